@@ -1,0 +1,26 @@
+find_program(CCACHE ccache)
+if(CCACHE AND NOT CMAKE_CXX_COMPILER_LAUNCHER)
+    # With relative paths, every checkout shares one cache.
+    set(CMAKE_CXX_COMPILER_LAUNCHER env CCACHE_BASEDIR=${PROJECT_SOURCE_DIR} CCACHE_NOHASHDIR=1 ${CCACHE})
+endif()
+
+add_library(dumpscope_options INTERFACE)
+target_include_directories(dumpscope_options INTERFACE ${PROJECT_SOURCE_DIR})
+target_compile_options(dumpscope_options INTERFACE
+    -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion -Wno-missing-field-initializers
+    -fno-semantic-interposition
+    # GCC 12 raises these falsely inside std::string and std::optional.
+    $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict -Wno-maybe-uninitialized>)
+
+# Sets `result` to the sources in `folder` and below it.
+function(dumpscope_sources result folder)
+    file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cpp ${folder}/*.h)
+    set(${result} ${sources} PARENT_SCOPE)
+endfunction()
+
+# Makes the library dumpscope_<folder>. Further arguments go to target_link_libraries.
+function(dumpscope_library folder)
+    dumpscope_sources(sources ${folder})
+    add_library(dumpscope_${folder} STATIC ${sources})
+    target_link_libraries(dumpscope_${folder} PUBLIC dumpscope_options ${ARGN})
+endfunction()

@@ -1,0 +1,57 @@
+#pragma once
+
+#include <tl/expected.hpp>
+
+#include <string>
+#include <utility>
+
+namespace dumpscope {
+
+/// Why something could not be done. `file` is empty when no file is to blame, or the caller is left to name it.
+struct Error {
+    std::string file;
+    std::string message;
+    /// The user stopped the work: an outcome of its own, never shown as a failure.
+    bool cancelled = false;
+
+    std::string text() const { return file.empty() ? message : file + ": " + message; }
+    auto operator<=>(const Error&) const = default;
+};
+
+template <class T = void>
+using Result = tl::expected<T, Error>;
+
+inline tl::unexpected<Error> fail(std::string file, std::string message) {
+    return tl::make_unexpected(Error{std::move(file), std::move(message)});
+}
+
+inline tl::unexpected<Error> fail(std::string message) {
+    return fail({}, std::move(message));
+}
+
+inline tl::unexpected<Error> cancelled() {
+    return tl::make_unexpected(Error{.message = "cancelled", .cancelled = true});
+}
+
+} // namespace dumpscope
+
+#define DUMPSCOPE_JOIN_TOKENS(a, b) a##b
+#define DUMPSCOPE_JOIN(a, b) DUMPSCOPE_JOIN_TOKENS(a, b)
+
+#define RETURN_IF_ERROR(...)                                                                                           \
+    do {                                                                                                               \
+        if (auto outcome_ = (__VA_ARGS__); !outcome_) {                                                                \
+            return tl::make_unexpected(std::move(outcome_.error()));                                                   \
+        }                                                                                                              \
+    } while (false)
+
+#define DUMPSCOPE_ASSIGN_OR_RETURN(result, target, ...)                                                                \
+    auto result = (__VA_ARGS__);                                                                                       \
+    if (!result) {                                                                                                     \
+        return tl::make_unexpected(std::move(result.error()));                                                         \
+    }                                                                                                                  \
+    target = std::move(*result)
+
+/// ASSIGN_OR_RETURN(const File file, File::open(path));
+#define ASSIGN_OR_RETURN(target, ...)                                                                                  \
+    DUMPSCOPE_ASSIGN_OR_RETURN(DUMPSCOPE_JOIN(result_, __COUNTER__), target, __VA_ARGS__)

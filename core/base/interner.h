@@ -1,0 +1,91 @@
+#pragma once
+
+#include "core/base/id.h"
+
+#include <array>
+#include <bit>
+#include <mutex>
+#include <string>
+#include <string_view>
+#include <unordered_map>
+#include <vector>
+
+namespace dumpscope {
+
+/// Stores each distinct value once. Any thread may add or read at any time, and values never move.
+/// Ids depend on the timing of threads: nothing that a user sees may depend on their order.
+template <class Value>
+class Interner {
+public:
+    /// The id of the stored value for which `matches` holds, or else of a new one from `make`.
+    template <class Matches, class Make>
+    Id<Value> intern(std::uint64_t hash, Matches matches, Make make) {
+        Shard& shard = m_shards[(hash >> 32) % m_shards.size()];
+        const std::scoped_lock lock(shard.mutex);
+        for (auto [it, end] = shard.ids.equal_range(hash); it != end; ++it) {
+            if (matches((*this)[it->second])) {
+                return it->second;
+            }
+        }
+        return shard.ids.emplace(hash, append(make()))->second;
+    }
+
+    const Value& operator[](Id<Value> id) const {
+        const std::size_t position = std::size_t{id.index()} + 1;
+        return m_starts[std::bit_width(position) - 1][position - std::bit_floor(position)];
+    }
+
+    /// All ids given out so far are below this.
+    std::size_t size() const {
+        const std::scoped_lock lock(m_mutex);
+        return m_size;
+    }
+
+private:
+    Id<Value> append(Value value) {
+        const std::scoped_lock lock(m_mutex);
+        const std::size_t position = ++m_size;
+        const std::size_t block = std::bit_width(position) - 1;
+        if (std::has_single_bit(position)) {
+            m_blocks[block].reserve(position);
+            m_starts[block] = m_blocks[block].data();
+        }
+        m_blocks[block].push_back(std::move(value));
+        return Id<Value>(position - 1);
+    }
+
+    struct Shard {
+        std::mutex mutex;
+        std::unordered_multimap<std::uint64_t, Id<Value>> ids;
+    };
+
+    std::array<Shard, 32> m_shards;
+    mutable std::mutex m_mutex;
+    /// Block k holds 2^k values, so none ever has to grow.
+    std::array<std::vector<Value>, 32> m_blocks;
+    std::array<const Value*, 32> m_starts{};
+    std::size_t m_size = 0;
+};
+
+/// The default id is the empty string.
+using StringId = Id<std::string>;
+
+class StringPool {
+public:
+    StringPool() { add({}); }
+
+    StringId intern(std::string_view text) { return text.empty() ? StringId() : add(text); }
+    const std::string& operator[](StringId id) const { return m_strings[id]; }
+    std::size_t size() const { return m_strings.size(); }
+
+private:
+    StringId add(std::string_view text) {
+        return m_strings.intern(
+            std::hash<std::string_view>()(text), [text](const std::string& known) { return known == text; },
+            [text] { return std::string(text); });
+    }
+
+    Interner<std::string> m_strings;
+};
+
+} // namespace dumpscope

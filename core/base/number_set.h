@@ -1,0 +1,39 @@
+#pragma once
+
+#include "core/base/error.h"
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace dumpscope {
+
+/// Steps, ranks or graphs, written as in a dump configuration: "0|5-8".
+class NumberSet {
+public:
+    /// Also takes commas between the items. "all" and empty text give the empty set.
+    static Result<NumberSet> parse(std::string_view text);
+
+    void add(std::int64_t first, std::int64_t last);
+    void add(std::int64_t number) { add(number, number); }
+
+    bool empty() const { return m_ranges.empty(); }
+    std::uint64_t size() const;
+
+    /// As a filter, the empty set lets everything pass, an unknown number too.
+    bool admits(std::optional<std::int64_t> number) const;
+
+    /// The numbers that are left out between the lowest and the highest.
+    NumberSet gaps() const;
+
+    std::string text(std::string_view separator = "|") const;
+    bool operator==(const NumberSet&) const = default;
+
+private:
+    /// Inclusive, sorted, and neither overlapping nor touching.
+    std::vector<std::pair<std::int64_t, std::int64_t>> m_ranges;
+};
+
+} // namespace dumpscope

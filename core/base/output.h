@@ -1,0 +1,40 @@
+#pragma once
+
+#include "core/base/error.h"
+#include "core/base/file.h"
+
+#include <string>
+#include <string_view>
+
+namespace dumpscope {
+
+/// Where a report or an export goes: standard output, or a file that appears whole or not at all.
+/// The first failure is kept, later writes are dropped, and `commit` reports it.
+class Output {
+public:
+    static Output standardOutput();
+    /// Writes beside `path` and renames on `commit`, so an earlier file survives a failure. A device or a pipe is
+    /// written directly.
+    static Result<Output> create(const std::string& path);
+
+    Output(Output&& other) noexcept;
+    Output& operator=(Output&&) = delete;
+    ~Output();
+
+    void write(std::string_view text);
+    bool failed() const { return !m_outcome; }
+    Result<> commit();
+
+private:
+    Output(std::string path, std::string temporary, Descriptor descriptor);
+
+    std::string m_path;
+    std::string m_temporary;
+    Descriptor m_descriptor;
+    Result<> m_outcome;
+};
+
+Result<> writeFile(const std::string& path, std::string_view content);
+Result<> createFolders(const std::string& path);
+
+} // namespace dumpscope

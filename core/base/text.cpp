@@ -1,0 +1,147 @@
+#include "core/base/text.h"
+
+#include <fmt/core.h>
+#include <utf8cpp/utf8.h>
+
+#include <algorithm>
+#include <array>
+#include <numeric>
+
+namespace dumpscope {
+namespace {
+
+char lower(char letter) {
+    return letter >= 'A' && letter <= 'Z' ? static_cast<char>(letter - 'A' + 'a') : letter;
+}
+
+std::size_t editDistance(std::string_view a, std::string_view b) {
+    std::vector<std::size_t> row(b.size() + 1);
+    std::iota(row.begin(), row.end(), 0);
+    for (const char letter : a) {
+        std::size_t diagonal = row[0]++;
+        for (std::size_t j = 0; j < b.size(); ++j) {
+            const std::size_t replaced = diagonal + (lower(letter) == lower(b[j]) ? 0 : 1);
+            diagonal = row[j + 1];
+            row[j + 1] = std::min({replaced, row[j] + 1, row[j + 1] + 1});
+        }
+    }
+    return row.back();
+}
+
+bool steersDisplay(char32_t code) {
+    const bool control = code < 0x20 || (code >= 0x7F && code < 0xA0);
+    const bool reversesText = (code >= 0x202A && code <= 0x202E) || (code >= 0x2066 && code <= 0x2069);
+    return control || reversesText;
+}
+
+} // namespace
+
+bool isDigits(std::string_view text) {
+    return !text.empty() && std::ranges::all_of(text, [](char c) { return c >= '0' && c <= '9'; });
+}
+
+std::vector<std::string_view> split(std::string_view text, char separator) {
+    std::vector<std::string_view> fields;
+    fields.reserve(12);
+    for (std::size_t end = text.find(separator); end != std::string_view::npos; end = text.find(separator)) {
+        fields.push_back(text.substr(0, end));
+        text.remove_prefix(end + 1);
+    }
+    fields.push_back(text);
+    return fields;
+}
+
+std::string_view trimmed(std::string_view text) {
+    constexpr std::string_view kSpace = " \t\r\n";
+    constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
+    text.remove_prefix(text.starts_with(kByteOrderMark) ? kByteOrderMark.size() : 0);
+    text.remove_prefix(std::min(text.find_first_not_of(kSpace), text.size()));
+    return text.substr(0, text.find_last_not_of(kSpace) + 1);
+}
+
+std::string lowerCase(std::string_view text) {
+    std::string result(text);
+    std::ranges::transform(result, result.begin(), lower);
+    return result;
+}
+
+bool equalsIgnoringCase(std::string_view a, std::string_view b) {
+    return std::ranges::equal(a, b, {}, lower, lower);
+}
+
+std::string_view afterLast(std::string_view text, char separator) {
+    return text.substr(text.rfind(separator) + 1);
+}
+
+bool matchesGlob(std::string_view pattern, std::string_view text) {
+    std::size_t p = 0;
+    std::size_t afterStar = 0;
+    std::size_t starEnd = 0;
+    for (std::size_t t = 0; t < text.size();) {
+        if (p < pattern.size() && pattern[p] == '*') {
+            afterStar = ++p;
+            starEnd = t;
+        } else if (p < pattern.size() && (pattern[p] == '?' || pattern[p] == text[t])) {
+            ++p;
+            ++t;
+        } else if (afterStar > 0) {
+            p = afterStar;
+            t = ++starEnd;
+        } else {
+            return false;
+        }
+    }
+    return pattern.find_first_not_of('*', p) == std::string_view::npos;
+}
+
+bool isGlob(std::string_view pattern) {
+    return pattern.find_first_of("*?") != std::string_view::npos;
+}
+
+std::string_view nearestName(std::string_view name, std::span<const std::string_view> candidates) {
+    const std::string_view start = name.substr(0, 200);
+    return *std::ranges::min_element(candidates, {}, [start](std::string_view c) { return editDistance(start, c); });
+}
+
+std::string validUtf8(std::string_view text) {
+    return utf8::replace_invalid(text);
+}
+
+std::string printable(std::string_view text) {
+    if (std::ranges::all_of(text, [](char c) { return c >= ' ' && c <= '~'; })) {
+        return std::string(text);
+    }
+    std::string result;
+    for (const char32_t code : utf8::utf8to32(validUtf8(text))) {
+        if (steersDisplay(code)) {
+            result += fmt::format("\\u{:04x}", static_cast<std::uint32_t>(code));
+        } else {
+            utf8::append(code, result);
+        }
+    }
+    return result;
+}
+
+std::string countText(std::uint64_t count) {
+    std::string text = std::to_string(count);
+    for (std::size_t end = text.size(); end > 3; end -= 3) {
+        text.insert(end - 3, 1, ',');
+    }
+    return text;
+}
+
+std::string countText(std::uint64_t count, std::string_view noun) {
+    return fmt::format("{} {}{}", countText(count), noun, count == 1 ? "" : "s");
+}
+
+std::string sizeText(std::uint64_t bytes) {
+    constexpr std::array kUnits{"B", "KiB", "MiB", "GiB", "TiB", "PiB", "EiB"};
+    auto size = static_cast<double>(bytes);
+    std::size_t unit = 0;
+    for (; size >= 1024; ++unit) {
+        size /= 1024;
+    }
+    return fmt::format("{:.{}g} {}", size, size < 999 ? 3 : 4, kUnits.at(unit));
+}
+
+} // namespace dumpscope

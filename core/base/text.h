@@ -1,0 +1,57 @@
+#pragma once
+
+#include <charconv>
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace dumpscope {
+
+/// The number that the whole of `text` spells.
+template <class T>
+std::optional<T> parseNumber(std::string_view text) {
+    T value{};
+    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
+    return error == std::errc() && end == text.data() + text.size() ? std::optional(value) : std::nullopt;
+}
+
+/// True for one or more ASCII digits.
+bool isDigits(std::string_view text);
+
+/// Keeps empty fields.
+std::vector<std::string_view> split(std::string_view text, char separator);
+
+/// Without the white space, line ends and byte-order mark around it.
+std::string_view trimmed(std::string_view text);
+
+/// Letter case is ASCII only, as in all the names and keywords of dumps.
+std::string lowerCase(std::string_view text);
+bool equalsIgnoringCase(std::string_view a, std::string_view b);
+
+/// What follows the last `separator`, or all of `text`.
+std::string_view afterLast(std::string_view text, char separator);
+
+/// `*` is any text, `/` included, and `?` is any one byte. All else is literal, because scope names contain brackets.
+bool matchesGlob(std::string_view pattern, std::string_view text);
+bool isGlob(std::string_view pattern);
+
+/// The candidate that takes the fewest edits to reach, for "did you mean". There must be one.
+std::string_view nearestName(std::string_view name, std::span<const std::string_view> candidates);
+
+/// With bytes that are not UTF-8 replaced by U+FFFD.
+std::string validUtf8(std::string_view text);
+
+/// Valid UTF-8 on one line, with control characters spelled out: safe to send to a terminal.
+std::string printable(std::string_view text);
+
+/// "1,234,567"
+std::string countText(std::uint64_t count);
+/// "1 tensor", "1,200 tensors"
+std::string countText(std::uint64_t count, std::string_view noun);
+/// "512 B", "1.5 MiB"
+std::string sizeText(std::uint64_t bytes);
+
+} // namespace dumpscope

@@ -1,0 +1,17 @@
+find_package(GTest REQUIRED)
+find_package(rapidcheck REQUIRED)
+include(GoogleTest)
+
+dumpscope_library(support PUBLIC dumpscope_formats GTest::gmock)
+
+# Test code is not worth optimising: it would take longer to compile than it takes to run.
+function(dumpscope_tests folder)
+    dumpscope_sources(sources ${folder})
+    add_executable(${folder}_tests ${sources})
+    target_compile_options(${folder}_tests PRIVATE -O0)
+    target_link_libraries(${folder}_tests PRIVATE dumpscope_support ${ARGN})
+    gtest_discover_tests(${folder}_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60
+        PROPERTIES ENVIRONMENT RC_PARAMS=seed=1 TIMEOUT 300)
+endfunction()
+
+dumpscope_tests(core dumpscope_proto GTest::gtest_main rapidcheck)

@@ -1,0 +1,90 @@
+#include "core/base/interner.h"
+#include "core/base/number_set.h"
+#include "core/base/output.h"
+#include "core/base/pool.h"
+#include "core/base/text.h"
+#include "tests/support/temp_folder.h"
+
+#include <gmock/gmock.h>
+#include <sys/stat.h>
+
+#include <atomic>
+#include <filesystem>
+
+namespace dumpscope::test {
+namespace {
+
+using testing::HasSubstr;
+
+TEST(Text, GlobsCrossScopesAndKeepBracketsLiteral) {
+    EXPECT_TRUE(matchesGlob("Gradients/*", "Gradients/a/b/MatMul-op1"));
+    EXPECT_TRUE(matchesGlob("*Mul-op?", "a/MatMul-Mul-op1"));
+    EXPECT_TRUE(matchesGlob("Parameter[6]*", "Parameter[6]_11"));
+    EXPECT_TRUE(matchesGlob("**", ""));
+    EXPECT_FALSE(matchesGlob("*op1", "Mul-op12"));
+    EXPECT_FALSE(matchesGlob("?", ""));
+}
+
+TEST(Text, PrintableSpellsOutWhatWouldSteerATerminal) {
+    EXPECT_EQ(printable("a\x1b[2J\n"), "a\\u001b[2J\\u000a");
+    EXPECT_EQ(printable("卷积\xFF"), "卷积\uFFFD");
+}
+
+TEST(Text, FormatsCountsAndSizes) {
+    EXPECT_EQ(countText(1234567), "1,234,567");
+    EXPECT_EQ(countText(1, "hit"), "1 hit");
+    EXPECT_EQ(sizeText(1000), "1000 B");
+    EXPECT_EQ(sizeText(1536 * 1024), "1.5 MiB");
+}
+
+TEST(NumberSet, ParsesMergesAndFindsGaps) {
+    const NumberSet set = must(NumberSet::parse("7-9, 0|5 - 6"));
+    EXPECT_EQ(set.text(), "0|5-9");
+    EXPECT_EQ(set.gaps().text(), "1-4");
+    EXPECT_TRUE(set.admits(9));
+    EXPECT_FALSE(set.admits(4));
+    EXPECT_FALSE(set.admits(std::nullopt));
+    EXPECT_TRUE(must(NumberSet::parse("All")).admits(std::nullopt));
+    EXPECT_THAT(errorOf(NumberSet::parse("8-5")), HasSubstr("8-5"));
+}
+
+TEST(Pool, NestedLoopsVisitEachIndexOnce) {
+    std::vector<std::atomic<int>> visits(2000);
+    parallelFor(20, [&](std::size_t i) { parallelFor(100, [&](std::size_t j) { ++visits[i * 100 + j]; }); });
+    EXPECT_EQ(std::count(visits.begin(), visits.end(), 1), 2000);
+}
+
+TEST(StringPool, GivesOneIdToEqualTextOnAllThreads) {
+    StringPool pool;
+    std::vector<StringId> ids(4000);
+    parallelFor(ids.size(), [&](std::size_t i) { ids[i] = pool.intern(std::to_string(i % 1000)); });
+    EXPECT_EQ(pool.size(), 1001);
+    for (std::size_t i = 0; i < ids.size(); ++i) {
+        ASSERT_EQ(pool[ids[i]], std::to_string(i % 1000));
+    }
+}
+
+TEST(File, RefusesRangesPastTheEndAndFifos) {
+    const TempFolder folder;
+    const File file = must(File::open(folder.write("short", "abc")));
+    Buffer scratch;
+    EXPECT_EQ(asText(must(file.view(1, 2, scratch))), "bc");
+    EXPECT_THAT(errorOf(file.view(1, UINT64_MAX, scratch)), HasSubstr("short: the file is cut off"));
+    ASSERT_EQ(::mkfifo((folder / "pipe").c_str(), 0600), 0);
+    EXPECT_THAT(errorOf(File::open(folder / "pipe")), HasSubstr("not a regular file"));
+}
+
+TEST(Output, LeavesTheEarlierFileUntilCommitted) {
+    const TempFolder folder;
+    const std::string path = folder.write("report", "old");
+    must(Output::create(path)).write("new");
+    EXPECT_EQ(folder.read("report"), "old");
+    EXPECT_EQ(std::distance(std::filesystem::directory_iterator(folder.path()), {}), 1);
+}
+
+TEST(Output, AFailedWriteIsAnError) {
+    EXPECT_THAT(errorOf(writeFile("/dev/full", "text")), HasSubstr("No space left"));
+}
+
+} // namespace
+} // namespace dumpscope::test

@@ -1,0 +1,35 @@
+#include "tests/support/temp_folder.h"
+
+#include "core/base/file.h"
+#include "core/base/output.h"
+
+#include <cstdlib>
+#include <filesystem>
+
+namespace dumpscope::test {
+
+namespace fs = std::filesystem;
+
+TempFolder::TempFolder() : m_path(fs::canonical(fs::temp_directory_path()) / "dumpscope-test-XXXXXX") {
+    if (::mkdtemp(m_path.data()) == nullptr) {
+        throw std::runtime_error("cannot make " + m_path);
+    }
+}
+
+TempFolder::~TempFolder() {
+    std::error_code ignored;
+    fs::remove_all(m_path, ignored);
+}
+
+std::string TempFolder::write(std::string_view relative, std::string_view content) const {
+    std::string file = *this / relative;
+    fs::create_directories(fs::path(file).parent_path());
+    must(writeFile(file, content));
+    return file;
+}
+
+std::string TempFolder::read(std::string_view relative) const {
+    return must(readFile(*this / relative, kGiB));
+}
+
+} // namespace dumpscope::test
