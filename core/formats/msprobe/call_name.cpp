@@ -1,0 +1,98 @@
+#include "core/formats/msprobe/call_name.h"
+
+#include "core/base/text.h"
+
+namespace dumpscope::msprobe {
+namespace {
+
+constexpr std::string_view kGradients = "parameters_grad";
+constexpr std::string_view kDebug = "debug";
+
+bool isPass(std::string_view field) {
+    return field == "forward" || field == "backward";
+}
+
+std::string_view withoutLastField(std::string_view key) {
+    return key.substr(0, key.rfind('.'));
+}
+
+std::string_view withoutCount(std::string_view key) {
+    return isDigits(afterLast(key, '.')) ? withoutLastField(key) : key;
+}
+
+/// "forward" or "backward" if `key` ends like the key of a call. The count comes first for APIs, and last for modules.
+std::optional<std::string_view> passOf(std::string_view key) {
+    const std::string_view last = afterLast(key, '.');
+    const std::string_view before = afterLast(withoutLastField(key), '.');
+    if (isPass(last) && isDigits(before)) {
+        return last;
+    }
+    return isPass(before) && isDigits(last) ? std::optional(before) : std::nullopt;
+}
+
+/// `rest` is what follows the key of a call: ".input.1.0".
+std::optional<TensorFileName> callArgument(std::string_view call, bool forward, std::string_view rest) {
+    const std::string_view group = rest.substr(1, rest.find('.', 1) - 1);
+    const std::string position(rest.substr(1 + group.size()));
+    if (group == "input") {
+        return TensorFileName{call, Direction::Input, (forward ? "input_args" : "input") + position};
+    }
+    if (group == "kwargs") {
+        return TensorFileName{call, Direction::Input, "input_kwargs" + position};
+    }
+    if (group == "parameters" || group == "output") {
+        return TensorFileName{call, group == "output" ? Direction::Output : Direction::Input,
+                              std::string(group) + position};
+    }
+    return std::nullopt;
+}
+
+} // namespace
+
+std::string_view callType(std::string_view key) {
+    const std::string_view stem = withoutCount(key);
+    const std::string_view last = afterLast(stem, '.');
+    if (!isPass(last) && last != kGradients && last != kDebug) {
+        return last;
+    }
+    return afterLast(withoutCount(withoutLastField(stem)), '.');
+}
+
+bool isParameterGradients(std::string_view key) {
+    return afterLast(withoutCount(key), '.') == kGradients;
+}
+
+std::optional<TensorFileName> parseTensorFileName(std::string_view name) {
+    if (!name.ends_with(".pt") && !name.ends_with(".npy")) {
+        return std::nullopt;
+    }
+    // The shortest key that fits wins, because the position can hold any word of a user's dictionary.
+    const std::string_view stem = withoutLastField(name);
+    for (std::size_t dot = name.find('.'); dot != std::string_view::npos; dot = name.find('.', dot + 1)) {
+        const std::string_view call = stem.substr(0, dot);
+        const std::string_view rest = stem.substr(dot);
+        if (afterLast(call, '.') == kDebug && isDigits(afterLast(withoutLastField(call), '.')) &&
+            !call.starts_with("Module.") && !call.starts_with("Cell.")) {
+            return TensorFileName{call, Direction::Output, std::string(kDebugArgument).append(rest)};
+        }
+        if (rest.empty()) {
+            break;
+        }
+        if (const auto pass = passOf(call)) {
+            if (auto parsed = callArgument(call, *pass == "forward", rest)) {
+                return parsed;
+            }
+        }
+        const std::string_view parameter = rest.substr(1);
+        const bool countFollows = afterLast(call, '.') == kGradients && parameter.find('.') != std::string_view::npos &&
+                                  isDigits(parameter.substr(0, parameter.find('.')));
+        if (isParameterGradients(call) && !countFollows) {
+            // In dump.json, each gradient is the one item of an array.
+            return TensorFileName{call, Direction::Output,
+                                  std::string(parameter) + (parameter.ends_with(".0") ? "" : ".0")};
+        }
+    }
+    return std::nullopt;
+}
+
+} // namespace dumpscope::msprobe

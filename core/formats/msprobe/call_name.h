@@ -1,0 +1,31 @@
+#pragma once
+
+#include "core/formats/records.h"
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace dumpscope::msprobe {
+
+/// The API name, module class or saved variable in a key of dump.json: "__matmul__" in "Tensor.__matmul__.11.forward".
+std::string_view callType(std::string_view key);
+
+/// True for the entry that holds the gradients of a module's parameters.
+bool isParameterGradients(std::string_view key);
+
+/// The argument path of a value in debug.json starts with this, as the file gives it no name of its own.
+constexpr std::string_view kDebugArgument = "value";
+
+struct TensorFileName {
+    /// The key that its call has, or would have had, in dump.json. It points into the name.
+    std::string_view call;
+    Direction io = Direction::Output;
+    /// Spelled as `readDumpJson` does: "input_args.1.0", "input_kwargs.weight", "output.0".
+    std::string argument;
+};
+
+/// Takes the bare name of a .pt or .npy file in dump_tensor_data.
+std::optional<TensorFileName> parseTensorFileName(std::string_view name);
+
+} // namespace dumpscope::msprobe

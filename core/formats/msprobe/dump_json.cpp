@@ -1,0 +1,250 @@
+#include "core/formats/msprobe/dump_json.h"
+
+#include "core/formats/damage_log.h"
+#include "core/formats/json.h"
+#include "core/formats/msprobe/call_name.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+
+namespace dumpscope::msprobe {
+namespace {
+
+/// A member of an entry that holds arguments or results.
+struct Group {
+    std::string_view key;
+    std::string_view path;
+    Direction io;
+};
+
+// Early releases name the gradients of a backward call after the forward tensors that they belong to, so `grad_output`
+// is what the call receives.
+constexpr auto kGroups = std::to_array<Group>({
+    {"input_args", "input_args", Direction::Input},
+    {"input", "input", Direction::Input},
+    {"grad_output", "input", Direction::Input},
+    {"input_kwargs", "input_kwargs", Direction::Input},
+    {"parameters", "parameters", Direction::Input},
+    {"output", "output", Direction::Output},
+    {"grad_input", "output", Direction::Output},
+});
+
+bool isContainer(const JsonValue& value) {
+    return value.IsObject() || value.IsArray();
+}
+
+/// The values of a user's dictionary are objects, so a string under one of these keys was written by msprobe.
+bool isTensor(const JsonValue& object) {
+    return stringMember(object, "dtype") || stringMember(object, "type").value_or("").ends_with("Tensor");
+}
+
+bool isBareFileName(std::string_view name) {
+    return name != "." && name != ".." &&
+           std::ranges::none_of(name, [](char c) { return c == '/' || c == '\\' || c == '\0'; });
+}
+
+class EntryReader {
+public:
+    OperatorEntry read(std::string_view key, const JsonValue& entry, bool savedByUser) {
+        m_key = key;
+        m_slots = {};
+        if (savedByUser) {
+            addGroup(kDebugArgument, Direction::Output, entry);
+        } else {
+            addCall(entry);
+        }
+        return {std::string(key), std::string(callType(key)), drain(m_tensors), drain(m_attributes)};
+    }
+
+    const DamageLog& damage() const { return m_damage; }
+
+private:
+    /// A vector of just the right capacity, while `items` keeps its own for the next entry.
+    template <class T>
+    static std::vector<T> drain(std::vector<T>& items) {
+        std::vector<T> exact(std::make_move_iterator(items.begin()), std::make_move_iterator(items.end()));
+        items.clear();
+        return exact;
+    }
+
+    void addCall(const JsonValue& entry) {
+        if (!entry.IsObject()) {
+            m_damage.add(fmt::format("the entry {} is not an object", excerpt(m_key)));
+        }
+        const bool gradients = isParameterGradients(m_key);
+        for (const Group& group : kGroups) {
+            if (const JsonValue& value = jsonMember(entry, group.key); !gradients && isContainer(value)) {
+                addGroup(group.path, group.io, value);
+            }
+        }
+        for (const JsonValue::Member& member : jsonMembers(entry)) {
+            if (gradients && isContainer(member.value)) {
+                addGroup(jsonKey(member), Direction::Output, member.value);
+            }
+        }
+        for (const std::string_view flag : {"is_nan", "is_recompute"}) {
+            if (const JsonValue& value = jsonMember(entry, flag); !value.IsNull()) {
+                m_attributes.push_back({std::string(flag), jsonText(value)});
+            }
+        }
+    }
+
+    void addGroup(std::string_view path, Direction io, const JsonValue& value) {
+        m_path = path.substr(0, kMaxArgumentPath);
+        m_io = io;
+        addValue(value);
+    }
+
+    void addBelow(std::string_view step, const JsonValue& value) {
+        const std::size_t length = m_path.size();
+        if (length < kMaxArgumentPath) {
+            m_path += '.';
+            m_path += step.substr(0, kMaxArgumentPath - m_path.size());
+        }
+        addValue(value);
+        m_path.resize(length);
+    }
+
+    void addValue(const JsonValue& value) {
+        const auto isPlain = [](const JsonValue& item) { return !isContainer(item) && !item.IsNull(); };
+        const std::span<const JsonValue> items = jsonItems(value);
+        if (value.IsObject()) {
+            addObject(value);
+        } else if (!value.IsArray() || (!items.empty() && std::ranges::all_of(items, isPlain))) {
+            m_attributes.push_back({m_path, jsonText(value)});
+        } else {
+            for (std::size_t index = 0; index < items.size(); ++index) {
+                addBelow(fmt::format_int(index).c_str(), items[index]);
+            }
+        }
+    }
+
+    void addObject(const JsonValue& object) {
+        if (isTensor(object)) {
+            addTensor(object);
+            return;
+        }
+        const bool typed = stringMember(object, "type").has_value();
+        for (const JsonValue::Member& member : jsonMembers(object)) {
+            const std::string_view key = jsonKey(member);
+            if (typed && key == "value") {
+                m_attributes.push_back({m_path, jsonText(member.value)});
+            } else if (!typed || key != "type") {
+                addBelow(key, member.value);
+            }
+        }
+    }
+
+    void addTensor(const JsonValue& object) {
+        TensorEntry& tensor = m_tensors.emplace_back();
+        tensor.io = m_io;
+        tensor.slot = m_slots[m_io == Direction::Input ? 0 : 1]++;
+        tensor.argument = m_path;
+        tensor.array.spec.setType(stringMember(object, "dtype").value_or(""));
+        tensor.array.spec.shape = shapeOf(jsonMember(object, "shape"));
+        tensor.recorded = figuresOf(object);
+        tensor.content = tensor.recorded ? Content::Statistics : Content::NotDumped;
+        if (const auto name = stringMember(object, "data_name")) {
+            if (isBareFileName(*name)) {
+                tensor.dataFile = *name;
+            } else {
+                complain("data_name", *name, "a bare file name");
+            }
+        }
+        if (const JsonValue& checksum = jsonMember(object, "md5"); !checksum.IsNull()) {
+            m_attributes.push_back({m_path + ".md5", jsonText(checksum)});
+        }
+    }
+
+    std::optional<Shape> shapeOf(const JsonValue& value) {
+        if (value.IsNull()) {
+            return std::nullopt;
+        }
+        Shape shape;
+        shape.reserve(jsonItems(value).size());
+        for (const JsonValue& item : jsonItems(value)) {
+            // Some JSON tools write every number with a fraction.
+            const double extent = toDouble(jsonNumber(item).value_or(std::nan("")));
+            if (extent == std::floor(extent) && std::abs(extent) <= kMaxElements) {
+                shape.push_back(static_cast<std::int64_t>(extent));
+            }
+        }
+        if (!value.IsArray() || shape.size() != value.Size()) {
+            complain("shape", jsonText(value), "a list of extents");
+            return std::nullopt;
+        }
+        return shape;
+    }
+
+    std::optional<Number> figureOf(const JsonValue& object, std::string_view key) {
+        const JsonValue& value = jsonMember(object, key);
+        const std::optional<Number> number = jsonNumber(value);
+        if (!number && !value.IsNull()) {
+            complain(key, jsonText(value), "a number");
+        }
+        return number;
+    }
+
+    std::optional<RecordedFigures> figuresOf(const JsonValue& object) {
+        RecordedFigures figures{
+            .min = figureOf(object, "Min"), .max = figureOf(object, "Max"), .extremesShowNonFinite = true};
+        if (const auto mean = figureOf(object, "Mean")) {
+            figures.mean = toDouble(*mean);
+        }
+        if (const auto norm = figureOf(object, "Norm")) {
+            // A scalar has its own value here, sign and all.
+            figures.norm = std::abs(toDouble(*norm));
+        }
+        return figures.min || figures.max || figures.mean || figures.norm ? std::optional(figures) : std::nullopt;
+    }
+
+    void complain(std::string_view member, std::string_view value, std::string_view expected) {
+        m_damage.add(fmt::format("{} of {} in {} is {}, which is not {}", member, printable(m_path), excerpt(m_key),
+                                 excerpt(value), expected));
+    }
+
+    std::string_view m_key;
+    std::string m_path;
+    Direction m_io = Direction::Input;
+    std::array<std::uint32_t, 2> m_slots{};
+    std::vector<TensorEntry> m_tensors;
+    std::vector<Attribute> m_attributes;
+    DamageLog m_damage;
+};
+
+} // namespace
+
+Result<DumpJson> readDumpJson(const std::string& path, const std::stop_token& stop) {
+    DumpJson dump;
+    EntryReader entries;
+    bool hasData = false;
+    const auto onSetting = [&](std::string_view key, const JsonValue& value) {
+        const std::string_view text = jsonString(value).value_or("");
+        if (key == "task") {
+            dump.task = text;
+        } else if (key == "level") {
+            dump.level = text;
+        } else if (key == "framework") {
+            dump.framework = text;
+        } else if (key == "data") {
+            hasData = value.IsObject();
+        }
+    };
+    const auto onEntry = [&](std::string_view key, const JsonValue& entry) {
+        dump.operators.push_back(entries.read(key, entry, key.ends_with(".debug") || dump.level == "debug"));
+    };
+    ASSIGN_OR_RETURN(const auto broken, visitJsonFile(path, {onSetting, onEntry, "data"}, stop));
+    if (!broken && !hasData) {
+        return fail(path, "not an msprobe dump: there is no \"data\" object");
+    }
+    dump.damage = entries.damage().error(path);
+    if (broken) {
+        dump.damage = Error{path, broken->error.message + (dump.damage ? "; also, " + dump.damage->message : "")};
+    }
+    return dump;
+}
+
+} // namespace dumpscope::msprobe

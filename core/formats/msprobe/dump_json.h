@@ -1,0 +1,31 @@
+#pragma once
+
+#include "core/base/error.h"
+#include "core/formats/records.h"
+
+#include <optional>
+#include <stop_token>
+#include <string>
+#include <vector>
+
+namespace dumpscope::msprobe {
+
+/// A longer argument path is cut to this, since every value below a key repeats it.
+constexpr std::size_t kMaxArgumentPath = 512;
+
+struct DumpJson {
+    std::string task;
+    std::string level;
+    std::string framework;
+    /// In file order, which is the order of execution.
+    std::vector<OperatorEntry> operators;
+    /// Where reading had to stop, and what was left out of the entries before that.
+    std::optional<Error> damage;
+};
+
+/// Reads dump.json or debug.json, within `kMaxJsonFileSize` and `kMaxJsonDepth`.
+/// Slots count positional arguments, then keyword arguments, then parameters, each in file order. Arguments that are
+/// not tensors become attributes, named by their path.
+Result<DumpJson> readDumpJson(const std::string& path, const std::stop_token& stop);
+
+} // namespace dumpscope::msprobe

@@ -1,0 +1,100 @@
+#include "core/formats/msprobe/side_files.h"
+
+#include "core/base/text.h"
+#include "core/formats/json.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace dumpscope::msprobe {
+namespace {
+
+Result<> visitEntries(const std::string& path, const JsonMemberVisitor& visit) {
+    bool any = false;
+    const auto onMember = [&](std::string_view key, const JsonValue& value) {
+        any = true;
+        visit(key, value);
+    };
+    ASSIGN_OR_RETURN(const auto damage, visitJsonFile(path, {.onMember = onMember}));
+    if (damage && !(damage->cutOff && any)) {
+        return tl::make_unexpected(damage->error);
+    }
+    return {};
+}
+
+/// Rewrites "File <path>, line <n>, in <function>, \n <source>", and leaves any other text as it is.
+std::string frameText(std::string_view frame) {
+    constexpr std::string_view kFile = "File ";
+    constexpr std::string_view kLine = ", line ";
+    constexpr std::string_view kIn = ", in ";
+    std::string_view place = frame.substr(0, frame.find('\n'));
+    const std::string_view source = trimmed(frame.substr(place.size()));
+    place = place.substr(0, place.find_last_not_of(", \r") + 1);
+    const std::size_t in = place.rfind(kIn);
+    const std::size_t line = place.substr(0, in).rfind(kLine);
+    if (!place.starts_with(kFile) || in == std::string_view::npos || line == std::string_view::npos) {
+        return std::string(trimmed(frame));
+    }
+    return fmt::format("{}:{} in {}{}{}", place.substr(0, line).substr(kFile.size()),
+                       place.substr(0, in).substr(line + kLine.size()), place.substr(in + kIn.size()),
+                       source.empty() ? "" : ": ", source);
+}
+
+std::string stackText(const JsonValue& frames) {
+    std::string text;
+    for (const JsonValue& frame : jsonItems(frames)) {
+        std::string line = frameText(jsonString(frame).value_or(""));
+        std::ranges::replace(line, '\n', ' ');
+        text += text.empty() || line.empty() ? "" : "\n";
+        text += line;
+    }
+    return text;
+}
+
+} // namespace
+
+Result<std::unordered_map<std::string, std::string>> readConstruct(const std::string& path) {
+    std::unordered_map<std::string, std::string> parents;
+    RETURN_IF_ERROR(visitEntries(path, [&](std::string_view call, const JsonValue& value) {
+        // Under Megatron the value is [parent, micro step].
+        const std::span<const JsonValue> items = jsonItems(value);
+        const std::string_view parent = jsonString(items.empty() ? value : items.front()).value_or("");
+        if (!parent.empty()) {
+            parents.insert_or_assign(std::string(call), parent);
+        }
+    }));
+    return parents;
+}
+
+Result<Stacks> readStacks(const std::string& path) {
+    Stacks stacks;
+    std::unordered_map<std::string, std::size_t> indexOfText;
+    RETURN_IF_ERROR(visitEntries(path, [&](std::string_view key, const JsonValue& value) {
+        // The newer shape is [calls, frames] under a running number; the older is the frames under a call.
+        const std::span<const JsonValue> items = jsonItems(value);
+        const bool shared = items.size() == 2 && items[0].IsArray();
+        std::string text = stackText(shared ? items[1] : value);
+        if (text.empty()) {
+            return;
+        }
+        const std::size_t index = indexOfText.try_emplace(std::move(text), indexOfText.size()).first->second;
+        if (!shared) {
+            stacks.byCall[std::string(key)] = index;
+            return;
+        }
+        for (const JsonValue& call : jsonItems(items[0])) {
+            if (const auto name = jsonString(call)) {
+                stacks.byCall[std::string(*name)] = index;
+            }
+        }
+    }));
+    stacks.texts.resize(indexOfText.size());
+    while (!indexOfText.empty()) {
+        auto node = indexOfText.extract(indexOfText.begin());
+        stacks.texts[node.mapped()] = std::move(node.key());
+    }
+    return stacks;
+}
+
+} // namespace dumpscope::msprobe
