@@ -1,0 +1,348 @@
+#include "core/formats/statistics_csv.h"
+
+#include "core/base/file.h"
+#include "core/formats/damage_log.h"
+#include "core/formats/statistics_header.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+
+namespace dumpscope {
+namespace {
+
+using Column = StatisticsHeader::Column;
+using Writer = StatisticsHeader::Writer;
+
+/// From this many elements, early MindSpore averages only a part of the tensor.
+constexpr std::uint64_t kEarlyMeanLimit = 20'000;
+/// What a spreadsheet makes of "-inf" and of "-nan", which it takes for formulas.
+constexpr std::string_view kFailedFormula = "#NAME?";
+constexpr double kInfinity = std::numeric_limits<double>::infinity();
+constexpr std::array kRealColumns{Column::Max, Column::Min, Column::Mean, Column::Norm};
+
+bool isBlank(std::string_view cell) {
+    if (!cell.empty() && cell.back() >= '0' && cell.back() <= '9') {
+        return false;
+    }
+    constexpr auto kBlanks = std::to_array<std::string_view>({"", "-", "null", "NA", "N/A", "None"});
+    return std::ranges::any_of(kBlanks, [&](std::string_view blank) { return equalsIgnoringCase(cell, blank); });
+}
+
+/// The cells of one row, by column. A cell that cannot be read gives nothing, and the first such fault is kept.
+class Row {
+public:
+    /// `decimalMarks` are those that the file is known to use.
+    Row(const StatisticsHeader& header, CsvCells cells, std::string_view decimalMarks)
+        : m_header(header), m_cells(cells), m_decimalMarks(decimalMarks) {}
+
+    std::string_view text(Column column) const {
+        const std::optional<std::size_t> position = m_header.position(column);
+        return position && *position < m_cells.size() ? m_cells[*position] : std::string_view();
+    }
+
+    std::string_view name(Column column) const { return isBlank(text(column)) ? std::string_view() : text(column); }
+
+    template <class T = std::uint64_t>
+    std::optional<T> count(Column column) {
+        if (isBlank(text(column))) {
+            return std::nullopt;
+        }
+        const std::optional<std::uint64_t> number = parseCsvCount(text(column));
+        if (!number || *number > std::numeric_limits<T>::max()) {
+            return refuse(column, "is not a whole number in range, written in full and without grouping");
+        }
+        return static_cast<T>(*number);
+    }
+
+    std::optional<double> real(Column column) {
+        const std::string_view cell = text(column);
+        if (isBlank(cell) || cell == kFailedFormula) {
+            return std::nullopt;
+        }
+        const std::optional<double> number = parseCsvReal(cell);
+        if (!number) {
+            const bool isTrue = equalsIgnoringCase(cell, "true");
+            return isTrue || equalsIgnoringCase(cell, "false") ? std::optional(isTrue ? 1.0 : 0.0)
+                                                               : refuse(column, "is not a number");
+        }
+        for (const char mark : m_decimalMarks) {
+            if (cell.find(mark == '.' ? ',' : '.') != std::string_view::npos && !certainDecimalMark(cell)) {
+                return refuse(column, "may have a decimal mark or a thousands separator; save it without grouping");
+            }
+        }
+        return number;
+    }
+
+    std::optional<Number> extreme(Column column, ElementType type) {
+        if (!traits(type).isFloating()) {
+            if (const auto integer = parseNumber<std::int64_t>(text(column))) {
+                return *integer;
+            }
+            if (const auto large = parseNumber<std::uint64_t>(text(column))) {
+                return *large;
+            }
+        }
+        return real(column);
+    }
+
+    std::nullopt_t refuse(Column column, std::string_view cause) {
+        if (m_fault.empty()) {
+            m_fault = fmt::format("{} {} {}", StatisticsHeader::nameOf(column), excerpt(text(column)), cause);
+        }
+        return std::nullopt;
+    }
+
+    const std::string& fault() const { return m_fault; }
+
+private:
+    const StatisticsHeader& m_header;
+    CsvCells m_cells;
+    std::string_view m_decimalMarks;
+    std::string m_fault;
+};
+
+std::optional<Shape> shapeOf(Row& row, ElementType type) {
+    const std::string_view cell = row.text(Column::Extents);
+    if (isBlank(cell)) {
+        return cell == "-" ? std::optional(Shape()) : std::nullopt;
+    }
+    // To a spreadsheet, "(128)" is the number -128. The size in bytes tells whether the extents have survived.
+    const bool wasNumber = cell.starts_with('-') && cell.find('x') == std::string_view::npos;
+    std::optional<Shape> shape = parseShape(cell.substr(wasNumber ? 1 : 0));
+    if (!shape) {
+        return row.refuse(Column::Extents, "is not a shape");
+    }
+    if (wasNumber && row.count(Column::DataSize) != elementCount(*shape).value_or(0) * traits(type).bytes()) {
+        return row.refuse(Column::Extents, "was turned into a number by a spreadsheet");
+    }
+    return shape;
+}
+
+bool isNan(const std::optional<Number>& figure) {
+    return figure && std::isnan(toDouble(*figure));
+}
+
+bool isFinite(const std::optional<Number>& figure) {
+    return figure && std::isfinite(toDouble(*figure));
+}
+
+/// Works out from the rest of the row whether a spreadsheet's failed formulas were "-inf" or "-nan".
+void restoreFailedFormulas(Row& row, RecordedFigures& figures, bool propagates) {
+    const auto failed = [&](Column column) { return row.text(column) == kFailedFormula; };
+    if (failed(Column::Norm)) {
+        figures.norm = std::nan("");
+    }
+    const bool anyNan = isNan(figures.min) || isNan(figures.max) || isNan(figures.norm) || figures.nan > 0U;
+    const bool noNan = figures.nan == 0U || (propagates && !anyNan && (figures.min || figures.max || figures.norm));
+    const auto restore = [&](Column column, auto& figure, bool nanAnyway) {
+        if (!failed(column)) {
+            return;
+        }
+        if (noNan || (propagates && anyNan)) {
+            figure = noNan && !nanAnyway ? -kInfinity : std::nan("");
+        } else {
+            row.refuse(column, "was -inf or -nan before a spreadsheet took it for a formula; use the original file");
+        }
+    };
+    restore(Column::Max, figures.max, false);
+    restore(Column::Min, figures.min, false);
+    restore(Column::Mean, figures.mean, figures.posInf > 0U || (figures.max && toDouble(*figures.max) == kInfinity));
+}
+
+/// Whether the count below zero includes -Inf. Where every class of value is counted, their sum settles it.
+std::optional<bool> negativeIncludesInfinity(const RecordedFigures& figures, std::optional<std::uint64_t> positive,
+                                             Writer writer) {
+    if (figures.negInf == 0U) {
+        return false;
+    }
+    if (figures.count && positive && figures.zeros && figures.nan && figures.negInf && figures.posInf) {
+        const std::uint64_t sum = *figures.negative + *positive + *figures.zeros + *figures.nan;
+        if (sum == *figures.count || sum + *figures.negInf + *figures.posInf == *figures.count) {
+            return sum == *figures.count;
+        }
+    }
+    return writer == Writer::Other ? std::nullopt : std::optional(writer == Writer::LateMindSpore);
+}
+
+std::optional<std::uint64_t> finiteNegatives(Row& row, const RecordedFigures& figures, Writer writer) {
+    const std::optional<std::uint64_t> positive = row.count(Column::Positive);
+    const auto includes = figures.negative ? negativeIncludesInfinity(figures, positive, writer) : std::nullopt;
+    if (includes == false) {
+        return figures.negative;
+    }
+    return includes && figures.negInf && figures.negInf <= figures.negative
+               ? std::optional(*figures.negative - *figures.negInf)
+               : std::nullopt;
+}
+
+std::optional<RecordedFigures> figuresOf(Row& row, const TensorSpec& spec, Writer writer) {
+    RecordedFigures figures{.min = row.extreme(Column::Min, spec.type),
+                            .max = row.extreme(Column::Max, spec.type),
+                            .mean = row.real(Column::Mean),
+                            .norm = row.real(Column::Norm),
+                            .count = row.count(Column::Count),
+                            .nan = row.count(Column::Nan),
+                            .posInf = row.count(Column::PosInf),
+                            .negInf = row.count(Column::NegInf),
+                            .zeros = row.count(Column::Zeros),
+                            .negative = row.count(Column::Negative)};
+    restoreFailedFormulas(row, figures, writer == Writer::LateMindSpore);
+    figures.negative = finiteNegatives(row, figures, writer);
+    if (writer == Writer::EarlyMindSpore && figures.count.value_or(kEarlyMeanLimit) >= kEarlyMeanLimit) {
+        figures.mean.reset();
+    }
+    // An early table that lost a column looks like a late one, but its counts can give it away.
+    const bool hidesNonFinite = isFinite(figures.min) && isFinite(figures.max) &&
+                                (figures.nan > 0U || figures.posInf > 0U || figures.negInf > 0U);
+    figures.extremesShowNonFinite = writer == Writer::LateMindSpore && figures.min && figures.max && !hidesNonFinite;
+    const bool any = figures.min || figures.max || figures.mean || figures.norm || figures.count || figures.nan ||
+                     figures.posInf || figures.negInf || figures.zeros || figures.negative;
+    return any ? std::optional(figures) : std::nullopt;
+}
+
+void readTensor(Row& row, Writer writer, TensorEntry& tensor) {
+    const bool isInput = equalsIgnoringCase(row.text(Column::Io), "input");
+    if (!isInput && !equalsIgnoringCase(row.text(Column::Io), "output")) {
+        row.refuse(Column::Io, "is neither input nor output");
+    }
+    tensor.io = isInput ? Direction::Input : Direction::Output;
+    if (const auto slot = row.count<std::uint32_t>(Column::Slot)) {
+        tensor.slot = *slot;
+    } else {
+        row.refuse(Column::Slot, "is not a number");
+    }
+    TensorSpec& spec = tensor.array.spec;
+    spec.setType(row.name(Column::DataType));
+    spec.format = row.name(Column::Format);
+    spec.shape = shapeOf(row, spec.type);
+    tensor.recorded = figuresOf(row, spec, writer);
+    tensor.content = tensor.recorded ? Content::Statistics : Content::NotDumped;
+}
+
+std::uint64_t timeOf(Row& row) {
+    const std::string_view cell = row.text(Column::Time);
+    const bool scientific = cell.find('+') != std::string_view::npos && parseCsvReal(cell);
+    return (scientific ? parseCsvCount(cell) : row.count(Column::Time)).value_or(0);
+}
+
+class TableReader {
+public:
+    /// `lines` is on the header.
+    TableReader(const StatisticsHeader& header, CsvLines lines)
+        : m_header(header), m_writer(header.writer), m_headerLine(lines.text()), m_lines(lines) {
+        findDecimalMarks();
+    }
+
+    StatisticsTable read(const std::string& path, std::size_t expectedRows) {
+        std::vector<StatisticsRow> rows;
+        rows.reserve(expectedRows);
+        while (m_lines.next()) {
+            // Tables that were joined repeat the header.
+            if (m_lines.text() == m_headerLine) {
+                continue;
+            }
+            if (const Result<> outcome = readRow(rows.emplace_back()); !outcome) {
+                rows.pop_back();
+                m_damage.add(m_lines.at((m_lines.ended() ? "" : "the file is cut off: ") + outcome.error().message));
+            }
+        }
+        return {std::move(rows), m_damage.error(path)};
+    }
+
+private:
+    /// "1,234" is a fraction or a thousand, depending on how the other numbers are written.
+    void findDecimalMarks() {
+        m_decimalMarks = m_header.separator == ',' ? "." : "";
+        for (CsvLines lines = m_lines; m_header.separator != ',' && lines.next();) {
+            const Row row(m_header, m_splitter.split(lines.text(), m_header.separator).value_or(CsvCells()), {});
+            for (const Column column : kRealColumns) {
+                const std::optional<char> mark = certainDecimalMark(row.text(column));
+                if (mark && m_decimalMarks.find(*mark) == std::string::npos && parseCsvReal(row.text(column))) {
+                    m_decimalMarks += *mark;
+                }
+            }
+        }
+    }
+
+    Result<> checkWidth(CsvCells cells) {
+        const std::size_t named = m_header.namedCells;
+        if (cells.size() < named || !std::ranges::all_of(cells.subspan(named), &std::string_view::empty)) {
+            return fail(fmt::format("the row has {}, but the header has {}: {}", countText(cells.size(), "cell"), named,
+                                    excerpt(m_lines.text())));
+        }
+        const bool closed = cells.size() > named;
+        if (!m_lines.ended() && !closed && m_rowsAreClosed) {
+            return fail("the row lacks the separator that ends the others, after " + excerpt(cells.back()));
+        }
+        m_rowsAreClosed = closed;
+        if (m_writer == Writer::EarlyMindSpore && cells.size() > m_header.allCells) {
+            m_writer = Writer::LateMindSpore;
+        }
+        return {};
+    }
+
+    /// An editor may drop the last line end, and so may a crash in the middle of a number.
+    void doubtLastCell(CsvCells cells) {
+        const auto isLast = [&](Column column) { return m_header.position(column) == cells.size() - 1; };
+        const bool isRead = std::ranges::count(m_header.positions, std::optional(cells.size() - 1)) > 0;
+        const bool isZeroCount = cells.back() == "0" && std::ranges::none_of(kRealColumns, isLast);
+        const bool endsInNumber = m_lines.text().find_last_of("0123456789.") == m_lines.text().size() - 1;
+        if (isRead && endsInNumber && !isZeroCount) {
+            m_damage.add(m_lines.at("the file has no last line end, so the value " + excerpt(cells.back()) +
+                                    " may be cut short"));
+        }
+    }
+
+    Result<> readRow(StatisticsRow& result) {
+        ASSIGN_OR_RETURN(const CsvCells cells, m_splitter.split(m_lines.text(), m_header.separator));
+        RETURN_IF_ERROR(checkWidth(cells));
+        Row row(m_header, cells, m_decimalMarks);
+        result.opType = row.text(Column::OpType);
+        result.opName = row.text(Column::OpName);
+        if (result.opName.empty() && m_header.position(Column::OpName)) {
+            row.refuse(Column::OpName, "is empty");
+        }
+        result.task = row.count<std::uint32_t>(Column::Task);
+        result.stream = row.count<std::uint32_t>(Column::Stream);
+        result.time = timeOf(row);
+        readTensor(row, m_writer, result.tensor);
+        if (!row.fault().empty()) {
+            return fail(row.fault());
+        }
+        if (!m_lines.ended()) {
+            doubtLastCell(cells);
+        }
+        return {};
+    }
+
+    const StatisticsHeader& m_header;
+    Writer m_writer;
+    std::string_view m_headerLine;
+    CsvLines m_lines;
+    CsvSplitter m_splitter;
+    std::string m_decimalMarks;
+    /// The row before ended in a separator, as those of late MindSpore do.
+    bool m_rowsAreClosed = false;
+    DamageLog m_damage;
+};
+
+} // namespace
+
+Result<StatisticsTable> readStatisticsCsv(const std::string& path) {
+    ASSIGN_OR_RETURN(const std::string text, readFile(path, kMaxCsvFileSize));
+    CsvLines lines(text);
+    const Result<StatisticsHeader> header = StatisticsHeader::find(lines);
+    if (!header) {
+        return fail(path, text.empty() ? "the file is empty" : header.error().message);
+    }
+    // Rows are large, so moving them as the vector grows would cost more than counting them. Blank lines reserve
+    // little.
+    constexpr std::size_t kShortRow = 64;
+    const auto lineCount = static_cast<std::size_t>(std::ranges::count(text, '\n'));
+    return TableReader(*header, lines).read(path, std::min(lineCount, text.size() / kShortRow));
+}
+
+} // namespace dumpscope
