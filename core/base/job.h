@@ -14,6 +14,8 @@ struct Progress {
     std::uint64_t done = 0;
     /// 0 while it is unknown.
     std::uint64_t total = 0;
+
+    double share() const { return done >= total ? 1 : static_cast<double>(done) / static_cast<double>(total); }
 };
 
 /// What a long function is given by its caller. `onProgress` may be called from any thread, and from several at once.
@@ -30,7 +32,6 @@ public:
     ProgressMeter(const Job& job, std::string_view stage, std::uint64_t total);
 
     void advance(std::uint64_t amount);
-    bool stopped() const { return m_job.stopped(); }
 
 private:
     const Job& m_job;

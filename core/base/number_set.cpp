@@ -10,7 +10,7 @@ namespace dumpscope {
 
 Result<NumberSet> NumberSet::parse(std::string_view text) {
     NumberSet set;
-    if (equalsIgnoringCase(trimmed(text), "all")) {
+    if (equalsIgnoringCase(trimmed(text), "all") || trimmed(text) == "*") {
         return set;
     }
     std::string items(text);

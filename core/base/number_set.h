@@ -13,7 +13,7 @@ namespace dumpscope {
 /// Steps, ranks or graphs, written as in a dump configuration: "0|5-8".
 class NumberSet {
 public:
-    /// Also takes commas between the items. "all" and empty text give the empty set.
+    /// Also takes commas between the items. "all", "*" and empty text give the empty set.
     static Result<NumberSet> parse(std::string_view text);
 
     void add(std::int64_t first, std::int64_t last);

@@ -10,6 +10,7 @@
 #include <chrono>
 #include <cstdio>
 #include <filesystem>
+#include <utility>
 
 namespace dumpscope {
 namespace {
@@ -63,6 +64,18 @@ void Output::write(std::string_view text) {
             m_outcome = systemError(m_path, kCannotWrite);
         }
     }
+}
+
+Result<> Output::writeAt(std::uint64_t offset, Bytes bytes) const {
+    for (std::size_t done = 0; done < bytes.size();) {
+        const ssize_t more = ::pwrite(m_descriptor.number(), bytes.data() + done, bytes.size() - done,
+                                      static_cast<off_t>(offset + done));
+        if (more < 0 && errno != EINTR) {
+            return systemError(m_path, kCannotWrite);
+        }
+        done += static_cast<std::size_t>(std::max<ssize_t>(more, 0));
+    }
+    return {};
 }
 
 Result<> Output::commit() {

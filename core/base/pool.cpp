@@ -62,6 +62,10 @@ void parallelFor(std::size_t count, const std::function<void(std::size_t)>& work
     }
 }
 
+void parallelForRanges(std::size_t count, std::size_t size, const std::function<void(std::size_t, std::size_t)>& work) {
+    parallelFor((count + size - 1) / size, [&](std::size_t i) { work(i * size, std::min((i + 1) * size, count)); });
+}
+
 void runUrgently(const std::function<void()>& work) {
     thread_local tbb::task_arena arena(tbb::task_arena::automatic, 1, tbb::task_arena::priority::high);
     arena.execute(work);

@@ -10,6 +10,9 @@ namespace dumpscope {
 /// order, so early results are ready early. Calls may nest.
 void parallelFor(std::size_t count, const std::function<void(std::size_t)>& work);
 
+/// Calls `work(begin, end)` for consecutive ranges of at most `size` indices, for work that is too small one by one.
+void parallelForRanges(std::size_t count, std::size_t size, const std::function<void(std::size_t, std::size_t)>& work);
+
 /// Runs `work` on the calling thread, and gives its parallel loops first claim on the pool.
 void runUrgently(const std::function<void()>& work);
 

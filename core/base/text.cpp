@@ -69,6 +69,20 @@ bool equalsIgnoringCase(std::string_view a, std::string_view b) {
     return std::ranges::equal(a, b, {}, lower, lower);
 }
 
+bool naturallyBefore(std::string_view a, std::string_view b) {
+    auto start = static_cast<std::size_t>(std::ranges::mismatch(a, b).in1 - a.begin());
+    while (start > 0 && isDigits(a.substr(start - 1, 1))) {
+        --start;
+    }
+    const auto digitsIn = [start](std::string_view text) {
+        return std::min(text.find_first_not_of("0123456789", start), text.size()) - start;
+    };
+    if (digitsIn(a) > 0 && digitsIn(b) > 0 && digitsIn(a) != digitsIn(b)) {
+        return digitsIn(a) < digitsIn(b);
+    }
+    return a.substr(start) < b.substr(start);
+}
+
 std::string_view afterLast(std::string_view text, char separator) {
     return text.substr(text.rfind(separator) + 1);
 }

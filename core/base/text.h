@@ -31,6 +31,9 @@ std::string_view trimmed(std::string_view text);
 std::string lowerCase(std::string_view text);
 bool equalsIgnoringCase(std::string_view a, std::string_view b);
 
+/// Orders as people count: "layer2" before "layer10".
+bool naturallyBefore(std::string_view a, std::string_view b);
+
 /// What follows the last `separator`, or all of `text`.
 std::string_view afterLast(std::string_view text, char separator);
 

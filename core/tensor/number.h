@@ -2,6 +2,7 @@
 
 #include <compare>
 #include <cstdint>
+#include <string>
 #include <variant>
 
 namespace dumpscope {
@@ -15,8 +16,18 @@ inline double toDouble(const Number& number) {
 
 /// Compares by value, whatever the alternatives; exact where `long double` has 64 digits or more, as on Linux.
 inline std::partial_ordering compare(const Number& a, const Number& b) {
+    if (a.index() == 0 && b.index() == 0) {
+        return *std::get_if<double>(&a) <=> *std::get_if<double>(&b);
+    }
     const auto widen = [](auto value) { return static_cast<long double>(value); };
     return std::visit(widen, a) <=> std::visit(widen, b);
 }
+
+/// The fewest digits that read back as the same number; or "nan", "inf" or "-inf".
+std::string exactText(const Number& number);
+void appendExact(const Number& number, std::string& text);
+
+/// For people: six digits, but integers in full.
+std::string shortText(const Number& number);
 
 } // namespace dumpscope

@@ -1,0 +1,113 @@
+#include "core/base/process.h"
+
+#include "core/base/file.h"
+
+#include <fcntl.h>
+#include <spawn.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cerrno>
+#include <csignal>
+#include <cstdio>
+#include <memory>
+
+namespace dumpscope {
+namespace {
+
+/// A file without a name. Unlike a pipe, it never makes either side wait.
+using ScratchFile = std::unique_ptr<std::FILE, int (*)(std::FILE*)>;
+
+ScratchFile scratchFileWith(std::string_view content) {
+    ScratchFile file(std::tmpfile(), std::fclose);
+    if (!file || ::fcntl(::fileno(file.get()), F_SETFD, FD_CLOEXEC) != 0 ||
+        std::fwrite(content.data(), 1, content.size(), file.get()) != content.size() ||
+        std::fseek(file.get(), 0, SEEK_SET) != 0) {
+        file.reset();
+    }
+    return file;
+}
+
+std::string contentOf(const ScratchFile& file) {
+    std::string content(static_cast<std::size_t>(std::max<off_t>(::lseek(::fileno(file.get()), 0, SEEK_END), 0)), '\0');
+    content.resize(static_cast<std::size_t>(
+        std::max<ssize_t>(::pread(::fileno(file.get()), content.data(), content.size(), 0), 0)));
+    return content;
+}
+
+std::vector<char*> pointersTo(const std::vector<std::string>& texts) {
+    std::vector<char*> pointers;
+    pointers.reserve(texts.size() + 1);
+    for (const std::string& text : texts) {
+        pointers.push_back(const_cast<char*>(text.c_str()));
+    }
+    pointers.push_back(nullptr);
+    return pointers;
+}
+
+std::vector<std::string> environmentWith(std::vector<std::string> added) {
+    const std::size_t own = added.size();
+    for (char** variable = environ; *variable != nullptr; ++variable) {
+        const std::string_view text = *variable;
+        const auto replaces = [&](const std::string& other) {
+            return other.starts_with(text.substr(0, text.find('=') + 1));
+        };
+        if (std::none_of(added.begin(), added.begin() + static_cast<std::ptrdiff_t>(own), replaces)) {
+            added.emplace_back(text);
+        }
+    }
+    return added;
+}
+
+Result<pid_t> start(const ProcessRequest& request, std::span<const ScratchFile> streams) {
+    posix_spawn_file_actions_t actions;
+    posix_spawn_file_actions_init(&actions);
+    posix_spawn_file_actions_adddup2(&actions, STDERR_FILENO, STDOUT_FILENO);
+    for (std::size_t stream = 0; stream < streams.size(); ++stream) {
+        posix_spawn_file_actions_adddup2(&actions, ::fileno(streams[stream].get()), static_cast<int>(stream));
+    }
+    // We block the signals that interrupt us, and the child would inherit that.
+    posix_spawnattr_t attributes;
+    posix_spawnattr_init(&attributes);
+    sigset_t none;
+    sigemptyset(&none);
+    posix_spawnattr_setsigmask(&attributes, &none);
+    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK);
+
+    pid_t child = 0;
+    const std::vector<std::string> environment = environmentWith(request.environment);
+    const int error = ::posix_spawnp(&child, request.arguments.front().c_str(), &actions, &attributes,
+                                     pointersTo(request.arguments).data(), pointersTo(environment).data());
+    posix_spawnattr_destroy(&attributes);
+    posix_spawn_file_actions_destroy(&actions);
+    errno = error;
+    return error == 0 ? Result<pid_t>(child) : systemError(request.arguments.front(), "cannot be started");
+}
+
+} // namespace
+
+Result<ProcessOutcome> runProcess(const ProcessRequest& request, const std::stop_token& stop) {
+    std::vector<ScratchFile> streams;
+    for (int stream = 0; request.input && stream < 3; ++stream) {
+        if (!streams.emplace_back(scratchFileWith(stream == 0 ? std::string_view(*request.input) : ""))) {
+            return systemError(request.arguments.front(), "no temporary file could be written for it");
+        }
+    }
+    ASSIGN_OR_RETURN(const pid_t child, start(request, streams));
+    siginfo_t end{};
+    {
+        // The child is not reaped while it may still be killed, or its id could be another process's by then.
+        const std::stop_callback killer(stop, [child] { ::kill(child, SIGKILL); });
+        while (::waitid(P_PID, static_cast<id_t>(child), &end, WEXITED | WNOWAIT) != 0 && errno == EINTR) {
+        }
+    }
+    ::waitpid(child, nullptr, 0);
+    if (stop.stop_requested()) {
+        return cancelled();
+    }
+    return ProcessOutcome{end.si_status + (end.si_code == CLD_EXITED ? 0 : 128),
+                          streams.empty() ? "" : contentOf(streams[1]), streams.empty() ? "" : contentOf(streams[2])};
+}
+
+} // namespace dumpscope

@@ -1,0 +1,211 @@
+// The loops behind range and change watchpoints.
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "core/tensor/kernels/conditions.cpp"
+#include <hwy/foreach_target.h>
+// These must follow foreach_target.h.
+#include "core/tensor/kernels/moments-inl.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace dumpscope::HWY_NAMESPACE {
+namespace {
+
+constexpr std::size_t kShortStrip = 2048;
+
+/// Gives strips of elements as `Real`, in place where they are that already.
+template <class Real>
+class RealStrips {
+public:
+    explicit RealStrips(const Elements& elements) : m_elements(elements) {}
+
+    const Real* at(std::size_t first, std::size_t count) {
+        if (m_elements.type == (sizeof(Real) == 4 ? ElementType::Float32 : ElementType::Float64)) {
+            return typed<Real>(m_elements) + first;
+        }
+        widen(m_elements.part(first, count), m_widened.data());
+        return m_widened.data();
+    }
+
+private:
+    Strip<Real, kShortStrip> m_widened;
+    Elements m_elements;
+};
+
+/// The lowest finite `Real` that is not below `bound`.
+template <class Real>
+Real roundedUp(double bound) {
+    constexpr double kLargest = std::numeric_limits<Real>::max();
+    const auto nearest = static_cast<Real>(std::clamp(bound, -kLargest, kLargest));
+    return nearest < bound ? std::nextafter(nearest, std::numeric_limits<Real>::infinity()) : nearest;
+}
+
+template <class Real>
+std::uint64_t countBetween(const Elements& elements, ValueRange range) {
+    const hn::ScalableTag<Real> d;
+    const auto low = hn::Set(d, roundedUp<Real>(range.low));
+    const auto high = hn::Set(d, -roundedUp<Real>(-range.high));
+    RealStrips<Real> strips(elements);
+    std::uint64_t inside = 0;
+    for (std::size_t first = 0, all = elements.size(); first < all; first += kShortStrip) {
+        const std::size_t size = std::min(kShortStrip, all - first);
+        const Real* source = strips.at(first, size);
+        forEachVector(d, size, [&](std::size_t at, auto last) HWY_ATTR {
+            const auto values = loadPadded(d, source, at, size, last);
+            const auto between = hn::And(hn::Ge(values, low), hn::Le(values, high));
+            inside += hn::CountTrue(d, last ? hn::And(between, hn::FirstN(d, size - at)) : between);
+        });
+    }
+    return inside;
+}
+
+std::uint64_t countInRangeAny(const Elements& elements, ValueRange range) {
+    if (traits(elements.type).bits < 64 || traits(elements.type).isFloating()) {
+        return fitsFloat(elements.type) ? countBetween<float>(elements, range) : countBetween<double>(elements, range);
+    }
+    std::uint64_t inside = 0;
+    withIntegers(elements, [&](const auto* source) {
+        inside = static_cast<std::uint64_t>(std::count_if(source, source + elements.size(), [range](auto value) {
+            return static_cast<long double>(value) >= range.low && static_cast<long double>(value) <= range.high;
+        }));
+    });
+    return inside;
+}
+
+/// Calls `use(current, previous)` for each pair, as numbers that hold both exactly, until it returns false.
+template <class Use>
+bool forEachPair(const Elements& current, const Elements& previous, Use use) {
+    bool going = true;
+    if (current.type == previous.type && withIntegers(current, [&]<class Int>(const Int* now) {
+            for (std::size_t i = 0, size = current.size(); going && i < size; ++i) {
+                going = use(static_cast<long double>(now[i]), static_cast<long double>(typed<Int>(previous)[i]));
+            }
+        })) {
+        return going;
+    }
+    RealStrips<double> nowStrips(current);
+    RealStrips<double> beforeStrips(previous);
+    for (std::size_t first = 0, all = current.size(); going && first < all; first += kShortStrip) {
+        const std::size_t size = std::min(kShortStrip, all - first);
+        const double* now = nowStrips.at(first, size);
+        const double* before = beforeStrips.at(first, size);
+        for (std::size_t i = 0; going && i < size; ++i) {
+            going = use(now[i], before[i]);
+        }
+    }
+    return going;
+}
+
+Change measureOneByOne(const Elements& current, const Elements& previous) {
+    Change change;
+    forEachPair(current, previous, [&](auto now, auto before) {
+        if (std::isfinite(now) && std::isfinite(before)) {
+            ++change.finite;
+            change.absDifference += std::abs(static_cast<long double>(now) - before);
+            change.absPrevious += std::abs(before);
+        } else {
+            change.nanInBoth += std::isnan(now) && std::isnan(before) ? 1 : 0;
+            change.sameInfinity += now == before ? 1 : 0;
+        }
+        return true;
+    });
+    return change;
+}
+
+/// With `kAllFinite`, a sum that is not finite shows that the assumption was wrong. Either way it may have overflowed.
+template <bool kAllFinite>
+Change measureFloats(const float* now, const float* before, std::size_t size) {
+    const hn::ScalableTag<float> d;
+    const hn::ScalableTag<double> wide;
+    const std::size_t perFlush = 16 * hn::Lanes(d);
+    auto allDifferences = hn::Zero(wide);
+    auto allMagnitudes = hn::Zero(wide);
+    Change change{.finite = size};
+    for (std::size_t first = 0; first < size; first += perFlush) {
+        const std::size_t count = std::min(perFlush, size - first);
+        auto differences = hn::Zero(d);
+        auto magnitudes = hn::Zero(d);
+        forEachVector(d, count, [&](std::size_t at, auto last) HWY_ATTR {
+            auto x = loadPadded(d, now + first, at, count, last);
+            auto p = loadPadded(d, before + first, at, count, last);
+            if constexpr (!kAllFinite) {
+                const auto skipped = hn::Not(hn::And(hn::IsFinite(x), hn::IsFinite(p)));
+                change.finite -= hn::CountTrue(d, skipped);
+                change.nanInBoth += hn::CountTrue(d, hn::And(hn::IsNaN(x), hn::IsNaN(p)));
+                change.sameInfinity += hn::CountTrue(d, hn::And(skipped, hn::Eq(x, p)));
+                x = hn::IfThenZeroElse(skipped, x);
+                p = hn::IfThenZeroElse(skipped, p);
+            }
+            differences = hn::Add(differences, hn::Abs(hn::Sub(x, p)));
+            magnitudes = hn::Add(magnitudes, hn::Abs(p));
+        });
+        allDifferences = addWidened(d, differences, allDifferences);
+        allMagnitudes = addWidened(d, magnitudes, allMagnitudes);
+    }
+    change.absDifference = hn::GetLane(hn::SumOfLanes(wide, allDifferences));
+    change.absPrevious = hn::GetLane(hn::SumOfLanes(wide, allMagnitudes));
+    return change;
+}
+
+Change measureChangeAny(const Elements& current, const Elements& previous) {
+    // A small tensor is not worth the loss of digits.
+    if (!fitsFloat(current.type) || !fitsFloat(previous.type) || current.size() <= 64) {
+        return measureOneByOne(current, previous);
+    }
+    const auto isFinite = [](const Change& c) {
+        return std::isfinite(static_cast<double>(c.absDifference + c.absPrevious));
+    };
+    RealStrips<float> nowStrips(current);
+    RealStrips<float> beforeStrips(previous);
+    Change all;
+    for (std::size_t first = 0, count = current.size(); first < count; first += kShortStrip) {
+        const std::size_t size = std::min(kShortStrip, count - first);
+        const float* now = nowStrips.at(first, size);
+        const float* before = beforeStrips.at(first, size);
+        Change change = measureFloats<true>(now, before, size);
+        if (!isFinite(change)) {
+            change = measureFloats<false>(now, before, size);
+        }
+        all.merge(isFinite(change) ? change : measureOneByOne(current.part(first, size), previous.part(first, size)));
+    }
+    return all;
+}
+
+bool finiteAllCloseAny(const Elements& current, const Elements& previous, Tolerance tolerance) {
+    return forEachPair(current, previous, [tolerance](auto now, auto before) {
+        return !std::isfinite(now) || !std::isfinite(before) ||
+               std::abs(now - before) <= tolerance.absolute + tolerance.relative * std::abs(before);
+    });
+}
+
+} // namespace
+} // namespace dumpscope::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace dumpscope {
+
+HWY_EXPORT(countInRangeAny);
+HWY_EXPORT(measureChangeAny);
+HWY_EXPORT(finiteAllCloseAny);
+
+std::uint64_t countInRange(const Elements& elements, ValueRange range) {
+    return HWY_DYNAMIC_DISPATCH(countInRangeAny)(elements, range);
+}
+
+void Change::merge(const Change& other) {
+    finite += other.finite;
+    absDifference += other.absDifference;
+    absPrevious += other.absPrevious;
+    nanInBoth += other.nanInBoth;
+    sameInfinity += other.sameInfinity;
+}
+
+Change measureChange(const Elements& current, const Elements& previous) {
+    return HWY_DYNAMIC_DISPATCH(measureChangeAny)(current, previous);
+}
+
+bool finiteAllClose(const Elements& current, const Elements& previous, Tolerance tolerance) {
+    return HWY_DYNAMIC_DISPATCH(finiteAllCloseAny)(current, previous, tolerance);
+}
+
+} // namespace dumpscope
+#endif

@@ -1,0 +1,153 @@
+// Turns stored elements into the few types that the vector loops work on. Included once for each instruction set.
+#if defined(DUMPSCOPE_LOAD_INL_H) == defined(HWY_TARGET_TOGGLE)
+#ifdef DUMPSCOPE_LOAD_INL_H
+#undef DUMPSCOPE_LOAD_INL_H
+#else
+#define DUMPSCOPE_LOAD_INL_H
+#endif
+
+#include "core/tensor/kernels/float8_table.h"
+#include "core/tensor/kernels/kernels.h"
+
+#include <hwy/highway.h>
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <utility>
+
+HWY_BEFORE_NAMESPACE();
+namespace dumpscope::HWY_NAMESPACE {
+
+namespace hn = hwy::HWY_NAMESPACE;
+
+/// Elements are worked on in strips of this size, which stay in the first-level cache between passes.
+template <class T>
+constexpr std::size_t kStrip = std::min<std::size_t>(32 * kKiB / sizeof(T), 16384);
+
+template <class T, std::size_t kSize = kStrip<T>>
+struct alignas(64) Strip : std::array<T, kSize> {};
+
+template <class T>
+const T* typed(const Elements& elements) {
+    return reinterpret_cast<const T*>(elements.bytes.data());
+}
+
+template <class D>
+HWY_INLINE hn::Vec<D> loadReals(D d, const hn::TFromD<D>* source) {
+    return hn::LoadU(d, source);
+}
+
+template <class D>
+HWY_INLINE hn::Vec<D> loadReals(D d, const hwy::bfloat16_t* source) {
+    const hn::Rebind<std::uint16_t, D> halves;
+    const auto bits = hn::LoadU(halves, reinterpret_cast<const std::uint16_t*>(source));
+    return hn::BitCast(d, hn::ShiftLeft<16>(hn::PromoteTo(hn::RebindToUnsigned<D>(), bits)));
+}
+
+template <class D>
+HWY_INLINE hn::Vec<D> loadReals(D d, const hwy::float16_t* source) {
+    const auto values = hn::PromoteTo(d, hn::LoadU(hn::Rebind<hwy::float16_t, D>(), source));
+#if HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX2
+    return values;
+#else
+    // Highway's software conversion takes the exponent of NaN and infinity for an ordinary one.
+    return hn::IfThenElse(hn::Ge(hn::Abs(values), hn::Set(d, 65536.0F)), hn::Or(values, hn::Inf(d)), values);
+#endif
+}
+
+/// Calls `step(at, last)` for each vector of `size` elements. `last` is true only for an incomplete one at the end.
+template <class D, class Step>
+HWY_INLINE void forEachVector(D d, std::size_t size, Step step) {
+    const std::size_t lanes = hn::Lanes(d);
+    std::size_t at = 0;
+    for (; at + lanes <= size; at += lanes) {
+        step(at, std::false_type());
+    }
+    if (at < size) {
+        step(at, std::true_type());
+    }
+}
+
+/// The elements from `at` on, followed by zeros if this is the last, incomplete vector.
+template <class D, class T, bool kLast>
+HWY_INLINE hn::Vec<D> loadPadded(D d, const T* source, std::size_t at, std::size_t size, std::bool_constant<kLast>) {
+    if constexpr (kLast) {
+        std::array<T, hn::MaxLanes(D())> padded{};
+        std::memcpy(padded.data(), source + at, (size - at) * sizeof(T));
+        return loadReals(d, padded.data());
+    } else {
+        return loadReals(d, source + at);
+    }
+}
+
+/// Every 8-bit float is exactly a bfloat16. Its two bytes are looked up sixteen codes at a time.
+inline void decodeFloat8(const Elements& elements, std::uint16_t* target) {
+    const Float8Table& table = float8Table(elements.type);
+    const auto* source = typed<std::uint8_t>(elements);
+    const std::size_t size = elements.size();
+    std::size_t at = 0;
+    if (elements.type == ElementType::Float8E8M0) {
+        for (; at < size; ++at) {
+            const auto exponent = static_cast<std::uint16_t>(source[at] << 7);
+            target[at] = source[at] == 0 || source[at] == 0xFF ? exponent | 0x40 : exponent;
+        }
+    }
+#if HWY_TARGET != HWY_SCALAR
+    const hn::ScalableTag<std::uint8_t> d;
+    const auto signBit = hn::Set(d, 0x80);
+    const auto highOfCode80 = hn::Set(d, static_cast<std::uint8_t>(table.bfloat16[0x80] >> 8));
+    const auto lowOfCode80 = hn::Set(d, static_cast<std::uint8_t>(table.bfloat16[0x80]));
+    for (; at + hn::Lanes(d) <= size; at += hn::Lanes(d)) {
+        const auto codes = hn::LoadU(d, source + at);
+        auto index = hn::AndNot(signBit, codes);
+        auto high = hn::And(signBit, codes);
+        auto low = hn::Zero(d);
+        for (std::size_t row = 0; row < 128; row += 16) {
+            // A negative index looks up zero, so the rows up to the code's own add up to its entry.
+#if HWY_ARCH_X86
+            const auto column = index;
+#else
+            const auto column = hn::And(index, hn::Set(d, 0x8F));
+#endif
+            high = hn::Xor(high, hn::TableLookupBytesOr0(hn::LoadDup128(d, &table.highSteps[row]), column));
+            low = hn::Xor(low, hn::TableLookupBytesOr0(hn::LoadDup128(d, &table.lowSteps[row]), column));
+            index = hn::Sub(index, hn::Set(d, 16));
+        }
+        const auto isCode80 = hn::Eq(codes, signBit);
+        hn::StoreInterleaved2(hn::IfThenElse(isCode80, lowOfCode80, low), hn::IfThenElse(isCode80, highOfCode80, high),
+                              d, reinterpret_cast<std::uint8_t*>(target + at));
+    }
+#endif
+    for (; at < size; ++at) {
+        target[at] = table.bfloat16[source[at]];
+    }
+}
+
+/// Calls `use` with a pointer to the elements as the integers that they are. False if they are not integers.
+template <class Use>
+HWY_INLINE bool withIntegers(const Elements& elements, Use use) {
+    const bool isSigned = traits(elements.type).kind == ElementKind::Signed;
+    if (!isSigned && traits(elements.type).kind != ElementKind::Unsigned) {
+        return false;
+    }
+    switch (traits(elements.type).bytes()) {
+    case 1:
+        isSigned ? use(typed<std::int8_t>(elements)) : use(typed<std::uint8_t>(elements));
+        break;
+    case 2:
+        isSigned ? use(typed<std::int16_t>(elements)) : use(typed<std::uint16_t>(elements));
+        break;
+    case 4:
+        isSigned ? use(typed<std::int32_t>(elements)) : use(typed<std::uint32_t>(elements));
+        break;
+    default:
+        isSigned ? use(typed<std::int64_t>(elements)) : use(typed<std::uint64_t>(elements));
+    }
+    return true;
+}
+
+} // namespace dumpscope::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif
