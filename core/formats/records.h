@@ -55,6 +55,9 @@ struct Attribute {
     bool operator==(const Attribute&) const = default;
 };
 
+/// The attribute with the source lines of a call, innermost first.
+constexpr std::string_view kSourceAttribute = "source";
+
 /// One execution of an operator. Inputs come before outputs.
 struct OperatorEntry {
     std::string name;

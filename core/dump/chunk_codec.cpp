@@ -1,0 +1,346 @@
+#include "core/dump/chunk_codec.h"
+
+#include "proto/index.pb.h"
+
+#include <zstd.h>
+
+namespace dumpscope {
+namespace {
+
+namespace pb = proto::index;
+
+constexpr std::uint64_t kMaxChunkBytes = kGiB;
+
+// Protobuf has no accessor that gives an optional field as one value.
+#define GET_OPTIONAL(message, field) ((message).has_##field() ? std::optional((message).field()) : std::nullopt)
+#define SET_OPTIONAL(message, field, value) ((value) ? (message).set_##field(*(value)) : void())
+
+void encode(const Number& number, pb::Number& message) {
+    if (const auto* real = std::get_if<double>(&number)) {
+        message.set_real(*real);
+    } else if (const auto* integer = std::get_if<std::int64_t>(&number)) {
+        message.set_signed_integer(*integer);
+    } else {
+        message.set_unsigned_integer(std::get<std::uint64_t>(number));
+    }
+}
+
+Number decode(const pb::Number& message) {
+    return message.has_signed_integer()     ? Number(message.signed_integer())
+           : message.has_unsigned_integer() ? Number(message.unsigned_integer())
+                                            : Number(message.real());
+}
+
+void encode(const Summary& summary, pb::Summary& message) {
+    message.set_count(summary.count);
+    message.set_nan(summary.nan);
+    message.set_pos_inf(summary.posInf);
+    message.set_neg_inf(summary.negInf);
+    message.set_zeros(summary.zeros);
+    message.set_negative(summary.negative);
+    message.set_subnormal(summary.subnormal);
+    message.set_saturated(summary.saturated);
+    encode(summary.min, *message.mutable_min());
+    encode(summary.max, *message.mutable_max());
+    message.set_mean(summary.moments.mean);
+    message.set_abs_mean(summary.moments.absMean);
+    message.set_spread(summary.moments.spread);
+    message.set_fingerprint(summary.fingerprint);
+}
+
+Summary decode(const pb::Summary& m) {
+    return {m.count(),
+            m.nan(),
+            m.pos_inf(),
+            m.neg_inf(),
+            m.zeros(),
+            m.negative(),
+            m.subnormal(),
+            m.saturated(),
+            decode(m.min()),
+            decode(m.max()),
+            {m.mean(), m.abs_mean(), m.spread()},
+            m.fingerprint()};
+}
+
+void encode(const RecordedFigures& figures, pb::Recorded& message) {
+    if (figures.min) {
+        encode(*figures.min, *message.mutable_min());
+    }
+    if (figures.max) {
+        encode(*figures.max, *message.mutable_max());
+    }
+    SET_OPTIONAL(message, mean, figures.mean);
+    SET_OPTIONAL(message, norm, figures.norm);
+    SET_OPTIONAL(message, count, figures.count);
+    SET_OPTIONAL(message, nan, figures.nan);
+    SET_OPTIONAL(message, pos_inf, figures.posInf);
+    SET_OPTIONAL(message, neg_inf, figures.negInf);
+    SET_OPTIONAL(message, zeros, figures.zeros);
+    SET_OPTIONAL(message, negative, figures.negative);
+    message.set_extremes_show_non_finite(figures.extremesShowNonFinite);
+}
+
+RecordedFigures decode(const pb::Recorded& m) {
+    return {m.has_min() ? std::optional(decode(m.min())) : std::nullopt,
+            m.has_max() ? std::optional(decode(m.max())) : std::nullopt,
+            GET_OPTIONAL(m, mean),
+            GET_OPTIONAL(m, norm),
+            GET_OPTIONAL(m, count),
+            GET_OPTIONAL(m, nan),
+            GET_OPTIONAL(m, pos_inf),
+            GET_OPTIONAL(m, neg_inf),
+            GET_OPTIONAL(m, zeros),
+            GET_OPTIONAL(m, negative),
+            m.extremes_show_non_finite()};
+}
+
+void encode(const TensorSpec& spec, pb::Spec& message) {
+    message.set_type(static_cast<std::uint32_t>(spec.type));
+    message.set_type_name(spec.typeName);
+    message.set_type_source(static_cast<std::uint32_t>(spec.typeSource));
+    message.set_big_endian(spec.bigEndian);
+    message.set_negated(spec.negated);
+    message.set_conjugated(spec.conjugated);
+    message.set_format(spec.format);
+    if (spec.shape) {
+        message.mutable_shape()->mutable_extents()->Assign(spec.shape->begin(), spec.shape->end());
+    }
+    message.mutable_strides()->Assign(spec.strides.begin(), spec.strides.end());
+    if (spec.logicalShape) {
+        message.mutable_logical_shape()->mutable_extents()->Assign(spec.logicalShape->begin(),
+                                                                   spec.logicalShape->end());
+    }
+    message.set_logical_format(spec.logicalFormat);
+    message.set_groups(spec.groups);
+    SET_OPTIONAL(message, size, spec.size);
+}
+
+TensorSpec decode(const pb::Spec& m) {
+    const auto shapeIf = [](bool present, const pb::Shape& shape) {
+        return present ? std::optional(Shape(shape.extents().begin(), shape.extents().end())) : std::nullopt;
+    };
+    return {static_cast<ElementType>(m.type()),
+            m.type_name(),
+            static_cast<TypeSource>(m.type_source()),
+            m.big_endian(),
+            m.negated(),
+            m.conjugated(),
+            m.format(),
+            shapeIf(m.has_shape(), m.shape()),
+            Shape(m.strides().begin(), m.strides().end()),
+            shapeIf(m.has_logical_shape(), m.logical_shape()),
+            m.logical_format(),
+            m.groups(),
+            GET_OPTIONAL(m, size)};
+}
+
+class Encoder {
+public:
+    Encoder(const Pools& pools, pb::Chunk& message) : m_pools(pools), m_message(message) {}
+
+    void add(const FileRecord& file) {
+        pb::File& m = *m_message.add_files();
+        m.set_folder(text(file.folder));
+        m.set_head(text(file.head));
+        m.set_number(file.number);
+        m.set_tail(text(file.tail));
+        m.set_size(file.stamp.size);
+        m.set_modified_ns(file.stamp.modifiedNs);
+    }
+
+    void add(const Execution& op, std::span<const AttributeRecord> attributes) {
+        pb::Execution& m = *m_message.add_executions();
+        m.set_name(text(op.name));
+        m.set_type(text(op.type));
+        m.set_scope(text(op.scope));
+        SET_OPTIONAL(m, graph, op.graph);
+        SET_OPTIONAL(m, task, op.task);
+        SET_OPTIONAL(m, stream, op.stream);
+        m.set_occurrence(op.occurrence);
+        m.set_time(op.time);
+        m.set_is_exception(op.isException);
+        m.set_tensor_count(op.tensorCount);
+        for (const AttributeRecord& attribute : attributes.subspan(op.firstAttribute, op.attributeCount)) {
+            m.add_attributes(text(attribute.name));
+            m.add_attributes(text(attribute.value));
+        }
+    }
+
+    void add(const TensorRecord& tensor, const Figures& figures) {
+        pb::Tensor& m = *m_message.add_tensors();
+        const auto [spec, isNew] = m_specs.try_emplace(tensor.form, m_message.specs_size());
+        if (isNew) {
+            encode(m_pools.forms[tensor.form].spec(), *m_message.add_specs());
+        }
+        m.set_spec(spec->second);
+        m.set_file(tensor.file);
+        m.set_argument(text(tensor.argument));
+        m.set_original(text(tensor.original));
+        m.set_slot(tensor.slot);
+        m.set_offset(tensor.offset);
+        m.set_io(static_cast<std::uint32_t>(tensor.io));
+        m.set_content(static_cast<std::uint32_t>(tensor.content));
+        if (figures.computed() != nullptr) {
+            encode(*figures.computed(), *m.mutable_summary());
+        } else if (figures.recorded() != nullptr) {
+            encode(*figures.recorded(), *m.mutable_recorded());
+        }
+    }
+
+    void add(const OverflowRecord& record) {
+        pb::Overflow& m = *m_message.add_overflows();
+        m.set_file(record.file);
+        SET_OPTIONAL(m, graph, record.graph);
+        m.set_time(record.time);
+        m.set_description(record.description);
+        for (const OverflowRecord::Ids& ids : record.ids) {
+            pb::Overflow::Ids& added = *m.add_ids();
+            SET_OPTIONAL(added, task, ids.task);
+            SET_OPTIONAL(added, stream, ids.stream);
+        }
+    }
+
+private:
+    std::uint32_t text(StringId id) {
+        const auto [entry, isNew] = m_strings.try_emplace(id, m_message.strings_size());
+        if (isNew) {
+            m_message.add_strings(m_pools.strings[id]);
+        }
+        return entry->second;
+    }
+
+    const Pools& m_pools;
+    pb::Chunk& m_message;
+    std::unordered_map<StringId, std::uint32_t> m_strings;
+    std::unordered_map<FormId, std::uint32_t> m_specs;
+};
+
+/// Checks every position and enumeration, so that no content can make a chunk point outside itself.
+class Decoder {
+public:
+    Decoder(const pb::Chunk& message, Pools& pools, Chunk& chunk)
+        : m_message(message), m_pools(pools), m_chunk(chunk) {}
+
+    bool run() {
+        for (const std::string& string : m_message.strings()) {
+            m_strings.push_back(m_pools.strings.intern(string));
+        }
+        for (const pb::Spec& spec : m_message.specs()) {
+            below(spec.type(), allElementTypes().size());
+            m_forms.push_back(m_valid ? m_pools.formOf(decode(spec)) : FormId());
+        }
+        m_chunk.signature = m_message.signature();
+        m_chunk.files.reserve(m_message.files_size());
+        for (const pb::File& m : m_message.files()) {
+            m_chunk.files.push_back(
+                {text(m.folder()), text(m.head()), text(m.tail()), m.number(), {m.size(), m.modified_ns()}});
+        }
+        m_chunk.figures = std::vector<FigureSlot>(m_message.tensors_size());
+        m_chunk.tensors.reserve(m_message.tensors_size());
+        m_chunk.executions.reserve(m_message.executions_size());
+        for (const pb::Execution& execution : m_message.executions()) {
+            add(execution);
+        }
+        for (const pb::Overflow& m : m_message.overflows()) {
+            OverflowRecord& record = m_chunk.overflows.emplace_back(OverflowRecord{
+                below(m.file(), m_chunk.files.size()), GET_OPTIONAL(m, graph), m.time(), {}, m.description()});
+            for (const pb::Overflow::Ids& ids : m.ids()) {
+                record.ids.push_back({GET_OPTIONAL(ids, task), GET_OPTIONAL(ids, stream)});
+            }
+        }
+        return m_valid && m_chunk.tensors.size() == m_chunk.figures.size();
+    }
+
+private:
+    void add(const pb::Execution& m) {
+        const auto first = static_cast<std::uint32_t>(m_chunk.tensors.size());
+        below(m.tensor_count(), m_chunk.figures.size() - first + 1);
+        for (std::uint32_t i = 0; m_valid && i < m.tensor_count(); ++i) {
+            add(m_message.tensors(static_cast<int>(first + i)));
+        }
+        m_chunk.executions.push_back({text(m.name()), text(m.type()), text(m.scope()), GET_OPTIONAL(m, graph),
+                                      GET_OPTIONAL(m, task), GET_OPTIONAL(m, stream), m.occurrence(), m.time(),
+                                      m.is_exception(), first, m.tensor_count(),
+                                      static_cast<std::uint32_t>(m_chunk.attributes.size()),
+                                      static_cast<std::uint32_t>(m.attributes_size() / 2)});
+        for (int i = 0; i + 1 < m.attributes_size(); i += 2) {
+            m_chunk.attributes.push_back({text(m.attributes(i)), text(m.attributes(i + 1))});
+        }
+    }
+
+    void add(const pb::Tensor& m) {
+        constexpr std::size_t kDirections = 4;
+        constexpr std::size_t kContents = 4;
+        if (m.has_summary() || m.has_recorded()) {
+            m_chunk.figures[m_chunk.tensors.size()].settle(m.has_summary() ? Figures(decode(m.summary()))
+                                                                           : Figures(decode(m.recorded())));
+        }
+        below(m.spec(), m_forms.size());
+        m_chunk.tensors.push_back(
+            {static_cast<std::uint32_t>(m_chunk.executions.size()), below(m.file(), m_chunk.files.size()),
+             m_valid ? m_forms[m.spec()] : FormId(), text(m.argument()), text(m.original()), m.slot(), m.offset(),
+             static_cast<Direction>(below(m.io(), kDirections)), static_cast<Content>(below(m.content(), kContents))});
+    }
+
+    std::uint32_t below(std::uint32_t value, std::size_t limit) {
+        m_valid &= value < limit;
+        return value;
+    }
+
+    StringId text(std::uint32_t position) {
+        below(position, m_strings.size());
+        return m_valid ? m_strings[position] : StringId();
+    }
+
+    const pb::Chunk& m_message;
+    Pools& m_pools;
+    Chunk& m_chunk;
+    std::vector<StringId> m_strings;
+    std::vector<FormId> m_forms;
+    bool m_valid = true;
+};
+
+} // namespace
+
+std::string encodeChunk(const Chunk& chunk, const Pools& pools) {
+    google::protobuf::Arena arena;
+    pb::Chunk& message = *google::protobuf::Arena::CreateMessage<pb::Chunk>(&arena);
+    message.set_signature(chunk.signature);
+    Encoder encoder(pools, message);
+    for (const FileRecord& file : chunk.files) {
+        encoder.add(file);
+    }
+    for (const Execution& execution : chunk.executions) {
+        encoder.add(execution, chunk.attributes);
+    }
+    for (std::size_t i = 0; i < chunk.tensors.size(); ++i) {
+        encoder.add(chunk.tensors[i], chunk.figures[i].figures());
+    }
+    for (const OverflowRecord& record : chunk.overflows) {
+        encoder.add(record);
+    }
+    const std::string plain = message.SerializeAsString();
+    std::string packed(ZSTD_compressBound(plain.size()), '\0');
+    const std::size_t size = ZSTD_compress(packed.data(), packed.size(), plain.data(), plain.size(), 1);
+    return packed.substr(0, ZSTD_isError(size) != 0 ? 0 : size);
+}
+
+std::shared_ptr<Chunk> decodeChunk(std::string_view bytes, const Place& place, Pools& pools) {
+    const std::uint64_t size = ZSTD_getFrameContentSize(bytes.data(), bytes.size());
+    if (size > kMaxChunkBytes) {
+        return nullptr;
+    }
+    Buffer buffer;
+    const std::span<std::byte> plain = buffer.take(size);
+    google::protobuf::Arena arena;
+    pb::Chunk& message = *google::protobuf::Arena::CreateMessage<pb::Chunk>(&arena);
+    auto chunk = std::make_shared<Chunk>();
+    chunk->place = place;
+    const bool whole = ZSTD_decompress(plain.data(), size, bytes.data(), bytes.size()) == size &&
+                       message.ParseFromArray(plain.data(), static_cast<int>(size)) &&
+                       Decoder(message, pools, *chunk).run();
+    return whole ? chunk : nullptr;
+}
+
+} // namespace dumpscope

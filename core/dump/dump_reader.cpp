@@ -1,0 +1,245 @@
+#include "core/dump/dump_reader.h"
+
+#include "core/base/hash.h"
+#include "core/base/pool.h"
+#include "core/dump/chunk_builder.h"
+#include "core/dump/index_file.h"
+#include "core/formats/mindspore/execution_order.h"
+
+#include <algorithm>
+#include <cstdlib>
+#include <numeric>
+#include <set>
+
+namespace dumpscope {
+namespace {
+
+constexpr std::size_t kFilesPerTask = 1024;
+
+std::uint64_t stampHash(const std::string& path) {
+    const FileStamp stamp = stampOf(path).value_or(FileStamp{UINT64_MAX});
+    return Hash().add(path).add(stamp.size).add(static_cast<std::uint64_t>(stamp.modifiedNs)).value();
+}
+
+/// Taken before anything is read, so that a file that changes meanwhile is read again the next time.
+std::uint64_t signatureOf(const Unit& unit, const ReadOptions& options, const Job& job) {
+    Hash settings;
+    for (const Reinterpretation& reinterpretation : options.reinterpretations) {
+        settings.add(reinterpretation.text());
+    }
+    std::atomic<std::uint64_t> sum = settings.value();
+    for (const std::string& path : sideFilesOf(unit)) {
+        sum += stampHash(path);
+    }
+    for (const PlacedFolder& placed : unit.folders) {
+        const std::vector<std::string_view> names = placed.folder.names();
+        parallelForRanges(names.size(), kFilesPerTask, [&](std::size_t begin, std::size_t end) {
+            std::uint64_t part = 0;
+            for (std::size_t i = begin; i < end && !job.stopped(); ++i) {
+                part += stampHash(placed.folder.pathOf(names[i]));
+            }
+            sum += part;
+        });
+    }
+    return sum | 1;
+}
+
+std::vector<std::span<const PlannedExecution>> batchesOf(std::span<const PlannedExecution> executions) {
+    std::vector<std::span<const PlannedExecution>> batches;
+    while (!executions.empty()) {
+        std::size_t count = 0;
+        for (std::size_t files = 0; count < executions.size() && files < kFilesPerTask; ++count) {
+            files += std::max<std::size_t>(executions[count].tensors.size(), 1);
+        }
+        batches.push_back(executions.first(count));
+        executions = executions.subspan(count);
+    }
+    return batches;
+}
+
+std::shared_ptr<CatalogNotes> notesOf(Discovery& discovery, const std::vector<Unit>& units) {
+    auto notes = std::make_shared<CatalogNotes>(
+        CatalogNotes{.paths = std::move(discovery.paths), .problems = std::move(discovery.problems)});
+    std::set<GraphKey> tried;
+    for (const Unit& unit : units) {
+        for (const PlacedFolder& folder : unit.folders) {
+            notes->folders.emplace(folder.folder.path, unit.place.step || unit.place.rank);
+            const GraphKey key{unit.place.run, unit.place.rank, folder.graph};
+            if (!folder.rankFolder.empty() && tried.insert(key).second && stampOf(folder.historyFile())) {
+                if (auto history = mindspore::readGraphHistory(folder.historyFile())) {
+                    notes->histories[key] = std::move(*history);
+                } else {
+                    notes->problems.push_back(history.error());
+                }
+            }
+        }
+    }
+    return notes;
+}
+
+/// Takes chunks as threads finish them, and appends them to the catalog in order.
+class Assembly {
+public:
+    Assembly(Catalog catalog, std::size_t units, const DumpReader::SnapshotHandler& onSnapshot)
+        : m_catalog(std::move(catalog)), m_units(units), m_onSnapshot(onSnapshot) {}
+
+    void expect(std::size_t unit, std::size_t chunks) {
+        const std::scoped_lock lock(m_mutex);
+        m_units[unit].resize(chunks);
+    }
+
+    void put(std::size_t unit, std::size_t index, std::shared_ptr<const Chunk> chunk) {
+        const std::scoped_lock lock(m_mutex);
+        m_units[unit][index] = std::move(chunk);
+        const std::size_t before = m_catalog.size();
+        while (m_unit < m_units.size() && m_index < m_units[m_unit].size() && m_units[m_unit][m_index]) {
+            m_catalog.append(m_units[m_unit][m_index]);
+            if (++m_index == m_units[m_unit].size()) {
+                ++m_unit;
+                m_index = 0;
+            }
+        }
+        if (m_onSnapshot && m_catalog.size() > before) {
+            m_onSnapshot(m_catalog);
+        }
+    }
+
+    // For when all threads are done:
+    const Catalog& catalog() const { return m_catalog; }
+    const ChunkList& chunksOf(std::size_t unit) const { return m_units[unit]; }
+
+private:
+    std::mutex m_mutex;
+    Catalog m_catalog;
+    std::vector<ChunkList> m_units;
+    const DumpReader::SnapshotHandler& m_onSnapshot;
+    std::size_t m_unit = 0;
+    std::size_t m_index = 0;
+};
+
+std::uint64_t fileCount(const Unit& unit) {
+    return std::accumulate(
+        unit.folders.begin(), unit.folders.end(), std::uint64_t{0}, [](auto sum, const auto& placed) {
+            return sum + static_cast<std::uint64_t>(std::ranges::count(placed.folder.nameList, '\0'));
+        });
+}
+
+} // namespace
+
+/// One reading of all units.
+class DumpReader::Pass {
+public:
+    Pass(const DumpReader& reader, Assembly& assembly, const Job& job, std::uint64_t files)
+        : m_reader(reader), m_assembly(assembly), m_job(job), m_meter(job, "Reading headers", files) {}
+
+    void read(std::size_t index, const Unit& unit) {
+        const ReadOptions& options = m_reader.m_options;
+        const std::uint64_t signature =
+            m_reader.m_index || options.willReadAgain ? signatureOf(unit, options, m_job) : 0;
+        ChunkList earlier = earlierChunks(unit.place);
+        if (m_job.stopped()) {
+            return;
+        }
+        if (!earlier.empty() &&
+            std::ranges::all_of(earlier, [&](const auto& chunk) { return isCurrent(*chunk, signature); })) {
+            m_assembly.expect(index, earlier.size());
+            for (std::size_t i = 0; i < earlier.size(); ++i) {
+                m_assembly.put(index, i, earlier[i]);
+            }
+            m_meter.advance(fileCount(unit));
+            return;
+        }
+        const KnownSummaries known(std::move(earlier));
+        const BuildContext context{*m_reader.m_pools,         unit.place, signature, known,
+                                   options.reinterpretations, m_job.stop};
+        const Plan plan = planUnit(unit, m_reader.m_pools->strings, m_job.stop);
+        const auto batches = batchesOf(plan.executions);
+        const std::uint64_t files = fileCount(unit);
+        m_assembly.expect(index, batches.size() + 1);
+        parallelFor(batches.size() + 1, [&](std::size_t i) {
+            auto chunk = i < batches.size() ? buildChunk(batches[i], context) : buildClosingChunk(plan, context);
+            if (!m_job.stopped()) {
+                m_assembly.put(index, i, std::move(chunk));
+                m_meter.advance(files / (batches.size() + 1));
+            }
+        });
+    }
+
+private:
+    ChunkList earlierChunks(const Place& place) const {
+        if (const auto found = m_reader.m_whole.find(place); found != m_reader.m_whole.end()) {
+            return found->second;
+        }
+        return m_reader.m_index ? m_reader.m_index->load(place, *m_reader.m_pools) : ChunkList();
+    }
+
+    static bool isCurrent(const Chunk& chunk, std::uint64_t signature) {
+        const std::scoped_lock lock(chunk.readFailureMutex);
+        return signature != 0 && chunk.signature == signature && chunk.readFailures.empty();
+    }
+
+    const DumpReader& m_reader;
+    Assembly& m_assembly;
+    const Job& m_job;
+    ProgressMeter m_meter;
+};
+
+DumpReader::DumpReader(std::vector<std::string> paths, ReadOptions options)
+    : m_paths(std::move(paths)), m_options(std::move(options)) {}
+
+DumpReader::~DumpReader() = default;
+
+Result<Catalog> DumpReader::read(const Job& job, const SnapshotHandler& onSnapshot) {
+    ASSIGN_OR_RETURN(Discovery discovery, discover(m_paths, job));
+    std::vector<Unit> units = placeFolders(std::move(discovery.folders));
+    const std::shared_ptr<const CatalogNotes> notes = notesOf(discovery, units);
+    if (!m_index && !m_options.cacheFolder.empty()) {
+        m_index = std::make_unique<IndexFile>(m_options.cacheFolder, notes->paths);
+    }
+    std::set<Place> present;
+    for (const Unit& unit : units) {
+        present.insert(unit.place);
+    }
+    std::erase_if(m_whole, [&](const auto& entry) { return !present.contains(entry.first); });
+    if (m_index) {
+        m_index->keepOnly(present);
+    }
+    std::erase_if(units, [this](const Unit& unit) {
+        return !m_options.steps.admits(unit.place.step) || !m_options.ranks.admits(unit.place.rank);
+    });
+
+    Assembly assembly(Catalog(m_pools, notes), units.size(), onSnapshot);
+    Pass pass(*this, assembly, job,
+              std::transform_reduce(units.begin(), units.end(), std::uint64_t{0}, std::plus(), fileCount));
+    parallelFor(units.size(), [&](std::size_t i) {
+        if (!job.stopped()) {
+            pass.read(i, units[i]);
+        }
+        units[i].folders = {};
+    });
+    for (std::size_t i = 0; i < units.size(); ++i) {
+        if (const ChunkList& chunks = assembly.chunksOf(i);
+            !chunks.empty() && std::ranges::count(chunks, nullptr) == 0) {
+            m_whole[units[i].place] = chunks;
+        }
+    }
+    if (job.stopped()) {
+        return cancelled();
+    }
+    return assembly.catalog();
+}
+
+Result<> DumpReader::saveIndex() {
+    return m_index ? m_index->save(m_whole, *m_pools) : Result<>();
+}
+
+std::string defaultCacheFolder() {
+    const char* cache = std::getenv("XDG_CACHE_HOME");
+    const char* home = std::getenv("HOME");
+    if (cache != nullptr && *cache == '/') {
+        return std::string(cache) + "/dumpscope";
+    }
+    return home != nullptr && *home == '/' ? std::string(home) + "/.cache/dumpscope" : std::string();
+}
+
+} // namespace dumpscope

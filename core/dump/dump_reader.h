@@ -1,0 +1,53 @@
+#pragma once
+
+#include "core/base/job.h"
+#include "core/base/number_set.h"
+#include "core/dump/catalog.h"
+#include "core/dump/reinterpretation.h"
+
+namespace dumpscope {
+
+class IndexFile;
+struct Unit;
+
+struct ReadOptions {
+    /// Other steps and ranks are not opened at all.
+    NumberSet steps;
+    NumberSet ranks;
+    std::vector<Reinterpretation> reinterpretations;
+    /// Where the index is kept. Empty for none.
+    std::string cacheFolder;
+    /// Lets a later `read` skip what has not changed even without an index, at the cost of examining each file.
+    bool willReadAgain = false;
+};
+
+/// Turns folders into a catalog, from names and headers. For one thread at a time.
+class DumpReader {
+public:
+    using SnapshotHandler = std::function<void(const Catalog&)>;
+
+    DumpReader(std::vector<std::string> paths, ReadOptions options);
+    ~DumpReader();
+
+    /// Reads what is there now; what is unchanged since the index was saved, or since the last call, is not read again.
+    /// `onSnapshot` is given the catalog as it grows, from any thread but never from two at once.
+    Result<Catalog> read(const Job& job, const SnapshotHandler& onSnapshot = {});
+
+    /// Keeps all that has been read and scanned so far for the next time, also after a cancelled job.
+    Result<> saveIndex();
+
+private:
+    class Pass;
+
+    std::vector<std::string> m_paths;
+    ReadOptions m_options;
+    std::shared_ptr<Pools> m_pools = std::make_shared<Pools>();
+    std::unique_ptr<IndexFile> m_index;
+    /// The places that were read to their end.
+    std::map<Place, ChunkList> m_whole;
+};
+
+/// The user's cache folder for this program, or empty if there is none.
+std::string defaultCacheFolder();
+
+} // namespace dumpscope

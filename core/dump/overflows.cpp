@@ -1,0 +1,72 @@
+#include "core/dump/overflows.h"
+
+#include <fmt/core.h>
+
+namespace dumpscope {
+namespace {
+
+using ExecutionsByTask = std::unordered_multimap<std::uint64_t, const Execution*>;
+
+ExecutionsByTask executionsOf(const Catalog& catalog, std::size_t lastChunk) {
+    ExecutionsByTask executions;
+    const ChunkList& chunks = catalog.chunks();
+    for (std::size_t i = lastChunk + 1; i-- > 0 && chunks[i]->place == chunks[lastChunk]->place;) {
+        for (const Execution& op : chunks[i]->executions) {
+            if (op.task) {
+                executions.emplace(*op.task, &op);
+            }
+        }
+    }
+    return executions;
+}
+
+/// The record is written just after its operator's file. Graph inputs borrow the ids of their consumers.
+const Execution* tie(const OverflowRecord& record, const ExecutionsByTask& executions, const StringPool& strings) {
+    const auto merit = [&](const Execution* op) {
+        const bool inTime = op->time <= record.time;
+        return std::tuple(strings[op->type] != "Data", inTime, inTime ? op->time : ~op->time);
+    };
+    for (const OverflowRecord::Ids& ids : record.ids) {
+        const Execution* best = nullptr;
+        for (auto [it, end] = executions.equal_range(ids.task.value_or(UINT64_MAX)); it != end; ++it) {
+            const Execution* op = it->second;
+            const bool matches =
+                op->graph == record.graph && (!op->stream || !ids.stream || *op->stream == *ids.stream);
+            if (matches && (best == nullptr || merit(op) > merit(best))) {
+                best = op;
+            }
+        }
+        if (best != nullptr) {
+            return best;
+        }
+    }
+    return nullptr;
+}
+
+} // namespace
+
+Overflows::Overflows(const Catalog& catalog) {
+    const StringPool& strings = catalog.pools().strings;
+    for (std::size_t i = 0; i < catalog.chunks().size(); ++i) {
+        // Records are in the last chunk of their place.
+        const Chunk& chunk = *catalog.chunks()[i];
+        const ExecutionsByTask executions = chunk.overflows.empty() ? ExecutionsByTask() : executionsOf(catalog, i);
+        for (const OverflowRecord& record : chunk.overflows) {
+            m_runs.insert(chunk.place.run);
+            if (const Execution* op = tie(record, executions, strings)) {
+                m_descriptions.emplace(op, record.description);
+            } else {
+                m_untied.push_back(
+                    {chunk.files[record.file].path(strings),
+                     fmt::format("an overflow ({}) in an operator that was not dumped", record.description)});
+            }
+        }
+    }
+}
+
+const std::string* Overflows::of(const TensorView& tensor) const {
+    const auto found = m_descriptions.find(&tensor.execution());
+    return found == m_descriptions.end() ? nullptr : &found->second;
+}
+
+} // namespace dumpscope
