@@ -15,6 +15,7 @@ include(cmake/Targets.cmake)
 
 add_subdirectory(proto)
 add_subdirectory(core)
+add_subdirectory(app)
 if(DUMPSCOPE_TESTS)
     enable_testing()
     add_subdirectory(tests)

@@ -5,12 +5,18 @@ find_package(Protobuf REQUIRED)
 find_package(TBB REQUIRED)
 find_package(tl-expected REQUIRED)
 find_library(CSV_LIBRARY csv REQUIRED)
+pkg_check_modules(toml REQUIRED IMPORTED_TARGET tomlplusplus)
 pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
-pkg_check_modules(zip REQUIRED IMPORTED_TARGET libzip)
+pkg_check_modules(zstd REQUIRED IMPORTED_TARGET libzstd)
 
 # A folder uses only those above it.
 dumpscope_library(base PUBLIC fmt::fmt tl::expected PRIVATE TBB::tbb PkgConfig::xxhash)
 dumpscope_library(tensor PUBLIC dumpscope_base hwy::hwy)
-dumpscope_library(formats PUBLIC dumpscope_tensor PRIVATE dumpscope_proto PkgConfig::zip ${CSV_LIBRARY})
+dumpscope_library(formats PUBLIC dumpscope_tensor PRIVATE dumpscope_proto ${CSV_LIBRARY})
+dumpscope_library(dump PUBLIC dumpscope_formats PRIVATE dumpscope_proto PkgConfig::zstd)
+dumpscope_library(watch PUBLIC dumpscope_dump PRIVATE PkgConfig::toml)
+dumpscope_library(report PUBLIC dumpscope_watch)
+dumpscope_library(demo PUBLIC dumpscope_dump)
 
-target_compile_options(dumpscope_tensor PRIVATE $<$<CONFIG:Release>:-O3>)
+# The kernels read one buffer both as floats and as their bits.
+target_compile_options(dumpscope_tensor PRIVATE -fno-strict-aliasing -fno-math-errno $<$<CONFIG:Release>:-O3>)

@@ -1,0 +1,167 @@
+#include "app/cli/arguments.h"
+
+#include "app/cli/commands.h"
+#include "core/base/text.h"
+#include "core/watch/follow.h"
+
+#include <CLI/CLI.hpp>
+
+namespace dumpscope::cli {
+namespace {
+
+/// What one thread needs at most for the blocks that it reads, with room to spare.
+constexpr std::uint64_t kMemoryPerThread = 16 * kMiB;
+
+template <class T>
+T valueOrThrow(const std::string& option, Result<T> result) {
+    if (!result) {
+        throw CLI::ValidationError(option, printable(result.error().message));
+    }
+    return std::move(*result);
+}
+
+Result<std::uint64_t> parseMemory(const std::string& text) {
+    const std::size_t unit = std::min(text.find_first_not_of("0123456789."), text.size());
+    const std::string suffix = lowerCase(trimmed(text.substr(unit)));
+    const double scale = suffix.empty() || suffix.starts_with('m') ? kMiB : suffix.starts_with('g') ? kGiB : 0;
+    const double bytes = std::min(parseNumber<double>(text.substr(0, unit)).value_or(0) * scale, 0x1p60);
+    return bytes >= kMemoryPerThread ? Result<std::uint64_t>(static_cast<std::uint64_t>(bytes))
+                                     : fail("give at least 16M, such as 512M or 2G");
+}
+
+class Parser {
+public:
+    Parser() {
+        m_app.set_version_flag("--version", "dumpscope-cli " DUMPSCOPE_VERSION);
+        m_app.require_subcommand(1);
+        m_app.footer("Exit codes: 0 all was read and nothing found; 1 something found; 2 could not run, or nothing to "
+                     "check;\n3 nothing found, but some input could not be read or checked.");
+        addReading("stats", "List every tensor with its figures", runStats,
+                   "dumpscope-cli stats DUMP --step 2 --op '*MatMul*'");
+        addCheck(*addReading("check", "Check watchpoints", runCheck,
+                             "dumpscope-cli check DUMP --watch rules.toml --output hits.html"));
+        addExport(*addReading("export", "Write tensors as .npy files, in logical layout", runExport,
+                              "dumpscope-cli export DUMP --op Conv2D-op4 --step 1 --output tensors"));
+        CLI::App* demo =
+            add("demo", "Write a small synthetic run with an overflow in it", runDemo, "dumpscope-cli demo demo-run");
+        demo->add_option("DIR", m_arguments.output, "A new or empty folder")->required();
+    }
+
+    std::variant<Arguments, ExitCode> parse(int argc, const char* const* argv) {
+        try {
+            m_app.parse(argc, argv);
+        } catch (const CLI::ParseError& error) {
+            if (argc == 1) {
+                std::cerr << m_app.help();
+                return ExitCode::CouldNotRun;
+            }
+            return m_app.exit(error) == 0 ? ExitCode::Done : ExitCode::CouldNotRun;
+        }
+        if (m_format || m_arguments.command != runExport) {
+            m_arguments.format =
+                m_format.value_or(parseReportFormat(afterLast(m_arguments.output, '.')).value_or(ReportFormat::Table));
+        }
+        return std::move(m_arguments);
+    }
+
+private:
+    CLI::App* add(const std::string& name, const std::string& description, Command command,
+                  const std::string& example) {
+        CLI::App* app = m_app.add_subcommand(name, description);
+        app->footer("Example: " + example);
+        return app->callback([this, command] { m_arguments.command = command; });
+    }
+
+    /// An option whose text `parseText` turns into a value for `use`. It may be given several times.
+    template <class Parse, class Use>
+    static CLI::Option* addParsed(CLI::App& app, const std::string& name, const std::string& typeName,
+                                  const std::string& help, Parse parseText, Use use) {
+        return app.add_option(name, help)->type_name(typeName)->take_all()->each([=](const std::string& text) {
+            use(valueOrThrow(name, parseText(text)));
+        });
+    }
+
+    CLI::App* addReading(const std::string& name, const std::string& description, Command command,
+                         const std::string& example) {
+        CLI::App& app = *add(name, description, command, example);
+        TensorFilter& filter = m_arguments.filter;
+        const auto parseFormat = [](const std::string& text) {
+            const auto format = parseReportFormat(text);
+            return format ? Result<ReportFormat>(*format) : fail("choose table, json, csv or html");
+        };
+        const auto addNumbers = [&](const std::string& option, const std::string& help, NumberSet& set) {
+            addParsed(app, option, "NUMBERS", help, NumberSet::parse,
+                      [&set](const NumberSet& more) { set = *NumberSet::parse(set.text() + "|" + more.text()); });
+        };
+        app.add_option("PATH", m_arguments.paths, "A run's folder, any folder above or inside it, or single files")
+            ->required();
+        addParsed(app, "--format", "FORMAT", "table, json, csv or html; by default as the output file's name ends",
+                  parseFormat, [this](ReportFormat format) { m_format = format; });
+        app.add_option("-o,--output", m_arguments.output,
+                       command == runExport ? "The folder for the .npy files" : "Write the report to this file")
+            ->required(command == runExport);
+        addNumbers("--step", "Only these steps, such as 0|5-8", filter.steps);
+        addNumbers("--rank", "Only these ranks", filter.ranks);
+        app.add_option("--op", filter.nodes, "Only operators with this name, scope or glob")
+            ->type_name("GLOB")
+            ->allow_extra_args(false);
+        addParsed(app, "--as", "[OP[:IO:SLOT]=]TYPE[,SHAPE[,LAYOUT]]",
+                  "Read untyped entries as this, such as 'exception*:input:0=float16,4x64'", Reinterpretation::parse,
+                  [this](Reinterpretation as) { m_arguments.reinterpretations.push_back(std::move(as)); });
+        app.add_option_function<std::size_t>(
+               "--threads", [this](std::size_t count) { limitThreads(count); }, "Use at most this many threads")
+            ->check(CLI::Range(1, 65536).description(""));
+        addParsed(app, "--memory", "SIZE", "Hold at most this much of the tensors' values at once, such as 512M",
+                  parseMemory, [this](std::uint64_t bytes) { limitThreads(bytes / kMemoryPerThread); });
+        app.add_flag_callback(
+            "--no-cache", [this] { m_arguments.useCache = false; }, "Neither read nor write the index");
+        return &app;
+    }
+
+    void addCheck(CLI::App& app) {
+        m_arguments.quietSeconds = std::chrono::duration<double>(kDefaultQuietPeriod).count();
+        app.add_option("--watch", m_arguments.watchFile, "The watchpoints, as a TOML file")->type_name("FILE");
+        app.add_flag("--recommended", m_arguments.recommended, "Check the recommended watchpoints too");
+        CLI::Option* follow = app.add_flag("--follow", m_arguments.follow, "Keep checking new files until interrupted");
+        app.add_option("--on-hit", m_arguments.onHit,
+                       "Run this shell command once, at the first hit; see DUMPSCOPE_* in its environment")
+            ->type_name("COMMAND");
+        app.add_option("--quiet-period", m_arguments.quietSeconds,
+                       "Report an unreadable file once it has not changed for this long")
+            ->type_name("SECONDS")
+            ->capture_default_str()
+            ->check(CLI::Range(0.0, 1e6).description(""))
+            ->needs(follow);
+        app.add_option_function<double>(
+               "--until-idle", [this](double seconds) { m_arguments.idleSeconds = seconds; },
+               "Stop following when nothing has changed for this long")
+            ->type_name("SECONDS")
+            ->check(CLI::Range(0.0, 1e6).description(""))
+            ->needs(follow);
+    }
+
+    void addExport(CLI::App& app) {
+        TensorFilter& filter = m_arguments.filter;
+        app.add_option_function<std::string>(
+               "--io",
+               [&filter](const std::string& io) { filter.io = io == "input" ? Direction::Input : Direction::Output; },
+               "Only inputs, or only outputs")
+            ->check(CLI::IsMember({"input", "output"}));
+        app.add_option_function<std::uint32_t>(
+            "--slot", [&filter](std::uint32_t slot) { filter.slot = slot; }, "Only this input or output");
+    }
+
+    void limitThreads(std::size_t count) { m_arguments.threads = std::min(count, m_arguments.threads.value_or(count)); }
+
+    CLI::App m_app{"Inspects tensor dumps from Ascend (CANN), MindSpore and msprobe.", "dumpscope-cli"};
+    Arguments m_arguments;
+    std::optional<ReportFormat> m_format;
+};
+
+} // namespace
+
+std::variant<Arguments, ExitCode> parseArguments(int argc, const char* const* argv) {
+    return Parser().parse(argc, argv);
+}
+
+} // namespace dumpscope::cli

@@ -1,0 +1,36 @@
+#pragma once
+
+#include "core/dump/dump_reader.h"
+#include "core/dump/query.h"
+#include "core/report/writers.h"
+
+namespace dumpscope::cli {
+
+enum class ExitCode : std::uint8_t { Done = 0, Found = 1, CouldNotRun = 2, Incomplete = 3 };
+
+struct Arguments;
+using Command = Result<ExitCode> (*)(const Arguments&, const Job&);
+
+struct Arguments {
+    Command command = nullptr;
+    std::vector<std::string> paths;
+    ReportFormat format = ReportFormat::Table;
+    /// A file for the report, or the folder of an export. Empty for standard output.
+    std::string output;
+    TensorFilter filter;
+    std::vector<Reinterpretation> reinterpretations;
+    std::optional<std::size_t> threads;
+    bool useCache = true;
+
+    std::string watchFile;
+    bool recommended = false;
+    bool follow = false;
+    std::string onHit;
+    double quietSeconds = 0;
+    std::optional<double> idleSeconds;
+};
+
+/// Where the command line asks for help or is wrong, this prints that, and gives the code to exit with.
+std::variant<Arguments, ExitCode> parseArguments(int argc, const char* const* argv);
+
+} // namespace dumpscope::cli

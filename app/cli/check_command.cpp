@@ -1,0 +1,149 @@
+#include "app/cli/commands.h"
+#include "app/cli/hit_command.h"
+#include "app/cli/terminal.h"
+#include "core/base/text.h"
+#include "core/report/check_report.h"
+#include "core/watch/check.h"
+#include "core/watch/follow.h"
+#include "core/watch/watch_file.h"
+
+#include <algorithm>
+#include <condition_variable>
+#include <set>
+#include <utility>
+
+namespace dumpscope::cli {
+namespace {
+
+constexpr std::size_t kHitsAnnouncedAtOnce = 20;
+
+FollowClock::duration seconds(double count) {
+    return std::chrono::duration_cast<FollowClock::duration>(std::chrono::duration<double>(count));
+}
+
+void sleepUnlessStopped(FollowClock::duration time, const std::stop_token& stop) {
+    std::mutex mutex;
+    std::unique_lock lock(mutex);
+    std::condition_variable_any().wait_for(lock, stop, time, [] { return false; });
+}
+
+class CheckRun {
+public:
+    CheckRun(const Arguments& arguments, WatchSet set)
+        : m_arguments(arguments), m_set(std::move(set)), m_dump(arguments, arguments.paths, true) {}
+
+    Result<CheckResult> once(const Job& job) {
+        ASSIGN_OR_RETURN(const Catalog catalog, m_dump.read(job));
+        return checkCatalog(catalog, job);
+    }
+
+    /// Ends when the user interrupts it, or the dump is idle.
+    Result<CheckResult> follow(const Job& job) {
+        say("Following the dump; press Ctrl+C to stop and get the report.");
+        ProblemQuarantine quarantine(seconds(m_arguments.quietSeconds));
+        std::optional<std::uint64_t> state;
+        FollowClock::time_point changed = FollowClock::now();
+        while (!job.stopped() && (!m_arguments.idleSeconds || !state ||
+                                  FollowClock::now() - changed < seconds(*m_arguments.idleSeconds))) {
+            const FollowClock::time_point start = FollowClock::now();
+            const Result<Catalog> catalog = m_dump.read({job.stop});
+            const FollowClock::duration look = FollowClock::now() - start;
+            if (!catalog && !catalog.error().cancelled && !isAwaited(catalog.error())) {
+                return tl::make_unexpected(catalog.error());
+            }
+            if (const std::uint64_t now = catalog ? stateOf(*catalog) : 0;
+                std::exchange(state, now) != now && catalog) {
+                announce(checkCatalog(*catalog, {job.stop}));
+                changed = FollowClock::now();
+            }
+            for (const Error& problem :
+                 catalog ? quarantine.settled(catalog->problems(), FollowClock::now()) : std::vector<Error>()) {
+                sayOnce("Problem: " + problem.text());
+            }
+            sleepUnlessStopped(pauseAfter(look), job.stop);
+        }
+        // The last look is not cut short by the interrupt that asked for it. A second one ends the process.
+        return once({});
+    }
+
+private:
+    Result<CheckResult> checkCatalog(const Catalog& catalog, const Job& job) {
+        WatchSet set = m_set;
+        for (Watchpoint& watchpoint :
+             m_arguments.recommended ? recommendedWatchpoints(catalog) : std::vector<Watchpoint>()) {
+            watchpoint.name = set.freeName(watchpoint.name);
+            set.watchpoints.push_back(std::move(watchpoint));
+        }
+        CheckOptions options{m_arguments.filter};
+        if (!m_arguments.onHit.empty() && !m_commandRan) {
+            options.onPartial = [this](const CheckResult& partial) { runCommandOnce(partial); };
+        }
+        ASSIGN_OR_RETURN(CheckResult result, check(std::make_shared<Evaluator>(catalog, m_values), set, options, job));
+        runCommandOnce(result);
+        return result;
+    }
+
+    void runCommandOnce(const CheckResult& result) {
+        if (!m_arguments.onHit.empty() && !result.hits.empty() && !std::exchange(m_commandRan, true)) {
+            if (const Result<> ran = runHitCommand(m_arguments.onHit, result, result.hits.front()); !ran) {
+                say(ran.error().text());
+            }
+        }
+    }
+
+    /// A job may not have made its dump folder yet.
+    bool isAwaited(const Error& error) {
+        const bool isMissing = std::ranges::count(m_arguments.paths, error.file) > 0 && !stampOf(error.file);
+        if (isMissing) {
+            sayOnce("Waiting for " + error.file + " to appear.");
+        }
+        return isMissing;
+    }
+
+    void announce(const Result<CheckResult>& result) {
+        const std::vector<Outcome> hits = result ? m_newHits.of(*result) : std::vector<Outcome>();
+        for (std::size_t i = 0; i < std::min(hits.size(), kHitsAnnouncedAtOnce); ++i) {
+            say(hitLine(*result, hits[i]));
+        }
+        if (hits.size() > kHitsAnnouncedAtOnce) {
+            say("... and " + countText(hits.size() - kHitsAnnouncedAtOnce, "more new hit"));
+        }
+    }
+
+    void sayOnce(const std::string& text) {
+        if (m_said.insert(text).second) {
+            say(text);
+        }
+    }
+
+    const Arguments& m_arguments;
+    WatchSet m_set;
+    OpenDump m_dump;
+    std::shared_ptr<ValueCache> m_values = std::make_shared<ValueCache>();
+    NewHits m_newHits;
+    std::set<std::string> m_said;
+    bool m_commandRan = false;
+};
+
+} // namespace
+
+Result<ExitCode> runCheck(const Arguments& arguments, const Job& job) {
+    if (arguments.watchFile.empty() && !arguments.recommended) {
+        return fail("check needs --watch FILE.toml or --recommended");
+    }
+    ASSIGN_OR_RETURN(WatchSet set, arguments.watchFile.empty() ? WatchSet() : loadWatchFile(arguments.watchFile));
+    if (!arguments.recommended && std::ranges::count(set.watchpoints, true, &Watchpoint::enabled) == 0) {
+        return fail(arguments.watchFile, "no watchpoint is enabled in it, so there is nothing to check");
+    }
+    CheckRun run(arguments, std::move(set));
+    ASSIGN_OR_RETURN(const CheckResult result, arguments.follow ? run.follow(job) : run.once(job));
+
+    const Job writing = arguments.follow ? Job() : job;
+    const std::vector<Error> problems = allProblems(result, arguments.watchFile);
+    RETURN_IF_ERROR(
+        deliver(checkReport(result, problems, arguments.format, writing), arguments, arguments.output, writing));
+    const bool selectedAny = std::ranges::any_of(result.tallies, [](const auto& tally) { return tally.selected > 0; });
+    return exitCodeFor(!result.hits.empty(), !problems.empty() || !result.unchecked.empty(), selectedAny);
+}
+
+} // namespace dumpscope::cli

@@ -1,0 +1,121 @@
+#include "app/cli/commands.h"
+
+#include "app/cli/terminal.h"
+#include "core/base/text.h"
+#include "core/demo/demo.h"
+#include "core/dump/scan.h"
+#include "core/report/stats_report.h"
+
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <filesystem>
+
+namespace dumpscope::cli {
+namespace {
+
+Result<> refuseIdleReinterpretations(const Catalog& catalog, const Arguments& arguments) {
+    if (arguments.reinterpretations.empty() || arguments.follow || !catalog.problems().empty()) {
+        return {};
+    }
+    for (const Reinterpretation& as : arguments.reinterpretations) {
+        bool used = false;
+        catalog.forEach([&](const TensorView& tensor) {
+            used = used || (tensor.form().spec().typeSource == TypeSource::User &&
+                            as.addresses(tensor.op(), tensor.io(), tensor.slot()));
+        });
+        if (!used) {
+            return fail(fmt::format("--as {} matches no untyped entry", as.text()));
+        }
+    }
+    return {};
+}
+
+Result<> refuseUnwritable(const Arguments& arguments) {
+    const std::filesystem::path file(arguments.output);
+    const std::string folder = file.has_parent_path() ? file.parent_path() : ".";
+    if (arguments.command != runExport && ::access(file.c_str(), W_OK) != 0 && ::access(folder.c_str(), W_OK) != 0) {
+        return systemError(arguments.output, "cannot be written");
+    }
+    return {};
+}
+
+} // namespace
+
+OpenDump::OpenDump(const Arguments& arguments, std::vector<std::string> paths, bool everyStep)
+    : m_arguments(arguments),
+      m_reader(std::move(paths),
+               {everyStep ? NumberSet() : arguments.filter.steps, arguments.filter.ranks, arguments.reinterpretations,
+                arguments.useCache ? defaultCacheFolder() : "", arguments.follow}) {}
+
+OpenDump::~OpenDump() {
+    if (const Result<> saved = m_reader.saveIndex(); !saved) {
+        say("The index was not saved, so the next run will scan again: " + saved.error().text());
+    }
+}
+
+Result<Catalog> OpenDump::read(const Job& job) {
+    ASSIGN_OR_RETURN(Catalog catalog, m_reader.read(job));
+    if (!m_arguments.output.empty()) {
+        RETURN_IF_ERROR(refuseInsideDump(catalog, m_arguments.output));
+        RETURN_IF_ERROR(refuseUnwritable(m_arguments));
+    }
+    RETURN_IF_ERROR(refuseIdleReinterpretations(catalog, m_arguments));
+    return catalog;
+}
+
+Result<> deliver(const Report& report, const Arguments& arguments, const std::string& file, const Job& job) {
+    clearProgress();
+    ASSIGN_OR_RETURN(Output output, file.empty() ? Output::standardOutput() : Output::create(file));
+    RETURN_IF_ERROR(writeReport(report, arguments.format, std::move(output), {job.stop}));
+    if (!file.empty() || arguments.format != ReportFormat::Table) {
+        say(report.headline);
+        for (const std::string& remark : report.remarks) {
+            say("  " + remark);
+        }
+    }
+    return {};
+}
+
+ExitCode exitCodeFor(bool found, bool incomplete, bool anythingRead) {
+    return found          ? ExitCode::Found
+           : incomplete   ? ExitCode::Incomplete
+           : anythingRead ? ExitCode::Done
+                          : ExitCode::CouldNotRun;
+}
+
+Result<ExitCode> runStats(const Arguments& arguments, const Job& job) {
+    OpenDump dump(arguments, arguments.paths);
+    ASSIGN_OR_RETURN(const Catalog catalog, dump.read(job));
+    const std::vector<TensorId> tensors = selectTensors(catalog, arguments.filter);
+    RETURN_IF_ERROR(scan(catalog, tensors, job));
+    RETURN_IF_ERROR(deliver(statsReport(catalog, tensors), arguments, arguments.output, job));
+    const std::vector<Error> problems = catalog.problems();
+    if (arguments.format == ReportFormat::Csv) {
+        for (const Error& problem : problems) {
+            say(problem.text());
+        }
+    }
+    return exitCodeFor(false, !problems.empty(), !tensors.empty());
+}
+
+Result<ExitCode> runExport(const Arguments& arguments, const Job& job) {
+    OpenDump dump(arguments, arguments.paths);
+    ASSIGN_OR_RETURN(const Catalog catalog, dump.read(job));
+    const std::vector<TensorId> tensors = selectTensors(catalog, arguments.filter);
+    ASSIGN_OR_RETURN(const std::vector<ExportedTensor> exported,
+                     exportTensors(catalog, tensors, arguments.output, job));
+    RETURN_IF_ERROR(deliver(exportReport(catalog, exported), arguments, {}, job));
+    const auto written =
+        static_cast<std::size_t>(std::ranges::count_if(exported, [](const auto& e) { return e.path.has_value(); }));
+    return exitCodeFor(false, !catalog.problems().empty() || (written > 0 && written < exported.size()), written > 0);
+}
+
+Result<ExitCode> runDemo(const Arguments& arguments, const Job& /*job*/) {
+    RETURN_IF_ERROR(writeDemo(arguments.output));
+    say(fmt::format("Wrote a synthetic run with one overflow to {}", arguments.output));
+    return ExitCode::Done;
+}
+
+} // namespace dumpscope::cli

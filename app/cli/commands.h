@@ -1,0 +1,37 @@
+#pragma once
+
+#include "app/cli/arguments.h"
+
+namespace dumpscope::cli {
+
+Result<ExitCode> runStats(const Arguments& arguments, const Job& job);
+Result<ExitCode> runCheck(const Arguments& arguments, const Job& job);
+Result<ExitCode> runExport(const Arguments& arguments, const Job& job);
+Result<ExitCode> runDemo(const Arguments& arguments, const Job& job);
+
+// What the commands share:
+
+/// A dump being read. The index is saved at the end, also after a failure or an interrupt, so that a scan resumes.
+class OpenDump {
+public:
+    /// With `everyStep`, `--step` does not limit what is opened.
+    OpenDump(const Arguments& arguments, std::vector<std::string> paths, bool everyStep = false);
+    OpenDump(const OpenDump&) = delete;
+    OpenDump& operator=(const OpenDump&) = delete;
+    ~OpenDump();
+
+    /// Fails early, before any values are scanned, if the output could not go where it should.
+    Result<Catalog> read(const Job& job);
+
+private:
+    const Arguments& m_arguments;
+    DumpReader m_reader;
+};
+
+/// Writes the report to the file of `--output`, or to standard output. Its summary then goes to standard error, unless
+/// it was seen already.
+Result<> deliver(const Report& report, const Arguments& arguments, const std::string& file, const Job& job);
+
+ExitCode exitCodeFor(bool found, bool incomplete, bool anythingRead);
+
+} // namespace dumpscope::cli

@@ -1,0 +1,38 @@
+#include "app/cli/hit_command.h"
+
+#include "app/cli/terminal.h"
+#include "core/base/process.h"
+#include "core/base/text.h"
+#include "core/report/check_report.h"
+
+#include <fmt/core.h>
+
+namespace dumpscope::cli {
+
+Result<> runHitCommand(const std::string& command, const CheckResult& result, const Outcome& hit) {
+    constexpr std::size_t kLongestValue = 4096;
+    const TensorView tensor = result.tensorOf(hit);
+    const auto number = [](const auto& value) { return value ? std::to_string(*value) : std::string(); };
+    ProcessRequest request{.arguments = {"/bin/sh", "-c", command}};
+    for (const auto& [name, value] : std::initializer_list<std::pair<std::string_view, std::string>>{
+             {"WATCHPOINT", result.watchpointOf(hit).name},
+             {"RUN", tensor.place().run},
+             {"RANK", number(tensor.place().rank)},
+             {"GRAPH", number(tensor.execution().graph)},
+             {"STEP", number(tensor.place().step)},
+             {"OP", tensor.op()},
+             {"OP_TYPE", tensor.opType()},
+             {"IO", std::string(directionName(tensor.io()))},
+             {"SLOT", std::to_string(tensor.slot())},
+             {"FILE", tensor.path()},
+             {"EVIDENCE", result.evidenceOf(hit)},
+             {"MESSAGE", hitLine(result, hit)}}) {
+        request.environment.push_back(fmt::format("DUMPSCOPE_{}={}", name, printable(value.substr(0, kLongestValue))));
+    }
+    clearProgress();
+    ASSIGN_OR_RETURN(const ProcessOutcome outcome, runProcess(request, {}));
+    return outcome.status == 0 ? Result<>()
+                               : fail(fmt::format("The --on-hit command failed with status {}.", outcome.status));
+}
+
+} // namespace dumpscope::cli

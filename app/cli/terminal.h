@@ -1,0 +1,19 @@
+#pragma once
+
+#include "core/base/job.h"
+
+// All that the command line says beside its report goes to standard error.
+namespace dumpscope::cli {
+
+/// One line, made safe for a terminal.
+void say(std::string_view text);
+
+/// Does nothing unless standard error is a terminal.
+void showProgress(const Progress& progress);
+void clearProgress();
+
+/// Turns the first SIGINT or SIGTERM into a stop request; a second one ends the process. Make it before any other
+/// thread exists.
+std::stop_token stopOnInterrupt();
+
+} // namespace dumpscope::cli

@@ -1,0 +1,115 @@
+#include "core/report/common_parts.h"
+
+#include "core/base/text.h"
+#include "core/dump/coverage.h"
+#include "core/dump/scan.h"
+
+#include <fmt/format.h>
+
+namespace dumpscope {
+namespace {
+
+constexpr std::size_t kChartBins = 64;
+
+CellList listOf(const std::vector<std::string>& texts) {
+    return {{texts.begin(), texts.end()}};
+}
+
+CellRecord coverageRecord(const Coverage& coverage) {
+    return {{{"runs", listOf(coverage.runs)},
+             {"ranks", textCell(coverage.ranks.text())},
+             {"steps", textCell(coverage.steps.text())},
+             {"gaps", listOf(coverage.gaps)},
+             {"executions", countCell(coverage.executions)},
+             {"exceptions", countCell(coverage.exceptions)},
+             {"overflow_records", countCell(coverage.overflowRecords)},
+             {"tensors", countCell(coverage.tensors)},
+             {"scanned", countCell(coverage.scanned)},
+             {"not_scanned", countCell(coverage.unscanned)},
+             {"statistics_only", countCell(coverage.statisticsOnly)},
+             {"not_dumped", countCell(coverage.notDumped)},
+             {"unreadable", countCell(coverage.unreadable)},
+             {"untyped", countCell(coverage.untyped)},
+             {"empty", countCell(coverage.empty)},
+             {"guessed_type", countCell(coverage.guessedType)},
+             {"may_include_padding", countCell(coverage.mayIncludePadding)}}};
+}
+
+} // namespace
+
+std::vector<Column> refColumns(const Catalog& catalog, std::initializer_list<Column> others) {
+    std::vector<Column> columns{
+        {"step", "Step", true}, {"rank", "Rank", true}, {"graph"},           {"op", "Operator"}, {"op_type"},
+        {"occurrence"},         {"io", "I/O"},          {"slot", "#", true}, {"argument"}};
+    if (catalog.hasSeveralRuns()) {
+        columns.insert(columns.begin(), {"run", "Run"});
+    }
+    columns.insert(columns.end(), others);
+    return columns;
+}
+
+void appendRef(const Catalog& catalog, const TensorView& tensor, std::vector<Cell>& cells) {
+    if (catalog.hasSeveralRuns()) {
+        cells.emplace_back(std::string_view(tensor.place().run));
+    }
+    cells.push_back(cellOf(tensor.place().step));
+    cells.push_back(cellOf(tensor.place().rank));
+    cells.push_back(cellOf(tensor.execution().graph));
+    cells.emplace_back(std::string_view(tensor.op()));
+    cells.push_back(textCell(std::string_view(tensor.opType())));
+    cells.push_back(countCell(tensor.execution().occurrence));
+    cells.emplace_back(directionName(tensor.io()));
+    cells.push_back(countCell(tensor.slot()));
+    cells.push_back(textCell(std::string_view(tensor.argument())));
+}
+
+std::string portText(const TensorView& tensor) {
+    return fmt::format("{} {}", directionName(tensor.io()), tensor.slot());
+}
+
+std::string placeText(const Place& place) {
+    return fmt::format("{}{}{}", place.step ? fmt::format("step {}", *place.step) : "",
+                       place.step && place.rank ? ", " : "", place.rank ? fmt::format("rank {}", *place.rank) : "");
+}
+
+Report reportOn(const Catalog& catalog, std::string_view title) {
+    const Coverage coverage = coverageOf(catalog);
+    Report report{.title = fmt::format("Dumpscope: {}", title), .facts = {{{"coverage", coverageRecord(coverage)}}}};
+    if (catalog.size() == 0) {
+        report.remarks.push_back(explainEmpty(catalog));
+        return report;
+    }
+    const std::vector<std::string>& paths = catalog.notes().paths;
+    report.remarks.push_back(fmt::format("Dump: {}{} ({})", paths.front(),
+                                         paths.size() > 1 ? " and " + countText(paths.size() - 1, "other path") : "",
+                                         coverage.extentText()));
+    if (const std::vector<std::string> limitations = coverage.limitations(); !limitations.empty()) {
+        report.remarks.push_back(fmt::format("Limits: {}", fmt::join(limitations, "; ")));
+    }
+    return report;
+}
+
+Table problemsTable(std::vector<Error> problems) {
+    const std::size_t count = problems.size();
+    return {"problems",
+            "Problems",
+            {{"file", "File"}, {"message", "Cause"}},
+            count,
+            [all = std::move(problems)](std::size_t row, std::vector<Cell>& cells) {
+                cells.emplace_back(std::string_view(all[row].file));
+                cells.emplace_back(std::string_view(all[row].message));
+            },
+            50};
+}
+
+std::optional<Chart> chartOf(const TensorView& tensor, std::string caption, const Job& job) {
+    const Result<Histogram> histogram = histogramOf(tensor, kChartBins, job);
+    if (!histogram) {
+        return std::nullopt;
+    }
+    const std::string place = placeText(tensor.place());
+    return Chart{fmt::format("{}, {}{}", tensor.op(), portText(tensor), place.empty() ? "" : ", " + place),
+                 std::move(caption), *histogram};
+}
+
+} // namespace dumpscope

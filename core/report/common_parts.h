@@ -1,0 +1,26 @@
+#pragma once
+
+#include "core/dump/catalog.h"
+#include "core/report/report.h"
+
+// What the reports of all commands share. Whatever a report is made from must outlive it.
+namespace dumpscope {
+
+/// The fields that say which tensor a row is about, followed by `others`.
+std::vector<Column> refColumns(const Catalog& catalog, std::initializer_list<Column> others);
+void appendRef(const Catalog& catalog, const TensorView& tensor, std::vector<Cell>& cells);
+
+/// "input 0"
+std::string portText(const TensorView& tensor);
+/// "step 2, rank 1"; empty if neither is known.
+std::string placeText(const Place& place);
+
+/// A report that names the dump and states its coverage.
+Report reportOn(const Catalog& catalog, std::string_view title);
+
+Table problemsTable(std::vector<Error> problems);
+
+/// The histogram of a tensor that has been scanned; nothing if it has no values or they cannot be read.
+std::optional<Chart> chartOf(const TensorView& tensor, std::string caption, const Job& job);
+
+} // namespace dumpscope

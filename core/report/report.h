@@ -1,0 +1,94 @@
+#pragma once
+
+#include "core/tensor/histogram.h"
+
+#include <functional>
+#include <string>
+#include <variant>
+
+// A report is tables of typed cells. Each output format renders them; no command formats anything itself.
+namespace dumpscope {
+
+struct Cell;
+
+struct CellList {
+    std::vector<Cell> items;
+};
+
+struct CellRecord {
+    std::vector<std::pair<std::string_view, Cell>> fields;
+};
+
+/// The first alternative is "unknown". Text is untrusted. Views and shapes must outlive the report.
+struct Cell
+    : std::variant<std::monostate, bool, Number, std::string_view, std::string, const Shape*, CellList, CellRecord> {
+    using variant::variant;
+};
+
+template <class T>
+Cell cellOf(const std::optional<T>& value) {
+    if constexpr (std::is_same_v<T, Shape>) {
+        return value ? Cell(&*value) : Cell();
+    } else if constexpr (std::is_same_v<T, std::uint32_t>) {
+        return value ? Cell(Number(std::uint64_t{*value})) : Cell();
+    } else {
+        return value ? Cell(Number(*value)) : Cell();
+    }
+}
+
+inline Cell countCell(std::uint64_t count) {
+    return Number(count);
+}
+
+/// Unknown if the text is empty.
+template <class Text>
+Cell textCell(Text text) {
+    return text.empty() ? Cell() : Cell(std::move(text));
+}
+
+/// How people read a cell: six digits, "2×3", and nothing for an unknown one.
+std::string displayText(const Cell& cell);
+
+struct Column {
+    /// In JSON and CSV.
+    std::string_view key;
+    /// In a terminal and in HTML, which leave out columns without one.
+    std::string_view title = {};
+    bool isNumber = false;
+};
+
+struct Table {
+    std::string_view key;
+    std::string title;
+    std::vector<Column> columns;
+    std::size_t rows = 0;
+    /// Appends one cell for each column. Called from several threads at once.
+    std::function<void(std::size_t row, std::vector<Cell>& cells)> fill;
+    /// A terminal shows no more rows than this, and says how many there are.
+    std::size_t terminalRows = SIZE_MAX;
+    /// It means nothing to people, or their formats say it in other words.
+    bool onlyInJson = false;
+};
+
+struct Chart {
+    std::string title;
+    std::string caption;
+    Histogram histogram;
+};
+
+struct Report {
+    std::string title;
+    /// The answer, in a sentence, and then what supports or limits it.
+    std::string headline;
+    std::vector<std::string> remarks;
+    bool isAlarming = false;
+    /// The members of the JSON object that come before the tables.
+    CellRecord facts;
+    std::vector<Table> tables;
+    /// A CSV file holds one table: this, or else the first.
+    std::optional<Table> csvTable;
+    /// Shown in HTML.
+    std::vector<Chart> charts;
+};
+
+} // namespace dumpscope

@@ -1,0 +1,126 @@
+#include "core/report/stats_report.h"
+
+#include "core/base/text.h"
+#include "core/dump/query.h"
+#include "core/report/common_parts.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+
+namespace dumpscope {
+namespace {
+
+/// Where the figures come from, or why there are none.
+std::string_view sourceOf(const TensorView& tensor) {
+    constexpr auto kContents = std::to_array<std::string_view>({"none", "recorded", "not_dumped", "unreadable"});
+    return tensor.figures().computed() != nullptr ? "computed"
+                                                  : kContents.at(static_cast<std::size_t>(tensor.content()));
+}
+
+Cell noteOn(const TensorView& tensor) {
+    const std::string_view note = tensor.form().note();
+    if (tensor.content() == Content::Statistics) {
+        return note.empty() ? std::string_view("recorded") : note;
+    }
+    return textCell(tensor.content() == Content::Values && !note.empty() ? note : tensor.whyNoValues());
+}
+
+void appendTensor(const Catalog& catalog, const TensorView& tensor, std::vector<Cell>& cells) {
+    const TensorForm& form = tensor.form();
+    const Figures& figures = tensor.figures();
+    const bool typeIsKnown = form.type() != ElementType::Untyped || !form.spec().typeName.empty();
+    const bool isLost = tensor.content() == Content::Unreadable || tensor.content() == Content::NotDumped;
+    appendRef(catalog, tensor, cells);
+    cells.push_back(typeIsKnown ? Cell(form.typeName()) : Cell());
+    cells.push_back(cellOf(form.shape()));
+    cells.push_back(isLost ? Cell() : Cell(form.formatName()));
+    cells.push_back(cellOf(form.deviceShape()));
+    cells.push_back(isLost ? Cell() : cellOf(form.count()));
+    for (const auto count : {&Figures::nan, &Figures::posInf, &Figures::negInf, &Figures::zeros, &Figures::negative,
+                             &Figures::subnormal, &Figures::saturated}) {
+        cells.push_back(cellOf((figures.*count)()));
+    }
+    cells.push_back(cellOf(figures.min()));
+    cells.push_back(cellOf(figures.max()));
+    for (const auto average : {&Figures::mean, &Figures::deviation, &Figures::absMean, &Figures::norm}) {
+        cells.push_back(cellOf((figures.*average)()));
+    }
+    cells.emplace_back(sourceOf(tensor));
+    cells.push_back(noteOn(tensor));
+    cells.push_back(textCell(std::string_view(tensor.original())));
+    cells.push_back(cellOf(tensor.execution().stream));
+    cells.push_back(cellOf(tensor.execution().task));
+    cells.emplace_back(tensor.path());
+}
+
+} // namespace
+
+Report statsReport(const Catalog& catalog, std::span<const TensorId> tensors) {
+    Report report = reportOn(catalog, "tensors");
+    std::size_t nonFinite = 0;
+    std::size_t unknown = 0;
+    for (const TensorId id : tensors) {
+        const TensorView tensor = catalog[id];
+        const Health health = healthOf(tensor);
+        nonFinite += health > Health::Saturated ? 1 : 0;
+        unknown += health == Health::Unknown && tensor.form().count() != 0 ? 1 : 0;
+    }
+    report.isAlarming = nonFinite > 0;
+    report.headline = tensors.empty() ? "Nothing was checked"
+                                      : fmt::format("{}, {} with NaN or Inf{}", countText(tensors.size(), "tensor"),
+                                                    countText(nonFinite),
+                                                    unknown > 0 ? fmt::format(", {} unknown", countText(unknown)) : "");
+    const auto columns = refColumns(catalog, {{"dtype", "Type"},
+                                              {"shape", "Shape"},
+                                              {"layout", "Layout"},
+                                              {"device_shape"},
+                                              {"count"},
+                                              {"nan", "NaN", true},
+                                              {"pos_inf", "+Inf", true},
+                                              {"neg_inf", "-Inf", true},
+                                              {"zeros", "Zeros", true},
+                                              {"negative"},
+                                              {"subnormal"},
+                                              {"saturated"},
+                                              {"min", "Min", true},
+                                              {"max", "Max", true},
+                                              {"mean", "Mean", true},
+                                              {"std", "Std", true},
+                                              {"abs_mean"},
+                                              {"norm"},
+                                              {"figures"},
+                                              {"note", "Note"},
+                                              {"original"},
+                                              {"stream"},
+                                              {"task"},
+                                              {"file"}});
+    report.tables = {{"tensors", "Tensors", columns, tensors.size(),
+                      [&catalog, tensors](std::size_t row, std::vector<Cell>& cells) {
+                          appendTensor(catalog, catalog[tensors[row]], cells);
+                      }},
+                     problemsTable(catalog.problems())};
+    return report;
+}
+
+Report exportReport(const Catalog& catalog, std::span<const ExportedTensor> exported) {
+    Report report = reportOn(catalog, "export");
+    const auto written =
+        static_cast<std::size_t>(std::ranges::count_if(exported, [](const auto& e) { return e.path.has_value(); }));
+    report.headline =
+        countText(written, "tensor") + " exported" +
+        (written < exported.size() ? fmt::format("; {} could not be", countText(exported.size() - written)) : "");
+    const auto fill = [&catalog, exported](std::size_t row, std::vector<Cell>& cells) {
+        const auto& [id, path] = exported[row];
+        appendRef(catalog, catalog[id], cells);
+        cells.push_back(path ? Cell(std::string_view(*path)) : Cell());
+        cells.push_back(textCell(std::string_view(path ? catalog[id].form().note() : path.error().message)));
+    };
+    report.tables = {
+        {"tensors", "Tensors", refColumns(catalog, {{"file", "File"}, {"note", "Note"}}), exported.size(), fill, 50},
+        problemsTable(catalog.problems())};
+    return report;
+}
+
+} // namespace dumpscope

@@ -1,0 +1,98 @@
+#include "core/report/writers.h"
+
+#include "core/base/pool.h"
+#include "core/base/text.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <map>
+#include <mutex>
+
+namespace dumpscope {
+namespace {
+
+constexpr std::size_t kRowsPerTask = 512;
+
+template <class Use>
+void forEachRow(const Table& table, std::size_t begin, std::size_t end, Use use) {
+    std::vector<Cell> cells;
+    for (std::size_t row = begin; row < end; ++row) {
+        cells.clear();
+        table.fill(row, cells);
+        use(row, cells);
+    }
+}
+
+} // namespace
+
+std::optional<ReportFormat> parseReportFormat(std::string_view name) {
+    constexpr auto kNames = std::to_array<std::string_view>({"table", "json", "csv", "html"});
+    const auto* found = std::ranges::find(kNames, lowerCase(name));
+    return found == kNames.end() ? std::nullopt : std::optional(static_cast<ReportFormat>(found - kNames.begin()));
+}
+
+Result<> writeReport(const Report& report, ReportFormat format, Output output, const Job& job) {
+    constexpr std::array kWriters{writeTerminal, writeJson, writeCsv, writeHtml};
+    kWriters.at(static_cast<std::size_t>(format))(report, output, job);
+    return job.stopped() ? cancelled() : output.commit();
+}
+
+void writeRows(const Table& table, std::size_t rows, const RowRenderer& render, Output& output, const Job& job) {
+    ProgressMeter meter(job, "Writing", rows);
+    std::mutex mutex;
+    std::size_t written = 0;
+    std::map<std::size_t, std::string> waiting;
+    parallelForRanges(rows, kRowsPerTask, [&](std::size_t begin, std::size_t end) {
+        std::string text;
+        if (!job.stopped()) {
+            forEachRow(table, begin, end, [&](std::size_t row, std::span<const Cell> cells) {
+                render(row, cells, text);
+                if (row == begin) {
+                    text.reserve(text.size() * (end - begin) * 5 / 4);
+                }
+            });
+        }
+        meter.advance(end - begin);
+        const std::scoped_lock lock(mutex);
+        waiting.emplace(begin, std::move(text));
+        for (; waiting.contains(written); written += kRowsPerTask) {
+            output.write(waiting.extract(written).mapped());
+        }
+    });
+}
+
+std::size_t displayWidth(std::string_view text) {
+    if (std::ranges::all_of(text, [](char c) { return (c & 0x80) == 0; })) {
+        return text.size();
+    }
+    // The library knows which characters are wide, but tells it only by how it pads.
+    return 2 * text.size() - fmt::formatted_size("{:{}}", text, text.size());
+}
+
+std::vector<std::pair<std::size_t, std::size_t>> visibleColumns(const Table& table, std::size_t rows) {
+    std::vector<std::size_t> widths(table.columns.size());
+    std::mutex mutex;
+    parallelForRanges(rows, kRowsPerTask, [&](std::size_t begin, std::size_t end) {
+        std::vector<std::size_t> own(widths.size());
+        forEachRow(table, begin, end, [&](std::size_t /*row*/, std::span<const Cell> cells) {
+            for (std::size_t i = 0; i < own.size(); ++i) {
+                if (!table.columns[i].title.empty()) {
+                    own[i] = std::max(own[i], displayWidth(printable(displayText(cells[i]))));
+                }
+            }
+        });
+        const std::scoped_lock lock(mutex);
+        std::ranges::transform(widths, own, widths.begin(), std::ranges::max);
+    });
+    std::vector<std::pair<std::size_t, std::size_t>> visible;
+    for (std::size_t i = 0; i < widths.size(); ++i) {
+        if (widths[i] > 0) {
+            visible.emplace_back(i, std::max(widths[i], table.columns[i].title.size()));
+        }
+    }
+    return visible;
+}
+
+} // namespace dumpscope

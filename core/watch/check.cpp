@@ -1,0 +1,186 @@
+#include "core/watch/check.h"
+
+#include "core/watch/selection.h"
+#include "core/watch/value_pass.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <chrono>
+#include <deque>
+
+namespace dumpscope {
+namespace {
+
+using Clock = std::chrono::steady_clock;
+
+class Checker {
+public:
+    Checker(const std::shared_ptr<const Evaluator>& evaluator, const WatchSet& set, const TensorFilter& filter)
+        : m_evaluator(*evaluator), m_catalog(evaluator->catalog()), m_blank{evaluator, set} {
+        for (const Watchpoint& watchpoint : set.watchpoints) {
+            const Rule& rule = m_blank.rules.emplace_back(watchpoint);
+            m_matchers.emplace_back(m_catalog, watchpoint.selector, set.categories);
+            if (watchpoint.enabled && (rule.usesPreviousStep() || rule.onlyInFirstStep)) {
+                m_evaluator.previousSteps();
+            }
+        }
+        m_blank.tallies.resize(set.watchpoints.size());
+        if (filter != TensorFilter()) {
+            m_admitted.resize(m_catalog.size());
+            for (const TensorId id : selectTensors(m_catalog, filter)) {
+                m_admitted[id.index()] = true;
+            }
+        }
+    }
+
+    std::vector<Demand> demands() const {
+        return collectFrom<Demand>(m_catalog, [this](const TensorView& tensor, std::vector<Demand>& list) {
+            Demand demand{tensor.id()};
+            forEachRule(tensor, [&](std::size_t index) {
+                if (addDemands(m_evaluator, tensor, m_blank.rules[index], demand)) {
+                    const std::optional<TensorId> previous = m_evaluator.previousSteps().of(tensor).tensor;
+                    if (previous && m_catalog[*previous].awaitsScan() && !selects(m_catalog[*previous], index)) {
+                        list.push_back({*previous, {.summary = true}});
+                    }
+                }
+            });
+            if (demand.questions.summary || demand.previous || !demand.questions.ranges.empty()) {
+                list.push_back(std::move(demand));
+            }
+        });
+    }
+
+    CheckResult judge(const Job& job) const {
+        struct Part {
+            std::vector<Outcome> hits;
+            std::vector<Outcome> unchecked;
+            std::vector<std::uint64_t> selected;
+        };
+        std::vector<Part> parts(m_catalog.chunks().size(), {.selected = std::vector<std::uint64_t>(m_matchers.size())});
+        parallelFor(parts.size(), [&](std::size_t chunk) {
+            if (job.stopped()) {
+                return;
+            }
+            Part part = parts[chunk];
+            m_catalog.forEachIn(chunk, [&](const TensorView& tensor) {
+                forEachRule(tensor, [&](std::size_t index) {
+                    ++part.selected[index];
+                    const Verdict verdict = m_evaluator.judge(tensor, m_blank.rules[index]);
+                    if (verdict.hit || verdict.reason != Reason::None) {
+                        (verdict.hit ? part.hits : part.unchecked)
+                            .push_back({tensor.id(), static_cast<std::uint16_t>(index), verdict.reason});
+                    }
+                });
+            });
+            parts[chunk] = std::move(part);
+        });
+        CheckResult result = m_blank;
+        for (const Part& part : parts) {
+            result.hits.insert(result.hits.end(), part.hits.begin(), part.hits.end());
+            result.unchecked.insert(result.unchecked.end(), part.unchecked.begin(), part.unchecked.end());
+            for (std::size_t i = 0; i < part.selected.size(); ++i) {
+                result.tallies[i].selected += part.selected[i];
+            }
+        }
+        for (const Outcome& hit : result.hits) {
+            ++result.tallies[hit.watchpoint].hits;
+        }
+        for (const Outcome& outcome : result.unchecked) {
+            ++result.tallies[outcome.watchpoint].unchecked;
+        }
+        return result;
+    }
+
+    void addProblems(CheckResult& result) const {
+        bool asksForOverflows = false;
+        for (std::size_t i = 0; i < m_matchers.size() && m_catalog.size() > 0; ++i) {
+            if (const Watchpoint& watchpoint = result.set.watchpoints[i]; watchpoint.enabled) {
+                asksForOverflows |= result.rules[i].measures(Quantity::DeviceOverflow);
+                for (const std::string& idle : findIdleParts(m_catalog, watchpoint.selector, result.set.categories)) {
+                    result.problems.push_back({{}, fmt::format("watchpoint \"{}\": {}", watchpoint.name, idle)});
+                }
+            }
+        }
+        if (asksForOverflows) {
+            const std::vector<Error>& untied = m_evaluator.overflows().untied();
+            result.problems.insert(result.problems.end(), untied.begin(), untied.end());
+        }
+    }
+
+private:
+    bool selects(const TensorView& tensor, std::size_t index) const {
+        return m_blank.set.watchpoints[index].enabled && (m_admitted.empty() || m_admitted[tensor.id().index()]) &&
+               m_matchers[index].matches(tensor);
+    }
+
+    template <class Visit>
+    void forEachRule(const TensorView& tensor, Visit visit) const {
+        for (std::size_t index = 0; index < m_blank.rules.size(); ++index) {
+            if (selects(tensor, index)) {
+                visit(index);
+            }
+        }
+    }
+
+    const Evaluator& m_evaluator;
+    const Catalog& m_catalog;
+    CheckResult m_blank;
+    std::deque<SelectorMatcher> m_matchers;
+    /// Empty if there is no filter.
+    std::vector<bool> m_admitted;
+};
+
+} // namespace
+
+Result<CheckResult> check(const std::shared_ptr<const Evaluator>& evaluator, const WatchSet& set,
+                          const CheckOptions& options, const Job& job) {
+    const Checker checker(evaluator, set, options.filter);
+    CheckResult result = checker.judge(job);
+    const auto isUnread = [](const Outcome& outcome) { return outcome.reason == Reason::NotScanned; };
+    // A hit on one test of a range may leave another without its value.
+    const auto countsInRange = [](const Rule& rule) {
+        return rule.measures(Quantity::RangePercentage) && rule.tests.size() > 1;
+    };
+    if (options.readsValues &&
+        (std::ranges::any_of(result.unchecked, isUnread) || std::ranges::any_of(result.rules, countsInRange))) {
+        Clock::time_point due = Clock::now();
+        const auto showPartial = [&] {
+            if (const Clock::time_point start = Clock::now(); start >= due) {
+                options.onPartial(checker.judge(job));
+                due = Clock::now() +
+                      std::max<Clock::duration>(std::chrono::milliseconds(250), 5 * (Clock::now() - start));
+            }
+        };
+        RETURN_IF_ERROR(
+            meetDemands(*evaluator, checker.demands(), job, options.onPartial ? showPartial : std::function<void()>()));
+        result = checker.judge(job);
+    }
+    checker.addProblems(result);
+    return job.stopped() ? cancelled() : Result<CheckResult>(std::move(result));
+}
+
+std::vector<Watchpoint> recommendedWatchpoints(const Catalog& catalog) {
+    const auto outputsOf = [](std::string category) {
+        return Selector{.categories = {std::move(category)}, .io = Direction::Output};
+    };
+    std::vector<Watchpoint> all{
+        {"NaN or Inf", findCondition("general_overflow")},
+        {"Saturated", findCondition("saturation"), {}, {.io = Direction::Output}},
+        {"Dead activations", findCondition("all_zero"), {}, outputsOf("activation")},
+        {"Exploding weights",
+         findCondition("norm_growth"),
+         {{"norm_ratio_gt", std::int64_t{100}}},
+         {.categories = {"weight"}}},
+    };
+    if (!Overflows(catalog).empty()) {
+        all.push_back({"Device overflow", findCondition("is_overflow"), {}, {.io = Direction::Output}});
+    }
+    std::erase_if(all, [&](const Watchpoint& watchpoint) {
+        const bool isGeneral = watchpoint.selector.categories.empty();
+        return catalog.size() == 0 ? !isGeneral : countSelected(catalog, watchpoint.selector, defaultCategories()) == 0;
+    });
+    return all;
+}
+
+} // namespace dumpscope

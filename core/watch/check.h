@@ -1,0 +1,25 @@
+#pragma once
+
+#include "core/dump/query.h"
+#include "core/watch/check_result.h"
+
+namespace dumpscope {
+
+struct CheckOptions {
+    /// Limits where hits are reported, not where previous values are looked up.
+    TensorFilter filter;
+    /// Without this, only what is known already is judged, and the rest is unchecked.
+    bool readsValues = true;
+    /// Given the hits so far, a few times a second, while values are being read.
+    std::function<void(CheckResult)> onPartial;
+};
+
+/// Checks the enabled watchpoints, which must be free of mistakes. Keep the evaluator for the next check of the same
+/// catalog: nothing is then read twice.
+Result<CheckResult> check(const std::shared_ptr<const Evaluator>& evaluator, const WatchSet& set,
+                          const CheckOptions& options, const Job& job);
+
+/// Watchpoints for the usual faults. Those that select nothing in this catalog are left out.
+std::vector<Watchpoint> recommendedWatchpoints(const Catalog& catalog);
+
+} // namespace dumpscope

@@ -1,0 +1,171 @@
+#include "core/watch/conditions.h"
+
+#include <algorithm>
+
+namespace dumpscope {
+namespace {
+
+using enum Quantity;
+using enum Comparison;
+using enum Domain;
+
+Parameter compared(std::string_view name, Quantity quantity, Comparison comparison,
+                   std::optional<double> fallback = {}) {
+    const auto make = [&](std::string_view label, Domain domain) {
+        // Nothing that cannot be negative is ever below zero.
+        return Parameter{
+            name,    label, quantity, comparison, domain == NonNegative && comparison == Below ? Positive : domain,
+            fallback};
+    };
+    switch (quantity) {
+    case Max:
+        return make("maximum", Any);
+    case Min:
+        return make("minimum", Any);
+    case MaxMin:
+        return make("maximum - minimum", NonNegative);
+    case AbsMax:
+        return make("largest magnitude", NonNegative);
+    case Mean:
+        return make("mean", Any);
+    case AbsMean:
+        return make("mean magnitude", NonNegative);
+    case Deviation:
+        return make("standard deviation", NonNegative);
+    case ZeroPercentage:
+        return make("% zeros", Percentage);
+    case SaturatedPercentage:
+        return make("% saturated", Percentage);
+    case SubnormalPercentage:
+        return make("% subnormal", Percentage);
+    case HeadroomBits:
+        return make("bits of headroom", NonNegative);
+    case RangePercentage:
+        return make("% in range", Percentage);
+    case NormRatio:
+        return make("norm / previous norm", NonNegative);
+    default:
+        return make("mean change / mean previous magnitude", NonNegative);
+    }
+}
+
+Parameter setting(std::string_view name, std::string_view label, Domain domain, std::optional<double> fallback = {}) {
+    return {.name = name, .label = label, .domain = domain, .fallback = fallback};
+}
+
+Condition threshold(std::string_view name, std::string_view title, Quantity quantity, Comparison comparison) {
+    return {name,
+            title,
+            "Compares one figure of the finite elements with a threshold.",
+            {compared("threshold", quantity, comparison)}};
+}
+
+std::vector<Condition> makeConditions() {
+    const Parameter epsilon = setting("epsilon", "added to the divisor", NonNegative, 1e-9);
+    return {
+        {"has_nan", "Has NaN", "Any element is NaN.", {}, Parameter{"nan", "NaN", NanCount}},
+        {"has_inf", "Has Inf", "Any element is +Inf or -Inf.", {}, Parameter{"inf", "Inf", InfCount}},
+        {"is_overflow",
+         "The device flagged an overflow",
+         "An Opdebug record names the operator.",
+         {},
+         Parameter{"overflow", "device overflow", DeviceOverflow}},
+        threshold("max_gt", "Maximum above", Max, Above),
+        threshold("max_lt", "Maximum below", Max, Below),
+        threshold("min_gt", "Minimum above", Min, Above),
+        threshold("min_lt", "Minimum below", Min, Below),
+        threshold("max_min_gt", "Spread above", MaxMin, Above),
+        threshold("max_min_lt", "Spread below", MaxMin, Below),
+        threshold("mean_gt", "Mean above", Mean, Above),
+        threshold("mean_lt", "Mean below", Mean, Below),
+        threshold("sd_gt", "Deviation above", Deviation, Above),
+        threshold("sd_lt", "Deviation below", Deviation, Below),
+        {"general_overflow",
+         "Has NaN or Inf",
+         "Any element is NaN, +Inf or -Inf.",
+         {},
+         Parameter{"non_finite", "NaN or Inf", NonFiniteCount}},
+        {"init",
+         "Badly initialised",
+         "Any of these holds in the first dumped step.",
+         {compared("zero_percentage_ge", ZeroPercentage, AtLeast), compared("max_gt", Max, Above),
+          compared("min_lt", Min, Below)},
+         {},
+         true},
+        {"too_large",
+         "Too large",
+         "Any of these holds for the finite elements.",
+         {compared("abs_mean_gt", AbsMean, Above), compared("max_gt", Max, Above), compared("min_gt", Min, Above),
+          compared("mean_gt", Mean, Above), compared("abs_max_gt", AbsMax, Above)}},
+        {"too_small",
+         "Too small",
+         "Any of these holds for the finite elements.",
+         {compared("abs_mean_lt", AbsMean, Below), compared("max_lt", Max, Below), compared("min_lt", Min, Below),
+          compared("mean_lt", Mean, Below)}},
+        {"all_zero",
+         "All zero",
+         "At least this share of the elements is exactly zero.",
+         {compared("zero_percentage_ge", ZeroPercentage, AtLeast, 100)}},
+        {"change_too_large",
+         "Changed too much",
+         "Compares each element with its value in the previous step.",
+         {compared("abs_mean_update_ratio_gt", UpdateRatio, Above), epsilon}},
+        {"change_too_small",
+         "Changed too little",
+         "Compares each element with its value in the previous step.",
+         {compared("abs_mean_update_ratio_lt", UpdateRatio, Below), epsilon}},
+        {"not_changed",
+         "Not changed",
+         "Every element is within the tolerance of its value in the previous step.",
+         {setting("rtol", "relative tolerance", NonNegative, 1e-5),
+          setting("atol", "absolute tolerance", NonNegative, 1e-8), setting("equal_nan", "NaN equals NaN", Flag, 0)},
+         Parameter{"unchanged", "unchanged", Unchanged}},
+        {"range",
+         "Range",
+         "Any of these holds. A bound that is left out is infinite.",
+         {setting(kRangeStart, "range from", Any), setting(kRangeEnd, "range to", Any),
+          compared("range_percentage_lt", RangePercentage, Below),
+          compared("range_percentage_gt", RangePercentage, Above), compared("max_min_lt", MaxMin, Below),
+          compared("max_min_gt", MaxMin, Above)}},
+        threshold("abs_max_gt", "Largest magnitude above", AbsMax, Above),
+        {"saturation",
+         "Saturated",
+         "Elements are at the largest value of their type, where some chips clamp an overflow.",
+         {compared("saturated_percentage_gt", SaturatedPercentage, Above, 0)}},
+        {"subnormal",
+         "Many subnormals",
+         "Elements are so small that they have lost precision.",
+         {compared("subnormal_percentage_gt", SubnormalPercentage, Above)}},
+        {"low_headroom",
+         "Little headroom left",
+         "The largest magnitude is within a few doublings of overflow.",
+         {compared("headroom_bits_lt", HeadroomBits, Below, 2)}},
+        {"norm_growth",
+         "Norm grew",
+         "The L2 norm is this many times that of the previous step.",
+         {compared("norm_ratio_gt", NormRatio, Above, 10)}},
+    };
+}
+
+} // namespace
+
+const Parameter* Condition::find(std::string_view parameter) const {
+    const auto found = std::ranges::find(parameters, parameter, &Parameter::name);
+    return found == parameters.end() ? nullptr : &*found;
+}
+
+std::span<const Condition> allConditions() {
+    static const std::vector<Condition> kConditions = makeConditions();
+    return kConditions;
+}
+
+const Condition* findCondition(std::string_view name) {
+    const auto found = std::ranges::find(allConditions(), name, &Condition::name);
+    return found == allConditions().end() ? nullptr : &*found;
+}
+
+std::string_view comparisonSign(Comparison comparison) {
+    return comparison == Above ? ">" : comparison == Below ? "<" : "≥";
+}
+
+} // namespace dumpscope

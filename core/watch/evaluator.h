@@ -1,0 +1,65 @@
+#pragma once
+
+#include "core/dump/overflows.h"
+#include "core/dump/previous_step.h"
+#include "core/watch/reading.h"
+#include "core/watch/value_cache.h"
+#include "core/watch/watchpoint.h"
+
+namespace dumpscope {
+
+/// A watchpoint with its parameters looked up, ready to be applied a million times.
+struct Rule {
+    struct Test {
+        const Parameter* parameter;
+        Number threshold;
+    };
+
+    explicit Rule(const Watchpoint& watchpoint);
+
+    std::vector<Test> tests;
+    ValueRange range;
+    Tolerance tolerance;
+    double epsilon;
+    bool nanIsEqual;
+    bool onlyInFirstStep;
+
+    bool measures(Quantity quantity) const;
+    bool usesPreviousStep() const { return tests.front().parameter->quantity >= Quantity::NormRatio; }
+};
+
+struct Verdict {
+    bool hit = false;
+    /// For a hit, what limits it. Otherwise why the tensor does not count as passed.
+    Reason reason = Reason::None;
+};
+
+/// Applies rules to the tensors of one catalog, from what is known at the time. It reads no file.
+class Evaluator {
+public:
+    Evaluator(Catalog catalog, std::shared_ptr<ValueCache> values);
+
+    const Catalog& catalog() const { return m_catalog; }
+    const Overflows& overflows() const { return m_overflows; }
+    ValueCache& values() const { return *m_values; }
+    /// Worked out at the first call.
+    const PreviousSteps& previousSteps() const;
+
+    Reading read(const TensorView& tensor, const Rule& rule, Quantity quantity) const;
+    Verdict judge(const TensorView& tensor, const Rule& rule) const;
+
+    /// The tensor of the previous step, if the two can be compared element by element.
+    std::optional<TensorView> comparablePrevious(const TensorView& tensor) const;
+
+private:
+    Reading readAgainstPrevious(const TensorView& tensor, const Rule& rule, Quantity quantity) const;
+    Reading readChange(const TensorView& tensor, const TensorView& previous, const Rule& rule, Quantity quantity) const;
+
+    Catalog m_catalog;
+    Overflows m_overflows;
+    std::shared_ptr<ValueCache> m_values;
+    mutable std::once_flag m_previousOnce;
+    mutable std::optional<PreviousSteps> m_previousSteps;
+};
+
+} // namespace dumpscope

@@ -1,0 +1,55 @@
+#include "core/watch/follow.h"
+
+#include "core/base/hash.h"
+
+namespace dumpscope {
+
+FollowClock::duration pauseAfter(FollowClock::duration look) {
+    return std::max<FollowClock::duration>(std::chrono::milliseconds(500), 3 * look);
+}
+
+std::uint64_t stateOf(const Catalog& catalog) {
+    Hash hash;
+    for (const auto& chunk : catalog.chunks()) {
+        hash.add(chunk->signature).add(chunk->tensors.size());
+        for (const FileRecord& file : chunk->files) {
+            hash.add(file.stamp.size).add(static_cast<std::uint64_t>(file.stamp.modifiedNs));
+        }
+        for (const Error& problem : chunk->problems) {
+            hash.add(problem.text());
+        }
+    }
+    return hash.value();
+}
+
+std::vector<Error> ProblemQuarantine::settled(const std::vector<Error>& problems, FollowClock::time_point now) {
+    std::vector<Error> quiet;
+    for (const Error& problem : problems) {
+        const FileStamp stamp = stampOf(problem.file).value_or(FileStamp());
+        auto& [known, since] = m_lastChange.try_emplace(problem.file, stamp, now).first->second;
+        if (known != stamp) {
+            known = stamp;
+            since = now;
+        }
+        if (now - since >= m_quietPeriod) {
+            quiet.push_back(problem);
+        }
+    }
+    return quiet;
+}
+
+std::vector<Outcome> NewHits::of(const CheckResult& result) {
+    std::vector<Outcome> fresh;
+    for (const Outcome& hit : result.hits) {
+        const TensorView tensor = result.tensorOf(hit);
+        Hash key;
+        key.add(result.watchpointOf(hit).name).add(tensor.path()).add(tensor.execution().name.index());
+        key.add(tensor.execution().occurrence).add(static_cast<std::uint64_t>(tensor.io())).add(tensor.slot());
+        if (m_seen.insert(key.value()).second) {
+            fresh.push_back(hit);
+        }
+    }
+    return fresh;
+}
+
+} // namespace dumpscope

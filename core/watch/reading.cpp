@@ -1,0 +1,211 @@
+#include "core/watch/reading.h"
+
+#include "core/dump/query.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace dumpscope {
+namespace {
+
+/// Half-precision means and norms, as msprobe records them, are this rough.
+constexpr double kRecordedSlack = 1e-2;
+
+template <class T>
+Reading known(const std::optional<T>& value) {
+    return value && !std::isnan(toDouble(*value)) ? Reading{.value = *value} : Reading();
+}
+
+Reading countOrProof(std::optional<std::uint64_t> count, std::optional<bool> any) {
+    return count          ? known(count)
+           : any == false ? Reading{.value = std::uint64_t{0}}
+                          : Reading{.atLeast = any == true ? 1.0 : 0.0};
+}
+
+double elementsOf(const TensorView& tensor) {
+    const RecordedFigures* recorded = tensor.figures().recorded();
+    return recorded != nullptr && recorded->count ? static_cast<double>(*recorded->count)
+                                                  : static_cast<double>(tensor.form().count().value_or(0));
+}
+
+Reading percentage(const TensorView& tensor, std::optional<std::uint64_t> count) {
+    return count && elementsOf(tensor) > 0 ? Reading{.value = 100 * static_cast<double>(*count) / elementsOf(tensor)}
+                                           : Reading{.atLeast = 0, .atMost = 100};
+}
+
+/// The share in a range, as far as the extremes show it.
+Reading shareBetween(const TensorView& tensor, ValueRange range) {
+    const Figures& figures = tensor.figures();
+    const std::optional<Number> min = known(figures.min()).value;
+    const std::optional<Number> max = known(figures.max()).value;
+    if (!min || !max) {
+        return figures.computed() != nullptr
+                   ? Reading{.value = 0.0}
+                   : Reading{.atLeast = 0, .atMost = figures.hasNan() == true ? std::nextafter(100, 0) : 100};
+    }
+    if (compare(*max, range.low) < 0 || compare(*min, range.high) > 0) {
+        return {.value = 0.0};
+    }
+    if (compare(*min, range.low) < 0 || compare(*max, range.high) > 0) {
+        return {.atLeast = 0, .atMost = std::nextafter(100, 0)};
+    }
+    if (figures.computed() != nullptr) {
+        return percentage(tensor, figures.computed()->finite());
+    }
+    return figures.hasNonFinite() == false ? Reading{.value = 100.0} : Reading{.atLeast = 0, .atMost = 100};
+}
+
+Reading spread(const Figures& figures) {
+    const std::optional<Number> min = figures.min();
+    const std::optional<Number> max = figures.max();
+    if (!min || !max) {
+        return {.atLeast = 0};
+    }
+    if (min->index() == 0 || max->index() == 0) {
+        return known(std::optional(toDouble(*max) - toDouble(*min)));
+    }
+    const auto bitsOf = [](const Number& n) {
+        return std::visit([](auto v) { return static_cast<std::uint64_t>(v); }, n);
+    };
+    return {.value = bitsOf(*max) - bitsOf(*min)};
+}
+
+Reading largestMagnitude(const Figures& figures) {
+    const std::optional<Number> min = figures.min();
+    const std::optional<Number> max = figures.max();
+    const auto* lowest = min ? std::get_if<std::int64_t>(&*min) : nullptr;
+    if (!min || !max || min->index() == 0) {
+        return known(figures.largestMagnitude());
+    }
+    const Number below = lowest != nullptr && *lowest < 0 ? 0 - static_cast<std::uint64_t>(*lowest) : 0;
+    return {.value = compare(below, *max) > 0 ? below : *max};
+}
+
+/// Lies between the magnitude of the mean and the root mean square; and a large norm needs many large elements.
+Reading meanMagnitude(const TensorView& tensor) {
+    const Figures& figures = tensor.figures();
+    if (figures.recorded() == nullptr) {
+        return known(figures.absMean());
+    }
+    const auto finiteOr = [](std::optional<double> value, double other) {
+        return value && std::isfinite(*value) ? *value : other;
+    };
+    const double largest = finiteOr(figures.largestMagnitude(), HUGE_VAL);
+    const double count = elementsOf(tensor);
+    if (largest == 0) {
+        return {.value = 0.0};
+    }
+    Reading reading{.atLeast = std::abs(finiteOr(figures.mean(), 0)), .atMost = largest};
+    if (const double norm = finiteOr(figures.norm(), 0); count > 0) {
+        reading.atLeast =
+            std::max({reading.atLeast, norm / count * (norm / largest), std::isfinite(largest) ? largest / count : 0});
+        reading.atMost = norm > 0 ? std::min(largest, norm / std::sqrt(count) * (1 + kRecordedSlack)) : largest;
+    }
+    reading.atLeast *= 1 - kRecordedSlack;
+    return reading;
+}
+
+Reading deviation(const TensorView& tensor) {
+    const Reading width = spread(tensor.figures());
+    if (tensor.figures().recorded() == nullptr || !width.value || elementsOf(tensor) < 2) {
+        return known(tensor.figures().deviation());
+    }
+    const double range = toDouble(*width.value);
+    return {.atLeast = range / std::sqrt(2 * (elementsOf(tensor) - 1)), .atMost = range / std::sqrt(2)};
+}
+
+Reading limitFigure(const TensorView& tensor, Quantity quantity) {
+    const Figures& figures = tensor.figures();
+    const ElementTraits& type = traits(tensor.form().originalType());
+    if (type.kind != ElementKind::Untyped && !type.isFloating() &&
+        (quantity != Quantity::SaturatedPercentage || figures.recorded() != nullptr)) {
+        return {.applies = false};
+    }
+    if (quantity == Quantity::HeadroomBits) {
+        return figures.largestMagnitude() == 0 ? Reading{.applies = false} : known(headroomBits(tensor));
+    }
+    if (quantity == Quantity::SubnormalPercentage) {
+        return percentage(tensor, figures.subnormal());
+    }
+    if (figures.recorded() == nullptr || !type.isFloating() || !isSaturated(tensor)) {
+        return percentage(tensor, figures.saturated());
+    }
+    return isSaturated(tensor) == true ? Reading{.atLeast = 100 / std::max(elementsOf(tensor), 1.0), .atMost = 100}
+                                       : Reading{.value = 0.0};
+}
+
+Reading rawFigure(const TensorView& tensor, Quantity quantity, ValueRange range) {
+    const Figures& figures = tensor.figures();
+    switch (quantity) {
+    case Quantity::NanCount:
+        return countOrProof(figures.nan(), figures.hasNan());
+    case Quantity::InfCount:
+        return countOrProof(figures.inf(), figures.hasInf());
+    case Quantity::NonFiniteCount:
+        return countOrProof(figures.nan() && figures.inf() ? std::optional(*figures.nan() + *figures.inf())
+                                                           : std::nullopt,
+                            figures.hasNonFinite());
+    case Quantity::Max:
+        return known(figures.max());
+    case Quantity::Min:
+        return known(figures.min());
+    case Quantity::MaxMin:
+        return spread(figures);
+    case Quantity::AbsMax:
+        return largestMagnitude(figures);
+    case Quantity::Mean:
+        return known(figures.mean());
+    case Quantity::AbsMean:
+        return meanMagnitude(tensor);
+    case Quantity::Deviation:
+        return deviation(tensor);
+    case Quantity::ZeroPercentage:
+        return figures.zeros() ? percentage(tensor, figures.zeros()) : shareBetween(tensor, {0, 0});
+    case Quantity::RangePercentage:
+        return shareBetween(tensor, range);
+    default:
+        return limitFigure(tensor, quantity);
+    }
+}
+
+bool leavesOutNonFinite(Quantity quantity) {
+    return (quantity >= Quantity::Max && quantity <= Quantity::Deviation) || quantity == Quantity::HeadroomBits ||
+           quantity == Quantity::RangePercentage;
+}
+
+} // namespace
+
+std::optional<bool> Reading::passes(Comparison comparison, const Number& threshold) const {
+    const auto holdsFor = [&](const Number& number) {
+        const std::partial_ordering order = compare(number, threshold);
+        return comparison == Comparison::Above ? order > 0 : comparison == Comparison::Below ? order < 0 : order >= 0;
+    };
+    if (value) {
+        return holdsFor(*value);
+    }
+    return holdsFor(atLeast) == holdsFor(atMost) ? std::optional(holdsFor(atLeast)) : std::nullopt;
+}
+
+Reason reasonForUnknown(const TensorView& tensor) {
+    const Figures& figures = tensor.figures();
+    if (!figures.known()) {
+        return tensor.awaitsScan() ? Reason::NotScanned : Reason::NoValues;
+    }
+    if (figures.computed() != nullptr) {
+        return Reason::NothingFinite;
+    }
+    return figures.hasNonFinite() == true ? Reason::NonFinite : Reason::NotRecorded;
+}
+
+Reading readFigure(const TensorView& tensor, Quantity quantity, ValueRange range) {
+    Reading reading = rawFigure(tensor, quantity, range);
+    if (!tensor.figures().known()) {
+        return {.doubt = reasonForUnknown(tensor), .applies = reading.applies};
+    }
+    if (leavesOutNonFinite(quantity) && tensor.figures().hasNonFinite() == true) {
+        reading.doubt = reading.value ? Reason::NonFinite : reasonForUnknown(tensor);
+    }
+    return reading;
+}
+
+} // namespace dumpscope

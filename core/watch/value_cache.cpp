@@ -1,0 +1,52 @@
+#include "core/watch/value_cache.h"
+
+#include "core/base/hash.h"
+
+namespace dumpscope {
+namespace {
+
+std::uint64_t keyOf(const TensorView& tensor, const TensorView* previous, double a = 0, double b = 0) {
+    Hash hash;
+    hash.add(contentKey(tensor.file(), tensor.record()));
+    hash.add(previous != nullptr ? contentKey(previous->file(), previous->record()) : 0);
+    return hash.add(std::bit_cast<std::uint64_t>(a)).add(std::bit_cast<std::uint64_t>(b)).value();
+}
+
+template <class Map>
+std::optional<typename Map::mapped_type> lookUp(std::shared_mutex& mutex, const Map& map, std::uint64_t key) {
+    const std::shared_lock lock(mutex);
+    const auto found = map.find(key);
+    return found == map.end() ? std::nullopt : std::optional(found->second);
+}
+
+} // namespace
+
+std::optional<std::uint64_t> ValueCache::inRange(const TensorView& tensor, ValueRange range) const {
+    return lookUp(m_mutex, m_counts, keyOf(tensor, nullptr, range.low, range.high));
+}
+
+std::optional<Change> ValueCache::change(const TensorView& tensor, const TensorView& previous) const {
+    return lookUp(m_mutex, m_changes, keyOf(tensor, &previous));
+}
+
+std::optional<bool> ValueCache::isClose(const TensorView& tensor, const TensorView& previous,
+                                        Tolerance tolerance) const {
+    return lookUp(m_mutex, m_closeness, keyOf(tensor, &previous, tolerance.relative, tolerance.absolute));
+}
+
+void ValueCache::store(const TensorView& tensor, const TensorView* previous, const Questions& questions,
+                       const Answers& answers) {
+    const std::scoped_lock lock(m_mutex);
+    for (std::size_t i = 0; i < questions.ranges.size(); ++i) {
+        m_counts[keyOf(tensor, nullptr, questions.ranges[i].low, questions.ranges[i].high)] = answers.inRange[i];
+    }
+    if (questions.change) {
+        m_changes[keyOf(tensor, previous)] = answers.change;
+    }
+    for (std::size_t i = 0; i < questions.tolerances.size(); ++i) {
+        const Tolerance tolerance = questions.tolerances[i];
+        m_closeness[keyOf(tensor, previous, tolerance.relative, tolerance.absolute)] = answers.close[i];
+    }
+}
+
+} // namespace dumpscope
