@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/base/attribute.h"
 #include "core/tensor/recorded_figures.h"
 #include "core/tensor/tensor_spec.h"
 
@@ -45,14 +46,6 @@ struct TensorEntry {
     std::optional<RecordedFigures> recorded;
     /// The file that should hold its values, if that is not the file being read. A bare name, with no separator.
     std::string dataFile;
-};
-
-/// A labelled text that is shown with an operator.
-struct Attribute {
-    std::string name;
-    std::string value;
-
-    bool operator==(const Attribute&) const = default;
 };
 
 /// The attribute with the source lines of a call, innermost first.
