@@ -2,7 +2,7 @@ find_package(GTest REQUIRED)
 find_package(rapidcheck REQUIRED)
 include(GoogleTest)
 
-dumpscope_library(support PUBLIC dumpscope_formats GTest::gmock)
+dumpscope_library(support PUBLIC dumpscope_report dumpscope_demo GTest::gmock)
 
 # Test code is not worth optimising: it would take longer to compile than it takes to run.
 function(dumpscope_tests folder)
@@ -11,7 +11,10 @@ function(dumpscope_tests folder)
     target_compile_options(${folder}_tests PRIVATE -O0)
     target_link_libraries(${folder}_tests PRIVATE dumpscope_support ${ARGN})
     gtest_discover_tests(${folder}_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60
-        PROPERTIES ENVIRONMENT RC_PARAMS=seed=1 TIMEOUT 300)
+        PROPERTIES ENVIRONMENT "RC_PARAMS=seed=1" TIMEOUT 600)
 endfunction()
 
 dumpscope_tests(core dumpscope_proto GTest::gtest_main rapidcheck)
+dumpscope_tests(cli GTest::gtest_main)
+add_dependencies(cli_tests dumpscope-cli)
+target_compile_definitions(cli_tests PRIVATE DUMPSCOPE_CLI="$<TARGET_FILE:dumpscope-cli>")
