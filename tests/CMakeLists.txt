@@ -18,3 +18,10 @@ dumpscope_tests(core dumpscope_proto GTest::gtest_main rapidcheck)
 dumpscope_tests(cli GTest::gtest_main)
 add_dependencies(cli_tests dumpscope-cli)
 target_compile_definitions(cli_tests PRIVATE DUMPSCOPE_CLI="$<TARGET_FILE:dumpscope-cli>")
+
+dumpscope_sources(sources bench)
+add_executable(dumpscope-bench ${sources})
+add_dependencies(dumpscope-bench dumpscope-cli)
+target_link_libraries(dumpscope-bench PRIVATE dumpscope_support)
+target_compile_definitions(dumpscope-bench PRIVATE
+    DUMPSCOPE_CLI="$<TARGET_FILE:dumpscope-cli>" DUMPSCOPE_NUMPY_SCRIPT="${CMAKE_CURRENT_SOURCE_DIR}/bench/numpy_stats.py")

@@ -1,0 +1,37 @@
+#!/usr/bin/env bash
+# Installs the Debian packages of the named groups that are missing.
+set -euo pipefail
+
+declare -A groups=(
+    [build]="g++ cmake ninja-build ccache pkg-config libcli11-dev libcsv-dev libexpected-dev libfmt-dev libhwy-dev
+             libprotobuf-dev protobuf-compiler libtbb-dev libtomlplusplus-dev libutfcpp-dev libxxhash-dev libzstd-dev
+             rapidjson-dev"
+    [window]="qt6-base-dev qt6-svg-dev qt6-qpa-plugins libgl-dev libqcustomplot-dev bootstrap-icons fonts-inter
+              fonts-dejavu-core"
+    [test]="libgtest-dev libgmock-dev librapidcheck-dev"
+    [bench]="python3-numpy"
+    [lint]="git clang-format-19 clang-tidy-19 mypy python3-numpy shellcheck"
+)
+
+wanted=()
+for group in "$@"; do
+    read -r -d '' -a packages <<<"${groups[$group]}" || true
+    wanted+=("${packages[@]}")
+done
+
+if ! command -v apt-get >/dev/null; then
+    echo "This is not Debian; assuming that the equivalents of these are installed: ${wanted[*]}" >&2
+    exit 0
+fi
+
+missing=()
+for package in "${wanted[@]}"; do
+    dpkg-query --show --showformat='${db:Status-Status}\n' "$package" 2>/dev/null | grep -qx installed || missing+=("$package")
+done
+[ ${#missing[@]} -gt 0 ] || exit 0
+
+as_root=()
+[ "$(id -u)" -eq 0 ] || as_root=(sudo)
+echo "Installing ${missing[*]}" >&2
+"${as_root[@]}" apt-get update -qq
+"${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}"

@@ -1,0 +1,98 @@
+#include "core/watch/check.h"
+#include "core/watch/watch_file.h"
+#include "tests/bench/datasets.h"
+#include "tests/bench/harness.h"
+
+#include <fmt/core.h>
+
+namespace dumpscope::bench {
+namespace {
+
+using enum Goal;
+using test::must;
+using test::TempFolder;
+
+constexpr std::string_view kSummaryRules = R"(
+[[watchpoint]]
+condition = "general_overflow"
+[[watchpoint]]
+condition = "too_large"
+max_gt = 10000
+[[watchpoint]]
+condition = "too_small"
+abs_mean_lt = 1e-9
+[[watchpoint]]
+condition = "all_zero"
+)";
+
+constexpr std::string_view kRangeRule = R"(
+[[watchpoint]]
+condition = "range"
+range_start_inclusive = -1
+range_end_inclusive = 1
+range_percentage_lt = 1
+)";
+
+constexpr std::string_view kChangeRules = R"(
+[[watchpoint]]
+condition = "change_too_large"
+abs_mean_update_ratio_gt = 5
+[[watchpoint]]
+condition = "not_changed"
+)";
+
+Work command(std::vector<std::string> arguments) {
+    arguments.insert(arguments.end(), {"--no-cache", "--format", "json", "--output", "/dev/null"});
+    return commandLine(std::move(arguments));
+}
+
+void watchpoints(const TempFolder& data) {
+    const std::string five = data.write("five.toml", std::string(kSummaryRules).append(kRangeRule));
+    const std::string change = data.write("change.toml", kChangeRules);
+    for (const ElementType type : {ElementType::Float16, ElementType::Float32}) {
+        writeNpySteps(data / "run", type, 8);
+        gigabytesIn(data / "run");
+        const std::vector<double> times =
+            bestTimes({command({"stats", data / "run"}), command({"check", data / "run", "--watch", five}),
+                       command({"check", data / "run", "--watch", change}), plainRead(data / "run")});
+        report(fmt::format("five watchpoints on 2 GiB of {}, time to stats", traits(type).name), times[1] / times[0],
+               "x", AtMost, 1.5);
+        report("  change conditions, to plain read", 100 * times[3] / times[2], "%", AtLeast, 40);
+    }
+    writeSmallNpy(data / "few", 5000, 2500);
+    writeSmallNpy(data / "many", 50000, 25000);
+    gigabytesIn(data.path());
+    const std::vector<double> times =
+        bestTimes({command({"check", data / "few", "--watch", five}),
+                   command({"check", data / "many", "--watch", five}), command({"stats", data / "many"})});
+    report("five watchpoints on 50,000 small files, time to stats", times[1] / times[2], "x", AtMost, 1.5);
+    report("  time to a tenth of the files", times[1] / times[0], "x", AtMost, 12);
+}
+
+/// In this process, as the window does it.
+void millionSummaries(const TempFolder& /*data*/) {
+    const Catalog catalog = syntheticCatalog(64, 2, 2605);
+    const auto evaluator = std::make_shared<Evaluator>(catalog, std::make_shared<ValueCache>());
+    const WatchSet set = must(parseWatchFile(kSummaryRules));
+    const auto sortBy = [&](TensorField field) {
+        return [&catalog, field] {
+            std::vector<TensorId> all = selectTensors(catalog, {});
+            sortTensors(catalog, all, field, true);
+        };
+    };
+    const std::vector<double> times =
+        bestTimes({[&] { must(check(evaluator, set, {}, {})); }, sortBy(TensorField::Max),
+                   sortBy(TensorField::Operator), [&] { selectTensors(catalog, {.words = "attention op17"}); }});
+    report("four watchpoints on a million summaries", 1000 * times[0], " ms", AtMost, 200);
+    report("sort them by maximum", 1000 * times[1], " ms", AtMost, 200);
+    report("sort them by name", 1000 * times[2], " ms", AtMost, 200);
+    report("search them", 1000 * times[3], " ms", AtMost, 200);
+}
+
+} // namespace
+
+std::vector<Benchmark> analysisBenchmarks() {
+    return {{"watch", watchpoints}, {"million", millionSummaries}};
+}
+
+} // namespace dumpscope::bench

@@ -1,0 +1,115 @@
+#include "tests/bench/harness.h"
+
+#include "core/base/output.h"
+#include "core/base/pool.h"
+#include "core/base/process.h"
+#include "core/dump/discovery.h"
+
+#include <fcntl.h>
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <chrono>
+#include <cmath>
+#include <filesystem>
+
+namespace dumpscope::bench {
+namespace {
+
+using test::must;
+
+Work process(std::vector<std::string> arguments) {
+    return [request = ProcessRequest{.arguments = std::move(arguments), .input = ""}] {
+        if (const ProcessOutcome outcome = must(runProcess(request, {})); outcome.status == 2 || outcome.status > 3) {
+            throw std::runtime_error(request.arguments[0] + " failed: " + outcome.errors);
+        }
+    };
+}
+
+std::vector<std::string> filesIn(const std::string& folder) {
+    std::vector<std::string> paths;
+    for (const Folder& found : must(discover({&folder, 1}, {})).folders) {
+        for (const std::string_view name : found.names()) {
+            paths.push_back(found.pathOf(name));
+        }
+    }
+    return paths;
+}
+
+} // namespace
+
+std::vector<double> bestTimes(const std::vector<Work>& works, int rounds, const Work& between) {
+    std::vector<double> best(works.size(), HUGE_VAL);
+    for (int round = 0; round < rounds; ++round) {
+        for (std::size_t i = 0; i < works.size(); ++i) {
+            const auto start = std::chrono::steady_clock::now();
+            works[i]();
+            best[i] =
+                std::min(best[i], std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count());
+            if (between) {
+                between();
+            }
+        }
+    }
+    return best;
+}
+
+Work commandLine(std::vector<std::string> arguments) {
+    arguments.insert(arguments.begin(), DUMPSCOPE_CLI);
+    return process(std::move(arguments));
+}
+
+Work plainRead(const std::string& folder) {
+    return plainCopy(folder, {});
+}
+
+Work plainCopy(const std::string& folder, const std::string& target) {
+    return process({std::filesystem::read_symlink("/proc/self/exe"), "--plain-read", folder, target});
+}
+
+Work numpyScript(const std::string& folder) {
+    return process({"/usr/bin/python3", DUMPSCOPE_NUMPY_SCRIPT, folder});
+}
+
+void readAllFiles(const std::string& folder, const std::string& target) {
+    const std::vector<std::string> paths = filesIn(folder);
+    if (!target.empty()) {
+        must(createFolders(target));
+    }
+    parallelForRanges(
+        paths.size(), std::max<std::size_t>(paths.size() / 1000, 1), [&](std::size_t begin, std::size_t end) {
+            thread_local Buffer buffer;
+            const std::span<std::byte> block = buffer.take(256 * kKiB);
+            for (std::size_t i = begin; i < end; ++i) {
+                const Descriptor source(::open(paths[i].c_str(), O_RDONLY));
+                const Descriptor copy(target.empty() ? -1 : ::creat(fmt::format("{}/{}", target, i).c_str(), 0600));
+                ssize_t got = std::ssize(block);
+                for (off_t at = 0; got == std::ssize(block); at += got) {
+                    got = ::pread(source.number(), block.data(), block.size(), at);
+                    if (got < 0 || (!target.empty() &&
+                                    ::write(copy.number(), block.data(), static_cast<std::size_t>(got)) != got)) {
+                        throw std::runtime_error("cannot read or copy " + paths[i]);
+                    }
+                }
+            }
+        });
+}
+
+double gigabytesIn(const std::string& folder) {
+    ::syncfs(Descriptor(::open(folder.c_str(), O_RDONLY)).number());
+    double bytes = 0;
+    for (const std::string& path : filesIn(folder)) {
+        bytes += static_cast<double>(must(stampOf(path)).size);
+    }
+    return bytes / 1e9;
+}
+
+void report(std::string_view what, double value, std::string_view unit, Goal goal, double target,
+            std::string_view detail) {
+    const bool met = goal == Goal::AtLeast ? value >= target : value <= target;
+    fmt::print("{:<54} {:>7.3g}{:<5} {} {:<4} {:<6} {}\n", what, value, unit,
+               goal == Goal::AtLeast ? ">=" : "<=", target, met ? "ok" : "MISSED", detail);
+    (void)std::fflush(stdout);
+}
+
+} // namespace dumpscope::bench

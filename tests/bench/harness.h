@@ -1,0 +1,42 @@
+#pragma once
+
+#include "tests/support/temp_folder.h"
+
+#include <functional>
+#include <vector>
+
+namespace dumpscope::bench {
+
+using Work = std::function<void()>;
+
+/// The shortest of several timings of each piece of work, in seconds. They take turns, so that a busy moment of the
+/// machine does not fall on one alone. `between` is not timed.
+std::vector<double> bestTimes(const std::vector<Work>& works, int rounds = 7, const Work& between = {});
+
+// Each of these is a whole process.
+Work commandLine(std::vector<std::string> arguments);
+Work plainRead(const std::string& folder);
+Work plainCopy(const std::string& folder, const std::string& target);
+Work numpyScript(const std::string& folder);
+
+/// What `plainRead` and `plainCopy` run: pread in 256 KiB blocks, on all threads. No target means no copy.
+void readAllFiles(const std::string& folder, const std::string& target);
+
+/// Also waits until the files are on disk, so that writing them does not disturb the timings.
+double gigabytesIn(const std::string& folder);
+
+enum class Goal : std::uint8_t { AtLeast, AtMost };
+
+/// One line of the results.
+void report(std::string_view what, double value, std::string_view unit, Goal goal, double target,
+            std::string_view detail = {});
+
+struct Benchmark {
+    std::string_view name;
+    void (*run)(const test::TempFolder& data);
+};
+
+std::vector<Benchmark> scanBenchmarks();
+std::vector<Benchmark> analysisBenchmarks();
+
+} // namespace dumpscope::bench

@@ -1,0 +1,44 @@
+#include "core/base/pool.h"
+#include "tests/bench/harness.h"
+
+#include <fmt/core.h>
+#include <hwy/targets.h>
+
+#include <algorithm>
+#include <cstdlib>
+
+namespace dumpscope::bench {
+namespace {
+
+void runAll(const std::vector<std::string>& wanted) {
+    fmt::print("{} threads, {}; whole processes, files in the page cache, best of several runs\n", threadCount(),
+               hwy::TargetName(hwy::SupportedAndGeneratedTargets().front()));
+    for (const std::vector<Benchmark>& group : {scanBenchmarks(), analysisBenchmarks()}) {
+        for (const Benchmark& benchmark : group) {
+            if (wanted.empty() || std::ranges::count(wanted, benchmark.name) > 0) {
+                const test::TempFolder data;
+                ::setenv("XDG_CACHE_HOME", (data / ".cache").c_str(), 1);
+                fmt::print("\n[{}]\n", benchmark.name);
+                benchmark.run(data);
+            }
+        }
+    }
+}
+
+} // namespace
+} // namespace dumpscope::bench
+
+int main(int argc, char** argv) {
+    const std::vector<std::string> arguments(argv + 1, argv + argc);
+    try {
+        if (arguments.size() == 3 && arguments[0] == "--plain-read") {
+            dumpscope::bench::readAllFiles(arguments[1], arguments[2]);
+        } else {
+            dumpscope::bench::runAll(arguments);
+        }
+        return 0;
+    } catch (const std::exception& error) {
+        (void)std::fputs(error.what(), stderr);
+        return 2;
+    }
+}

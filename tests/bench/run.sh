@@ -1,0 +1,8 @@
+#!/usr/bin/env bash
+# Builds and runs the benchmarks, or those named: tests/bench/run.sh large small
+# They generate up to 4 GB of data in $TMPDIR, and remove it.
+set -euo pipefail
+cd "$(dirname "$0")/../.."
+installer/packages.sh build window test bench
+installer/build.sh release -DDUMPSCOPE_TESTS=ON
+build/release/bin/dumpscope-bench "$@"

@@ -1,0 +1,8 @@
+#!/usr/bin/env bash
+# Builds and runs all tests; no display is needed. Usage: tests/run.sh [release|debug|asan|tsan]
+set -euo pipefail
+cd "$(dirname "$0")/.."
+preset=${1:-release}
+installer/packages.sh build window test
+installer/build.sh "$preset" -DDUMPSCOPE_TESTS=ON ${CI:+-DCMAKE_COMPILE_WARNING_AS_ERROR=ON}
+ctest --preset "$preset" --parallel "$(nproc)"
