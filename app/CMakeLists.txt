@@ -5,3 +5,8 @@ add_compile_definitions(DUMPSCOPE_VERSION="${PROJECT_VERSION}")
 dumpscope_sources(sources cli)
 add_executable(dumpscope-cli ${sources})
 target_link_libraries(dumpscope-cli PRIVATE dumpscope_report dumpscope_demo CLI11::CLI11)
+
+if(DUMPSCOPE_WINDOW)
+    add_executable(dumpscope window/main.cpp)
+    target_link_libraries(dumpscope PRIVATE dumpscope_ui)
+endif()

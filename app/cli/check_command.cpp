@@ -71,14 +71,14 @@ private:
         WatchSet set = m_set;
         for (Watchpoint& watchpoint :
              m_arguments.recommended ? recommendedWatchpoints(catalog) : std::vector<Watchpoint>()) {
-            watchpoint.name = set.freeName(watchpoint.name);
-            set.watchpoints.push_back(std::move(watchpoint));
+            set.addUnlessPresent(std::move(watchpoint));
         }
         CheckOptions options{m_arguments.filter};
         if (!m_arguments.onHit.empty() && !m_commandRan) {
             options.onPartial = [this](const CheckResult& partial) { runCommandOnce(partial); };
         }
-        ASSIGN_OR_RETURN(CheckResult result, check(std::make_shared<Evaluator>(catalog, m_values), set, options, job));
+        m_evaluator = Evaluator::after(m_evaluator, catalog);
+        ASSIGN_OR_RETURN(CheckResult result, check(m_evaluator, set, options, job));
         runCommandOnce(result);
         return result;
     }
@@ -119,7 +119,7 @@ private:
     const Arguments& m_arguments;
     WatchSet m_set;
     OpenDump m_dump;
-    std::shared_ptr<ValueCache> m_values = std::make_shared<ValueCache>();
+    std::shared_ptr<const Evaluator> m_evaluator;
     NewHits m_newHits;
     std::set<std::string> m_said;
     bool m_commandRan = false;

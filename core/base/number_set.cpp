@@ -30,6 +30,24 @@ Result<NumberSet> NumberSet::parse(std::string_view text) {
     return set;
 }
 
+NumberSet NumberSet::only(std::optional<std::int64_t> number) {
+    NumberSet set;
+    if (number) {
+        set.add(*number);
+    }
+    return set;
+}
+
+std::vector<std::int64_t> NumberSet::numbers() const {
+    std::vector<std::int64_t> all;
+    for (const auto& [first, last] : m_ranges) {
+        for (std::int64_t before = first - 1; before < last; ++before) {
+            all.push_back(before + 1);
+        }
+    }
+    return all;
+}
+
 void NumberSet::add(std::int64_t first, std::int64_t last) {
     const auto begin = std::ranges::partition_point(m_ranges, [&](const auto& r) { return r.second < first - 1; });
     auto end = begin;

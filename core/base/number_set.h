@@ -16,11 +16,16 @@ public:
     /// Also takes commas between the items. "all", "*" and empty text give the empty set.
     static Result<NumberSet> parse(std::string_view text);
 
+    /// The empty set for an unknown number.
+    static NumberSet only(std::optional<std::int64_t> number);
+
     void add(std::int64_t first, std::int64_t last);
     void add(std::int64_t number) { add(number, number); }
 
     bool empty() const { return m_ranges.empty(); }
     std::uint64_t size() const;
+    std::optional<std::int64_t> first() const { return empty() ? std::nullopt : std::optional(m_ranges.front().first); }
+    std::vector<std::int64_t> numbers() const;
 
     /// As a filter, the empty set lets everything pass, an unknown number too.
     bool admits(std::optional<std::int64_t> number) const;

@@ -41,6 +41,31 @@ private:
     std::vector<bool> m_forms;
 };
 
+class FilterMatcher {
+public:
+    FilterMatcher(const Catalog& catalog, const TensorFilter& filter)
+        : m_filter(filter), m_nodes(catalog, filter.nodes) {
+        for (const std::string_view word : split(filter.words, ' ')) {
+            if (!word.empty()) {
+                m_words.emplace_back(catalog, word);
+            }
+        }
+    }
+
+    bool matches(const TensorView& tensor) const {
+        return m_filter.steps.admits(tensor.place().step) && m_filter.ranks.admits(tensor.place().rank) &&
+               m_filter.io.value_or(tensor.io()) == tensor.io() &&
+               m_filter.slot.value_or(tensor.slot()) == tensor.slot() && m_nodes.matches(tensor) &&
+               std::ranges::all_of(m_words, [&](const auto& word) { return word.matches(tensor); }) &&
+               (!m_filter.onlyBad || isBad(healthOf(tensor)));
+    }
+
+private:
+    const TensorFilter& m_filter;
+    NodeMatcher m_nodes;
+    std::deque<WordMatcher> m_words;
+};
+
 std::optional<std::string_view> textOf(const TensorView& tensor, TensorField field) {
     switch (field) {
     case TensorField::Operator:
@@ -172,21 +197,27 @@ std::optional<double> headroomBits(const TensorView& tensor) {
 }
 
 std::vector<TensorId> selectTensors(const Catalog& catalog, const TensorFilter& filter) {
-    const NodeMatcher nodes(catalog, filter.nodes);
-    std::deque<WordMatcher> words;
-    for (const std::string_view word : split(filter.words, ' ')) {
-        if (!word.empty()) {
-            words.emplace_back(catalog, word);
-        }
-    }
+    const FilterMatcher matcher(catalog, filter);
     return collectFrom<TensorId>(catalog, [&](const TensorView& tensor, std::vector<TensorId>& selected) {
-        if (filter.steps.admits(tensor.place().step) && filter.ranks.admits(tensor.place().rank) &&
-            filter.io.value_or(tensor.io()) == tensor.io() && filter.slot.value_or(tensor.slot()) == tensor.slot() &&
-            nodes.matches(tensor) &&
-            std::ranges::all_of(words, [&](const auto& word) { return word.matches(tensor); }) &&
-            (!filter.onlyBad || isBad(healthOf(tensor)))) {
+        if (matcher.matches(tensor)) {
             selected.push_back(tensor.id());
         }
+    });
+}
+
+bool isSelected(const Catalog& catalog, const TensorFilter& filter, const TensorView& tensor) {
+    return FilterMatcher(catalog, filter).matches(tensor);
+}
+
+Result<TensorId> findOperator(const Catalog& catalog, const std::string& pattern) {
+    const std::vector<TensorId> tensors = selectTensors(catalog, {.nodes = {pattern}});
+    if (tensors.empty()) {
+        return fail("no operator matches \"" + pattern + "\"");
+    }
+    return std::ranges::max(tensors, {}, [&](TensorId id) {
+        const Health health = healthOf(catalog[id]);
+        return std::pair(catalog[id].io() == Direction::Output,
+                         health >= Health::PosInf ? Health::NaN : std::max(health, Health::Clean));
     });
 }
 

@@ -52,6 +52,11 @@ std::vector<Item> collectFrom(const Catalog& catalog, Collect collect) {
 
 std::vector<TensorId> selectTensors(const Catalog& catalog, const TensorFilter& filter);
 
+bool isSelected(const Catalog& catalog, const TensorFilter& filter, const TensorView& tensor);
+
+/// The tensor that best stands for the operators that a pattern selects: the first output with the worst values.
+Result<TensorId> findOperator(const Catalog& catalog, const std::string& pattern);
+
 enum class TensorField : std::uint8_t {
     Order,
     Step,

@@ -71,9 +71,7 @@ std::string Reinterpretation::text() const {
 }
 
 bool Reinterpretation::matches(std::string_view opName, const TensorEntry& tensor) const {
-    const TensorSpec& spec = tensor.array.spec;
-    const bool isOpen =
-        tensor.content == Content::Values && (spec.type == ElementType::Untyped || spec.typeSource != TypeSource::Dump);
+    const bool isOpen = tensor.content == Content::Values && isOpenToReinterpretation(tensor.array.spec);
     const bool isTensor =
         tensor.io <= Direction::Output && tensor.argument != cann::kTilingArgument && tensor.argument != "workspace";
     return isOpen && (port || isTensor) && addresses(opName, tensor.io, tensor.slot);

@@ -28,4 +28,8 @@ struct Reinterpretation {
     Result<> applyTo(TensorSpec& spec) const;
 };
 
+inline bool isOpenToReinterpretation(const TensorSpec& spec) {
+    return spec.type == ElementType::Untyped || spec.typeSource != TypeSource::Dump;
+}
+
 } // namespace dumpscope

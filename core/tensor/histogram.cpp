@@ -5,6 +5,7 @@
 
 #include <array>
 #include <cmath>
+#include <numeric>
 
 namespace dumpscope {
 namespace {
@@ -42,6 +43,21 @@ void addElements(Histogram& histogram, const Elements& elements) {
 
 double Histogram::edge(std::size_t bin) const {
     return std::lerp(low, high, static_cast<double>(bin) / static_cast<double>(bins.size()));
+}
+
+double Histogram::positionOf(double value) const {
+    return static_cast<double>(bins.size()) * (high / 2 > low / 2 ? (value / 2 - low / 2) / (high / 2 - low / 2) : 0.5);
+}
+
+std::vector<double> Histogram::roundValues(int count) const {
+    const double least = high / std::max(count, 2) - low / std::max(count, 2);
+    const double power = std::pow(10, std::floor(std::log10(least)));
+    const double step = power * (least > 5 * power ? 10 : least > 2 * power ? 5 : least > power ? 2 : 1);
+    std::vector<double> values;
+    for (int i = 0; i <= count && step > 0 && (std::ceil(low / step) + i) * step <= high; ++i) {
+        values.push_back((std::ceil(low / step) + i) * step);
+    }
+    return values.empty() ? std::vector{std::midpoint(low, high)} : values;
 }
 
 void Histogram::merge(const Histogram& other) {

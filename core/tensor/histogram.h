@@ -16,6 +16,11 @@ struct Histogram {
 
     /// The lower edge of a bin; `high` for one past the last.
     double edge(std::size_t bin) const;
+    /// The inverse of `edge`, with fractions.
+    double positionOf(double value) const;
+    /// Round numbers for the labels of an axis: about `count` of them, and at least one.
+    std::vector<double> roundValues(int count) const;
+
     void merge(const Histogram& other);
 };
 

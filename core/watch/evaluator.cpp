@@ -71,6 +71,15 @@ bool Rule::measures(Quantity quantity) const {
 Evaluator::Evaluator(Catalog catalog, std::shared_ptr<ValueCache> values)
     : m_catalog(std::move(catalog)), m_overflows(m_catalog), m_values(std::move(values)) {}
 
+std::shared_ptr<const Evaluator> Evaluator::after(std::shared_ptr<const Evaluator> earlier, const Catalog& catalog) {
+    if (!earlier || &earlier->catalog().pools() != &catalog.pools()) {
+        return std::make_shared<Evaluator>(catalog);
+    }
+    const bool isSame =
+        earlier->catalog().chunks() == catalog.chunks() && &earlier->catalog().notes() == &catalog.notes();
+    return isSame ? std::move(earlier) : std::make_shared<const Evaluator>(catalog, earlier->m_values);
+}
+
 const PreviousSteps& Evaluator::previousSteps() const {
     std::call_once(m_previousOnce, [this] { m_previousSteps.emplace(m_catalog); });
     return *m_previousSteps;

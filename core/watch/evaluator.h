@@ -37,7 +37,11 @@ struct Verdict {
 /// Applies rules to the tensors of one catalog, from what is known at the time. It reads no file.
 class Evaluator {
 public:
-    Evaluator(Catalog catalog, std::shared_ptr<ValueCache> values);
+    explicit Evaluator(Catalog catalog, std::shared_ptr<ValueCache> values = std::make_shared<ValueCache>());
+
+    /// `earlier` itself if its catalog is the same; else a new one that keeps what is still true. `earlier` may be
+    /// null.
+    static std::shared_ptr<const Evaluator> after(std::shared_ptr<const Evaluator> earlier, const Catalog& catalog);
 
     const Catalog& catalog() const { return m_catalog; }
     const Overflows& overflows() const { return m_overflows; }

@@ -111,6 +111,14 @@ std::string WatchSet::freeName(std::string_view wish) const {
     return name;
 }
 
+void WatchSet::addUnlessPresent(Watchpoint watchpoint) {
+    const auto essence = [](const Watchpoint& w) { return std::tie(w.condition, w.parameters, w.selector, w.enabled); };
+    if (std::ranges::count(watchpoints, essence(watchpoint), essence) == 0) {
+        watchpoint.name = freeName(watchpoint.name);
+        watchpoints.push_back(std::move(watchpoint));
+    }
+}
+
 std::optional<Mistake> findMistake(const Watchpoint& watchpoint, const Categories& categories) {
     for (const std::string& category : watchpoint.selector.categories) {
         if (!categories.contains(category)) {

@@ -61,6 +61,9 @@ struct WatchSet {
     /// `wish`, or that with a number if a watchpoint has this name already.
     std::string freeName(std::string_view wish) const;
 
+    /// Adds it under a free name, unless the same test of the same tensors is there already.
+    void addUnlessPresent(Watchpoint watchpoint);
+
     bool operator==(const WatchSet&) const = default;
 };
 

@@ -1,0 +1,99 @@
+#include "ui/shell/main_window.h"
+#include "ui/widgets/text.h"
+#include "ui/widgets/theme.h"
+
+#include <QApplication>
+#include <QCommandLineParser>
+#include <QSettings>
+
+#include <algorithm>
+#include <cstdio>
+
+namespace dumpscope::ui {
+namespace {
+
+constexpr int kCouldNotRun = 2;
+
+int refuse(const QString& message) {
+    (void)std::fputs(("dumpscope: " + printable(message.toStdString()) + "\n").c_str(), stderr);
+    return kCouldNotRun;
+}
+
+/// Saves the window once it has been at rest for a few moments, in which queued layouts and plots catch up.
+void saveWhenSettled(MainWindow& window, const QString& file) {
+    auto* timer = new QTimer(&window);
+    const auto failure = std::make_shared<QString>();
+    QObject::connect(&window.session(), &Session::noticed, timer,
+                     [failure](const QString& text, bool isError) { *failure = isError ? text : *failure; });
+    QObject::connect(timer, &QTimer::timeout, &window, [&window, file, failure, calm = 0]() mutable {
+        calm = window.isSettled() ? calm + 1 : 0;
+        if (calm == 4) {
+            *failure = window.grab().save(file) ? *failure : file + ": cannot be written";
+            QApplication::exit(failure->isEmpty() ? 0 : refuse(*failure));
+        }
+    });
+    timer->start(40);
+}
+
+int run(int argc, char** argv) {
+    const bool hasDisplay = !qEnvironmentVariableIsEmpty("DISPLAY") ||
+                            !qEnvironmentVariableIsEmpty("WAYLAND_DISPLAY") ||
+                            !qEnvironmentVariableIsEmpty("QT_QPA_PLATFORM");
+    if (!hasDisplay) {
+        qputenv("QT_QPA_PLATFORM", "offscreen");
+    }
+    const QApplication application(argc, argv);
+    QApplication::setOrganizationName("dumpscope");
+    QApplication::setApplicationName("dumpscope");
+    QApplication::setApplicationVersion(DUMPSCOPE_VERSION);
+
+    QCommandLineParser parser;
+    parser.setApplicationDescription("Inspects tensor dumps from Ascend (CANN), MindSpore and msprobe.");
+    const QCommandLineOption help = parser.addHelpOption();
+    const QCommandLineOption version = parser.addVersionOption();
+    parser.addPositionalArgument("PATH", "A run's folder, any folder above or inside it, or single files.",
+                                 "[PATH...]");
+    parser.addOptions(
+        {{"view", "Start in this view.", "VIEW"},
+         {"select", "Select the first operator with this name, scope or glob.", "OP_GLOB"},
+         {"theme", "light or dark.", "THEME"},
+         {"screenshot", "Wait until loading is done, save the window, and exit. Needs no display.", "FILE.png"}});
+    if (!parser.parse(QApplication::arguments())) {
+        return refuse(parser.errorText());
+    }
+    if (parser.isSet(help) || parser.isSet("help-all") || parser.isSet(version)) {
+        parser.isSet(version) ? parser.showVersion() : parser.showHelp();
+    }
+    if (!hasDisplay && !parser.isSet("screenshot")) {
+        return refuse("there is no display; use dumpscope-cli, or --screenshot FILE.png");
+    }
+    const bool systemIsDark = QApplication::palette().window().color().lightness() < 128;
+    applyTheme(parser.isSet("theme") ? parser.value("theme") == "dark"
+                                     : QSettings().value("dark", systemIsDark).toBool());
+
+    MainWindow window;
+    if (parser.isSet("view") && !window.showView(parser.value("view"))) {
+        return refuse("--view must be one of: " + window.viewNames().join(", "));
+    }
+    if (parser.isSet("screenshot")) {
+        window.resize(1500, 900);
+        saveWhenSettled(window, parser.value("screenshot"));
+    }
+    std::vector<std::string> paths;
+    std::ranges::transform(parser.positionalArguments(), std::back_inserter(paths), toPath);
+    if (!paths.empty()) {
+        window.session().open(std::move(paths));
+    }
+    if (parser.isSet("select")) {
+        window.selectWhenLoaded(parser.value("select").toStdString());
+    }
+    window.show();
+    return QApplication::exec();
+}
+
+} // namespace
+} // namespace dumpscope::ui
+
+int main(int argc, char** argv) {
+    return dumpscope::ui::run(argc, argv);
+}

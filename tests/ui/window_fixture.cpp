@@ -1,0 +1,168 @@
+#include "tests/ui/window_fixture.h"
+
+#include "core/report/common_parts.h"
+#include "ui/widgets/text.h"
+#include "ui/widgets/theme.h"
+
+#include <QAbstractButton>
+#include <QAbstractItemModelTester>
+#include <QApplication>
+#include <QComboBox>
+#include <QFileDialog>
+#include <QHeaderView>
+#include <QLineEdit>
+#include <QSettings>
+#include <QTabBar>
+#include <QTableView>
+
+namespace dumpscope::test {
+
+using ui::toQt;
+
+Window::Window() {
+    for (const char* variable : {"XDG_CACHE_HOME", "XDG_CONFIG_HOME", "XDG_DATA_HOME"}) {
+        qputenv(variable, (home / variable).c_str());
+    }
+    QSettings::setPath(QSettings::NativeFormat, QSettings::UserScope, toQt(home / "settings"));
+    ui::applyTheme(false);
+    restart();
+}
+
+void Window::restart() {
+    window.reset();
+    window = std::make_unique<ui::MainWindow>();
+    window->resize(1500, 900);
+    window->show();
+    for (const QAbstractItemView* view : window->findChildren<QAbstractItemView*>()) {
+        if (!view->accessibleName().isEmpty()) {
+            new QAbstractItemModelTester(view->model(), QAbstractItemModelTester::FailureReportingMode::Fatal,
+                                         view->model());
+        }
+    }
+    settle();
+}
+
+void Window::settle() {
+    for (int calm = 0; calm < 2; ++calm) {
+        QCoreApplication::sendPostedEvents(nullptr, QEvent::DeferredDelete);
+        QCoreApplication::processEvents();
+        if (!QTest::qWaitFor([this] { return window->isSettled(); }, 120'000)) {
+            throw std::runtime_error("the window does not come to rest");
+        }
+    }
+}
+
+void Window::open(const std::string& path) {
+    window->session().open({path});
+    settle();
+}
+
+void Window::click(const QString& text) {
+    for (QAbstractButton* button : window->findChildren<QAbstractButton*>()) {
+        if (button->isVisible() && button->text().remove('&').remove("…") == text) {
+            ASSERT_TRUE(button->isEnabled()) << text.toStdString();
+            QTest::mouseClick(button, Qt::LeftButton);
+            settle();
+            return;
+        }
+    }
+    throw std::runtime_error("no button says " + text.toStdString());
+}
+
+int Window::columnNumber(const QString& table, const QString& title) const {
+    const QAbstractItemModel* model = find<QTableView>(table)->model();
+    for (int number = 0; number < model->columnCount(); ++number) {
+        if (model->headerData(number, Qt::Horizontal) == title) {
+            return number;
+        }
+    }
+    throw std::runtime_error("no column is called " + title.toStdString());
+}
+
+void Window::clickCell(const QString& table, int row, const QString& column) {
+    auto* view = find<QTableView>(table);
+    const QModelIndex index = view->model()->index(row, columnNumber(table, column));
+    view->scrollTo(index);
+    QTest::mouseClick(view->viewport(), Qt::LeftButton, {}, view->visualRect(index).topLeft() + QPoint(10, 10));
+    settle();
+}
+
+void Window::clickHeader(const QString& table, const QString& column) {
+    const QHeaderView* header = find<QTableView>(table)->horizontalHeader();
+    QTest::mouseClick(header->viewport(), Qt::LeftButton, {},
+                      {header->sectionViewportPosition(columnNumber(table, column)) + 15, 10});
+    settle();
+}
+
+void Window::showTab(const QString& title) {
+    for (QTabBar* bar : window->findChildren<QTabBar*>()) {
+        for (int tab = 0; tab < bar->count(); ++tab) {
+            if (bar->tabText(tab).section(' ', 0, 0) == title) {
+                QTest::mouseClick(bar, Qt::LeftButton, {}, bar->tabRect(tab).center());
+            }
+        }
+    }
+    settle();
+}
+
+void Window::choose(const QString& comboBox, const QString& item) {
+    auto* box = find<QComboBox>(comboBox);
+    ASSERT_GE(box->findText(item), 0) << item.toStdString();
+    QTest::keyClick(box, Qt::Key_Home);
+    for (int i = 0; i < box->count() && box->currentText() != item; ++i) {
+        QTest::keyClick(box, Qt::Key_Down);
+    }
+    settle();
+}
+
+void Window::type(const QString& field, const QString& text) {
+    QTest::keyClick(find(field), Qt::Key_A, Qt::ControlModifier);
+    QTest::keyClick(find(field), Qt::Key_Delete);
+    QTest::keyClicks(find(field), text);
+    settle();
+}
+
+void Window::press(const QKeySequence& keys) {
+    window->activateWindow();
+    ASSERT_TRUE(QTest::qWaitForWindowActive(window.get()));
+    QTest::keySequence(window.get(), keys);
+    settle();
+}
+
+void Window::enterPath(const std::string& path) {
+    auto* edit = find<QLineEdit>("fileNameEdit");
+    edit->setText(toQt(path));
+    QTest::keyClick(edit, Qt::Key_Return);
+    settle();
+}
+
+std::vector<std::string> Window::column(const QString& table, const QString& title) const {
+    const QAbstractItemModel* model = find<QTableView>(table)->model();
+    std::vector<std::string> texts(static_cast<std::size_t>(model->rowCount()));
+    for (int row = 0; row < model->rowCount(); ++row) {
+        texts[row] = model->index(row, columnNumber(table, title)).data().toString().toStdString();
+    }
+    return texts;
+}
+
+std::string Window::textOf(const QString& name) const {
+    const QWidget* widget = find(name);
+    return widget->property(widget->inherits("QTextEdit") ? "plainText" : "text").toString().toStdString();
+}
+
+std::string Window::selectedTensor() const {
+    const std::optional<TensorView> tensor = window->session().selection();
+    return tensor ? tensor->op() + " " + portText(*tensor) + ", " + placeText(tensor->place()) : "nothing";
+}
+
+} // namespace dumpscope::test
+
+int main(int argc, char** argv) {
+    qputenv("QT_QPA_PLATFORM", "offscreen");
+    qputenv("QT_LOGGING_RULES", "default.warning=false");
+    QApplication::setAttribute(Qt::AA_DontUseNativeDialogs);
+    testing::InitGoogleTest(&argc, argv);
+    const QApplication application(argc, argv);
+    QApplication::setOrganizationName("dumpscope");
+    return RUN_ALL_TESTS();
+}

@@ -1,0 +1,15 @@
+set(CMAKE_AUTOMOC ON)
+dumpscope_sources(sources .)
+add_library(dumpscope_ui STATIC ${sources})
+target_link_libraries(dumpscope_ui PUBLIC dumpscope_report dumpscope_demo Qt6::Widgets
+    PRIVATE Qt6::Svg Qt6::PrintSupport QCustomPlotQt6::QCustomPlotQt6)
+# TBB has a function called emit.
+target_compile_definitions(dumpscope_ui PUBLIC QT_NO_EMIT DUMPSCOPE_VERSION="${PROJECT_VERSION}")
+
+find_path(BOOTSTRAP_ICONS bullseye.svg PATHS /usr/share/bootstrap-icons/svg REQUIRED)
+file(STRINGS ${PROJECT_SOURCE_DIR}/resources/icons.txt icons REGEX "^[a-z]")
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/resources/icons.txt)
+list(TRANSFORM icons REPLACE ".+" "${BOOTSTRAP_ICONS}/\\0.svg")
+qt_add_resources(dumpscope_ui icons PREFIX /icons BASE ${BOOTSTRAP_ICONS} FILES ${icons})
+qt_add_resources(dumpscope_ui resources PREFIX / BASE ${PROJECT_SOURCE_DIR}/resources
+    FILES ${PROJECT_SOURCE_DIR}/resources/dumpscope.svg ${PROJECT_SOURCE_DIR}/resources/style.qss)

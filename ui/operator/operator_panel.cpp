@@ -1,0 +1,173 @@
+#include "ui/operator/operator_panel.h"
+
+#include "core/dump/scan.h"
+#include "core/report/common_parts.h"
+#include "ui/operator/figures_grid.h"
+#include "ui/operator/port_list.h"
+#include "ui/tensors/tensor_actions.h"
+#include "ui/tensors/tensor_text.h"
+#include "ui/watch/watch_controller.h"
+#include "ui/widgets/histogram_plot.h"
+#include "ui/widgets/table.h"
+#include "ui/widgets/text.h"
+#include "ui/widgets/theme.h"
+
+#include <QBoxLayout>
+#include <QPushButton>
+
+namespace dumpscope::ui {
+namespace {
+
+constexpr std::size_t kBins = 56;
+
+QString placeLine(const TensorView& tensor) {
+    const Execution& op = tensor.execution();
+    QStringList parts{toQt(placeText(tensor.place()))};
+    for (const auto& [name, number] : {std::pair(QObject::tr("graph %1"), op.graph),
+                                       {QObject::tr("stream %1"), op.stream},
+                                       {QObject::tr("task %1"), op.task}}) {
+        parts << (number ? name.arg(*number) : QString());
+    }
+    parts << (op.occurrence > 0 ? QObject::tr("execution %1").arg(op.occurrence + 1) : QString());
+    parts << (op.isException ? QObject::tr("dumped after a kernel fault") : QString());
+    parts.removeAll(QString());
+    return parts.join(", ");
+}
+
+} // namespace
+
+OperatorPanel::OperatorPanel(Session& session, WatchController& watch)
+    : m_session(session), m_title(new ElidedLabel("title")), m_name(new WrappedText), m_place(new WrappedText("dim")),
+      m_ports(new PortList), m_figures(new FiguresGrid), m_notes(new WrappedText("dim")),
+      m_histogram(new HistogramPlot), m_sourceHeading(plainLabel(tr("Source"), "heading")), m_source(new WrappedText),
+      m_attributes(new WrappedText("dim")) {
+    setMinimumWidth(290);
+    setWidgetResizable(true);
+    setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+    viewport()->setProperty("role", "surface");
+    m_name->setAccessibleName(tr("Operator name"));
+    m_notes->setAccessibleName(tr("Notes on the tensor"));
+    m_source->setAccessibleName(tr("Source"));
+    m_source->setFont(fixedFont());
+    m_histogram->setFixedHeight(140);
+
+    auto* content = new QWidget;
+    content->setProperty("role", "surface");
+    auto* layout = new QVBoxLayout(content);
+    layout->setContentsMargins(14, 12, 14, 14);
+    layout->setSpacing(5);
+    for (QWidget* part : std::initializer_list<QWidget*>{m_title, m_name, m_place, nullptr, m_ports, nullptr, m_figures,
+                                                         m_notes, m_histogram}) {
+        part != nullptr ? layout->addWidget(part) : layout->addSpacing(5);
+    }
+    addButtons(layout, watch);
+    for (QWidget* part : std::initializer_list<QWidget*>{m_sourceHeading, m_source,
+                                                         plainLabel(tr("Details"), "heading"), m_attributes}) {
+        layout->addWidget(part);
+    }
+    layout->addStretch();
+    setWidget(content);
+
+    connect(m_ports, &PortList::chosen, this, [this](const TensorView& tensor) { m_session.select(tensor); });
+    connect(&session, &Session::selectionChanged, this, &OperatorPanel::showSelection);
+    connect(&session, &Session::contentChanged, this, &OperatorPanel::showFigures);
+}
+
+void OperatorPanel::addButtons(QVBoxLayout* layout, WatchController& watch) {
+    auto* watchIt = new QPushButton(tr("Watch…"));
+    m_export = new QPushButton(tr("Export…"));
+    m_setType = new QPushButton(tr("Set type…"));
+    auto* buttons = new QHBoxLayout;
+    buttons->setContentsMargins(0, 4, 0, 8);
+    for (QPushButton* button : {watchIt, m_export, m_setType}) {
+        buttons->addWidget(button);
+    }
+    buttons->addStretch();
+    layout->addLayout(buttons);
+    connect(watchIt, &QPushButton::clicked, this, [this, &watch] { watch.addFor(this, *m_session.selection()); });
+    connect(m_export, &QPushButton::clicked, this,
+            [this] { exportTensorsAsNpy(this, m_session, m_session.catalog(), {m_session.selection()->id()}); });
+    connect(m_setType, &QPushButton::clicked, this,
+            [this] { askToReinterpret(this, m_session, *m_session.selection()); });
+}
+
+void OperatorPanel::paintEvent(QPaintEvent* /*event*/) {
+    if (widget()->isHidden()) {
+        paintPlaceholder(viewport(), tr("Select a tensor to see its operator, its figures and its histogram."));
+    }
+}
+
+void OperatorPanel::showSelection() {
+    const std::optional<TensorView> tensor = m_session.selection();
+    widget()->setVisible(tensor.has_value());
+    m_lane.drop();
+    showFigures();
+    if (!tensor) {
+        return;
+    }
+    m_title->setFullText(!tensor->opType().empty()         ? toQt(tensor->opType())
+                         : tensor->execution().isException ? tr("Kernel arguments")
+                                                           : tr("Tensor"));
+    m_name->setContent(toQt(tensor->op()));
+    m_place->setContent(placeLine(*tensor));
+    m_export->setEnabled(tensor->content() == Content::Values);
+    m_setType->setVisible(canReinterpret(*tensor));
+    showAttributes(*tensor);
+    computeHistogram(*tensor);
+}
+
+void OperatorPanel::showFigures() {
+    const std::optional<TensorView> tensor = m_session.selection();
+    m_ports->showTensor(m_session.catalog(), tensor);
+    if (tensor) {
+        m_figures->showTensor(*tensor);
+        m_figures->setVisible(tensor->figures().known() || tensor->hasElements());
+        const bool isRecorded = tensor->figures().recorded() != nullptr;
+        const QString why = isRecorded
+                                ? tr("These figures were recorded by the dump, which has no values for this tensor.")
+                            : tensor->form().type() == ElementType::Untyped && tensor->content() == Content::Values
+                                ? QString()
+                                : sentence(tensor->whyNoValues());
+        m_notes->setContent((why + " " + sentence(tensor->form().note())).trimmed());
+    }
+}
+
+void OperatorPanel::showAttributes(const TensorView& tensor) {
+    QString source;
+    QStringList lines;
+    const auto add = [&](const QString& name, const QString& value) {
+        if (!value.isEmpty()) {
+            lines << name + ": " + value;
+        }
+    };
+    add(tr("device shape"), shapeString(tensor.form().deviceShape()));
+    add(tr("before fusion"), toQt(tensor.original()));
+    add(tr("module"), toQt(afterLast(tensor.scope(), '/')));
+    add(tr("file"), toQt(tensor.path()));
+    for (const Attribute& attribute : tensor.attributes()) {
+        if (attribute.name == kSourceAttribute) {
+            source = toQt(attribute.value);
+        } else {
+            add(toQt(attribute.name), toQt(attribute.value));
+        }
+    }
+    m_sourceHeading->setVisible(!source.isEmpty());
+    m_source->setContent(source.trimmed());
+    m_attributes->setContent(lines.join('\n'));
+}
+
+void OperatorPanel::computeHistogram(const TensorView& tensor) {
+    m_histogram->setVisible(tensor.hasElements());
+    m_histogram->setMessage({});
+    if (tensor.hasElements()) {
+        m_lane.run([catalog = m_session.catalog(),
+                    id = tensor.id()](const Job& job) { return histogramOf(catalog[id], kBins, job); },
+                   [this](Result<Histogram> histogram) {
+                       histogram ? m_histogram->setHistogram(std::move(*histogram))
+                                 : m_histogram->setMessage(sentence(histogram.error().message));
+                       showFigures();
+                   });
+    }
+}
+
+} // namespace dumpscope::ui

@@ -1,0 +1,50 @@
+#pragma once
+
+#include "ui/shell/session.h"
+
+#include <QScrollArea>
+
+class QPushButton;
+class QVBoxLayout;
+
+namespace dumpscope::ui {
+
+class ElidedLabel;
+class FiguresGrid;
+class HistogramPlot;
+class PortList;
+class WatchController;
+class WrappedText;
+
+/// The selected operator: its inputs and outputs, and the figures and histogram of the selected one.
+class OperatorPanel : public QScrollArea {
+public:
+    OperatorPanel(Session& session, WatchController& watch);
+
+protected:
+    void paintEvent(QPaintEvent* event) override;
+
+private:
+    void addButtons(QVBoxLayout* layout, WatchController& watch);
+    void showSelection();
+    void showFigures();
+    void showAttributes(const TensorView& tensor);
+    void computeHistogram(const TensorView& tensor);
+
+    Session& m_session;
+    ElidedLabel* m_title;
+    WrappedText* m_name;
+    WrappedText* m_place;
+    PortList* m_ports;
+    FiguresGrid* m_figures;
+    WrappedText* m_notes;
+    HistogramPlot* m_histogram;
+    QPushButton* m_export = nullptr;
+    QPushButton* m_setType = nullptr;
+    QWidget* m_sourceHeading;
+    WrappedText* m_source;
+    WrappedText* m_attributes;
+    JobLane m_lane;
+};
+
+} // namespace dumpscope::ui

@@ -1,0 +1,100 @@
+#pragma once
+
+#include "core/base/error.h"
+#include "core/base/job.h"
+
+#include <QObject>
+
+#include <future>
+#include <mutex>
+
+namespace dumpscope::ui {
+
+/// What a job uses, from any thread, to hand results to the window.
+class Courier {
+public:
+    /// Runs `deliver` on the window's thread, unless the job has been replaced by then. A delivery that is still
+    /// waiting is dropped in favour of this one, so a fast job cannot flood the window.
+    virtual void post(std::function<void()> deliver) = 0;
+
+protected:
+    ~Courier() = default;
+};
+
+/// Runs one kind of work away from the window's thread, one job at a time. Only the newest job's result is delivered.
+///
+/// A job must own all that it uses. As the last member of its owner, a lane stops its job before the rest is destroyed.
+class JobLane : public QObject, private Courier {
+    Q_OBJECT
+
+public:
+    /// Urgent lanes answer clicks, and are served ahead of a scan.
+    enum class Priority : std::uint8_t { Urgent, Background };
+
+    explicit JobLane(Priority priority = Priority::Urgent) : m_priority(priority) {}
+    ~JobLane() override;
+
+    /// Stops the running job, and starts `work(job)` or `work(job, courier)` after it. `done` is given its `Result`.
+    template <class Work, class Done>
+    void run(Work work, Done done) {
+        drop();
+        refresh(std::move(work), std::move(done));
+    }
+
+    /// Like `run`, but lets the running job finish and deliver: for repeating work whose input is still growing.
+    template <class Work, class Done>
+    void refresh(Work work, Done done) {
+        enqueue([work, done](const Job& job, Courier& courier) -> Delivery {
+            const auto call = [&] {
+                if constexpr (std::is_invocable_v<Work, const Job&>) {
+                    return work(job);
+                } else {
+                    return work(job, courier);
+                }
+            };
+            const auto result = std::make_shared<decltype(call())>(guarded(call));
+            return [done, result] { done(std::move(*result)); };
+        });
+    }
+
+    /// Asks the running job to stop. Its outcome, cancelled or not, is still delivered.
+    void cancel();
+    /// Stops it, and delivers nothing more.
+    void drop();
+
+    bool isBusy() const { return m_running.valid(); }
+    /// Whether no lane at all has work.
+    static bool allIdle();
+
+Q_SIGNALS:
+    void progressed(const dumpscope::Progress& progress);
+    void becameIdle();
+
+private:
+    using Delivery = std::function<void()>;
+    using Task = std::function<Delivery(const Job&, Courier&)>;
+
+    template <class Call>
+    static auto guarded(Call call) -> decltype(call()) {
+        try {
+            return call();
+        } catch (const std::exception& error) {
+            return fail(error.what());
+        }
+    }
+
+    void enqueue(Task task);
+    void startNext();
+    void finish(const Delivery& delivery);
+    void post(Delivery deliver) override;
+
+    Priority m_priority;
+    Task m_next;
+    std::future<void> m_running;
+    std::stop_source m_stop;
+    bool m_isStale = false;
+    std::mutex m_postMutex;
+    Delivery m_posted;
+};
+
+} // namespace dumpscope::ui

@@ -1,0 +1,313 @@
+#include "ui/shell/main_window.h"
+
+#include "ui/operator/operator_panel.h"
+#include "ui/shell/banner.h"
+#include "ui/shell/problems_model.h"
+#include "ui/shell/top_bar.h"
+#include "ui/shell/welcome_page.h"
+#include "ui/tensors/scope_panel.h"
+#include "ui/tensors/tensors_panel.h"
+#include "ui/watch/hits_panel.h"
+#include "ui/watch/watchpoints_panel.h"
+#include "ui/widgets/dialogs.h"
+#include "ui/widgets/text.h"
+#include "ui/widgets/theme.h"
+
+#include <QBoxLayout>
+#include <QDropEvent>
+#include <QFileInfo>
+#include <QMenuBar>
+#include <QMessageBox>
+#include <QMimeData>
+#include <QScreen>
+#include <QSettings>
+#include <QSplitter>
+#include <QStackedWidget>
+#include <QStatusBar>
+
+#include <utility>
+
+namespace dumpscope::ui {
+namespace {
+
+std::vector<std::string> droppedPaths(const QDropEvent& event) {
+    std::vector<std::string> paths;
+    for (const QUrl& url : event.mimeData()->urls()) {
+        if (url.isLocalFile()) {
+            paths.push_back(toPath(url.toLocalFile()));
+        }
+    }
+    return paths;
+}
+
+/// The part numbered `growing` takes up changes of size.
+QSplitter* splitter(Qt::Orientation orientation, const QList<QWidget*>& parts, const QList<int>& sizes, int growing) {
+    auto* result = new QSplitter(orientation);
+    result->setHandleWidth(1);
+    for (QWidget* part : parts) {
+        result->addWidget(part);
+    }
+    result->setStretchFactor(growing, 1);
+    result->setCollapsible(growing, false);
+    result->setSizes(sizes);
+    return result;
+}
+
+QString withCount(const QString& title, std::size_t count) {
+    return count == 0 ? title : QString("%1  %2").arg(title, countString(count));
+}
+
+} // namespace
+
+MainWindow::MainWindow() : m_topBar(new TopBar(m_session)) {
+    setWindowIcon(QIcon(":/dumpscope.svg"));
+    setAcceptDrops(true);
+    setContextMenuPolicy(Qt::NoContextMenu);
+    addToolBar(m_topBar);
+
+    QWidget* workspace = buildWorkspace();
+    auto* welcome = new WelcomePage(buildFileMenu());
+    connect(welcome, &WelcomePage::recentChosen, this, [this](const QString& path) { m_session.open({toPath(path)}); });
+    m_pages = new QStackedWidget;
+    m_pages->addWidget(welcome);
+    m_pages->addWidget(workspace);
+    auto* banner = new Banner;
+    connect(&m_session, &Session::noticed, banner, &Banner::showNotice);
+    connect(&m_session, &Session::dumpChanged, banner, &QWidget::hide);
+    setCentralWidget(new QWidget);
+    auto* layout = new QVBoxLayout(centralWidget());
+    layout->setContentsMargins({});
+    layout->setSpacing(0);
+    layout->addWidget(banner);
+    layout->addWidget(m_pages, 1);
+    buildOtherMenus();
+    buildStatusBar();
+
+    const QSettings settings;
+    resize(QSize(1500, 900).boundedTo(screen()->availableSize()));
+    restoreGeometry(settings.value("geometry").toByteArray());
+    for (std::size_t i = 0; i < m_splitters.size(); ++i) {
+        m_splitters[i]->restoreState(settings.value(QString("splitter%1").arg(i)).toByteArray());
+    }
+    connect(&m_session, &Session::dumpChanged, this, &MainWindow::showDump);
+    connect(&m_session, &Session::stateChanged, this, &MainWindow::selectPending);
+    m_session.close();
+    m_watch.loadSaved();
+}
+
+MainWindow::~MainWindow() {
+    // The panels use the session, which as a member would be destroyed before them.
+    delete centralWidget();
+    delete m_topBar;
+}
+
+QWidget* MainWindow::buildWorkspace() {
+    m_views = new QTabWidget;
+    m_tensors = new TensorsPanel(m_session, m_watch);
+    addView("tensors", tr("Tensors"), m_tensors);
+    QSplitter* upper = splitter(Qt::Horizontal, {new ScopePanel(m_session, m_watch), m_views}, {220, 1}, 1);
+    QSplitter* left = splitter(Qt::Vertical, {upper, buildBottomTabs()}, {1, 220}, 0);
+    m_splitters = {upper, left, splitter(Qt::Horizontal, {left, new OperatorPanel(m_session, m_watch)}, {1, 330}, 0)};
+    return m_splitters.back();
+}
+
+QTabWidget* MainWindow::buildBottomTabs() {
+    auto* tabs = new QTabWidget;
+    auto* problems = new ProblemsModel(tabs);
+    auto* problemsView = new TableView(problems, 1, tr("Problems"));
+    problemsView->setPlaceholder(tr("No file has failed to be read."));
+    m_watchpoints = new WatchpointsPanel(m_session, m_watch);
+    m_hits = new HitsPanel(m_session, m_watch);
+    tabs->addTab(m_watchpoints, {});
+    tabs->addTab(m_hits, {});
+    tabs->addTab(problemsView, {});
+    const auto showCounts = [=, this] {
+        std::vector<Error> all = m_session.problems();
+        if (const auto& result = m_watch.result()) {
+            all.insert(all.end(), result->problems.begin(), result->problems.end());
+        }
+        tabs->setTabText(0, withCount(tr("Watchpoints"), m_watch.set().watchpoints.size()));
+        tabs->setTabText(1, withCount(tr("Hits"), m_watch.result() ? m_watch.result()->hits.size() : 0));
+        tabs->setTabText(2, withCount(tr("Problems"), all.size()));
+        if (problems->rowCount() == 0 && !m_session.problems().empty() && m_watch.set().watchpoints.empty()) {
+            tabs->setCurrentWidget(problemsView);
+        }
+        problems->setProblems(std::move(all));
+    };
+    connect(&m_session, &Session::coverageChanged, tabs, showCounts);
+    connect(&m_watch, &WatchController::resultChanged, tabs, showCounts);
+    connect(&m_watch, &WatchController::setChanged, tabs, showCounts);
+    connect(&m_watch, &WatchController::watchpointsAdded, tabs, [=, this] { tabs->setCurrentWidget(m_hits); });
+    connect(m_hits, &HitsPanel::wantsToBeSeen, tabs, [=, this] { tabs->setCurrentWidget(m_hits); });
+    return tabs;
+}
+
+void MainWindow::addView(const QString& name, const QString& title, QWidget* view) {
+    view->setObjectName(name);
+    m_views->addTab(view, title);
+}
+
+QList<QAction*> MainWindow::buildFileMenu() {
+    QMenu* menu = menuBar()->addMenu(tr("&File"));
+    const auto open = [this](const std::string& path) { m_session.open({path}); };
+    QAction* folder = menu->addAction(icon("folder2-open"), tr("&Open folder…"), QKeySequence::Open, this,
+                                      [=, this] { askForFolder(this, tr("Open a dump folder"), open); });
+    QAction* file = menu->addAction(icon("file-earmark"), tr("Open &file…"), QKeySequence("Ctrl+Shift+O"), this,
+                                    [=, this] { askForFile(this, tr("Open a dump file"), tr("All files (*)"), open); });
+    QMenu* recent = menu->addMenu(tr("Open &recent"));
+    connect(menu, &QMenu::aboutToShow, this, [=, this] {
+        recent->clear();
+        for (const QString& path : recentPaths()) {
+            recent->addAction(plainCaption(path), this, [=] { open(toPath(path)); });
+        }
+        recent->setEnabled(!recent->isEmpty());
+    });
+    QAction* demo = menu->addAction(icon("play-circle"), tr("Try the &demo"), &m_session, &Session::openDemo);
+    menu->addSeparator();
+    QAction* reload = menu->addAction(tr("Re&load"), QKeySequence::Refresh, &m_session, &Session::reload);
+    menu->addAction(m_topBar->followAction());
+    menu->addSeparator();
+    menu->addActions({m_tensors->exportAction(), m_hits->exportAction()});
+    menu->addSeparator();
+    QAction* closeDump = menu->addAction(tr("&Close"), QKeySequence("Ctrl+W"), &m_session, &Session::close);
+    menu->addAction(tr("&Quit"), QKeySequence("Ctrl+Q"), this, &QWidget::close);
+    connect(&m_session, &Session::dumpChanged, this, [=, this] {
+        for (QAction* action : {reload, closeDump, m_topBar->followAction()}) {
+            action->setEnabled(!m_session.paths().empty());
+        }
+    });
+    return {folder, file, demo};
+}
+
+void MainWindow::buildOtherMenus() {
+    QMenu* view = menuBar()->addMenu(tr("&View"));
+    for (int i = 0; i < m_views->count(); ++i) {
+        view->addAction(m_views->tabText(i), QKeySequence(QString("Ctrl+%1").arg(i + 1)), this,
+                        [this, i] { m_views->setCurrentIndex(i); });
+    }
+    view->addSeparator();
+    view->addActions(m_topBar->navigationActions());
+    view->addSeparator();
+    QAction* dark = view->addAction(tr("&Dark theme"), this, [](bool on) {
+        QSettings().setValue("dark", on);
+        applyTheme(on);
+    });
+    dark->setCheckable(true);
+    dark->setChecked(theme().isDark);
+
+    QMenu* watch = menuBar()->addMenu(tr("&Watch"));
+    watch->addActions(m_watchpoints->menuActions());
+    watch->addSeparator();
+    watch->addActions(m_hits->navigationActions());
+
+    menuBar()->addMenu(tr("&Help"))->addAction(tr("&About Dumpscope"), this, [this] {
+        auto* box = new QMessageBox(
+            QMessageBox::NoIcon, tr("About Dumpscope"),
+            tr("Dumpscope %1\n\nAn inspector for tensor dumps from Ascend (CANN), MindSpore and msprobe.\n"
+               "Free software under the GPL, version 3 or later. It uses Qt, QCustomPlot and Bootstrap Icons.")
+                .arg(DUMPSCOPE_VERSION),
+            QMessageBox::Close, this);
+        box->setAttribute(Qt::WA_DeleteOnClose);
+        box->open();
+    });
+}
+
+void MainWindow::buildStatusBar() {
+    auto* label = new ElidedLabel("dim");
+    label->setAccessibleName(tr("Coverage"));
+    label->setContentsMargins(8, 0, 8, 0);
+    statusBar()->setSizeGripEnabled(false);
+    statusBar()->addWidget(label, 1);
+    connect(&m_session, &Session::coverageChanged, label, [this, label] {
+        const Coverage& coverage = m_session.coverage();
+        QStringList parts{toQt(coverage.extentText())};
+        if (coverage.nonFinite > 0) {
+            parts << tr("%1 with NaN or Inf").arg(countString(coverage.nonFinite));
+        }
+        if (m_session.state() == Session::State::Stopped) {
+            parts << tr("stopped before the end");
+        }
+        for (const std::string& limitation : coverage.limitations()) {
+            parts << toQt(limitation);
+        }
+        label->setFullText(parts.join("   ·   "));
+    });
+}
+
+void MainWindow::showDump() {
+    const bool isOpen = !m_session.paths().empty();
+    const QString path = isOpen ? QFileInfo(toQt(m_session.paths().front())).absoluteFilePath() : QString();
+    m_pages->setCurrentIndex(isOpen ? 1 : 0);
+    m_topBar->setVisible(isOpen);
+    statusBar()->setVisible(isOpen);
+    setWindowTitle(isOpen ? path + " — Dumpscope" : "Dumpscope");
+    m_selectLane.drop();
+    if (m_session.paths().size() == 1 && QFileInfo::exists(path)) {
+        addRecentPath(path);
+    }
+}
+
+QStringList MainWindow::viewNames() const {
+    QStringList names;
+    for (int i = 0; i < m_views->count(); ++i) {
+        names << m_views->widget(i)->objectName();
+    }
+    return names;
+}
+
+bool MainWindow::showView(const QString& name) {
+    m_views->setCurrentIndex(static_cast<int>(viewNames().indexOf(name)));
+    return viewNames().contains(name);
+}
+
+void MainWindow::selectWhenLoaded(const std::string& pattern) {
+    m_pendingSelection = pattern;
+    selectPending();
+}
+
+void MainWindow::selectPending() {
+    if (!m_pendingSelection || m_session.state() != Session::State::Ready) {
+        return;
+    }
+    const Catalog catalog = m_session.catalog();
+    m_selectLane.run([catalog, pattern = *std::exchange(m_pendingSelection, {})](
+                         const Job&) { return findOperator(catalog, pattern); },
+                     [this, catalog](const Result<TensorId>& found) {
+                         found ? m_session.reveal(catalog[*found]) : m_session.complain(found.error());
+                     });
+}
+
+bool MainWindow::isSettled() const {
+    return !m_session.isLoading() && JobLane::allIdle();
+}
+
+void MainWindow::dragEnterEvent(QDragEnterEvent* event) {
+    // Never a move, after which the source would delete the dump.
+    event->setDropAction(Qt::CopyAction);
+    event->setAccepted(!droppedPaths(*event).empty());
+}
+
+void MainWindow::dropEvent(QDropEvent* event) {
+    event->setDropAction(Qt::CopyAction);
+    event->accept();
+    m_session.open(droppedPaths(*event));
+}
+
+void MainWindow::changeEvent(QEvent* event) {
+    if (event->type() == QEvent::ActivationChange && isActiveWindow()) {
+        m_watch.loadSaved();
+    }
+    QMainWindow::changeEvent(event);
+}
+
+void MainWindow::closeEvent(QCloseEvent* event) {
+    QSettings settings;
+    settings.setValue("geometry", saveGeometry());
+    for (std::size_t i = 0; i < m_splitters.size() && !m_session.paths().empty(); ++i) {
+        settings.setValue(QString("splitter%1").arg(i), m_splitters[i]->saveState());
+    }
+    m_session.cancel();
+    QMainWindow::closeEvent(event);
+}
+
+} // namespace dumpscope::ui

@@ -1,0 +1,66 @@
+#pragma once
+
+#include "ui/shell/session.h"
+#include "ui/watch/watch_controller.h"
+
+#include <QMainWindow>
+
+class QSplitter;
+class QStackedWidget;
+class QTabWidget;
+
+namespace dumpscope::ui {
+
+class HitsPanel;
+class TensorsPanel;
+class TopBar;
+class WatchpointsPanel;
+
+/// Puts the panels together. It holds no state of its own beyond their arrangement.
+class MainWindow : public QMainWindow {
+    Q_OBJECT
+
+public:
+    MainWindow();
+    ~MainWindow() override;
+
+    Session& session() { return m_session; }
+
+    /// False if there is no view of this name.
+    bool showView(const QString& name);
+    QStringList viewNames() const;
+    /// Once the dump is loaded, selects the first operator that matches: its output, and a bad one for preference.
+    void selectWhenLoaded(const std::string& pattern);
+    /// Nothing is being loaded or computed.
+    bool isSettled() const;
+
+protected:
+    void dragEnterEvent(QDragEnterEvent* event) override;
+    void dropEvent(QDropEvent* event) override;
+    void changeEvent(QEvent* event) override;
+    void closeEvent(QCloseEvent* event) override;
+
+private:
+    QWidget* buildWorkspace();
+    QTabWidget* buildBottomTabs();
+    void addView(const QString& name, const QString& title, QWidget* view);
+    QList<QAction*> buildFileMenu();
+    void buildOtherMenus();
+    void buildStatusBar();
+    void showDump();
+    void selectPending();
+
+    Session m_session;
+    WatchController m_watch{m_session};
+    TopBar* m_topBar;
+    QStackedWidget* m_pages = nullptr;
+    QTabWidget* m_views = nullptr;
+    TensorsPanel* m_tensors = nullptr;
+    WatchpointsPanel* m_watchpoints = nullptr;
+    HitsPanel* m_hits = nullptr;
+    std::vector<QSplitter*> m_splitters;
+    std::optional<std::string> m_pendingSelection;
+    JobLane m_selectLane;
+};
+
+} // namespace dumpscope::ui

@@ -1,0 +1,96 @@
+#include "ui/shell/welcome_page.h"
+
+#include "ui/widgets/table.h"
+#include "ui/widgets/text.h"
+
+#include <QAction>
+#include <QBoxLayout>
+#include <QListWidget>
+#include <QPushButton>
+#include <QSettings>
+
+namespace dumpscope::ui {
+namespace {
+
+constexpr int kMostRecent = 8;
+constexpr int kRowHeight = 28;
+
+} // namespace
+
+QStringList recentPaths() {
+    return QSettings().value("recent").toStringList();
+}
+
+void addRecentPath(const QString& path) {
+    QStringList paths = recentPaths();
+    paths.removeAll(path);
+    paths.prepend(path);
+    QSettings().setValue("recent", paths.mid(0, kMostRecent));
+}
+
+WelcomePage::WelcomePage(const QList<QAction*>& actions)
+    : m_recentHeading(plainLabel(tr("Recent"), "heading")), m_recent(new QListWidget) {
+    auto* logo = new QLabel;
+    logo->setPixmap(QIcon(":/dumpscope.svg").pixmap(QSize(56, 56), devicePixelRatio()));
+    QLabel* purpose = plainLabel(
+        tr("Open a tensor dump from Ascend (CANN), MindSpore or msprobe: a run's folder, any folder above or "
+           "inside it, or a single file. You can also drop it on this window. Nothing is converted, and "
+           "nothing is written into the dump."),
+        "dim");
+    purpose->setWordWrap(true);
+
+    auto* buttons = new QHBoxLayout;
+    for (QAction* action : actions) {
+        auto* button = new QPushButton(action->text().remove('&'));
+        button->setProperty("role", action == actions.front() ? "primary" : "");
+        button->setMinimumHeight(34);
+        connect(button, &QPushButton::clicked, action, &QAction::trigger);
+        buttons->addWidget(button);
+    }
+    m_recent->setAccessibleName(tr("Recent dumps"));
+    m_recent->setItemDelegate(new CellDelegate(m_recent));
+    m_recent->setCursor(Qt::PointingHandCursor);
+    m_recent->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+    for (const auto chosen : {&QListWidget::itemClicked, &QListWidget::itemActivated}) {
+        connect(m_recent, chosen, this, [this](const QListWidgetItem* item) {
+            if (isVisible()) {
+                Q_EMIT recentChosen(item->text());
+            }
+        });
+    }
+
+    auto* card = new QFrame;
+    card->setProperty("role", "card");
+    card->setFixedWidth(600);
+    auto* content = new QVBoxLayout(card);
+    content->setContentsMargins(40, 36, 40, 36);
+    content->setSpacing(12);
+    content->addWidget(logo);
+    content->addWidget(plainLabel("Dumpscope", "display"));
+    content->addWidget(purpose);
+    content->addSpacing(6);
+    content->addLayout(buttons);
+    content->addSpacing(6);
+    content->addWidget(m_recentHeading);
+    content->addWidget(m_recent);
+
+    auto* layout = new QVBoxLayout(this);
+    layout->addStretch(2);
+    layout->addWidget(card, 0, Qt::AlignHCenter);
+    layout->addStretch(3);
+}
+
+void WelcomePage::showEvent(QShowEvent* /*event*/) {
+    m_recent->clear();
+    for (const QString& path : recentPaths()) {
+        auto* item = new QListWidgetItem(path, m_recent);
+        item->setData(IsNameRole, true);
+        item->setToolTip(plainToolTip(path));
+        item->setSizeHint({0, kRowHeight});
+    }
+    m_recent->setFixedHeight(m_recent->count() * kRowHeight + 2);
+    m_recent->setVisible(m_recent->count() > 0);
+    m_recentHeading->setVisible(m_recent->count() > 0);
+}
+
+} // namespace dumpscope::ui

@@ -1,0 +1,89 @@
+#include "ui/watch/hits_model.h"
+
+#include "core/report/common_parts.h"
+#include "ui/widgets/text.h"
+#include "ui/widgets/theme.h"
+
+#include <algorithm>
+
+namespace dumpscope::ui {
+
+HitsModel::HitsModel(QObject* parent)
+    : TableModel({{tr("Step"), 3, true},
+                  {tr("Rank"), 3, true},
+                  {tr("Operator"), 46},
+                  {tr("Tensor"), 8},
+                  {tr("Watchpoint"), 18},
+                  {tr("Result"), 30}},
+                 parent) {}
+
+std::vector<int> HitsModel::startsOf(const std::vector<OutcomeGroup>& groups) const {
+    std::vector<int> starts{0};
+    for (const OutcomeGroup& group : groups) {
+        starts.push_back(starts.back() + (group.title.empty() ? 0 : 1) +
+                         (m_closed.contains(group.title) ? 0 : static_cast<int>(group.members.size())));
+    }
+    return starts;
+}
+
+void HitsModel::setOutcomes(GroupedOutcomes outcomes) {
+    std::vector<int> starts = startsOf(outcomes.groups);
+    update(starts.back(), [&] {
+        m_outcomes = std::move(outcomes);
+        m_starts = std::move(starts);
+    });
+}
+
+std::size_t HitsModel::groupAt(int row) const {
+    return static_cast<std::size_t>(std::ranges::upper_bound(m_starts, row) - m_starts.begin() - 1);
+}
+
+const Outcome* HitsModel::outcomeAt(int row) const {
+    const OutcomeGroup& group = m_outcomes.groups[groupAt(row)];
+    const int member = row - m_starts[groupAt(row)] - (group.title.empty() ? 0 : 1);
+    return member < 0 ? nullptr : &m_outcomes.outcomes()[group.members[member]];
+}
+
+void HitsModel::toggleGroupAt(int row) {
+    if (const std::string& title = m_outcomes.groups[groupAt(row)].title; m_closed.erase(title) == 0) {
+        m_closed.insert(title);
+    }
+    std::vector<int> starts = startsOf(m_outcomes.groups);
+    update(starts.back(), [&] { m_starts = std::move(starts); });
+}
+
+QVariant HitsModel::cell(int row, int column, int role) const {
+    const Outcome* outcome = outcomeAt(row);
+    if (outcome == nullptr) {
+        const OutcomeGroup& group = m_outcomes.groups[groupAt(row)];
+        const QString heading =
+            QString("%1  %2   %3")
+                .arg(m_closed.contains(group.title) ? "▸" : "▾", toQt(group.title), countString(group.members.size()));
+        return role == HeadingRole || (role == Qt::DisplayRole && column == Operator) ? heading : QVariant();
+    }
+    const TensorView tensor = result().tensorOf(*outcome);
+    if (column == Operator && (role == MarkRole || role == IsNameRole)) {
+        return role == MarkRole ? QVariant(theme().colorOf(healthOf(tensor))) : true;
+    }
+    if (role != Qt::DisplayRole) {
+        return {};
+    }
+    switch (column) {
+    case Step:
+        return numberText(tensor.place().step);
+    case Rank:
+        return numberText(tensor.place().rank);
+    case Operator:
+        return toQt(tensor.op());
+    case Port:
+        return toQt(portText(tensor));
+    case Name:
+        return toQt(result().watchpointOf(*outcome).name);
+    default:
+        const std::string note = m_outcomes.areHits ? result().noteOn(*outcome) : "";
+        return toQt(m_outcomes.areHits ? result().evidenceOf(*outcome) + (note.empty() ? "" : " (" + note + ")")
+                                       : result().reasonOf(*outcome));
+    }
+}
+
+} // namespace dumpscope::ui

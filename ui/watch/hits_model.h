@@ -1,0 +1,48 @@
+#pragma once
+
+#include "core/watch/check_result.h"
+#include "ui/widgets/table.h"
+
+#include <set>
+
+namespace dumpscope::ui {
+
+/// The hits of a check, or what it left unchecked, in groups.
+struct GroupedOutcomes {
+    std::shared_ptr<const CheckResult> result;
+    bool areHits = true;
+    /// One without a title has no heading.
+    std::vector<OutcomeGroup> groups;
+
+    const std::vector<Outcome>& outcomes() const { return areHits ? result->hits : result->unchecked; }
+};
+
+/// A flat table in which headings stand between the rows: a tree view lays out every open row, and would stall.
+class HitsModel : public TableModel {
+public:
+    enum Column : std::uint8_t { Step, Rank, Operator, Port, Name, Evidence };
+
+    explicit HitsModel(QObject* parent);
+
+    void setOutcomes(GroupedOutcomes outcomes);
+    const CheckResult& result() const { return *m_outcomes.result; }
+
+    /// Null for a heading.
+    const Outcome* outcomeAt(int row) const;
+    void toggleGroupAt(int row);
+
+protected:
+    int rows() const override { return m_starts.back(); }
+    QVariant cell(int row, int column, int role) const override;
+
+private:
+    std::size_t groupAt(int row) const;
+    std::vector<int> startsOf(const std::vector<OutcomeGroup>& groups) const;
+
+    GroupedOutcomes m_outcomes;
+    std::set<std::string> m_closed;
+    /// The first row of each group, and then the total.
+    std::vector<int> m_starts{0};
+};
+
+} // namespace dumpscope::ui

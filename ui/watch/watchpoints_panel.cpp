@@ -1,0 +1,171 @@
+#include "ui/watch/watchpoints_panel.h"
+
+#include "core/base/output.h"
+#include "core/dump/export.h"
+#include "core/watch/watch_file.h"
+#include "ui/watch/categories_dialog.h"
+#include "ui/widgets/dialogs.h"
+#include "ui/widgets/text.h"
+#include "ui/widgets/theme.h"
+
+#include <QBoxLayout>
+#include <QToolBar>
+
+namespace dumpscope::ui {
+namespace {
+
+class WatchpointsModel : public TableModel {
+public:
+    enum Column : std::uint8_t { Name, RuleText, Selection, Tensors, Hits, Unchecked };
+
+    WatchpointsModel(WatchController& watch, QObject* parent)
+        : TableModel({{tr("Name"), 24},
+                      {tr("Hit when"), 36},
+                      {tr("Applies to"), 24},
+                      {tr("Tensors"), 8, true},
+                      {tr("Hits"), 8, true},
+                      {tr("Unchecked"), 8, true, tr("Tensors that could not be checked. They have not passed.")}},
+                     parent),
+          m_watch(watch) {
+        const auto follow = [this] {
+            update(static_cast<int>(m_watch.set().watchpoints.size()),
+                   [this] { m_watchpoints = m_watch.set().watchpoints; });
+        };
+        connect(&watch, &WatchController::setChanged, this, follow);
+        connect(&watch, &WatchController::resultChanged, this, follow);
+    }
+
+    Qt::ItemFlags flags(const QModelIndex& index) const override {
+        return TableModel::flags(index) | (index.column() == Name ? Qt::ItemIsUserCheckable : Qt::NoItemFlags);
+    }
+
+    bool setData(const QModelIndex& index, const QVariant& value, int role) override {
+        if (role == Qt::CheckStateRole) {
+            WatchSet set = m_watch.set();
+            set.watchpoints[index.row()].enabled = value.toInt() == Qt::Checked;
+            m_watch.change(tr("switch watchpoint"), std::move(set));
+        }
+        return role == Qt::CheckStateRole;
+    }
+
+protected:
+    int rows() const override { return static_cast<int>(m_watchpoints.size()); }
+
+    QVariant cell(int row, int column, int role) const override {
+        const Watchpoint& watchpoint = m_watchpoints[row];
+        const CheckResult* result = m_watch.result().get();
+        const bool isCurrent = watchpoint.enabled && result != nullptr && row < std::ssize(result->tallies) &&
+                               result->set.watchpoints[row] == watchpoint;
+        if (role == Qt::CheckStateRole && column == Name) {
+            return watchpoint.enabled ? Qt::Checked : Qt::Unchecked;
+        }
+        if (role == Qt::ForegroundRole) {
+            return !watchpoint.enabled                                                    ? theme().faint
+                   : isCurrent && column == Tensors && result->tallies[row].selected == 0 ? theme().error
+                                                                                          : QVariant();
+        }
+        if (role != Qt::DisplayRole || (column >= Tensors && !isCurrent)) {
+            return {};
+        }
+        if (column < Tensors) {
+            return toQt(column == Name       ? watchpoint.name
+                        : column == RuleText ? ruleText(watchpoint)
+                                             : selectorText(watchpoint.selector));
+        }
+        const CheckResult::Tally& tally = result->tallies[row];
+        return countString(column == Tensors ? tally.selected : column == Hits ? tally.hits : tally.unchecked);
+    }
+
+private:
+    WatchController& m_watch;
+    std::vector<Watchpoint> m_watchpoints;
+};
+
+} // namespace
+
+WatchpointsPanel::WatchpointsPanel(Session& session, WatchController& watch)
+    : m_session(session), m_watch(watch),
+      m_view(new TableView(new WatchpointsModel(watch, this), WatchpointsModel::Selection, tr("Watchpoints"))) {
+    m_view->setPlaceholder(
+        tr("A watchpoint checks tensors for NaN, for values past a threshold, or for how they change between steps.\n"
+           "Add one, or start with the recommended set."));
+    m_view->setContextMenuPolicy(Qt::ActionsContextMenu);
+    auto* bar = new QToolBar;
+    bar->setIconSize({14, 14});
+    bar->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
+    m_menuActions = {
+        bar->addAction(icon("plus-lg"), tr("&Add watchpoint…"), QKeySequence::New, this, [this] { m_watch.add(this); }),
+        bar->addAction(icon("stars"), tr("&Recommended"), &watch, &WatchController::addRecommended)};
+    m_menuActions.back()->setToolTip(tr("Add watchpoints for the usual faults"));
+    addEditActions(bar);
+    addFileActions(bar);
+
+    auto* layout = new QVBoxLayout(this);
+    layout->setContentsMargins({});
+    layout->setSpacing(0);
+    layout->addWidget(bar);
+    layout->addWidget(m_view);
+}
+
+void WatchpointsPanel::addEditActions(QToolBar* bar) {
+    const auto row = [this] { return static_cast<std::size_t>(m_view->currentIndex().row()); };
+    bar->addSeparator();
+    const QList<QAction*> onRow{
+        bar->addAction(icon("pencil"), tr("Edit…"), this, [=, this] { m_watch.edit(this, row()); }),
+        bar->addAction(icon("files"), tr("Duplicate"), this,
+                       [=, this] {
+                           WatchSet set = m_watch.set();
+                           Watchpoint copy = set.watchpoints[row()];
+                           copy.name = set.freeName(copy.name);
+                           set.watchpoints.push_back(std::move(copy));
+                           m_watch.change(tr("duplicate watchpoint"), std::move(set));
+                       }),
+        bar->addAction(icon("trash"), tr("Delete"), QKeySequence::Delete, this, [=, this] {
+            WatchSet set = m_watch.set();
+            set.watchpoints.erase(set.watchpoints.begin() + static_cast<std::ptrdiff_t>(row()));
+            m_watch.change(tr("delete watchpoint"), std::move(set));
+        })};
+    onRow.back()->setShortcutContext(Qt::WidgetShortcut);
+    m_view->addActions(onRow);
+    const auto enable = [=, this] {
+        for (QAction* action : onRow) {
+            action->setEnabled(m_view->currentIndex().isValid());
+        }
+    };
+    connect(m_view->selectionModel(), &QItemSelectionModel::currentChanged, this, enable);
+    connect(m_view->model(), &QAbstractItemModel::modelReset, this, enable);
+    connect(m_view, &QTableView::doubleClicked, onRow.front(), &QAction::trigger);
+    enable();
+
+    QAction* undo = m_watch.undoStack().createUndoAction(this);
+    QAction* redo = m_watch.undoStack().createRedoAction(this);
+    undo->setIcon(icon("arrow-counterclockwise"));
+    undo->setIconText(tr("Undo"));
+    undo->setShortcut(QKeySequence::Undo);
+    redo->setShortcuts(QKeySequence::Redo);
+    bar->addAction(undo);
+    m_menuActions << undo << redo;
+}
+
+void WatchpointsPanel::addFileActions(QToolBar* bar) {
+    const QString filter = tr("Watchpoints (*.toml)");
+    bar->addSeparator();
+    m_menuActions << bar->addAction(tr("&Load…"), this, [=, this] {
+        askForFile(this, tr("Load watchpoints"), filter, [this](const std::string& path) {
+            Result<WatchSet> set = loadWatchFile(path);
+            set ? m_watch.change(tr("load watchpoints"), std::move(*set)) : m_session.complain(set.error());
+        });
+    });
+    m_menuActions << bar->addAction(tr("&Save…"), this, [=, this] {
+        askWhereToSave(this, tr("Save watchpoints"), "watchpoints.toml", {filter}, [this](const std::string& path) {
+            m_session.runTask([path, catalog = m_session.catalog(), text = watchFileText(m_watch.set())](const Job&) {
+                return refuseInsideDump(catalog, path).and_then([&] { return writeFile(path, text); }).map([&] {
+                    return "Wrote " + path;
+                });
+            });
+        });
+    });
+    m_menuActions << bar->addAction(tr("&Categories…"), this, [this] { editCategories(this, m_watch); });
+}
+
+} // namespace dumpscope::ui

@@ -1,0 +1,59 @@
+#include "ui/widgets/dialogs.h"
+
+#include "ui/widgets/text.h"
+
+#include <QDialogButtonBox>
+#include <QFileDialog>
+
+namespace dumpscope::ui {
+namespace {
+
+QFileDialog* fileDialog(QWidget* parent, const QString& title, PathHandler use) {
+    auto* dialog = new QFileDialog(parent, title);
+    dialog->setAttribute(Qt::WA_DeleteOnClose);
+    dialog->setOption(QFileDialog::DontUseCustomDirectoryIcons);
+    QObject::connect(dialog, &QFileDialog::fileSelected, parent,
+                     [handler = std::move(use)](const QString& path) { handler(toPath(path)); });
+    return dialog;
+}
+
+} // namespace
+
+void askForFolder(QWidget* parent, const QString& title, PathHandler use) {
+    QFileDialog* dialog = fileDialog(parent, title, std::move(use));
+    dialog->setFileMode(QFileDialog::Directory);
+    dialog->setOption(QFileDialog::ShowDirsOnly);
+    dialog->open();
+}
+
+void askForFile(QWidget* parent, const QString& title, const QString& filter, PathHandler use) {
+    QFileDialog* dialog = fileDialog(parent, title, std::move(use));
+    dialog->setFileMode(QFileDialog::ExistingFile);
+    dialog->setOption(QFileDialog::ReadOnly);
+    dialog->setNameFilter(filter);
+    dialog->open();
+}
+
+void askWhereToSave(QWidget* parent, const QString& title, const QString& name, const QStringList& filters,
+                    PathHandler use) {
+    QFileDialog* dialog = fileDialog(parent, title, std::move(use));
+    const auto followFilter = [dialog](const QString& filter) {
+        dialog->setDefaultSuffix(filter.section("*.", -1).chopped(1));
+    };
+    dialog->setAcceptMode(QFileDialog::AcceptSave);
+    dialog->setNameFilters(filters);
+    followFilter(filters.front());
+    QObject::connect(dialog, &QFileDialog::filterSelected, dialog, followFilter);
+    dialog->selectFile(name);
+    dialog->open();
+}
+
+QDialogButtonBox* dialogButtons(QDialog* dialog) {
+    dialog->setAttribute(Qt::WA_DeleteOnClose);
+    auto* buttons = new QDialogButtonBox(QDialogButtonBox::Ok | QDialogButtonBox::Cancel);
+    QObject::connect(buttons, &QDialogButtonBox::accepted, dialog, &QDialog::accept);
+    QObject::connect(buttons, &QDialogButtonBox::rejected, dialog, &QDialog::reject);
+    return buttons;
+}
+
+} // namespace dumpscope::ui

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <QStringList>
+
+#include <functional>
+#include <string>
+
+class QDialog;
+class QDialogButtonBox;
+class QWidget;
+
+// No dialog runs an event loop of its own, so results keep arriving behind it and nothing is re-entered.
+namespace dumpscope::ui {
+
+using PathHandler = std::function<void(const std::string& path)>;
+
+void askForFolder(QWidget* parent, const QString& title, PathHandler use);
+void askForFile(QWidget* parent, const QString& title, const QString& filter, PathHandler use);
+
+/// Each filter ends in its one pattern, as "Web page (*.html)" does; that ending is added to a name without one.
+void askWhereToSave(QWidget* parent, const QString& title, const QString& name, const QStringList& filters,
+                    PathHandler use);
+
+/// OK and Cancel, connected to the dialog, which deletes itself when it closes.
+QDialogButtonBox* dialogButtons(QDialog* dialog);
+
+} // namespace dumpscope::ui

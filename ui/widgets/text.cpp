@@ -1,0 +1,111 @@
+#include "ui/widgets/text.h"
+
+#include <QFile>
+#include <QPainter>
+#include <QStyle>
+#include <QtMath>
+
+#include <algorithm>
+
+namespace dumpscope::ui {
+namespace {
+
+/// Laying out more would stall the window.
+constexpr qsizetype kLongestText = 20000;
+
+QString shortened(const QString& text, qsizetype limit) {
+    return text.size() > limit ? text.left(limit) + "…" : text;
+}
+
+} // namespace
+
+QString joinedText(const std::vector<std::string>& items, const QString& separator) {
+    QStringList texts;
+    std::ranges::transform(items, std::back_inserter(texts), toQt);
+    return texts.join(separator);
+}
+
+std::vector<std::string> splitText(const QString& text, QChar separator) {
+    std::vector<std::string> items;
+    for (const QString& item : text.split(separator)) {
+        if (!item.trimmed().isEmpty()) {
+            items.push_back(item.trimmed().toStdString());
+        }
+    }
+    return items;
+}
+
+std::string toPath(const QString& path) {
+    return QFile::encodeName(path).toStdString();
+}
+
+QString plainToolTip(const QString& text) {
+    return text.isEmpty() ? text : "<qt>" + shortened(text, 2000).toHtmlEscaped().replace('\n', "<br>") + "</qt>";
+}
+
+QString plainCaption(QString text) {
+    return text.replace('&', "&&");
+}
+
+QLabel* plainLabel(const QString& text, const char* role) {
+    auto* label = new QLabel;
+    label->setTextFormat(Qt::PlainText);
+    label->setText(text);
+    label->setProperty("role", role);
+    return label;
+}
+
+void setStyleProperty(QWidget* widget, const char* name, const QVariant& value) {
+    if (widget->property(name) != value) {
+        widget->setProperty(name, value);
+        widget->style()->unpolish(widget);
+        widget->style()->polish(widget);
+    }
+}
+
+ElidedLabel::ElidedLabel(const char* role) {
+    setTextFormat(Qt::PlainText);
+    setProperty("role", role);
+    setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+}
+
+void ElidedLabel::setFullText(const QString& text) {
+    setText(shortened(text, 2000).replace('\n', ' '));
+    setToolTip(plainToolTip(text));
+}
+
+void ElidedLabel::paintEvent(QPaintEvent* /*event*/) {
+    QPainter(this).drawText(contentsRect(), static_cast<int>(alignment()),
+                            fontMetrics().elidedText(text(), Qt::ElideRight, contentsRect().width()));
+}
+
+WrappedText::WrappedText(const char* role) {
+    setProperty("role", role);
+    setReadOnly(true);
+    setFocusPolicy(Qt::ClickFocus);
+    setWordWrapMode(QTextOption::WrapAtWordBoundaryOrAnywhere);
+    setVerticalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+    setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+    setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
+    document()->setDocumentMargin(0);
+}
+
+void WrappedText::setContent(const QString& text) {
+    if (const QString shown = shortened(text, kLongestText); shown != toPlainText()) {
+        setPlainText(shown);
+    }
+    setVisible(!text.isEmpty());
+    fitHeight();
+}
+
+void WrappedText::resizeEvent(QResizeEvent* event) {
+    QTextEdit::resizeEvent(event);
+    fitHeight();
+}
+
+void WrappedText::fitHeight() {
+    document()->setTextWidth(viewport()->width());
+    setFixedHeight(qCeil(document()->size().height()));
+}
+
+} // namespace dumpscope::ui

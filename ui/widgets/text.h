@@ -1,0 +1,65 @@
+#pragma once
+
+#include "core/base/text.h"
+#include "core/tensor/number.h"
+
+#include <QLabel>
+#include <QTextEdit>
+
+// Text from a dump or a user must never be taken for markup, which Qt does by default.
+namespace dumpscope::ui {
+
+inline QString toQt(std::string_view text) {
+    return QString::fromUtf8(text.data(), static_cast<qsizetype>(text.size()));
+}
+
+inline QString numberText(const std::optional<Number>& number) {
+    return number ? toQt(shortText(*number)) : QString();
+}
+
+inline QString countString(std::optional<std::uint64_t> count) {
+    return count ? toQt(countText(*count)) : QString();
+}
+
+QString joinedText(const std::vector<std::string>& items, const QString& separator);
+/// Trims the items, and drops empty ones.
+std::vector<std::string> splitText(const QString& text, QChar separator);
+
+/// Paths are bytes in core.
+std::string toPath(const QString& path);
+
+QString plainToolTip(const QString& text);
+/// For menus, tabs and buttons, where `&` marks a shortcut.
+QString plainCaption(QString text);
+
+/// `role` picks a look from the style sheet: "dim", "error", "heading", "title" or "display".
+QLabel* plainLabel(const QString& text = {}, const char* role = "");
+
+/// Changes a property that the style sheet looks at.
+void setStyleProperty(QWidget* widget, const char* name, const QVariant& value);
+
+/// Plain text on one line, shortened at the end to fit. The tooltip has all of it.
+class ElidedLabel : public QLabel {
+public:
+    explicit ElidedLabel(const char* role = "");
+    void setFullText(const QString& text);
+
+protected:
+    void paintEvent(QPaintEvent* event) override;
+};
+
+/// Selectable plain text that wraps anywhere, as long names must, and is as tall as it needs.
+class WrappedText : public QTextEdit {
+public:
+    explicit WrappedText(const char* role = "text");
+    /// Hides itself for empty text.
+    void setContent(const QString& text);
+
+protected:
+    void resizeEvent(QResizeEvent* event) override;
+
+private:
+    void fitHeight();
+};
+
+} // namespace dumpscope::ui

@@ -1,0 +1,135 @@
+#include "ui/widgets/theme.h"
+
+#include <QApplication>
+#include <QFile>
+#include <QFontDatabase>
+#include <QIconEngine>
+#include <QPainter>
+#include <QPalette>
+#include <QPixmapCache>
+#include <QStyleFactory>
+#include <QSvgRenderer>
+
+namespace dumpscope::ui {
+namespace {
+
+bool isDarkInUse = false;
+
+QByteArray resource(const QString& path) {
+    QFile file(path);
+    return file.open(QIODevice::ReadOnly) ? file.readAll() : QByteArray();
+}
+
+class ThemedIcon : public QIconEngine {
+public:
+    explicit ThemedIcon(QString name) : m_name(std::move(name)) {}
+
+    QIconEngine* clone() const override { return new ThemedIcon(m_name); }
+
+    void paint(QPainter* painter, const QRect& rect, QIcon::Mode mode, QIcon::State state) override {
+        painter->drawPixmap(rect, pixmap(rect.size() * painter->device()->devicePixelRatio(), mode, state));
+    }
+
+    QPixmap pixmap(const QSize& size, QIcon::Mode mode, QIcon::State /*state*/) override {
+        const QString color = (mode == QIcon::Disabled ? theme().edge : theme().text).name();
+        const QString key = m_name + color + QString::number(size.width());
+        QPixmap picture;
+        if (!QPixmapCache::find(key, &picture)) {
+            picture = QPixmap(size);
+            picture.fill(Qt::transparent);
+            QPainter painter(&picture);
+            QSvgRenderer(resource(":/icons/" + m_name + ".svg").replace("currentColor", color.toLatin1()))
+                .render(&painter);
+            painter.end();
+            QPixmapCache::insert(key, picture);
+        }
+        return picture;
+    }
+
+private:
+    QString m_name;
+};
+
+QPalette paletteOf(const Theme& colors) {
+    QPalette palette(colors.surface, colors.window);
+    for (const auto role : {QPalette::WindowText, QPalette::Text, QPalette::ButtonText, QPalette::HighlightedText}) {
+        palette.setColor(role, colors.text);
+        palette.setColor(QPalette::Disabled, role, colors.faint);
+    }
+    palette.setColor(QPalette::Base, colors.surface);
+    palette.setColor(QPalette::AlternateBase, colors.window);
+    palette.setColor(QPalette::Highlight, colors.selection);
+    palette.setColor(QPalette::PlaceholderText, colors.faint);
+    palette.setColor(QPalette::Link, colors.accent);
+    return palette;
+}
+
+QString styleSheetOf(const Theme& colors) {
+    QString sheet = resource(":/style.qss");
+    for (const auto& [name, color] : {std::pair("@window", colors.window),
+                                      {"@surface", colors.surface},
+                                      {"@hover", colors.hover},
+                                      {"@selection", colors.selection},
+                                      {"@line", colors.line},
+                                      {"@edge", colors.edge},
+                                      {"@text", colors.text},
+                                      {"@dim", colors.dim},
+                                      {"@faint", colors.faint},
+                                      {"@accent", colors.accent},
+                                      {"@onAccent", colors.onAccent},
+                                      {"@errorWash", colors.errorWash},
+                                      {"@error", colors.error}}) {
+        sheet.replace(name, color.name());
+    }
+    return sheet;
+}
+
+} // namespace
+
+QColor Theme::colorOf(Health health) const {
+    switch (health) {
+    case Health::NaN:
+        return nan;
+    case Health::PosInf:
+        return posInf;
+    case Health::NegInf:
+        return negInf;
+    case Health::Saturated:
+        return saturated;
+    default:
+        return Qt::transparent;
+    }
+}
+
+const Theme& theme() {
+    static const Theme kLight{false,    0xF5F6F8, 0xFFFFFF, 0xE9ECF1, 0xDCE7FA, 0xE1E4EA, 0xC6CCD6, 0x1D2129, 0x5F6877,
+                              0x949CAA, 0x2F62C8, 0xFFFFFF, 0xB3261E, 0xFBE6E4, 0xC2267D, 0xD55E00, 0x0084C8, 0xB58A00};
+    static const Theme kDark{true,     0x1B1E24, 0x22262D, 0x2F343D, 0x2C3F60, 0x333842, 0x4A515E, 0xE3E6EB, 0x9BA4B3,
+                             0x6E7786, 0x6C9BF2, 0x10141A, 0xF2998F, 0x4A2825, 0xF26BB3, 0xFF8A3D, 0x56C1F5, 0xF0D442};
+    return isDarkInUse ? kDark : kLight;
+}
+
+void applyTheme(bool dark) {
+    isDarkInUse = dark;
+    QFont font = QApplication::font();
+    if (font.families().value(0) != "Inter") {
+        QApplication::setStyle(QStyleFactory::create("Fusion"));
+        font.setFamilies({"Inter", font.family()});
+        font.setPointSizeF(std::max(font.pointSizeF(), 9.0));
+        QApplication::setFont(font);
+    }
+    QApplication::setPalette(paletteOf(theme()));
+    qApp->setStyleSheet(styleSheetOf(theme()));
+}
+
+QIcon icon(const char* name) {
+    return QIcon(new ThemedIcon(name));
+}
+
+QFont fixedFont() {
+    QFont font = QFontDatabase::systemFont(QFontDatabase::FixedFont);
+    font.setPointSizeF(QApplication::font().pointSizeF() - 0.5);
+    return font;
+}
+
+} // namespace dumpscope::ui
