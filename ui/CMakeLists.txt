@@ -12,4 +12,5 @@ set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${PROJECT_SOURCE_
 list(TRANSFORM icons REPLACE ".+" "${BOOTSTRAP_ICONS}/\\0.svg")
 qt_add_resources(dumpscope_ui icons PREFIX /icons BASE ${BOOTSTRAP_ICONS} FILES ${icons})
 qt_add_resources(dumpscope_ui resources PREFIX / BASE ${PROJECT_SOURCE_DIR}/resources
-    FILES ${PROJECT_SOURCE_DIR}/resources/dumpscope.svg ${PROJECT_SOURCE_DIR}/resources/style.qss)
+    FILES ${PROJECT_SOURCE_DIR}/resources/chevron.svg ${PROJECT_SOURCE_DIR}/resources/dumpscope.svg
+        ${PROJECT_SOURCE_DIR}/resources/style.qss)

@@ -41,6 +41,8 @@ int run(int argc, char** argv) {
                             !qEnvironmentVariableIsEmpty("QT_QPA_PLATFORM");
     if (!hasDisplay) {
         qputenv("QT_QPA_PLATFORM", "offscreen");
+        // That platform warns of every window feature that it lacks.
+        qputenv("QT_LOGGING_RULES", "default.warning=false");
     }
     const QApplication application(argc, argv);
     QApplication::setOrganizationName("dumpscope");

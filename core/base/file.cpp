@@ -14,8 +14,19 @@
 namespace dumpscope {
 namespace {
 
+/// Without O_NONBLOCK, opening a FIFO would wait for a writer.
+constexpr int kReadFlags = O_RDONLY | O_CLOEXEC | O_NONBLOCK;
+
 FileStamp toStamp(const struct stat& status) {
     return {static_cast<std::uint64_t>(status.st_size), status.st_mtim.tv_sec * 1'000'000'000 + status.st_mtim.tv_nsec};
+}
+
+Result<FileStamp> stampAt(int folder, const char* name, const std::string& path) {
+    struct stat status{};
+    if (::fstatat(folder, name, &status, 0) != 0) {
+        return systemError(path, "cannot be examined");
+    }
+    return toStamp(status);
 }
 
 std::string cutOffAt(std::uint64_t end, std::uint64_t offset, std::uint64_t size) {
@@ -30,11 +41,32 @@ tl::unexpected<Error> systemError(std::string file, std::string_view action) {
 }
 
 Result<FileStamp> stampOf(const std::string& path) {
-    struct stat status{};
-    if (::stat(path.c_str(), &status) != 0) {
-        return systemError(path, "cannot be examined");
-    }
-    return toStamp(status);
+    return stampAt(AT_FDCWD, path.c_str(), path);
+}
+
+OpenFolder::OpenFolder(std::string path)
+    : m_path(std::move(path)), m_descriptor(::open(m_path.c_str(), kReadFlags | O_DIRECTORY)) {}
+
+const char* OpenFolder::reach(const std::string& fullPath) const {
+    return fullPath.c_str() + (m_descriptor.number() < 0 ? 0 : m_path.size() + 1);
+}
+
+Result<FileStamp> OpenFolder::stampOf(std::string_view name) const {
+    const std::string path = joinPath(m_path, name);
+    return stampAt(m_descriptor.number(), reach(path), path);
+}
+
+Result<File> OpenFolder::open(std::string_view name) const {
+    std::string path = joinPath(m_path, name);
+    Descriptor descriptor(::openat(m_descriptor.number(), reach(path), kReadFlags));
+    return File::adopt(std::move(path), std::move(descriptor));
+}
+
+std::string joinPath(std::string_view folder, std::string_view name) {
+    std::string path;
+    path.reserve(folder.size() + 1 + name.size());
+    path.append(folder).append("/").append(name);
+    return path;
 }
 
 Descriptor::~Descriptor() {
@@ -47,8 +79,11 @@ File::File(std::string path, Descriptor descriptor, FileStamp stamp)
     : m_path(std::move(path)), m_descriptor(std::move(descriptor)), m_stamp(stamp) {}
 
 Result<File> File::open(std::string path) {
-    // Without O_NONBLOCK, opening a FIFO would wait for a writer.
-    Descriptor descriptor(::open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK));
+    Descriptor descriptor(::open(path.c_str(), kReadFlags));
+    return adopt(std::move(path), std::move(descriptor));
+}
+
+Result<File> File::adopt(std::string path, Descriptor descriptor) {
     struct stat status{};
     if (descriptor.number() < 0 || ::fstat(descriptor.number(), &status) != 0) {
         return systemError(std::move(path), "cannot be opened");
@@ -69,8 +104,8 @@ Result<> File::keepHead(std::uint64_t size) {
 
 Result<> File::read(std::uint64_t offset, std::span<std::byte> target) const {
     for (std::size_t done = 0; done < target.size();) {
-        const ssize_t got =
-            ::pread(descriptor(), target.data() + done, target.size() - done, static_cast<off_t>(offset + done));
+        const ssize_t got = ::pread(m_descriptor.number(), target.data() + done, target.size() - done,
+                                    static_cast<off_t>(offset + done));
         if (got > 0) {
             done += static_cast<std::size_t>(got);
         } else if (got == 0) {

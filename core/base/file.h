@@ -20,6 +20,8 @@ struct FileStamp {
 
 Result<FileStamp> stampOf(const std::string& path);
 
+std::string joinPath(std::string_view folder, std::string_view name);
+
 /// The error that the last system call left in `errno`, after the words `action`.
 tl::unexpected<Error> systemError(std::string file, std::string_view action);
 
@@ -41,6 +43,25 @@ private:
     int m_number;
 };
 
+class File;
+
+/// A folder whose files are reached without walking its path again for each.
+class OpenFolder {
+public:
+    /// If it cannot be opened, its files are tried by their full paths.
+    explicit OpenFolder(std::string path);
+
+    const std::string& path() const { return m_path; }
+    Result<FileStamp> stampOf(std::string_view name) const;
+    Result<File> open(std::string_view name) const;
+
+private:
+    const char* reach(const std::string& fullPath) const;
+
+    std::string m_path;
+    Descriptor m_descriptor;
+};
+
 /// A regular file, open for reading from any number of threads. It is not mapped, as a mapped file that shrinks kills
 /// the process. Every error names the file.
 class File {
@@ -50,7 +71,6 @@ public:
     const std::string& path() const { return m_path; }
     std::uint64_t size() const { return m_stamp.size; }
     FileStamp stamp() const { return m_stamp; }
-    int descriptor() const { return m_descriptor.number(); }
 
     /// Keeps the first `size` bytes in memory, so that a header and a small payload cost one system call together.
     Result<> keepHead(std::uint64_t size);
@@ -65,7 +85,9 @@ public:
     tl::unexpected<Error> fail(std::string message) const { return dumpscope::fail(m_path, std::move(message)); }
 
 private:
+    friend class OpenFolder;
     File(std::string path, Descriptor descriptor, FileStamp stamp);
+    static Result<File> adopt(std::string path, Descriptor descriptor);
 
     std::string m_path;
     Descriptor m_descriptor;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/base/hash.h"
 #include "core/base/id.h"
 
 #include <array>
@@ -7,7 +8,7 @@
 #include <mutex>
 #include <string>
 #include <string_view>
-#include <unordered_map>
+#include <utility>
 #include <vector>
 
 namespace dumpscope {
@@ -22,12 +23,16 @@ public:
     Id<Value> intern(std::uint64_t hash, Matches matches, Make make) {
         Shard& shard = m_shards[(hash >> 32) % m_shards.size()];
         const std::scoped_lock lock(shard.mutex);
-        for (auto [it, end] = shard.ids.equal_range(hash); it != end; ++it) {
-            if (matches((*this)[it->second])) {
-                return it->second;
-            }
+        if (2 * shard.used >= shard.slots.size()) {
+            shard.grow();
         }
-        return shard.ids.emplace(hash, append(make()))->second;
+        const auto tag = static_cast<std::uint32_t>(hash) | kUsed;
+        Slot& slot = shard.find(tag, [&](Id<Value> id) { return matches((*this)[id]); });
+        if (slot.tag == 0) {
+            slot = {tag, append(make())};
+            ++shard.used;
+        }
+        return slot.id;
     }
 
     const Value& operator[](Id<Value> id) const {
@@ -54,9 +59,38 @@ private:
         return Id<Value>(position - 1);
     }
 
-    struct Shard {
+    static constexpr std::uint32_t kUsed = 1U << 31;
+
+    struct Slot {
+        std::uint32_t tag = 0;
+        Id<Value> id;
+    };
+
+    /// A flat table, as this is looked up several times for every file and a node-based one misses the cache thrice.
+    struct alignas(64) Shard {
         std::mutex mutex;
-        std::unordered_multimap<std::uint64_t, Id<Value>> ids;
+        std::vector<Slot> slots;
+        std::size_t used = 0;
+
+        /// The matching slot, or the free one where it would be.
+        template <class Matches>
+        Slot& find(std::uint32_t tag, Matches matches) {
+            for (std::size_t at = tag;; ++at) {
+                if (Slot& slot = slots[at & (slots.size() - 1)];
+                    slot.tag == 0 || (slot.tag == tag && matches(slot.id))) {
+                    return slot;
+                }
+            }
+        }
+
+        void grow() {
+            for (const Slot& slot :
+                 std::exchange(slots, std::vector<Slot>(std::max<std::size_t>(2 * slots.size(), 16)))) {
+                if (slot.tag != 0) {
+                    find(slot.tag, [](Id<Value>) { return false; }) = slot;
+                }
+            }
+        }
     };
 
     std::array<Shard, 32> m_shards;
@@ -81,7 +115,7 @@ public:
 private:
     StringId add(std::string_view text) {
         return m_strings.intern(
-            std::hash<std::string_view>()(text), [text](const std::string& known) { return known == text; },
+            Hash().add(text).value(), [text](const std::string& known) { return known == text; },
             [text] { return std::string(text); });
     }
 

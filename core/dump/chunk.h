@@ -8,6 +8,7 @@
 
 #include <atomic>
 #include <mutex>
+#include <unordered_map>
 
 // The records that a catalog is made of. They are small, as there can be millions.
 namespace dumpscope {

@@ -23,8 +23,12 @@ constexpr std::uint64_t kSmallFileSize = 32 * kKiB;
 constexpr std::uint64_t kUsualHeaderSize = 2 * kKiB;
 constexpr std::uint64_t kMaxOverflowRecordSize = kMiB;
 
-Result<File> openDumpFile(const PlannedFile& planned) {
-    ASSIGN_OR_RETURN(File file, File::open(planned.path()));
+/// `folder` is kept open from one call to the next.
+Result<File> openDumpFile(const PlannedFile& planned, std::optional<OpenFolder>& folder) {
+    if (!folder || folder->path() != planned.folder->path) {
+        folder.emplace(planned.folder->path);
+    }
+    ASSIGN_OR_RETURN(File file, folder->open(planned.name));
     if (file.size() == 0 && planned.meaning.kind != FileKind::Raw) {
         return file.fail("the file is empty");
     }
@@ -48,12 +52,13 @@ Result<StoredArray> readArrayHeader(const File& file, const DumpFileName& name) 
     return array;
 }
 
-Result<std::vector<cann::OverflowEvent>> readOverflowEvents(const PlannedFile& planned) {
+Result<std::vector<cann::OverflowEvent>> readOverflowEvents(const PlannedFile& planned,
+                                                            std::optional<OpenFolder>& folder) {
     if (planned.meaning.kind == FileKind::OverflowJson) {
         ASSIGN_OR_RETURN(const std::string text, readFile(planned.path(), kMaxOverflowRecordSize));
         return cann::decodeOverflowJson(text);
     }
-    ASSIGN_OR_RETURN(const File file, openDumpFile(planned));
+    ASSIGN_OR_RETURN(const File file, openDumpFile(planned, folder));
     ASSIGN_OR_RETURN(const cann::Container container, cann::readContainer(file));
     if (container.damage || container.op.tensors.empty()) {
         return file.fail(container.damage ? container.damage->message : "the overflow record is missing");
@@ -98,7 +103,7 @@ public:
     void addOverflow(const PlannedOverflow& planned) {
         const cann::FileName& name = planned.file->meaning.parts.op;
         OverflowRecord record{addFile(*planned.file, {}), planned.graph, name.time};
-        const auto events = readOverflowEvents(*planned.file);
+        const auto events = readOverflowEvents(*planned.file, m_openFolder);
         if (!events) {
             m_chunk->problems.push_back({planned.file->path(), events.error().message});
         }
@@ -144,7 +149,7 @@ private:
     }
 
     Result<> addContainer(const PlannedFile& planned) {
-        ASSIGN_OR_RETURN(const File file, openDumpFile(planned));
+        ASSIGN_OR_RETURN(const File file, openDumpFile(planned, m_openFolder));
         ASSIGN_OR_RETURN(cann::Container container, cann::readContainer(file, planned.meaning.parts.op.thread));
         OperatorEntry& op = container.op;
         m_op.name = op.name.empty() ? m_op.name : m_strings.intern(op.name);
@@ -178,7 +183,7 @@ private:
             addTensor(tensor, *planned.listedIn, nullptr);
             return;
         }
-        const Result<File> file = openDumpFile(*planned.file);
+        const Result<File> file = openDumpFile(*planned.file, m_openFolder);
         Result<StoredArray> array =
             file.and_then([&](const File& open) { return readArrayHeader(open, planned.file->meaning); });
         if (!array) {
@@ -254,6 +259,7 @@ private:
     Execution m_op;
     const PlannedFile* m_lastFile = nullptr;
     StringId m_folder;
+    std::optional<OpenFolder> m_openFolder;
     std::map<std::string, std::vector<cann::KernelDescription>> m_descriptions;
 };
 

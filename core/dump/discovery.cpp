@@ -124,10 +124,7 @@ std::vector<std::string_view> Folder::names() const {
 }
 
 std::string Folder::pathOf(std::string_view name) const {
-    std::string text;
-    text.reserve(path.size() + 1 + name.size());
-    text.append(path).append("/").append(name);
-    return text;
+    return joinPath(path, name);
 }
 
 Result<Discovery> discover(std::span<const std::string> paths, const Job& job) {

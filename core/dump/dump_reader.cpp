@@ -16,9 +16,9 @@ namespace {
 
 constexpr std::size_t kFilesPerTask = 1024;
 
-std::uint64_t stampHash(const std::string& path) {
-    const FileStamp stamp = stampOf(path).value_or(FileStamp{UINT64_MAX});
-    return Hash().add(path).add(stamp.size).add(static_cast<std::uint64_t>(stamp.modifiedNs)).value();
+std::uint64_t stampHash(Hash folder, std::string_view name, const Result<FileStamp>& found) {
+    const FileStamp stamp = found.value_or(FileStamp{UINT64_MAX});
+    return folder.add(name).add(stamp.size).add(static_cast<std::uint64_t>(stamp.modifiedNs)).value();
 }
 
 /// Taken before anything is read, so that a file that changes meanwhile is read again the next time.
@@ -29,14 +29,16 @@ std::uint64_t signatureOf(const Unit& unit, const ReadOptions& options, const Jo
     }
     std::atomic<std::uint64_t> sum = settings.value();
     for (const std::string& path : sideFilesOf(unit)) {
-        sum += stampHash(path);
+        sum += stampHash({}, path, stampOf(path));
     }
     for (const PlacedFolder& placed : unit.folders) {
         const std::vector<std::string_view> names = placed.folder.names();
         parallelForRanges(names.size(), kFilesPerTask, [&](std::size_t begin, std::size_t end) {
+            const OpenFolder folder(placed.folder.path);
+            const Hash folderHash = Hash().add(folder.path());
             std::uint64_t part = 0;
             for (std::size_t i = begin; i < end && !job.stopped(); ++i) {
-                part += stampHash(placed.folder.pathOf(names[i]));
+                part += stampHash(folderHash, names[i], folder.stampOf(names[i]));
             }
             sum += part;
         });

@@ -6,7 +6,6 @@
 #include "core/dump/plan_msprobe.h"
 #include "core/formats/mindspore/execution_order.h"
 #include "core/formats/name_mapping.h"
-#include "core/formats/statistics_csv.h"
 
 #include <algorithm>
 #include <unordered_set>
@@ -253,16 +252,14 @@ private:
             withValues.insert(member.isWholeExecution() ? operatorKey(spelledAlike(member).op)
                                                         : tensorKey(spelledAlike(member)));
         }
-        for (StatisticsRow& row : table->rows) {
+        for (const StatisticsRow& row : m_plan.rows.emplace_back(std::move(table->rows))) {
             const Execution op{.name = m_strings.intern(row.opName.empty() ? file.name : row.opName),
                                .type = m_strings.intern(row.opType),
                                .graph = folder.graph,
                                .task = row.task,
                                .stream = row.stream,
                                .time = row.time};
-            const Member member = listedIn(
-                order,
-                {.op = op, .tensor = {nullptr, &m_plan.listedTensors.emplace_back(std::move(row.tensor)), &file}});
+            const Member member = listedIn(order, {.op = op, .tensor = {nullptr, &row.tensor, &file}});
             if (withValues.empty() || !(withValues.contains(tensorKey(spelledAlike(member))) ||
                                         withValues.contains(operatorKey(spelledAlike(member).op)))) {
                 members.push_back(member);

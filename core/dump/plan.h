@@ -2,6 +2,7 @@
 
 #include "core/dump/dump_file.h"
 #include "core/dump/placement.h"
+#include "core/formats/statistics_csv.h"
 
 #include <deque>
 
@@ -48,7 +49,8 @@ struct Plan {
 
     /// What the pointers above point into.
     std::deque<std::vector<PlannedFile>> files;
-    std::deque<TensorEntry> listedTensors;
+    std::deque<std::vector<TensorEntry>> listedTensors;
+    std::deque<std::vector<StatisticsRow>> rows;
     std::deque<std::string> mappedNames;
 };
 

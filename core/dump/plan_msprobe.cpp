@@ -71,6 +71,7 @@ void planListedCalls(const PlannedFile& index, FilesByName& unused, Plan& plan, 
     if (!dump) {
         return;
     }
+    plan.executions.reserve(plan.executions.size() + dump->operators.size());
     const FilesByName files = unused;
     CallContext context(*index.folder, strings, plan.problems);
     for (OperatorEntry& call : dump->operators) {
@@ -82,11 +83,11 @@ void planListedCalls(const PlannedFile& index, FilesByName& unused, Plan& plan, 
         if (const StringId stack = context.stackOf(call.name); stack != StringId()) {
             execution.attributes.push_back({strings.intern(kSourceAttribute), stack});
         }
-        for (TensorEntry& tensor : call.tensors) {
+        execution.tensors.reserve(call.tensors.size());
+        for (const TensorEntry& tensor : plan.listedTensors.emplace_back(std::move(call.tensors))) {
             const auto file = files.find(tensor.dataFile);
             unused.erase(tensor.dataFile);
-            execution.tensors.push_back({file == files.end() ? nullptr : file->second,
-                                         &plan.listedTensors.emplace_back(std::move(tensor)), &index});
+            execution.tensors.push_back({file == files.end() ? nullptr : file->second, &tensor, &index});
         }
         call = {};
     }
@@ -126,8 +127,8 @@ void planUnlistedCalls(FilesByName& unused, Plan& plan, StringPool& strings) {
         }
         std::vector<PlannedTensor>& siblings = plan.executions.back().tensors;
         const std::uint32_t slot = siblings.empty() || siblings.back().io() != name.io ? 0 : siblings.back().slot() + 1;
-        plan.listedTensors.push_back({.io = name.io, .slot = slot, .argument = name.argument});
-        siblings.push_back({tensors[i].file, &plan.listedTensors.back(), tensors[i].file});
+        plan.listedTensors.push_back({{.io = name.io, .slot = slot, .argument = name.argument}});
+        siblings.push_back({tensors[i].file, plan.listedTensors.back().data(), tensors[i].file});
     }
 }
 

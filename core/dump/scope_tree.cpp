@@ -13,8 +13,9 @@ public:
         const Execution& op = tensor.execution();
         const auto [known, isNew] = m_byOperator.try_emplace(std::uint64_t{op.scope.index()} << 32 | op.name.index());
         if (isNew) {
-            known->second = tensor.scope().empty() ? nodeOfName(tensor.op())
-                                                   : nodeOfPath(tensor.scope(), tensor.scope().size(), "/");
+            known->second = op.isException && tensor.opType().empty() ? 0
+                            : tensor.scope().empty()                  ? nodeOfName(tensor.op())
+                                                     : nodeOfPath(tensor.scope(), tensor.scope().size(), "/");
         }
         return known->second;
     }

@@ -52,9 +52,9 @@ double Histogram::positionOf(double value) const {
 std::vector<double> Histogram::roundValues(int count) const {
     const double least = high / std::max(count, 2) - low / std::max(count, 2);
     const double power = std::pow(10, std::floor(std::log10(least)));
-    const double step = power * (least > 5 * power ? 10 : least > 2 * power ? 5 : least > power ? 2 : 1);
+    const double step = power * (least > 6 * power ? 10 : least > 3 * power ? 5 : least > 1.3 * power ? 2 : 1);
     std::vector<double> values;
-    for (int i = 0; i <= count && step > 0 && (std::ceil(low / step) + i) * step <= high; ++i) {
+    for (int i = 0; i <= 2 * count && step > 0 && (std::ceil(low / step) + i) * step <= high; ++i) {
         values.push_back((std::ceil(low / step) + i) * step);
     }
     return values.empty() ? std::vector{std::midpoint(low, high)} : values;

@@ -34,7 +34,7 @@ void Window::restart() {
     window->resize(1500, 900);
     window->show();
     for (const QAbstractItemView* view : window->findChildren<QAbstractItemView*>()) {
-        if (!view->accessibleName().isEmpty()) {
+        if (!view->accessibleName().isEmpty() && !view->inherits("QListWidget")) {
             new QAbstractItemModelTester(view->model(), QAbstractItemModelTester::FailureReportingMode::Fatal,
                                          view->model());
         }

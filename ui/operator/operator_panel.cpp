@@ -1,6 +1,7 @@
 #include "ui/operator/operator_panel.h"
 
 #include "core/dump/scan.h"
+#include "core/formats/cann/container.h"
 #include "core/report/common_parts.h"
 #include "ui/operator/figures_grid.h"
 #include "ui/operator/port_list.h"
@@ -40,7 +41,7 @@ OperatorPanel::OperatorPanel(Session& session, WatchController& watch)
     : m_session(session), m_title(new ElidedLabel("title")), m_name(new WrappedText), m_place(new WrappedText("dim")),
       m_ports(new PortList), m_figures(new FiguresGrid), m_notes(new WrappedText("dim")),
       m_histogram(new HistogramPlot), m_sourceHeading(plainLabel(tr("Source"), "heading")), m_source(new WrappedText),
-      m_attributes(new WrappedText("dim")) {
+      m_attributes(new WrappedText) {
     setMinimumWidth(290);
     setWidgetResizable(true);
     setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
@@ -49,6 +50,7 @@ OperatorPanel::OperatorPanel(Session& session, WatchController& watch)
     m_notes->setAccessibleName(tr("Notes on the tensor"));
     m_source->setAccessibleName(tr("Source"));
     m_source->setFont(fixedFont());
+    m_sourceHeading->setContentsMargins(0, 8, 0, 0);
     m_histogram->setFixedHeight(140);
 
     auto* content = new QWidget;
@@ -61,8 +63,8 @@ OperatorPanel::OperatorPanel(Session& session, WatchController& watch)
         part != nullptr ? layout->addWidget(part) : layout->addSpacing(5);
     }
     addButtons(layout, watch);
-    for (QWidget* part : std::initializer_list<QWidget*>{m_sourceHeading, m_source,
-                                                         plainLabel(tr("Details"), "heading"), m_attributes}) {
+    for (QWidget* part : std::initializer_list<QWidget*>{plainLabel(tr("Details"), "heading"), m_attributes,
+                                                         m_sourceHeading, m_source}) {
         layout->addWidget(part);
     }
     layout->addStretch();
@@ -134,10 +136,10 @@ void OperatorPanel::showFigures() {
 
 void OperatorPanel::showAttributes(const TensorView& tensor) {
     QString source;
-    QStringList lines;
+    std::vector<std::pair<QString, QString>> lines;
     const auto add = [&](const QString& name, const QString& value) {
         if (!value.isEmpty()) {
-            lines << name + ": " + value;
+            lines.emplace_back(name, value);
         }
     };
     add(tr("device shape"), shapeString(tensor.form().deviceShape()));
@@ -145,7 +147,8 @@ void OperatorPanel::showAttributes(const TensorView& tensor) {
     add(tr("module"), toQt(afterLast(tensor.scope(), '/')));
     add(tr("file"), toQt(tensor.path()));
     for (const Attribute& attribute : tensor.attributes()) {
-        if (attribute.name == kSourceAttribute) {
+        if (attribute.name == kSourceAttribute || attribute.name == cann::kLogAttribute) {
+            m_sourceHeading->setText(attribute.name == kSourceAttribute ? tr("Source") : tr("Log"));
             source = toQt(attribute.value);
         } else {
             add(toQt(attribute.name), toQt(attribute.value));
@@ -153,7 +156,7 @@ void OperatorPanel::showAttributes(const TensorView& tensor) {
     }
     m_sourceHeading->setVisible(!source.isEmpty());
     m_source->setContent(source.trimmed());
-    m_attributes->setContent(lines.join('\n'));
+    m_attributes->setPairs(lines);
 }
 
 void OperatorPanel::computeHistogram(const TensorView& tensor) {

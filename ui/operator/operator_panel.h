@@ -4,6 +4,7 @@
 
 #include <QScrollArea>
 
+class QLabel;
 class QPushButton;
 class QVBoxLayout;
 
@@ -41,7 +42,7 @@ private:
     HistogramPlot* m_histogram;
     QPushButton* m_export = nullptr;
     QPushButton* m_setType = nullptr;
-    QWidget* m_sourceHeading;
+    QLabel* m_sourceHeading;
     WrappedText* m_source;
     WrappedText* m_attributes;
     JobLane m_lane;

@@ -241,6 +241,7 @@ void MainWindow::showDump() {
     m_topBar->setVisible(isOpen);
     statusBar()->setVisible(isOpen);
     setWindowTitle(isOpen ? path + " — Dumpscope" : "Dumpscope");
+    m_views->currentWidget()->setFocus();
     m_selectLane.drop();
     if (m_session.paths().size() == 1 && QFileInfo::exists(path)) {
         addRecentPath(path);

@@ -50,7 +50,7 @@ QString conditionText(const TensorView& tensor) {
     return tensor.awaitsScan()          ? QObject::tr("not scanned")
            : tensor.form().count() == 0 ? QObject::tr("empty")
            : tensor.content() == Content::Values
-               ? QObject::tr("not decoded")
+               ? QObject::tr("raw bytes")
                : QObject::tr(kAbsences.at(static_cast<std::size_t>(tensor.content())));
 }
 

@@ -18,6 +18,7 @@ TensorsPanel::TensorsPanel(Session& session, WatchController& watch)
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins({});
     layout->addWidget(m_view);
+    setFocusProxy(m_view);
     m_view->setSelectionMode(QAbstractItemView::ExtendedSelection);
     QHeaderView* header = m_view->horizontalHeader();
     header->setSectionsMovable(true);

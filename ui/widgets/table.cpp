@@ -25,6 +25,16 @@ int widthOf(const QWidget& widget, const TableColumn& column) {
            2 * kPadding + 2;
 }
 
+/// A number gives up digits, never its exponent.
+QString fitted(QString text, const QFontMetrics& metrics, int width) {
+    bool isNumber = false;
+    const double value = text.toDouble(&isNumber);
+    for (int digits = 5; isNumber && digits > 0 && metrics.horizontalAdvance(text) > width; --digits) {
+        text = QString::number(value, 'g', digits);
+    }
+    return metrics.elidedText(text.left(kLongestCell), Qt::ElideRight, width);
+}
+
 void paintHeading(QPainter& painter, const QStyleOptionViewItem& option, const QString& text) {
     painter.fillRect(option.rect, theme().window);
     painter.setClipRect(option.rect);
@@ -89,7 +99,7 @@ void CellDelegate::paint(QPainter* painter, const QStyleOptionViewItem& option, 
     } else {
         painter->setPen(color);
         painter->drawText(rect, index.data(Qt::TextAlignmentRole).toInt() | Qt::AlignVCenter | Qt::TextSingleLine,
-                          painter->fontMetrics().elidedText(text.left(kLongestCell), Qt::ElideRight, rect.width()));
+                          fitted(text, painter->fontMetrics(), rect.width()));
     }
     painter->restore();
 }

@@ -98,6 +98,27 @@ void WrappedText::setContent(const QString& text) {
     fitHeight();
 }
 
+void WrappedText::setPairs(const std::vector<std::pair<QString, QString>>& pairs) {
+    clear();
+    QTextCursor cursor(document());
+    QTextCharFormat dimmed;
+    // One grey that serves both themes, as the text is not rebuilt when the theme changes.
+    dimmed.setForeground(QColor(0x808997));
+    QTextBlockFormat spaced;
+    spaced.setTopMargin(4);
+    cursor.beginEditBlock();
+    for (const auto& [name, value] : pairs) {
+        if (cursor.position() < kLongestText) {
+            cursor.atStart() ? void() : cursor.insertBlock(spaced);
+            cursor.insertText(shortened(name, 200) + "  ", dimmed);
+            cursor.insertText(shortened(value, kLongestText).replace('\n', QChar::LineSeparator), {});
+        }
+    }
+    cursor.endEditBlock();
+    setVisible(!pairs.empty());
+    fitHeight();
+}
+
 void WrappedText::resizeEvent(QResizeEvent* event) {
     QTextEdit::resizeEvent(event);
     fitHeight();

@@ -54,6 +54,8 @@ public:
     explicit WrappedText(const char* role = "text");
     /// Hides itself for empty text.
     void setContent(const QString& text);
+    /// One paragraph for each pair, with the first of it dimmed.
+    void setPairs(const std::vector<std::pair<QString, QString>>& pairs);
 
 protected:
     void resizeEvent(QResizeEvent* event) override;

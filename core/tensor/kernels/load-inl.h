@@ -6,7 +6,7 @@
 #define DUMPSCOPE_LOAD_INL_H
 #endif
 
-#include "core/tensor/kernels/float8_table.h"
+#include "core/tensor/kernels/hifloat8_table.h"
 #include "core/tensor/kernels/kernels.h"
 
 #include <hwy/highway.h>
@@ -81,18 +81,10 @@ HWY_INLINE hn::Vec<D> loadPadded(D d, const T* source, std::size_t at, std::size
     }
 }
 
-/// Every 8-bit float is exactly a bfloat16. Its two bytes are looked up sixteen codes at a time.
-inline void decodeFloat8(const Elements& elements, std::uint16_t* target) {
-    const Float8Table& table = float8Table(elements.type);
-    const auto* source = typed<std::uint8_t>(elements);
-    const std::size_t size = elements.size();
+/// Looks up the two bytes of each bfloat16, sixteen codes at a time.
+inline void decodeHiFloat8(const std::uint8_t* source, std::size_t size, std::uint16_t* target) {
+    const HiFloat8Table& table = hiFloat8Table();
     std::size_t at = 0;
-    if (elements.type == ElementType::Float8E8M0) {
-        for (; at < size; ++at) {
-            const auto exponent = static_cast<std::uint16_t>(source[at] << 7);
-            target[at] = source[at] == 0 || source[at] == 0xFF ? exponent | 0x40 : exponent;
-        }
-    }
 #if HWY_TARGET != HWY_SCALAR
     const hn::ScalableTag<std::uint8_t> d;
     const auto signBit = hn::Set(d, 0x80);
@@ -121,6 +113,45 @@ inline void decodeFloat8(const Elements& elements, std::uint16_t* target) {
 #endif
     for (; at < size; ++at) {
         target[at] = table.bfloat16[source[at]];
+    }
+}
+
+/// Every 8-bit float is exactly a 16-bit one of this type, times `scale`.
+struct Float8Carrier {
+    ElementType type;
+    float scale;
+};
+
+inline Float8Carrier carrierOf(ElementType float8) {
+    const bool isFloat16 = float8 == ElementType::Float8E4M3 || float8 == ElementType::Float8E5M2;
+    return {isFloat16 ? ElementType::Float16 : ElementType::BFloat16,
+            float8 == ElementType::Float8E4M3 ? 256.0F : 1.0F};
+}
+
+inline void decodeFloat8(const Elements& elements, std::uint16_t* HWY_RESTRICT target) {
+    const auto* HWY_RESTRICT source = typed<std::uint8_t>(elements);
+    const std::size_t size = elements.size();
+    const auto each = [&](auto decode) HWY_ATTR {
+        for (std::size_t at = 0; at < size; ++at) {
+            target[at] = decode(source[at]);
+        }
+    };
+    using Half = std::uint16_t;
+    switch (elements.type) {
+    case ElementType::Float8E5M2:
+        return each([](std::uint8_t code) { return static_cast<Half>(code << 8); });
+    case ElementType::Float8E4M3:
+        // The exponent gains a leading bit, which is set only for NaN: adding one to the magnitude then carries into
+        // it.
+        return each([](std::uint8_t code) {
+            const auto shifted = static_cast<Half>(static_cast<Half>(static_cast<std::int8_t>(code) * 128) & 0xBF80);
+            return static_cast<Half>(shifted | (static_cast<Half>(shifted + 0x80) & 0x4000));
+        });
+    case ElementType::Float8E8M0:
+        return each(
+            [](std::uint8_t code) { return static_cast<Half>(code << 7 | (code == 0 || code == 0xFF ? 0x40 : 0)); });
+    default:
+        return decodeHiFloat8(source, size, target);
     }
 }
 

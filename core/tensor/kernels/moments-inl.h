@@ -102,6 +102,24 @@ Sums sumScaled(const T* source, std::size_t size, Real scale, Real scaledPivot) 
     return sums;
 }
 
+/// Too much of the squares must not cancel against the mean.
+inline bool isWellConditioned(double shift, double variance) {
+    return shift * shift <= 4 * variance;
+}
+
+/// From sums without scale or pivot, where those are accurate.
+inline std::optional<Moments> momentsOfPlainSums(const Sums& sums, std::size_t count, ValueRange range) {
+    // A tiny tensor is summed in double precision at no cost, and people check those by hand.
+    constexpr std::size_t kTiny = 64;
+    const double largest = std::max(-range.low, range.high);
+    const double mean = sums.offsets / static_cast<double>(count);
+    const double variance = sums.squares / static_cast<double>(count) - mean * mean;
+    if (count < kTiny || largest < 0x1p-45 || largest > 0x1p55 || !isWellConditioned(mean, variance)) {
+        return std::nullopt;
+    }
+    return Moments{mean, sums.magnitudes / static_cast<double>(count), std::sqrt(variance)};
+}
+
 /// The moments of `count` of the `size` values: all, or with `kSkipZeros` those that are not zero. `range` holds them
 /// all. `pivot` is carried from strip to strip, where a good one saves a second pass.
 template <bool kSkipZeros, class T>
@@ -119,7 +137,7 @@ Moments momentsOf(const T* source, std::size_t size, std::size_t count, ValueRan
         const double shift = sums.offsets / total;
         const double variance = std::max(sums.squares / total - shift * shift, 0.0);
         const double mean = scaledPivot + shift;
-        if (shift * shift <= 4 * variance || static_cast<Real>(mean) == scaledPivot || pass == 3) {
+        if (isWellConditioned(shift, variance) || static_cast<Real>(mean) == scaledPivot || pass == 3) {
             return {std::clamp(mean / scale, range.low, range.high), sums.magnitudes / total / scale,
                     std::sqrt(variance) / scale};
         }

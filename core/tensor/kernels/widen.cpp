@@ -49,11 +49,15 @@ void widenToFloat(const Elements& elements, float* target) {
     } else if (elements.type == ElementType::BFloat16) {
         widenHalves(typed<hwy::bfloat16_t>(elements), size, target);
     } else if (!widenIntegers(elements, target)) {
+        const Float8Carrier carrier = carrierOf(elements.type);
         Strip<std::uint16_t, 2048> decoded;
         for (std::size_t at = 0; at < size; at += decoded.size()) {
             const std::size_t count = std::min(decoded.size(), size - at);
             decodeFloat8(elements.part(at, count), decoded.data());
-            widenHalves(reinterpret_cast<const hwy::bfloat16_t*>(decoded.data()), count, target + at);
+            widenToFloat({carrier.type, std::as_bytes(std::span(decoded.data(), count))}, target + at);
+        }
+        for (std::size_t i = 0; carrier.scale != 1 && i < size; ++i) {
+            target[i] *= carrier.scale;
         }
     }
 }

@@ -1,0 +1,232 @@
+// The inner loop of the scan. Included once for each instruction set.
+#if defined(DUMPSCOPE_ORDINARY_PASS_INL_H) == defined(HWY_TARGET_TOGGLE)
+#ifdef DUMPSCOPE_ORDINARY_PASS_INL_H
+#undef DUMPSCOPE_ORDINARY_PASS_INL_H
+#else
+#define DUMPSCOPE_ORDINARY_PASS_INL_H
+#endif
+
+#include "core/tensor/float_codec.h"
+#include "core/tensor/kernels/moments-inl.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace dumpscope::HWY_NAMESPACE {
+
+// Floats are classified by their bits, as signed integers. A *key* is the magnitude bits, inverted for a negative
+// number: keys are ordered like the values, with -0 just below +0 and NaNs beyond the infinities.
+template <class T>
+using BitsOf = hwy::SignedFromSize<sizeof(T)>;
+
+template <class T>
+BitsOf<T> toBits(double value) {
+    if constexpr (std::is_same_v<T, hwy::float16_t>) {
+        return static_cast<BitsOf<T>>(encodeFloat16(value));
+    } else if constexpr (std::is_same_v<T, hwy::bfloat16_t>) {
+        return static_cast<BitsOf<T>>(encodeBFloat16(static_cast<float>(value)));
+    } else {
+        return std::bit_cast<BitsOf<T>>(static_cast<T>(value));
+    }
+}
+
+template <class T>
+double valueOfKey(BitsOf<T> key) {
+    const auto magnitude = static_cast<BitsOf<T>>(key < 0 ? ~key : key);
+    const hn::CappedTag<RealOf<T>, 1> one;
+    const auto stored = std::bit_cast<T>(magnitude);
+    const double value = hn::GetLane(loadReals(one, &stored));
+    return key < 0 ? 0 - value : value;
+}
+
+constexpr std::int16_t kHashFactor = 0x4F1B;
+
+template <class Bits>
+struct BitLimits {
+    Bits smallestNormal;
+    Bits largest;
+    Bits infinity;
+};
+
+template <class D>
+std::uint64_t total(D d, hn::Vec<D> counts) {
+    return static_cast<std::uint64_t>(hn::GetLane(hn::SumOfLanes(d, counts)));
+}
+
+template <class D>
+HWY_INLINE hn::Vec<D> counted(D d, hn::Vec<D> counts, hn::Mask<D> mask) {
+    return hn::Sub(counts, hn::VecFromMask(d, mask));
+}
+
+/// Adds a hash of each 16 bits to `sum`. Zero hashes to zero, so the last vector can be padded.
+template <class V, class Words>
+HWY_INLINE Words addHashes(V bits, Words sum) {
+    const hn::ScalableTag<std::uint32_t> words;
+#if HWY_TARGET == HWY_SCALAR
+    const auto all = hn::GetLane(hn::BitCast(hn::RebindToUnsigned<hn::DFromV<V>>(), bits));
+    for (std::size_t shift = 0; shift < 8 * sizeof all; shift += 16) {
+        const auto half = static_cast<std::int16_t>(all >> shift);
+        sum = hn::Add(sum,
+                      hn::Set(words, static_cast<std::uint32_t>(half * static_cast<std::int16_t>(half * kHashFactor))));
+    }
+    return sum;
+#else
+    const hn::ScalableTag<std::int16_t> halves;
+    const hn::ScalableTag<std::int32_t> products;
+    const auto own = hn::BitCast(halves, bits);
+    auto odd = hn::Zero(products);
+    const auto even = hn::ReorderWidenMulAccumulate(products, own, hn::Mul(own, hn::Set(halves, kHashFactor)),
+                                                    hn::Zero(products), odd);
+    return hn::Add(sum, hn::Add(hn::BitCast(words, even), hn::BitCast(words, odd)));
+#endif
+}
+
+template <class T>
+std::uint32_t fingerprintOf(const T* source, std::size_t size) {
+    const hn::ScalableTag<BitsOf<T>> d;
+    const hn::ScalableTag<std::uint32_t> words;
+    auto sum = hn::Zero(words);
+    forEachVector(d, size, [&](std::size_t at, auto last) HWY_ATTR {
+        sum = addHashes(loadPadded(d, reinterpret_cast<const BitsOf<T>*>(source), at, size, last), sum);
+    });
+    return hn::GetLane(hn::SumOfLanes(words, sum));
+}
+
+template <class Bits>
+struct KeyRange {
+    Bits low;
+    Bits high;
+};
+
+/// The one pass that most strips need, with as few instructions as can be. It takes all elements for finite and of
+/// moderate size, and sums them as they are; its keys and sums show whether that was good enough.
+template <class T>
+class OrdinaryPass {
+public:
+    using Bits = BitsOf<T>;
+
+    static HWY_INLINE std::pair<KeyRange<Bits>, Sums> run(const T* source, std::size_t size, Bits smallestNormal,
+                                                          Summary& summary) {
+        const D d;
+        const Wide wide;
+        const Words words;
+        const std::size_t group = kVectorsPerGroup * hn::Lanes(d);
+        const auto magnitudeBits = hn::Set(d, hwy::LimitsMax<Bits>());
+        const auto normal = hn::Set(d, smallestNormal);
+        // As signed integers the positive numbers are in order, and as unsigned ones the negative numbers are.
+        auto highest = hn::Zero(d);
+        auto lowest = hn::Zero(Unsigned());
+        auto nearestZero = magnitudeBits;
+        auto signs = hn::Zero(d);
+        auto zeros = hn::Zero(d);
+        auto negativeZeros = hn::Zero(d);
+        auto small = hn::Zero(d);
+        auto hashes = hn::Zero(words);
+        auto sums = hn::Zero(Reals());
+        auto squares = hn::Zero(Reals());
+        auto magnitudes = hn::Zero(Reals());
+        const auto addGroup = [&](const T* elements, std::size_t count,
+                                  auto last) HWY_ATTR __attribute__((always_inline)) {
+            const auto bitsAt = [&](std::size_t i) HWY_ATTR {
+                return hn::LoadU(d, reinterpret_cast<const Bits*>(elements) + i * hn::Lanes(d));
+            };
+            auto least = magnitudeBits;
+            HWY_UNROLL(4)
+            for (std::size_t i = 0; i < kVectorsPerGroup; ++i) {
+                const auto bits = bitsAt(i);
+                const auto magnitude = hn::And(bits, magnitudeBits);
+                const auto real = last ? hn::IfThenElse(hn::FirstN(d, count - std::min(count, i * hn::Lanes(d))),
+                                                        magnitude, magnitudeBits)
+                                       : magnitude;
+                least = i == 0 ? real : hn::Min(least, real);
+                highest = hn::Max(highest, bits);
+                lowest = hn::Max(lowest, hn::BitCast(Unsigned(), bits));
+                signs = hn::Sub(signs, hn::BroadcastSignBit(bits));
+                hashes = addHashes(bits, hashes);
+            }
+            nearestZero = hn::Min(nearestZero, least);
+            if (last || !hn::AllFalse(d, hn::Lt(least, normal))) {
+                HWY_UNROLL(4)
+                for (std::size_t i = 0; i < kVectorsPerGroup; ++i) {
+                    zeros = counted(d, zeros, hn::Eq(bitsAt(i), hn::Zero(d)));
+                    negativeZeros = counted(d, negativeZeros, hn::Eq(bitsAt(i), hn::Not(magnitudeBits)));
+                    small = counted(d, small, hn::Lt(hn::And(bitsAt(i), magnitudeBits), normal));
+                }
+            }
+            HWY_UNROLL(2)
+            for (std::size_t i = 0; i < group; i += 4 * hn::Lanes(Reals())) {
+                const auto x0 = realsAt(elements + i, 0);
+                const auto x1 = realsAt(elements + i, 1);
+                const auto x2 = realsAt(elements + i, 2);
+                const auto x3 = realsAt(elements + i, 3);
+                sums = hn::Add(sums, hn::Add(hn::Add(x0, x1), hn::Add(x2, x3)));
+                squares = hn::Add(squares, hn::MulAdd(x3, x3, hn::MulAdd(x2, x2, hn::MulAdd(x1, x1, hn::Mul(x0, x0)))));
+                magnitudes = hn::Add(magnitudes, hn::Add(hn::Add(magnitudeOf(x0), magnitudeOf(x1)),
+                                                         hn::Add(magnitudeOf(x2), magnitudeOf(x3))));
+            }
+        };
+
+        auto allSums = hn::Zero(wide);
+        auto allSquares = hn::Zero(wide);
+        auto allMagnitudes = hn::Zero(wide);
+        std::size_t at = 0;
+        while (at < size) {
+            for (const std::size_t end = std::min(size, at + 64 * hn::Lanes(Reals())); at + group <= end; at += group) {
+                addGroup(source + at, group, std::false_type());
+            }
+            if (at < size && at + group > size) {
+                Strip<T, kVectorsPerGroup * hn::MaxLanes(D())> padded{};
+                std::memcpy(padded.data(), source + at, (size - at) * sizeof(T));
+                addGroup(padded.data(), size - at, std::true_type());
+                at += group;
+            }
+            allSums = addWidened(Reals(), std::exchange(sums, hn::Zero(Reals())), allSums);
+            allSquares = addWidened(Reals(), std::exchange(squares, hn::Zero(Reals())), allSquares);
+            allMagnitudes = addWidened(Reals(), std::exchange(magnitudes, hn::Zero(Reals())), allMagnitudes);
+        }
+
+        const std::size_t padding = at - size;
+        const std::uint64_t withSign = total(d, signs);
+        summary.zeros = total(d, hn::Add(zeros, negativeZeros)) - padding;
+        summary.negative = withSign - total(d, negativeZeros);
+        summary.subnormal = total(d, small) - padding - summary.zeros;
+        summary.fingerprint = hn::GetLane(hn::SumOfLanes(words, hashes));
+        const Bits nearest = hn::GetLane(hn::MinOfLanes(d, nearestZero));
+        const auto mostNegative =
+            static_cast<Bits>(hn::GetLane(hn::MaxOfLanes(Unsigned(), lowest)) & hwy::LimitsMax<Bits>());
+        return {{withSign > 0 ? static_cast<Bits>(~mostNegative) : nearest,
+                 withSign < size ? hn::GetLane(hn::MaxOfLanes(d, highest)) : static_cast<Bits>(~nearest)},
+                {hn::GetLane(hn::SumOfLanes(wide, allSums)), hn::GetLane(hn::SumOfLanes(wide, allSquares)),
+                 hn::GetLane(hn::SumOfLanes(wide, allMagnitudes))}};
+    }
+
+private:
+    using D = hn::ScalableTag<Bits>;
+    using Unsigned = hn::RebindToUnsigned<D>;
+    using Words = hn::ScalableTag<std::uint32_t>;
+    using Reals = hn::ScalableTag<RealOf<T>>;
+    using Wide = hn::ScalableTag<double>;
+    static constexpr std::size_t kVectorsPerGroup = 4;
+
+    /// The `i`th vector of values from `elements` on, in any order.
+    static HWY_INLINE hn::Vec<Reals> realsAt(const T* elements, std::size_t i) {
+        if constexpr (std::is_same_v<T, hwy::bfloat16_t> && HWY_TARGET != HWY_SCALAR) {
+            const auto pairs =
+                hn::LoadU(Words(), reinterpret_cast<const std::uint32_t*>(elements) + i / 2 * hn::Lanes(Words()));
+            return hn::BitCast(Reals(),
+                               i % 2 == 0 ? hn::ShiftLeft<16>(pairs) : hn::And(pairs, hn::Set(Words(), 0xFFFF0000U)));
+        } else {
+            return loadReals(Reals(), elements + i * hn::Lanes(Reals()));
+        }
+    }
+
+    /// In integers, so that the compiler sees where it has this already.
+    static HWY_INLINE hn::Vec<Reals> magnitudeOf(hn::Vec<Reals> values) {
+        const hn::RebindToSigned<Reals> bits;
+        return hn::BitCast(
+            Reals(), hn::And(hn::BitCast(bits, values), hn::Set(bits, hwy::LimitsMax<hn::TFromD<decltype(bits)>>())));
+    }
+};
+
+} // namespace dumpscope::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif
