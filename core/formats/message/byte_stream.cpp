@@ -1,0 +1,62 @@
+#include "core/formats/message/byte_stream.h"
+
+#include "core/base/text.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace dumpscope {
+
+ByteStream::ByteStream(const File& file, const Job& job, std::uint64_t offset)
+    : m_file(file), m_job(job), m_progress(job, "Reading the graph", file.size()),
+      m_blockEnd(std::min(offset, file.size())) {}
+
+void ByteStream::refill() {
+    if (failed() || m_blockEnd == m_file.size()) {
+        return;
+    }
+    const Result<Bytes> block =
+        m_job.stopped() ? cancelled()
+                        : m_file.view(m_blockEnd, std::min(kBlockSize, m_file.size() - m_blockEnd), m_block);
+    if (!block) {
+        stop(block.error());
+        return;
+    }
+    m_window = asText(*block);
+    m_blockEnd += m_window.size();
+    m_progress.advance(m_window.size());
+}
+
+void ByteStream::skip(std::uint64_t count) {
+    if (count <= m_window.size()) {
+        consume(count);
+    } else if (count > m_file.size() - offset()) {
+        failAsCutOff();
+    } else {
+        m_blockEnd = offset() + count;
+        m_window = {};
+    }
+}
+
+void ByteStream::skipByteOrderMark() {
+    constexpr std::string_view kMark = "\xEF\xBB\xBF";
+    consume(window().starts_with(kMark) ? kMark.size() : 0);
+}
+
+void ByteStream::fail(std::string_view cause) {
+    stop({m_file.path(), fmt::format("{} at byte {}", cause, countText(offset()))});
+}
+
+void ByteStream::failAsCutOff() {
+    stop({m_file.path(), "the file is cut off"});
+}
+
+void ByteStream::stop(Error fault) {
+    if (!m_fault) {
+        m_fault = std::move(fault);
+    }
+    m_window = {};
+}
+
+} // namespace dumpscope
