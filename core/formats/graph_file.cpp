@@ -4,6 +4,8 @@
 #include "core/formats/cann/ge_model.h"
 #include "core/formats/cann/ge_onnx.h"
 #include "core/formats/cann/offline_model.h"
+#include "core/formats/mindspore/graph_ir.h"
+#include "core/formats/mindspore/graph_proto.h"
 
 #include <algorithm>
 #include <unordered_set>
@@ -22,6 +24,10 @@ struct MessageFormat {
 constexpr auto kMessageFormats = std::to_array<MessageFormat>({
     {false, cann::isGeModel, [](MessageReader& in, GraphReading& reading) { cann::readGeModel(in, {}, reading); }},
     {false, cann::isGeOnnx, cann::readGeOnnx},
+    {false, mindspore::isModelProto, mindspore::readModelProto},
+    {false, mindspore::isGraphProto, mindspore::readGraphProto},
+    {true, mindspore::isModelProto, mindspore::readModelProto},
+    {true, mindspore::isGraphProto, mindspore::readGraphProto},
 });
 
 std::unique_ptr<MessageReader> makeReader(const MessageFormat& format, ByteStream& stream) {
@@ -34,6 +40,10 @@ std::optional<Error> readAnyFormat(const File& file, const Job& job, GraphReadin
     if (cann::isOfflineModel(stream.window())) {
         const Result<> outcome = cann::readOfflineModel(file, job, reading);
         return outcome ? std::nullopt : std::optional(outcome.error());
+    }
+    if (mindspore::isIrText(stream.window())) {
+        mindspore::readIrText(stream, reading);
+        return stream.fault();
     }
     const Job quietJob{.stop = job.stop};
     for (const MessageFormat& format : kMessageFormats) {
