@@ -23,7 +23,7 @@ public:
     Id<Value> intern(std::uint64_t hash, Matches matches, Make make) {
         Shard& shard = m_shards[(hash >> 32) % m_shards.size()];
         const std::scoped_lock lock(shard.mutex);
-        if (2 * shard.used >= shard.slots.size()) {
+        if (2 * shard.used >= shard.table.size()) {
             shard.grow();
         }
         const auto tag = static_cast<std::uint32_t>(hash) | kUsed;
@@ -69,14 +69,14 @@ private:
     /// A flat table, as this is looked up several times for every file and a node-based one misses the cache thrice.
     struct alignas(64) Shard {
         std::mutex mutex;
-        std::vector<Slot> slots;
+        std::vector<Slot> table;
         std::size_t used = 0;
 
         /// The matching slot, or the free one where it would be.
         template <class Matches>
         Slot& find(std::uint32_t tag, Matches matches) {
             for (std::size_t at = tag;; ++at) {
-                if (Slot& slot = slots[at & (slots.size() - 1)];
+                if (Slot& slot = table[at & (table.size() - 1)];
                     slot.tag == 0 || (slot.tag == tag && matches(slot.id))) {
                     return slot;
                 }
@@ -85,7 +85,7 @@ private:
 
         void grow() {
             for (const Slot& slot :
-                 std::exchange(slots, std::vector<Slot>(std::max<std::size_t>(2 * slots.size(), 16)))) {
+                 std::exchange(table, std::vector<Slot>(std::max<std::size_t>(2 * table.size(), 16)))) {
                 if (slot.tag != 0) {
                     find(slot.tag, [](Id<Value>) { return false; }) = slot;
                 }
