@@ -13,9 +13,9 @@ namespace {
 constexpr std::uint64_t kMemoryPerThread = 16 * kMiB;
 
 template <class T>
-T valueOrThrow(const std::string& option, Result<T> result) {
+T valueOrThrow(Result<T> result) {
     if (!result) {
-        throw CLI::ValidationError(option, printable(result.error().message));
+        throw CLI::ValidationError(printable(result.error().message));
     }
     return std::move(*result);
 }
@@ -77,7 +77,7 @@ private:
     static CLI::Option* addParsed(CLI::App& app, const std::string& name, const std::string& typeName,
                                   const std::string& help, Parse parseText, Use use) {
         return app.add_option(name, help)->type_name(typeName)->take_all()->each([=](const std::string& text) {
-            use(valueOrThrow(name, parseText(text)));
+            use(valueOrThrow(parseText(text)));
         });
     }
 

@@ -9,6 +9,7 @@
 
 #include <algorithm>
 #include <condition_variable>
+#include <filesystem>
 #include <set>
 #include <utility>
 
@@ -30,7 +31,8 @@ void sleepUnlessStopped(FollowClock::duration time, const std::stop_token& stop)
 class CheckRun {
 public:
     CheckRun(const Arguments& arguments, WatchSet set)
-        : m_arguments(arguments), m_set(std::move(set)), m_dump(arguments, arguments.paths, true) {}
+        : m_arguments(arguments), m_set(std::move(set)),
+          m_dump(arguments, arguments.paths, true, valueCollector(m_set, m_values)) {}
 
     Result<CheckResult> once(const Job& job) {
         ASSIGN_OR_RETURN(const Catalog catalog, m_dump.read(job));
@@ -77,8 +79,8 @@ private:
         if (!m_arguments.onHit.empty() && !m_commandRan) {
             options.onPartial = [this](const CheckResult& partial) { runCommandOnce(partial); };
         }
-        m_evaluator = Evaluator::after(m_evaluator, catalog);
-        ASSIGN_OR_RETURN(CheckResult result, check(m_evaluator, set, options, job));
+
+        ASSIGN_OR_RETURN(CheckResult result, check(std::make_shared<Evaluator>(catalog, m_values), set, options, job));
         runCommandOnce(result);
         return result;
     }
@@ -118,8 +120,8 @@ private:
 
     const Arguments& m_arguments;
     WatchSet m_set;
+    std::shared_ptr<ValueCache> m_values = std::make_shared<ValueCache>();
     OpenDump m_dump;
-    std::shared_ptr<const Evaluator> m_evaluator;
     NewHits m_newHits;
     std::set<std::string> m_said;
     bool m_commandRan = false;
@@ -134,6 +136,9 @@ Result<ExitCode> runCheck(const Arguments& arguments, const Job& job) {
     ASSIGN_OR_RETURN(WatchSet set, arguments.watchFile.empty() ? WatchSet() : loadWatchFile(arguments.watchFile));
     if (!arguments.recommended && std::ranges::count(set.watchpoints, true, &Watchpoint::enabled) == 0) {
         return fail(arguments.watchFile, "no watchpoint is enabled in it, so there is nothing to check");
+    }
+    if (std::error_code missing; std::filesystem::equivalent(arguments.watchFile, arguments.output, missing)) {
+        return fail(arguments.output, "the report would replace the watchpoints");
     }
     CheckRun run(arguments, std::move(set));
     ASSIGN_OR_RETURN(const CheckResult result, arguments.follow ? run.follow(job) : run.once(job));

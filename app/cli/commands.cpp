@@ -43,11 +43,12 @@ Result<> refuseUnwritable(const Arguments& arguments) {
 
 } // namespace
 
-OpenDump::OpenDump(const Arguments& arguments, std::vector<std::string> paths, bool everyStep)
+OpenDump::OpenDump(const Arguments& arguments, std::vector<std::string> paths, bool everyStep,
+                   OpenTensorHandler whileOpen)
     : m_arguments(arguments),
       m_reader(std::move(paths),
                {everyStep ? NumberSet() : arguments.filter.steps, arguments.filter.ranks, arguments.reinterpretations,
-                arguments.useCache ? defaultCacheFolder() : "", arguments.follow}) {}
+                arguments.useCache ? defaultCacheFolder() : "", arguments.follow, std::move(whileOpen)}) {}
 
 OpenDump::~OpenDump() {
     if (const Result<> saved = m_reader.saveIndex(); !saved) {

@@ -15,7 +15,8 @@ Result<ExitCode> runDemo(const Arguments& arguments, const Job& job);
 class OpenDump {
 public:
     /// With `everyStep`, `--step` does not limit what is opened.
-    OpenDump(const Arguments& arguments, std::vector<std::string> paths, bool everyStep = false);
+    OpenDump(const Arguments& arguments, std::vector<std::string> paths, bool everyStep = false,
+             OpenTensorHandler whileOpen = {});
     OpenDump(const OpenDump&) = delete;
     OpenDump& operator=(const OpenDump&) = delete;
     ~OpenDump();

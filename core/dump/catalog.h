@@ -70,7 +70,7 @@ struct GraphKey {
 struct CatalogNotes {
     /// As they were opened, made absolute.
     std::vector<std::string> paths;
-    /// The folders that hold dump files; true for those that their producer laid out by step or rank.
+    /// The folders that hold dump files; false for an ordinary one from which single files were chosen.
     std::map<std::string, bool> folders;
     /// The steps in which each graph ran, dumped or not, in order.
     std::map<GraphKey, std::vector<std::int64_t>> histories;

@@ -14,6 +14,7 @@
 #include <algorithm>
 #include <deque>
 #include <map>
+#include <ranges>
 
 namespace dumpscope {
 namespace {
@@ -84,8 +85,9 @@ public:
         m_chunk->attributes.insert(m_chunk->attributes.end(), planned.attributes.begin(), planned.attributes.end());
         if (planned.file != nullptr) {
             const DumpFileName& name = planned.file->meaning;
-            const Result<> read =
-                name.kind == FileKind::Container ? addContainer(*planned.file) : addTable(*planned.file);
+            const Result<> read = name.kind == FileKind::Container
+                                      ? addContainer(*planned.file, planned.filesOfOperator)
+                                      : addTable(*planned.file);
             if (!read && (!name.isTentative() || planned.file->folder->filesWereChosen)) {
                 m_chunk->problems.push_back(read.error());
             }
@@ -100,7 +102,7 @@ public:
         }
     }
 
-    void addOverflow(const PlannedOverflow& planned) {
+    void addOverflow(const PlannedOverflow& planned, const std::set<std::uint64_t>& dumpedTasks) {
         const cann::FileName& name = planned.file->meaning.parts.op;
         OverflowRecord record{addFile(*planned.file, {}), planned.graph, name.time};
         const auto events = readOverflowEvents(*planned.file, m_openFolder);
@@ -116,6 +118,24 @@ public:
         record.description = !causes.empty() ? fmt::to_string(fmt::join(causes, "; "))
                              : events        ? "the record names no unit"
                                              : "the record cannot be decoded";
+        const auto isDumped = [&](const OverflowRecord::Ids& ids) {
+            return ids.task && dumpedTasks.contains(*ids.task);
+        };
+        if (std::ranges::none_of(record.ids, isDumped)) {
+            // The operator is listed all the same, so that the overflow has something to be a hit on.
+            const auto narrowed = [](std::optional<std::uint64_t> id) {
+                return id ? std::optional(static_cast<std::uint32_t>(*id)) : std::nullopt;
+            };
+            const OverflowRecord::Ids& ids = record.ids.front();
+            const TensorEntry absent{.content = Content::NotDumped};
+            add({.record = {.name = m_strings.intern(
+                                fmt::format("task {} of stream {}", ids.task.value_or(0), ids.stream.value_or(0))),
+                            .graph = planned.graph,
+                            .task = narrowed(ids.task),
+                            .stream = narrowed(ids.stream),
+                            .time = name.time},
+                 .tensors = {{nullptr, &absent, planned.file}}});
+        }
         m_chunk->overflows.push_back(std::move(record));
     }
 
@@ -148,7 +168,7 @@ private:
         return static_cast<std::uint32_t>(m_chunk->files.size() - 1);
     }
 
-    Result<> addContainer(const PlannedFile& planned) {
+    Result<> addContainer(const PlannedFile& planned, std::uint32_t filesOfOperator) {
         ASSIGN_OR_RETURN(const File file, openDumpFile(planned, m_openFolder));
         ASSIGN_OR_RETURN(cann::Container container, cann::readContainer(file, planned.meaning.parts.op.thread));
         OperatorEntry& op = container.op;
@@ -165,6 +185,10 @@ private:
         }
         for (TensorEntry& tensor : op.tensors) {
             addTensor(tensor, planned, &file);
+        }
+        if (container.slices > filesOfOperator && m_op.occurrence == 0) {
+            m_chunk->problems.push_back({file.path(), fmt::format("only {} of its operator's {} slices are here",
+                                                                  filesOfOperator, container.slices)});
         }
         return container.damage ? tl::make_unexpected(*container.damage) : Result<>();
     }
@@ -225,14 +249,17 @@ private:
             if (const Result<Summary> summary = summarizeTensor({file, record.offset, &form})) {
                 m_figures.emplace_back(index, *summary);
             }
+            if (m_context.whileOpen) {
+                m_context.whileOpen(contentKey(m_chunk->files.back(), record), {file, record.offset, &form});
+            }
         }
     }
 
     /// The last that matches counts.
     void reinterpret(TensorEntry& tensor, const PlannedFile& planned) {
-        for (auto it = m_context.reinterpretations.rbegin(); it != m_context.reinterpretations.rend(); ++it) {
-            if (it->matches(m_strings[m_op.name], tensor)) {
-                if (const Result<> applied = it->applyTo(tensor.array.spec); !applied) {
+        for (const Reinterpretation& as : std::views::reverse(m_context.reinterpretations)) {
+            if (as.matches(m_strings[m_op.name], tensor)) {
+                if (const Result<> applied = as.applyTo(tensor.array.spec); !applied) {
                     m_chunk->problems.push_back({planned.path(), fmt::format("{} {}: {}", directionName(tensor.io),
                                                                              tensor.slot, applied.error().message)});
                 }
@@ -299,12 +326,16 @@ std::shared_ptr<Chunk> buildClosingChunk(const Plan& plan, const BuildContext& c
         const cann::FileName& name = overflow.file->meaning.parts.op;
         return std::tuple(name.time, overflow.graph, name.task, name.stream, name.thread);
     };
+    std::set<std::uint64_t> dumpedTasks;
+    for (std::size_t i = 0; i < plan.executions.size() && !plan.overflows.empty(); ++i) {
+        dumpedTasks.insert(plan.executions[i].record.task.value_or(UINT32_MAX));
+    }
     std::vector<PlannedOverflow> overflows = plan.overflows;
     std::ranges::sort(overflows, {},
                       [&](const PlannedOverflow& o) { return std::pair(keyOf(o), o.file->meaning.kind); });
     for (std::size_t i = 0; i < overflows.size(); ++i) {
         if (i == 0 || keyOf(overflows[i]) != keyOf(overflows[i - 1])) {
-            builder.addOverflow(overflows[i]);
+            builder.addOverflow(overflows[i], dumpedTasks);
         }
     }
     return builder.finish();

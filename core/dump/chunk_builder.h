@@ -2,6 +2,7 @@
 
 #include "core/dump/plan.h"
 #include "core/dump/reinterpretation.h"
+#include "core/dump/scan.h"
 
 namespace dumpscope {
 
@@ -24,6 +25,7 @@ struct BuildContext {
     std::uint64_t signature;
     const KnownSummaries& known;
     std::span<const Reinterpretation> reinterpretations;
+    const OpenTensorHandler& whileOpen;
     std::stop_token stop;
 };
 

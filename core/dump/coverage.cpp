@@ -156,16 +156,15 @@ Coverage coverageOf(const Catalog& catalog) {
     return all;
 }
 
-std::string explainEmpty(const Catalog& catalog) {
+std::string whyEmpty(const Catalog& catalog) {
     const std::string where = fmt::to_string(fmt::join(catalog.notes().paths, ", "));
     if (!catalog.problems().empty()) {
-        return fmt::format("Nothing was checked: no file in {} could be read.", where);
+        return fmt::format("No file in {} could be read.", where);
     }
     if (!catalog.notes().folders.empty()) {
-        return fmt::format("Nothing was checked: the dump files in {} hold no tensors, or none that were selected.",
-                           where);
+        return fmt::format("The dump files in {} hold no tensors, or none that were selected.", where);
     }
-    return fmt::format("Nothing was checked: there are no dump files in {}. Looked for {}.", where, kWhatIsLookedFor);
+    return fmt::format("There are no dump files in {}. Looked for {}.", where, kWhatIsLookedFor);
 }
 
 } // namespace dumpscope

@@ -41,6 +41,6 @@ struct Coverage {
 Coverage coverageOf(const Catalog& catalog);
 
 /// Why there is nothing in the catalog, and what was looked for.
-std::string explainEmpty(const Catalog& catalog);
+std::string whyEmpty(const Catalog& catalog);
 
 } // namespace dumpscope

@@ -65,7 +65,8 @@ std::shared_ptr<CatalogNotes> notesOf(Discovery& discovery, const std::vector<Un
     std::set<GraphKey> tried;
     for (const Unit& unit : units) {
         for (const PlacedFolder& folder : unit.folders) {
-            notes->folders.emplace(folder.folder.path, unit.place.step || unit.place.rank);
+            notes->folders.emplace(folder.folder.path,
+                                   unit.place.step || unit.place.rank || !folder.folder.filesWereChosen);
             const GraphKey key{unit.place.run, unit.place.rank, folder.graph};
             if (!folder.rankFolder.empty() && tried.insert(key).second && stampOf(folder.historyFile())) {
                 if (auto history = mindspore::readGraphHistory(folder.historyFile())) {
@@ -142,8 +143,9 @@ public:
         if (m_job.stopped()) {
             return;
         }
-        if (!earlier.empty() &&
-            std::ranges::all_of(earlier, [&](const auto& chunk) { return isCurrent(*chunk, signature); })) {
+        if (!earlier.empty() && std::ranges::all_of(earlier, [&](const auto& chunk) {
+                return unit.folders.empty() || isCurrent(*chunk, signature);
+            })) {
             m_assembly.expect(index, earlier.size());
             for (std::size_t i = 0; i < earlier.size(); ++i) {
                 m_assembly.put(index, i, earlier[i]);
@@ -152,8 +154,8 @@ public:
             return;
         }
         const KnownSummaries known(std::move(earlier));
-        const BuildContext context{*m_reader.m_pools,         unit.place, signature, known,
-                                   options.reinterpretations, m_job.stop};
+        const BuildContext context{*m_reader.m_pools,         unit.place,        signature, known,
+                                   options.reinterpretations, options.whileOpen, m_job.stop};
         const Plan plan = planUnit(unit, m_reader.m_pools->strings, m_job.stop);
         const auto batches = batchesOf(plan.executions);
         const std::uint64_t files = fileCount(unit);
@@ -201,6 +203,11 @@ Result<Catalog> DumpReader::read(const Job& job, const SnapshotHandler& onSnapsh
     std::set<Place> present;
     for (const Unit& unit : units) {
         present.insert(unit.place);
+    }
+    for (const auto& [place, chunks] : m_whole) {
+        if (m_options.keepsDeletedSteps && present.insert(place).second) {
+            units.insert(std::ranges::upper_bound(units, place, {}, &Unit::place), {place});
+        }
     }
     std::erase_if(m_whole, [&](const auto& entry) { return !present.contains(entry.first); });
     if (m_index) {

@@ -4,6 +4,7 @@
 #include "core/base/number_set.h"
 #include "core/dump/catalog.h"
 #include "core/dump/reinterpretation.h"
+#include "core/dump/scan.h"
 
 namespace dumpscope {
 
@@ -19,6 +20,7 @@ struct ReadOptions {
     std::string cacheFolder;
     /// Lets a later `read` skip what has not changed even without an index, at the cost of examining each file.
     bool willReadAgain = false;
+    OpenTensorHandler whileOpen;
 };
 
 /// Turns folders into a catalog, from names and headers. For one thread at a time.

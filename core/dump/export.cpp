@@ -41,7 +41,7 @@ Bytes converted(Elements elements, ElementType target) {
     if (traits(target).bytes() == traits(elements.type).bytes()) {
         return elements.bytes;
     }
-    elements.type = elements.type == ElementType::Complex32 ? ElementType::Float16 : elements.type;
+    elements.type = partTypeOf(elements.type);
     thread_local Buffer buffer;
     const std::span<std::byte> floats = buffer.take(elements.size() * sizeof(float));
     widen(elements, reinterpret_cast<float*>(floats.data()));

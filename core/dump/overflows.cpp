@@ -10,8 +10,8 @@ using ExecutionsByTask = std::unordered_multimap<std::uint64_t, const Execution*
 ExecutionsByTask executionsOf(const Catalog& catalog, std::size_t lastChunk) {
     ExecutionsByTask executions;
     const ChunkList& chunks = catalog.chunks();
-    for (std::size_t i = lastChunk + 1; i-- > 0 && chunks[i]->place == chunks[lastChunk]->place;) {
-        for (const Execution& op : chunks[i]->executions) {
+    for (std::size_t end = lastChunk + 1; end > 0 && chunks[end - 1]->place == chunks[lastChunk]->place; --end) {
+        for (const Execution& op : chunks[end - 1]->executions) {
             if (op.task) {
                 executions.emplace(*op.task, &op);
             }

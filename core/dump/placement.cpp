@@ -6,6 +6,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <chrono>
 #include <map>
 #include <set>
 
@@ -36,12 +37,26 @@ bool isTime(std::string_view text) {
     return text.size() == 14 && isDigits(text);
 }
 
+/// For two folder names of the form YYYYMMDDhhmmss.
+bool areMomentsApart(std::string_view a, std::string_view b) {
+    using namespace std::chrono;
+    const auto timeOf = [](std::string_view text) {
+        const auto part = [text](std::size_t at, std::size_t size) {
+            return parseNumber<int>(text.substr(at, size)).value_or(0);
+        };
+        return sys_days(year(part(0, 4)) / part(4, 2) / part(6, 2)) + hours(part(8, 2)) + minutes(part(10, 2));
+    };
+    return abs(timeOf(a) - timeOf(b)) <= minutes(30);
+}
+
 struct Placement {
     Place place;
     Index graph;
     std::string rankFolder;
     /// The folder that CANN names after the moment when dumping was set up.
     std::string time;
+    /// MindSpore sets it up again for every step.
+    bool timeIsOfStep = false;
 };
 
 /// Takes a path apart from its end. What is left when no rule applies is the run.
@@ -88,10 +103,10 @@ private:
         }
         if (!hasDevice) {
             m_result.place.step = numberAfter(pop(), {"step"});
+            m_result.timeIsOfStep = true;
             m_result.time = pop();
             return true;
         }
-        const std::string_view whole = m_rest;
         std::vector<Index> numbers;
         for (std::size_t i = 1; i < depth; ++i) {
             numbers.insert(numbers.begin(), numberOf(pop()));
@@ -104,24 +119,31 @@ private:
         }
         m_result.place.rank = numberOf(pop());
         m_result.time = pop();
-        if (numberOf(back()) && isTrainingStep(whole)) {
+        if (numberOf(back()) && isTrainingStep()) {
             m_result.place.step = numberOf(pop());
+            m_result.timeIsOfStep = true;
         }
         return true;
     }
 
     /// MindSpore puts the training step above the time. Without a sign of that, a number there is the user's own.
-    bool isTrainingStep(std::string_view whole) const {
+    bool isTrainingStep() const {
         if (m_sample.kind != FileKind::Container && m_sample.kind != FileKind::OperatorStatistics) {
             return true;
         }
-        const auto parentOf = [](std::string_view path) { return std::string(path.substr(0, path.rfind('/'))); };
-        const auto count = [](const std::string& folder, auto matches) {
-            return std::ranges::count_if(entriesOf(folder), matches);
-        };
-        const auto isMark = [](const std::string& name) { return name.starts_with("acl_dump_"); };
-        return count(parentOf(m_rest), isMark) > 0 ||
-               (count(parentOf(m_rest), isDigits) > 1 && count(parentOf(whole), isDigits) == 1);
+        const std::string root(m_rest.substr(0, m_rest.rfind('/')));
+        std::vector<std::string> times;
+        for (const std::string& name : entriesOf(root)) {
+            if (name.starts_with("acl_dump_")) {
+                return true;
+            }
+            if (const std::vector<std::string> inside =
+                    isDigits(name) && times.size() < 2 ? entriesOf(root + "/" + name) : std::vector<std::string>();
+                !inside.empty() && isTime(inside.front())) {
+                times.push_back(inside.front());
+            }
+        }
+        return times.size() == 2 && areMomentsApart(times[0], times[1]);
     }
 
     /// rank_<r>/<net>/<graph>/<step>, or in 1.2 device_<id>/<net>_graph_<g>[/<g>/<step>].
@@ -172,6 +194,7 @@ private:
             const Index rank = numberAfter(back(), {"rank", "device"});
             if (step && !hasStep) {
                 hasStep = true;
+                m_result.timeIsOfStep = true;
                 m_result.place.step = m_result.time.empty() && m_result.place.step ? m_result.place.step : step;
             } else if (rank && !hasRank) {
                 hasRank = true;
@@ -209,7 +232,8 @@ std::optional<DumpFileName> sampleOf(const Folder& folder) {
     return sample;
 }
 
-/// Each process of a job makes its own time folder, moments apart. One that repeats a rank's step is a second run.
+/// Each process of a job makes its own time folder, moments apart. A later one, or one that repeats a rank's step, is
+/// another run.
 void separateRuns(std::vector<Placement>& placements) {
     std::map<std::string, std::map<std::string, std::vector<Placement*>>> byRunAndTime;
     for (Placement& placement : placements) {
@@ -222,7 +246,8 @@ void separateRuns(std::vector<Placement>& placements) {
         std::set<std::tuple<Index, Index, Index>> taken;
         const auto keyOf = [](const Placement* p) { return std::tuple(p->place.rank, p->place.step, p->graph); };
         for (const auto& [time, members] : times) {
-            if (runs.empty() || std::ranges::any_of(members, [&](auto* p) { return taken.contains(keyOf(p)); })) {
+            if (runs.empty() || (!members.front()->timeIsOfStep && !areMomentsApart(runs.back().first, time)) ||
+                std::ranges::any_of(members, [&](auto* p) { return taken.contains(keyOf(p)); })) {
                 runs.emplace_back(time, std::vector<Placement*>());
                 taken.clear();
             }

@@ -4,6 +4,7 @@
 #include "core/base/pool.h"
 #include "core/base/text.h"
 #include "core/dump/plan_msprobe.h"
+#include "core/formats/cann/container.h"
 #include "core/formats/mindspore/execution_order.h"
 #include "core/formats/name_mapping.h"
 
@@ -146,12 +147,7 @@ private:
     /// A name that is too long for the file system is replaced by digits.
     void applyMapping(const Folder& folder, std::vector<PlannedFile>& files) {
         const std::string path = folder.pathOf(kMappingFile);
-        const auto isNumbered = [](const PlannedFile& file) {
-            const std::string_view stem = file.name.substr(0, file.name.find('.'));
-            return file.meaning.naming != Naming::OldMindSpore && file.meaning.parts.op.type.empty() &&
-                   stem.find_first_not_of("0123456789abcdef") == std::string_view::npos;
-        };
-        if (std::ranges::none_of(files, isNumbered) || !stampOf(path)) {
+        if (!stampOf(path)) {
             return;
         }
         auto mapping = readNameMapping(path);
@@ -162,8 +158,16 @@ private:
         for (PlannedFile& file : files) {
             if (const auto real = mapping->find(std::string(file.name)); real != mapping->end()) {
                 file.meaning = classify(m_plan.mappedNames.emplace_back(afterLast(real->second, '/')));
+                mapping->erase(real);
             } else if (file.meaning.kind == FileKind::Other && isDigits(file.name)) {
                 m_plan.problems.push_back({file.path(), "its real name is not in mapping.csv"});
+            }
+        }
+        // MindSpore 1.8 writes the row, and then fails to write the tensor.
+        for (const auto& [name, real] : *mapping) {
+            if (!folder.filesWereChosen && name.find('/') == std::string::npos) {
+                files.push_back({&folder, m_plan.mappedNames.emplace_back(name),
+                                 classify(m_plan.mappedNames.emplace_back(afterLast(real, '/')))});
             }
         }
     }
@@ -217,20 +221,27 @@ private:
         m_members.insert(m_members.end(), members.begin(), members.end());
     }
 
-    /// What was converted from a container, or recorded about it, says nothing new beside the container.
+    /// What was converted from a container, or recorded about it, says nothing new beside the whole container.
     static void dropTwins(std::vector<Member>& members) {
         const auto isContainer = [](const Member& m) { return m.tensor.file->meaning.kind == FileKind::Container; };
         if (std::ranges::all_of(members, isContainer)) {
             return;
         }
-        std::unordered_set<std::uint64_t> containers;
+        std::unordered_map<std::uint64_t, const PlannedFile*> containers;
         for (const Member& member : members) {
             if (isContainer(member)) {
-                containers.insert(launchKey(member.op));
+                containers.emplace(launchKey(member.op), member.tensor.file);
             }
         }
-        std::erase_if(members,
-                      [&](const Member& m) { return !isContainer(m) && containers.contains(launchKey(m.op)); });
+        const auto isWhole = [](const PlannedFile& planned) {
+            const Result<cann::Container> container =
+                File::open(planned.path()).and_then([](const File& file) { return cann::readContainer(file); });
+            return container && !container->damage;
+        };
+        std::erase_if(members, [&](const Member& member) {
+            const auto container = containers.find(launchKey(member.op));
+            return !isContainer(member) && container != containers.end() && isWhole(*container->second);
+        });
     }
 
     void addRows(const PlannedFile& file, const PlacedFolder& folder, const ExecutionOrder& order,
@@ -333,6 +344,11 @@ private:
         counts.reserve(m_plan.executions.size());
         for (PlannedExecution& execution : m_plan.executions) {
             execution.record.occurrence = counts[operatorKey(execution.record)]++;
+        }
+        for (PlannedExecution& execution : m_plan.executions) {
+            if (execution.file != nullptr && execution.file->meaning.parts.op.thread) {
+                execution.filesOfOperator = counts[operatorKey(execution.record)];
+            }
         }
     }
 

@@ -33,6 +33,8 @@ struct PlannedExecution {
     Execution record;
     /// The file that holds the whole execution; or else its tensors are listed.
     const PlannedFile* file = nullptr;
+    /// How many files its operator has in this step, slices included.
+    std::uint32_t filesOfOperator = 0;
     std::vector<PlannedTensor> tensors;
     std::vector<AttributeRecord> attributes;
 };

@@ -6,6 +6,10 @@
 
 namespace dumpscope {
 
+/// Given each small tensor, by its `contentKey`, while its header is being read: for those who would otherwise have to
+/// open its file again. Called from any thread.
+using OpenTensorHandler = std::function<void(std::uint64_t contentKey, const TensorSource&)>;
+
 /// A tensor with its file open.
 class OpenTensor {
 public:

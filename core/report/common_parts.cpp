@@ -76,7 +76,7 @@ Report reportOn(const Catalog& catalog, std::string_view title) {
     const Coverage coverage = coverageOf(catalog);
     Report report{.title = fmt::format("Dumpscope: {}", title), .facts = {{{"coverage", coverageRecord(coverage)}}}};
     if (catalog.size() == 0) {
-        report.remarks.push_back(explainEmpty(catalog));
+        report.remarks.push_back(whyEmpty(catalog));
         return report;
     }
     const std::vector<std::string>& paths = catalog.notes().paths;

@@ -38,7 +38,9 @@ struct JsonAppender {
 
     void operator()(std::string_view string) const {
         if (!needsEscaping(string)) {
-            ((text += '"') += string) += '"';
+            const std::size_t at = text.size();
+            text.resize(at + string.size() + 2, '"');
+            string.copy(&text[at + 1], string.size());
             return;
         }
         const std::string valid = validUtf8(string);
@@ -76,6 +78,11 @@ struct JsonAppender {
 };
 
 void appendJson(const Cell& cell, std::string& text) {
+    // Most cells are small counts.
+    if (const auto* count = std::get_if<std::uint64_t>(std::get_if<Number>(&cell)); count != nullptr && *count < 10) {
+        text.push_back(static_cast<char>('0' + *count));
+        return;
+    }
     std::visit(JsonAppender{text}, static_cast<const Cell::variant&>(cell));
 }
 

@@ -5,6 +5,9 @@
 namespace dumpscope {
 namespace {
 
+/// No layout cuts so few elements up.
+constexpr std::int64_t kSurelyOneBlock = 4096;
+
 struct SeriesAnswers {
     std::vector<Answers> members;
 
@@ -59,6 +62,14 @@ std::uint64_t bytesToRead(const TensorForm& form) {
 }
 
 Result<Summary> summarizeTensor(const TensorSource& source, const Job& job, ProgressMeter* meter) {
+    // Most tensors are one block, and there can be a million of them.
+    const Layout& layout = source.form->unorderedLayout();
+    if (const Region all = wholeRegion(layout.shape());
+        meter == nullptr && source.form->repeats() == 1 &&
+        std::max(layout.count(), layout.span(all).size()) <= kSurelyOneBlock) {
+        ASSIGN_OR_RETURN(const Elements elements, threadReader().readUnordered(source, all));
+        return summarize(elements, source.form->originalType());
+    }
     const SeriesMember only{source, {.summary = true}};
     ASSIGN_OR_RETURN(const std::vector<Answers> answers, measureSeries({&only, 1}, job, meter));
     return answers.front().summary;

@@ -16,7 +16,7 @@ void TensorSpec::setType(std::string_view name) {
 
 void TensorSpec::setOriginalType(std::string_view name) {
     const std::optional<ElementType> original = parseElementType(name);
-    if (original && traits(*original).bits < traits(type).bits) {
+    if (original && original != ElementType::Untyped && traits(*original).bits < traits(type).bits) {
         typeName = traits(*original).name;
     }
 }

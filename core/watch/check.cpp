@@ -65,7 +65,7 @@ public:
             Part part = parts[chunk];
             m_catalog.forEachIn(chunk, [&](const TensorView& tensor) {
                 forEachRule(tensor, [&](std::size_t index) {
-                    ++part.selected[index];
+                    part.selected[index] += tensor.form().count() == 0 ? 0 : 1;
                     const Verdict verdict = m_evaluator.judge(tensor, m_blank.rules[index]);
                     if (verdict.hit || verdict.reason != Reason::None) {
                         (verdict.hit ? part.hits : part.unchecked)
@@ -158,6 +158,21 @@ Result<CheckResult> check(const std::shared_ptr<const Evaluator>& evaluator, con
     }
     checker.addProblems(result);
     return job.stopped() ? cancelled() : Result<CheckResult>(std::move(result));
+}
+
+OpenTensorHandler valueCollector(const WatchSet& set, std::shared_ptr<ValueCache> values) {
+    std::vector<ValueRange> ranges;
+    for (const Watchpoint& watchpoint : set.watchpoints) {
+        if (const Rule rule(watchpoint); watchpoint.enabled && rule.measures(Quantity::RangePercentage)) {
+            ranges.push_back(rule.range);
+        }
+    }
+    if (ranges.empty()) {
+        return {};
+    }
+    return [ranges, cache = std::move(values)](std::uint64_t key, const TensorSource& source) {
+        cache->countInRanges(key, source, ranges);
+    };
 }
 
 std::vector<Watchpoint> recommendedWatchpoints(const Catalog& catalog) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/dump/query.h"
+#include "core/dump/scan.h"
 #include "core/watch/check_result.h"
 
 namespace dumpscope {
@@ -18,6 +19,9 @@ struct CheckOptions {
 /// catalog: nothing is then read twice.
 Result<CheckResult> check(const std::shared_ptr<const Evaluator>& evaluator, const WatchSet& set,
                           const CheckOptions& options, const Job& job);
+
+/// For `ReadOptions::whileOpen`: fills `values` with what these watchpoints will need. Empty if they need nothing.
+OpenTensorHandler valueCollector(const WatchSet& set, std::shared_ptr<ValueCache> values);
 
 /// Watchpoints for the usual faults. Those that select nothing in this catalog are left out.
 std::vector<Watchpoint> recommendedWatchpoints(const Catalog& catalog);

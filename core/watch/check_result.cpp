@@ -99,7 +99,7 @@ std::string CheckResult::noteOn(const Outcome& hit) const {
         notes.push_back("compared with " + previousStepText(*previous));
     }
     if (rules[hit.watchpoint].onlyInFirstStep) {
-        notes.emplace_back("in the first dumped step, as no dump holds the values from before it");
+        notes.emplace_back("in the first dumped step that was opened, as no dump holds the values from before it");
     }
     if (hit.reason == Reason::NonFinite) {
         notes.push_back("the tensor also has " + nonFiniteText(tensor));
@@ -136,7 +136,7 @@ std::string CheckResult::reasonOf(const Outcome& uncheckedOutcome) const {
     case Reason::NoPreviousStep:
         return "there is no previous step";
     case Reason::PreviousNotDumped:
-        return "no previous value: it was not dumped in " + previousStepText(previous);
+        return "no previous value: what was opened lacks it in " + previousStepText(previous);
     case Reason::PreviousHasNoValues:
         return "no previous value: nothing usable was read in " + previousStepText(previous);
     case Reason::PreviousNonFinite:

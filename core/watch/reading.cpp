@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numbers>
 
 namespace dumpscope {
 namespace {
@@ -13,7 +14,7 @@ constexpr double kRecordedSlack = 1e-2;
 
 template <class T>
 Reading known(const std::optional<T>& value) {
-    return value && !std::isnan(toDouble(*value)) ? Reading{.value = *value} : Reading();
+    return value && !std::isnan(toDouble(*value)) ? Reading{.value = value} : Reading();
 }
 
 Reading countOrProof(std::optional<std::uint64_t> count, std::optional<bool> any) {
@@ -111,14 +112,13 @@ Reading deviation(const TensorView& tensor) {
         return known(tensor.figures().deviation());
     }
     const double range = toDouble(*width.value);
-    return {.atLeast = range / std::sqrt(2 * (elementsOf(tensor) - 1)), .atMost = range / std::sqrt(2)};
+    return {.atLeast = range / std::sqrt(2 * (elementsOf(tensor) - 1)), .atMost = range / std::numbers::sqrt2};
 }
 
 Reading limitFigure(const TensorView& tensor, Quantity quantity) {
     const Figures& figures = tensor.figures();
     const ElementTraits& type = traits(tensor.form().originalType());
-    if (type.kind != ElementKind::Untyped && !type.isFloating() &&
-        (quantity != Quantity::SaturatedPercentage || figures.recorded() != nullptr)) {
+    if (type.kind != ElementKind::Untyped && !type.isFloating()) {
         return {.applies = false};
     }
     if (quantity == Quantity::HeadroomBits) {

@@ -5,11 +5,18 @@
 namespace dumpscope {
 namespace {
 
+std::uint64_t keyOf(std::uint64_t content, std::uint64_t previous, double a, double b) {
+    return Hash()
+        .add(content)
+        .add(previous)
+        .add(std::bit_cast<std::uint64_t>(a))
+        .add(std::bit_cast<std::uint64_t>(b))
+        .value();
+}
+
 std::uint64_t keyOf(const TensorView& tensor, const TensorView* previous, double a = 0, double b = 0) {
-    Hash hash;
-    hash.add(contentKey(tensor.file(), tensor.record()));
-    hash.add(previous != nullptr ? contentKey(previous->file(), previous->record()) : 0);
-    return hash.add(std::bit_cast<std::uint64_t>(a)).add(std::bit_cast<std::uint64_t>(b)).value();
+    return keyOf(contentKey(tensor.file(), tensor.record()),
+                 previous != nullptr ? contentKey(previous->file(), previous->record()) : 0, a, b);
 }
 
 template <class Map>
@@ -32,6 +39,17 @@ std::optional<Change> ValueCache::change(const TensorView& tensor, const TensorV
 std::optional<bool> ValueCache::isClose(const TensorView& tensor, const TensorView& previous,
                                         Tolerance tolerance) const {
     return lookUp(m_mutex, m_closeness, keyOf(tensor, &previous, tolerance.relative, tolerance.absolute));
+}
+
+void ValueCache::countInRanges(std::uint64_t contentKey, const TensorSource& source,
+                               const std::vector<ValueRange>& ranges) {
+    const SeriesMember only{source, {.ranges = ranges}};
+    if (const Result<std::vector<Answers>> answers = measureSeries({&only, 1}, {}, nullptr)) {
+        const std::scoped_lock lock(m_mutex);
+        for (std::size_t i = 0; i < ranges.size(); ++i) {
+            m_counts[keyOf(contentKey, 0, ranges[i].low, ranges[i].high)] = answers->front().inRange[i];
+        }
+    }
 }
 
 void ValueCache::store(const TensorView& tensor, const TensorView* previous, const Questions& questions,

@@ -15,6 +15,9 @@ public:
     std::optional<Change> change(const TensorView& tensor, const TensorView& previous) const;
     std::optional<bool> isClose(const TensorView& tensor, const TensorView& previous, Tolerance tolerance) const;
 
+    /// Counts a small tensor now, so that the check need not open it again.
+    void countInRanges(std::uint64_t contentKey, const TensorSource& source, const std::vector<ValueRange>& ranges);
+
     void store(const TensorView& tensor, const TensorView* previous, const Questions& questions,
                const Answers& answers);
 

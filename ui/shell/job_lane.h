@@ -36,14 +36,14 @@ public:
 
     /// Stops the running job, and starts `work(job)` or `work(job, courier)` after it. `done` is given its `Result`.
     template <class Work, class Done>
-    void run(Work work, Done done) {
+    void run(const Work& work, const Done& done) {
         drop();
-        refresh(std::move(work), std::move(done));
+        refresh(work, done);
     }
 
     /// Like `run`, but lets the running job finish and deliver: for repeating work whose input is still growing.
     template <class Work, class Done>
-    void refresh(Work work, Done done) {
+    void refresh(const Work& work, const Done& done) {
         enqueue([work, done](const Job& job, Courier& courier) -> Delivery {
             const auto call = [&] {
                 if constexpr (std::is_invocable_v<Work, const Job&>) {
@@ -75,7 +75,7 @@ private:
     using Task = std::function<Delivery(const Job&, Courier&)>;
 
     template <class Call>
-    static auto guarded(Call call) -> decltype(call()) {
+    static auto guarded(const Call& call) -> decltype(call()) {
         try {
             return call();
         } catch (const std::exception& error) {

@@ -13,7 +13,6 @@ public:
     void setProblems(std::vector<Error> problems);
 
 protected:
-    int rows() const override { return static_cast<int>(m_problems.size()); }
     QVariant cell(int row, int column, int role) const override;
 
 private:

@@ -25,7 +25,6 @@ public:
     int rowOf(const TensorView& tensor) const;
 
 protected:
-    int rows() const override { return static_cast<int>(m_rows.tensors.size()); }
     QVariant cell(int row, int column, int role) const override;
 
 private:

@@ -109,7 +109,7 @@ void TensorsPanel::showPlaceholder() {
         m_view->setPlaceholder(m_session.isLoading() ? tr("No tensor matches so far.")
                                                      : tr("No tensor matches the search and the filters."));
     } else if (m_session.state() == Session::State::Ready) {
-        m_view->setPlaceholder(toQt(explainEmpty(m_session.catalog())));
+        m_view->setPlaceholder(tr("Nothing was checked. ") + toQt(whyEmpty(m_session.catalog())));
     } else {
         m_view->setPlaceholder(m_session.isLoading() ? tr("Looking for dump files…")
                                                      : tr("Stopped before anything was read."));

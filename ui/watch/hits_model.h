@@ -32,7 +32,6 @@ public:
     void toggleGroupAt(int row);
 
 protected:
-    int rows() const override { return m_starts.back(); }
     QVariant cell(int row, int column, int role) const override;
 
 private:

@@ -49,8 +49,6 @@ public:
     }
 
 protected:
-    int rows() const override { return static_cast<int>(m_watchpoints.size()); }
-
     QVariant cell(int row, int column, int role) const override {
         const Watchpoint& watchpoint = m_watchpoints[row];
         const CheckResult* result = m_watch.result().get();

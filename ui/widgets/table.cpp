@@ -133,20 +133,21 @@ QVariant TableModel::data(const QModelIndex& index, int role) const {
 }
 
 void TableModel::update(int newRows, const std::function<void()>& change) {
-    const int oldRows = rows();
-    if (newRows > oldRows) {
-        beginInsertRows({}, oldRows, newRows - 1);
-        change();
-        endInsertRows();
-    } else if (newRows < oldRows) {
+    if (newRows < m_rows) {
         beginResetModel();
         change();
+        m_rows = newRows;
         endResetModel();
-    } else {
-        change();
+        return;
     }
-    if (newRows > 0) {
-        Q_EMIT dataChanged(index(0, 0), index(newRows - 1, columnCount() - 1));
+    change();
+    if (m_rows > 0) {
+        Q_EMIT dataChanged(index(0, 0), index(m_rows - 1, columnCount() - 1));
+    }
+    if (newRows > m_rows) {
+        beginInsertRows({}, m_rows, newRows - 1);
+        m_rows = newRows;
+        endInsertRows();
     }
 }
 

@@ -42,7 +42,7 @@ public:
 
     const std::vector<TableColumn>& columns() const { return m_columns; }
 
-    int rowCount(const QModelIndex& parent = {}) const final { return parent.isValid() ? 0 : rows(); }
+    int rowCount(const QModelIndex& parent = {}) const final { return parent.isValid() ? 0 : m_rows; }
     int columnCount(const QModelIndex& parent = {}) const final {
         return parent.isValid() ? 0 : static_cast<int>(m_columns.size());
     }
@@ -50,7 +50,6 @@ public:
     QVariant data(const QModelIndex& index, int role = Qt::DisplayRole) const final;
 
 protected:
-    virtual int rows() const = 0;
     /// A tooltip is plain text here, and is the cell's own text unless this gives another.
     virtual QVariant cell(int row, int column, int role) const = 0;
 
@@ -59,6 +58,7 @@ protected:
 
 private:
     std::vector<TableColumn> m_columns;
+    int m_rows = 0;
 };
 
 /// The look and the habits of every table: whole rows, Ctrl+C, and words in place of an empty space.

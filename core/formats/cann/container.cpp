@@ -125,13 +125,15 @@ void placePayloads(const File& file, const Header& header, Container& container)
 }
 
 /// The header of an automatic slice has the shape of the whole tensor; the slice's own is in an attribute.
-Result<> applySlicing(std::string_view json, std::uint32_t thread, OperatorEntry& op) {
+Result<> applySlicing(std::string_view json, std::uint32_t thread, Container& container) {
+    OperatorEntry& op = container.op;
     ASSIGN_OR_RETURN(const rapidjson::Document info, parseJson(json));
     op.attributes.push_back({"FFTS+ slice", fmt::format("thread {} of {}", thread,
                                                         unsignedMember(info, "slice_instance_num").value_or(0))});
     if (unsignedMember(info, "threadMode").value_or(0) == 0) {
         return {};
     }
+    container.slices = unsignedMember(info, "slice_instance_num").value_or(0);
     for (TensorEntry& tensor : op.tensors) {
         const auto threads =
             jsonItems(jsonMember(info, tensor.io == Direction::Input ? "input_tensor_slice" : "output_tensor_slice"));
@@ -193,8 +195,7 @@ Result<Container> readContainer(const File& file, std::optional<std::uint32_t> t
     }
     placePayloads(file, header, container);
     for (const proto::cann::OpAttr& attribute : message.attr()) {
-        if (attribute.name() != "_sgt_json_info" || !thread ||
-            !applySlicing(attribute.value(), *thread, container.op)) {
+        if (attribute.name() != "_sgt_json_info" || !thread || !applySlicing(attribute.value(), *thread, container)) {
             container.op.attributes.push_back({attribute.name(), attribute.value()});
         }
     }

@@ -18,6 +18,8 @@ struct Container {
     OperatorEntry op;
     /// The header has what only exception dumps have.
     bool isException = false;
+    /// How many files an automatically sliced operator should have; else 0.
+    std::uint64_t slices = 0;
     /// Set if the file is cut off. The tensors before the cut are whole.
     std::optional<Error> damage;
 };

@@ -5,6 +5,8 @@
 // These must follow foreach_target.h.
 #include "core/tensor/kernels/moments-inl.h"
 
+#include <complex>
+
 HWY_BEFORE_NAMESPACE();
 namespace dumpscope::HWY_NAMESPACE {
 namespace {
@@ -70,15 +72,36 @@ std::uint64_t countInRangeAny(const Elements& elements, ValueRange range) {
     return inside;
 }
 
+std::complex<long double> complexAt(const Elements& elements, std::size_t index) {
+    std::array<double, 2> parts{};
+    widen({partTypeOf(elements.type), elements.part(index, 1).bytes}, parts.data());
+    return {parts[0], parts[1]};
+}
+
+bool isFinite(auto value) {
+    return std::isfinite(std::real(value)) && std::isfinite(std::imag(value));
+}
+
+bool isNan(auto value) {
+    return std::isnan(std::real(value)) || std::isnan(std::imag(value));
+}
+
 /// Calls `use(current, previous)` for each pair, as numbers that hold both exactly, until it returns false.
 template <class Use>
 bool forEachPair(const Elements& current, const Elements& previous, Use use) {
     bool going = true;
-    if (current.type == previous.type && withIntegers(current, [&]<class Int>(const Int* now) {
-            for (std::size_t i = 0, size = current.size(); going && i < size; ++i) {
-                going = use(static_cast<long double>(now[i]), static_cast<long double>(typed<Int>(previous)[i]));
-            }
-        })) {
+    const auto useIntegers = [&]<class Int>(const Int* now) {
+        for (std::size_t i = 0, size = current.size(); going && i < size; ++i) {
+            going = use(static_cast<long double>(now[i]), static_cast<long double>(typed<Int>(previous)[i]));
+        }
+    };
+    if (current.type == previous.type && withIntegers(current, useIntegers)) {
+        return going;
+    }
+    if (traits(current.type).kind == ElementKind::Complex || traits(previous.type).kind == ElementKind::Complex) {
+        for (std::size_t i = 0, size = current.size(); going && i < size; ++i) {
+            going = use(complexAt(current, i), complexAt(previous, i));
+        }
         return going;
     }
     RealStrips<double> nowStrips(current);
@@ -97,12 +120,12 @@ bool forEachPair(const Elements& current, const Elements& previous, Use use) {
 Change measureOneByOne(const Elements& current, const Elements& previous) {
     Change change;
     forEachPair(current, previous, [&](auto now, auto before) {
-        if (std::isfinite(now) && std::isfinite(before)) {
+        if (isFinite(now) && isFinite(before)) {
             ++change.finite;
-            change.absDifference += std::abs(static_cast<long double>(now) - before);
+            change.absDifference += std::abs(now * 1.0L - before);
             change.absPrevious += std::abs(before);
         } else {
-            change.nanInBoth += std::isnan(now) && std::isnan(before) ? 1 : 0;
+            change.nanInBoth += isNan(now) && isNan(before) ? 1 : 0;
             change.sameInfinity += now == before ? 1 : 0;
         }
         return true;
@@ -111,11 +134,11 @@ Change measureOneByOne(const Elements& current, const Elements& previous) {
 }
 
 /// With `kAllFinite`, a sum that is not finite shows that the assumption was wrong. Either way it may have overflowed.
-template <bool kAllFinite>
-Change measureFloats(const float* now, const float* before, std::size_t size) {
+template <bool kAllFinite, class T>
+Change measureFloats(const T* now, const T* before, std::size_t size) {
     const hn::ScalableTag<float> d;
     const hn::ScalableTag<double> wide;
-    const std::size_t perFlush = 16 * hn::Lanes(d);
+    const std::size_t perFlush = 32 * hn::Lanes(d);
     auto allDifferences = hn::Zero(wide);
     auto allMagnitudes = hn::Zero(wide);
     Change change{.finite = size};
@@ -150,7 +173,7 @@ Change measureChangeAny(const Elements& current, const Elements& previous) {
     if (!fitsFloat(current.type) || !fitsFloat(previous.type) || current.size() <= 64) {
         return measureOneByOne(current, previous);
     }
-    const auto isFinite = [](const Change& c) {
+    const auto sumsAreFinite = [](const Change& c) {
         return std::isfinite(static_cast<double>(c.absDifference + c.absPrevious));
     };
     RealStrips<float> nowStrips(current);
@@ -158,20 +181,26 @@ Change measureChangeAny(const Elements& current, const Elements& previous) {
     Change all;
     for (std::size_t first = 0, count = current.size(); first < count; first += kShortStrip) {
         const std::size_t size = std::min(kShortStrip, count - first);
-        const float* now = nowStrips.at(first, size);
-        const float* before = beforeStrips.at(first, size);
-        Change change = measureFloats<true>(now, before, size);
-        if (!isFinite(change)) {
-            change = measureFloats<false>(now, before, size);
-        }
-        all.merge(isFinite(change) ? change : measureOneByOne(current.part(first, size), previous.part(first, size)));
+        const auto measure = [&](const auto* now, const auto* before) HWY_ATTR {
+            const Change hopeful = measureFloats<true>(now, before, size);
+            return sumsAreFinite(hopeful) ? hopeful : measureFloats<false>(now, before, size);
+        };
+        const ElementType both = current.type == previous.type ? current.type : ElementType::Untyped;
+        const Change change =
+            both == ElementType::Float16
+                ? measure(typed<hwy::float16_t>(current) + first, typed<hwy::float16_t>(previous) + first)
+            : both == ElementType::BFloat16
+                ? measure(typed<hwy::bfloat16_t>(current) + first, typed<hwy::bfloat16_t>(previous) + first)
+                : measure(nowStrips.at(first, size), beforeStrips.at(first, size));
+        all.merge(sumsAreFinite(change) ? change
+                                        : measureOneByOne(current.part(first, size), previous.part(first, size)));
     }
     return all;
 }
 
 bool finiteAllCloseAny(const Elements& current, const Elements& previous, Tolerance tolerance) {
     return forEachPair(current, previous, [tolerance](auto now, auto before) {
-        return !std::isfinite(now) || !std::isfinite(before) ||
+        return !isFinite(now) || !isFinite(before) ||
                std::abs(now - before) <= tolerance.absolute + tolerance.relative * std::abs(before);
     });
 }

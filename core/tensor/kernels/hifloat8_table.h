@@ -6,7 +6,7 @@
 namespace dumpscope {
 
 struct HiFloat8Table {
-    std::array<std::uint16_t, 256> bfloat16;
+    std::array<std::uint16_t, 256> float16;
     /// The bytes of the first 128 entries, each XORed with the entry 16 before it.
     alignas(16) std::array<std::uint8_t, 128> highSteps;
     alignas(16) std::array<std::uint8_t, 128> lowSteps;

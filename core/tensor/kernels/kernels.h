@@ -20,6 +20,12 @@ inline bool fitsFloat(ElementType type) {
     return traits(type).bits <= 16 || type == ElementType::Float32;
 }
 
+/// The type of the two parts of a complex number; any other type itself.
+inline ElementType partTypeOf(ElementType type) {
+    using enum ElementType;
+    return type == Complex32 ? Float16 : type == Complex64 ? Float32 : type == Complex128 ? Float64 : type;
+}
+
 /// Both ends belong to it.
 struct ValueRange {
     double low;

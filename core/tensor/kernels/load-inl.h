@@ -81,15 +81,14 @@ HWY_INLINE hn::Vec<D> loadPadded(D d, const T* source, std::size_t at, std::size
     }
 }
 
-/// Looks up the two bytes of each bfloat16, sixteen codes at a time.
+/// Looks up the two bytes of each float16, sixteen codes at a time.
 inline void decodeHiFloat8(const std::uint8_t* source, std::size_t size, std::uint16_t* target) {
     const HiFloat8Table& table = hiFloat8Table();
     std::size_t at = 0;
 #if HWY_TARGET != HWY_SCALAR
     const hn::ScalableTag<std::uint8_t> d;
     const auto signBit = hn::Set(d, 0x80);
-    const auto highOfCode80 = hn::Set(d, static_cast<std::uint8_t>(table.bfloat16[0x80] >> 8));
-    const auto lowOfCode80 = hn::Set(d, static_cast<std::uint8_t>(table.bfloat16[0x80]));
+    const auto highOfCode80 = hn::Set(d, static_cast<std::uint8_t>(table.float16[0x80] >> 8));
     for (; at + hn::Lanes(d) <= size; at += hn::Lanes(d)) {
         const auto codes = hn::LoadU(d, source + at);
         auto index = hn::AndNot(signBit, codes);
@@ -103,16 +102,19 @@ inline void decodeHiFloat8(const std::uint8_t* source, std::size_t size, std::ui
             const auto column = hn::And(index, hn::Set(d, 0x8F));
 #endif
             high = hn::Xor(high, hn::TableLookupBytesOr0(hn::LoadDup128(d, &table.highSteps[row]), column));
-            low = hn::Xor(low, hn::TableLookupBytesOr0(hn::LoadDup128(d, &table.lowSteps[row]), column));
+            // The low byte holds only a third bit of mantissa, or a subnormal, so most rows repeat the one before.
+            if (row <= 0x10 || row == 0x40) {
+                low = hn::Xor(low, hn::TableLookupBytesOr0(hn::LoadDup128(d, &table.lowSteps[row]), column));
+            }
             index = hn::Sub(index, hn::Set(d, 16));
         }
         const auto isCode80 = hn::Eq(codes, signBit);
-        hn::StoreInterleaved2(hn::IfThenElse(isCode80, lowOfCode80, low), hn::IfThenElse(isCode80, highOfCode80, high),
-                              d, reinterpret_cast<std::uint8_t*>(target + at));
+        hn::StoreInterleaved2(low, hn::IfThenElse(isCode80, highOfCode80, high), d,
+                              reinterpret_cast<std::uint8_t*>(target + at));
     }
 #endif
     for (; at < size; ++at) {
-        target[at] = table.bfloat16[source[at]];
+        target[at] = table.float16[source[at]];
     }
 }
 
@@ -123,7 +125,7 @@ struct Float8Carrier {
 };
 
 inline Float8Carrier carrierOf(ElementType float8) {
-    const bool isFloat16 = float8 == ElementType::Float8E4M3 || float8 == ElementType::Float8E5M2;
+    const bool isFloat16 = float8 != ElementType::Float8E8M0;
     return {isFloat16 ? ElementType::Float16 : ElementType::BFloat16,
             float8 == ElementType::Float8E4M3 ? 256.0F : 1.0F};
 }

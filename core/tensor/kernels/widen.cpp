@@ -65,9 +65,7 @@ void widenToFloat(const Elements& elements, float* target) {
 void widenToDouble(const Elements& elements, double* target);
 
 void widenComplex(const Elements& elements, double* target) {
-    const ElementType partType = elements.type == ElementType::Complex32   ? ElementType::Float16
-                                 : elements.type == ElementType::Complex64 ? ElementType::Float32
-                                                                           : ElementType::Float64;
+    const ElementType partType = partTypeOf(elements.type);
     Strip<double, 1024> parts;
     for (std::size_t at = 0; at < elements.size(); at += parts.size() / 2) {
         const std::size_t count = std::min(parts.size() / 2, elements.size() - at);

@@ -142,6 +142,28 @@ TEST_F(Reading, CountsNoTwinTwiceAndFollowsTheMapping) {
     EXPECT_EQ(catalog[TensorId(2)].opType(), "Mul");
 }
 
+TEST_F(Reading, FallsBackOnTheTwinOfABrokenContainerAndMissesMappedFiles) {
+    folder.write(cannPath(0, 0, "Add", "a", 1), "");
+    folder.write(cannPath(0, 0, "Add", "a", 1) + ".output.0.npy", floatNpy({NAN}));
+    folder.write("20260101000000/0/net/1/0/mapping.csv", "77.npy,Mul.gone.3.7.1767225600000030.output.0.ND.npy\n");
+    const Catalog catalog = open();
+    ASSERT_THAT(tensorNames(catalog), ElementsAre("a output 0", "gone output 0"));
+    EXPECT_EQ(healthOf(catalog[TensorId(0)]), Health::NaN);
+    EXPECT_THAT(problemTexts(catalog),
+                ElementsAre(HasSubstr("77.npy: cannot be opened"), HasSubstr("the file is empty")));
+}
+
+TEST_F(Reading, TellsTrainingStepsFromJobNumbersByTheirTimes) {
+    for (const char* path :
+         {"steps/7/20260101000000", "steps/8/20260101000009", "jobs/7/20260101000000", "jobs/8/20260102000000"}) {
+        folder.write(fmt::format("{}/0/net/1/3/{}", path, kContainerName), oneOutput("a"));
+    }
+    EXPECT_EQ(coverageOf(openDump(folder / "steps")).extentText(),
+              "rank 0; steps 7-8; 2 operator executions; 2 tensors");
+    EXPECT_EQ(coverageOf(openDump(folder / "jobs")).extentText(),
+              "2 runs; rank 0; step 3; 2 operator executions; 2 tensors");
+}
+
 TEST_F(Reading, UsesRecordedFiguresOnlyWhereValuesAreLacking) {
     folder.write(mindsporePath(0, "Add-op1"), floatNpy({4}));
     folder.write("rank_0/Net/0/0/statistic.csv", "Op Type,Op Name,Task ID,Stream ID,Timestamp,IO,Slot,Data Size,Data "
@@ -187,6 +209,7 @@ TEST_F(Reading, JoinsMsprobesIndexToItsFilesAlsoAfterACrash) {
         ASSERT_THAT(tensorNames(catalog), ElementsAre("Torch.add.0.forward input 0", "Torch.add.0.forward output 0",
                                                       "Torch.mul.0.forward input 0"));
         EXPECT_EQ(catalog[TensorId(0)].figures().mean(), 2);
+        EXPECT_EQ(catalog[TensorId(2)].form().typeName(), "float32");
         EXPECT_EQ(catalog[TensorId(0)].scope(), "Module.a.Net.forward.0");
         EXPECT_EQ(std::pair(catalog[TensorId(1)].content(), healthOf(catalog[TensorId(1)])),
                   std::pair(Content::Statistics, Health::NaN));
@@ -217,7 +240,7 @@ TEST_F(Reading, PassesOverStrayFilesAndLoopsAndReportsBadOnes) {
 }
 
 TEST_F(Reading, SaysWhatWasLookedForAndRefusesAMissingPath) {
-    EXPECT_THAT(explainEmpty(open()), testing::AllOf(HasSubstr("Nothing was checked"), HasSubstr("dump.json")));
+    EXPECT_THAT(whyEmpty(open()), testing::AllOf(HasSubstr("no dump files"), HasSubstr("dump.json")));
     EXPECT_THAT(errorOf(DumpReader({folder / "missing"}, {}).read({})), HasSubstr("missing: cannot be opened"));
 }
 

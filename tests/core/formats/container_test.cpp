@@ -133,6 +133,7 @@ TEST_F(Container, GivesEachAutomaticSliceItsOwnShape) {
                                  "Add.a.3.7.1767225600000000.4.9.1.0");
     EXPECT_EQ(catalog[TensorId(0)].form().shape(), (Shape{1, 2}));
     EXPECT_THAT(catalog[TensorId(0)].attributes(), ElementsAre(Attribute{"FFTS+ slice", "thread 1 of 2"}));
+    EXPECT_THAT(problemTexts(catalog), ElementsAre(HasSubstr("only 1 of its operator's 2 slices")));
 }
 
 TEST_F(Container, TellsScalarsFromUnrecordedShapesAndKeepsUnknownTypes) {

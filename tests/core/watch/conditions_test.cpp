@@ -115,6 +115,15 @@ TEST_F(Watch, ChangeSpansManyStepsAndForms) {
               "hit abs_mean_update_ratio_gt=1 | hit abs_mean_update_ratio_gt=0.5 | hit abs_mean_update_ratio_gt=3");
 }
 
+TEST_F(Watch, ComplexChangeIsNotOnlyOfMagnitudeAndIntegersDoNotSaturate) {
+    setStep(0, npyFile("<c8", "(1,)", bytesOf<float>({3, 4})));
+    setStep(1, npyFile("<c8", "(1,)", bytesOf<float>({-3, -4})));
+    EXPECT_EQ(inStep1("not_changed") + inStep1("change_too_large", "abs_mean_update_ratio_gt = 1"),
+              "passhit abs_mean_update_ratio_gt=2");
+    setStep(1, npyFile("|u1", "(1,)", "\xFF"));
+    EXPECT_EQ(inStep1("saturation"), "pass");
+}
+
 TEST_F(Watch, ConditionsOnTheLimitsOfTheType) {
     setStep(0, npyFile("<f2", "(4,)", halves({0, 3, 0, 4})));
     setStep(1, npyFile("<f2", "(4,)", halves({-65504, 1e-6, 2e-6, 0})));
@@ -145,11 +154,10 @@ TEST_F(Watch, DeviceOverflowGoesByTheIdsInsideTheRecord) {
     folder.write("Opdebug.Node_OpDebug.9.7.1767225600000300", overflowRecord(7, 5));
     folder.write("Opdebug.Node_OpDebug.77.7.1767225600000400", overflowRecord(7, 77));
     const CheckResult checked = result("is_overflow");
-    ASSERT_EQ(outcomeText(checked), "hit overflow=1");
+    ASSERT_EQ(outcomeText(checked), "hit overflow=1 | hit overflow=1");
     EXPECT_EQ(checked.tensorOf(checked.hits[0]).execution().time, 1767225600000200);
     EXPECT_THAT(checked.evidenceOf(checked.hits[0]), testing::AllOf(HasSubstr("AI Core"), HasSubstr("floating-point")));
-    ASSERT_EQ(checked.problems.size(), 1);
-    EXPECT_THAT(checked.problems[0].text(), HasSubstr("0400: an overflow"));
+    EXPECT_EQ(checked.tensorOf(checked.hits[1]).op(), "task 77 of stream 7");
 }
 
 TEST_F(Watch, StatisticsAreCheckedAsFarAsTheyGo) {

@@ -134,7 +134,7 @@ TEST(Follow, WaitsForAFileThatIsStillGrowing) {
 
 TEST(Follow, TellsOfEachHitOnce) {
     const TempFolder folder;
-    DumpReader reader({folder.path()}, {.willReadAgain = true});
+    DumpReader reader({folder.path()}, {.willReadAgain = true, .keepsDeletedSteps = true});
     NewHits fresh;
     const auto look = [&] {
         const auto evaluator = std::make_shared<Evaluator>(must(reader.read({})), std::make_shared<ValueCache>());
@@ -146,6 +146,8 @@ TEST(Follow, TellsOfEachHitOnce) {
     folder.write(mindsporePath(0, "Add-op1"), floatNpy({NAN}));
     folder.write(mindsporePath(1, "Add-op2"), floatNpy({NAN}));
     EXPECT_EQ(look(), 2);
+    std::filesystem::remove_all(folder / "rank_0/Net/0/0");
+    EXPECT_EQ(must(reader.read({})).size(), 3);
 }
 
 } // namespace
