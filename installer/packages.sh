@@ -7,7 +7,7 @@ declare -A groups=(
              libprotobuf-dev protobuf-compiler libtbb-dev libtomlplusplus-dev libutfcpp-dev libxxhash-dev libzstd-dev
              rapidjson-dev"
     [window]="qt6-base-dev qt6-svg-dev qt6-qpa-plugins libgl-dev libqcustomplot-dev bootstrap-icons fonts-inter
-              fonts-dejavu-core"
+              fonts-dejavu-core graphviz"
     [test]="libgtest-dev libgmock-dev librapidcheck-dev"
     [bench]="python3-numpy"
     [lint]="git clang-format-19 clang-tidy-19 mypy python3-numpy shellcheck"

@@ -40,6 +40,9 @@ public:
                    "dumpscope-cli stats DUMP --step 2 --op '*MatMul*'");
         addCheck(*addReading("check", "Check watchpoints", runCheck,
                              "dumpscope-cli check DUMP --watch rules.toml --output hits.html"));
+        addReading("graph", "Print the graphs of a run or of one file", runGraph,
+                   "dumpscope-cli graph model.om --format json")
+            ->add_flag("--infer", m_arguments.infersGraph, "Infer the edges from the dump even if it has a graph");
         addExport(*addReading("export", "Write tensors as .npy files, in logical layout", runExport,
                               "dumpscope-cli export DUMP --op Conv2D-op4 --step 1 --output tensors"));
         CLI::App* demo =
@@ -108,6 +111,9 @@ private:
         addParsed(app, "--as", "[OP[:IO:SLOT]=]TYPE[,SHAPE[,LAYOUT]]",
                   "Read untyped entries as this, such as 'exception*:input:0=float16,4x64'", Reinterpretation::parse,
                   [this](Reinterpretation as) { m_arguments.reinterpretations.push_back(std::move(as)); });
+        app.add_option("--graph", m_arguments.graphs, "A graph file for the dump, if none lies beside it")
+            ->type_name("FILE")
+            ->allow_extra_args(false);
         app.add_option_function<std::size_t>(
                "--threads", [this](std::size_t count) { limitThreads(count); }, "Use at most this many threads")
             ->check(CLI::Range(1, 65536).description(""));

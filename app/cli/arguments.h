@@ -19,8 +19,11 @@ struct Arguments {
     std::string output;
     TensorFilter filter;
     std::vector<Reinterpretation> reinterpretations;
+    std::vector<std::string> graphs;
     std::optional<std::size_t> threads;
     bool useCache = true;
+
+    bool infersGraph = false;
 
     std::string watchFile;
     bool recommended = false;

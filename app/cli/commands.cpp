@@ -4,6 +4,7 @@
 #include "core/base/text.h"
 #include "core/demo/demo.h"
 #include "core/dump/scan.h"
+#include "core/report/graph_report.h"
 #include "core/report/stats_report.h"
 
 #include <fmt/core.h>
@@ -46,9 +47,9 @@ Result<> refuseUnwritable(const Arguments& arguments) {
 OpenDump::OpenDump(const Arguments& arguments, std::vector<std::string> paths, bool everyStep,
                    OpenTensorHandler whileOpen)
     : m_arguments(arguments),
-      m_reader(std::move(paths),
-               {everyStep ? NumberSet() : arguments.filter.steps, arguments.filter.ranks, arguments.reinterpretations,
-                arguments.useCache ? defaultCacheFolder() : "", arguments.follow, std::move(whileOpen)}) {}
+      m_reader(std::move(paths), {everyStep ? NumberSet() : arguments.filter.steps, arguments.filter.ranks,
+                                  arguments.reinterpretations, arguments.useCache ? defaultCacheFolder() : "",
+                                  arguments.follow, std::move(whileOpen), arguments.graphs, arguments.follow}) {}
 
 OpenDump::~OpenDump() {
     if (const Result<> saved = m_reader.saveIndex(); !saved) {
@@ -99,6 +100,24 @@ Result<ExitCode> runStats(const Arguments& arguments, const Job& job) {
         }
     }
     return exitCodeFor(false, !problems.empty(), !tensors.empty());
+}
+
+Result<ExitCode> runGraph(const Arguments& arguments, const Job& job) {
+    OpenDump dump(arguments, arguments.paths);
+    ASSIGN_OR_RETURN(const Catalog catalog, dump.read(job));
+    const std::optional<Place> place = placeToShow(catalog, arguments.filter, {});
+    FlowCache flows;
+    ASSIGN_OR_RETURN(Networks networks, networksOf(catalog, place, flows, job));
+    if (place && (arguments.infersGraph || networks.networks.front().isInferred())) {
+        RETURN_IF_ERROR(
+            scan(catalog, selectTensors(catalog, {NumberSet::only(place->step), NumberSet::only(place->rank)}), job));
+        ASSIGN_OR_RETURN(const Flow flow, Flow::of(catalog, chunksOf(catalog, *place), {.usesGraph = false}, job));
+        networks.networks.resize(arguments.infersGraph ? 1 : networks.networks.size());
+        networks.networks.front() = {std::make_shared<const Graph>(inferGraph(catalog, flow))};
+    }
+    RETURN_IF_ERROR(deliver(graphReport(catalog, networks), arguments, arguments.output, job));
+    return exitCodeFor(false, !networks.networks.empty() && !(networks.problems.empty() && catalog.problems().empty()),
+                       !networks.networks.empty());
 }
 
 Result<ExitCode> runExport(const Arguments& arguments, const Job& job) {

@@ -58,6 +58,7 @@ int run(int argc, char** argv) {
     parser.addOptions(
         {{"view", "Start in this view.", "VIEW"},
          {"select", "Select the first operator with this name, scope or glob.", "OP_GLOB"},
+         {"graph", "A graph file for the dump, if none lies beside it.", "FILE"},
          {"theme", "light or dark.", "THEME"},
          {"screenshot", "Wait until loading is done, save the window, and exit. Needs no display.", "FILE.png"}});
     if (!parser.parse(QApplication::arguments())) {
@@ -85,6 +86,9 @@ int run(int argc, char** argv) {
     std::ranges::transform(parser.positionalArguments(), std::back_inserter(paths), toPath);
     if (!paths.empty()) {
         window.session().open(std::move(paths));
+    }
+    for (const QString& graph : parser.values("graph")) {
+        window.session().attachGraph(toPath(graph));
     }
     if (parser.isSet("select")) {
         window.selectWhenLoaded(parser.value("select").toStdString());

@@ -1,5 +1,7 @@
 #include "core/dump/catalog.h"
 
+#include "core/dump/graph_set.h"
+
 #include <algorithm>
 
 namespace dumpscope {
@@ -50,6 +52,11 @@ std::vector<Attribute> TensorView::attributes() const {
 void Catalog::append(std::shared_ptr<const Chunk> chunk) {
     m_starts.push_back(size() + chunk->tensors.size());
     m_chunks.push_back(std::move(chunk));
+}
+
+const GraphSet& Catalog::graphs() const {
+    static const GraphSet kNone;
+    return m_notes->graphs ? *m_notes->graphs : kNone;
 }
 
 TensorView Catalog::operator[](TensorId id) const {

@@ -58,6 +58,8 @@ private:
     TensorId m_id;
 };
 
+class GraphSet;
+
 struct GraphKey {
     std::string run;
     std::optional<std::int64_t> rank;
@@ -75,6 +77,10 @@ struct CatalogNotes {
     /// The steps in which each graph ran, dumped or not, in order.
     std::map<GraphKey, std::vector<std::int64_t>> histories;
     std::vector<Error> problems;
+    /// Null if there are none.
+    std::shared_ptr<const GraphSet> graphs;
+    /// The host's log files.
+    std::vector<std::string> logs;
 };
 
 /// The one model of a dump, whatever its format. A copy is a snapshot that shares all records with the original.
@@ -91,6 +97,9 @@ public:
 
     const Pools& pools() const { return *m_pools; }
     const CatalogNotes& notes() const { return *m_notes; }
+    const GraphSet& graphs() const;
+    /// Whether both are the same snapshot.
+    bool isSameAs(const Catalog& other) const { return m_notes == other.m_notes && m_chunks == other.m_chunks; }
     const ChunkList& chunks() const { return m_chunks; }
     bool hasSeveralRuns() const {
         return !m_chunks.empty() && m_chunks.front()->place.run != m_chunks.back()->place.run;

@@ -15,6 +15,7 @@
 #include <deque>
 #include <map>
 #include <ranges>
+#include <set>
 
 namespace dumpscope {
 namespace {
@@ -74,12 +75,14 @@ Result<std::vector<cann::OverflowEvent>> readOverflowEvents(const PlannedFile& p
 class ChunkBuilder {
 public:
     explicit ChunkBuilder(const BuildContext& context) : m_context(context), m_strings(context.pools.strings) {
+        m_graphs = context.graphs.entriesFor(context.place);
         m_chunk->place = context.place;
         m_chunk->signature = context.signature;
     }
 
     void add(const PlannedExecution& planned) {
         m_op = planned.record;
+        m_isNamedByHeader = false;
         m_op.firstTensor = static_cast<std::uint32_t>(m_chunk->tensors.size());
         m_op.firstAttribute = static_cast<std::uint32_t>(m_chunk->attributes.size());
         m_chunk->attributes.insert(m_chunk->attributes.end(), planned.attributes.begin(), planned.attributes.end());
@@ -98,6 +101,7 @@ public:
         m_op.tensorCount = static_cast<std::uint32_t>(m_chunk->tensors.size()) - m_op.firstTensor;
         m_op.attributeCount = static_cast<std::uint32_t>(m_chunk->attributes.size()) - m_op.firstAttribute;
         if (m_op.tensorCount > 0) {
+            takeFullName();
             m_chunk->executions.push_back(m_op);
         }
     }
@@ -173,6 +177,7 @@ private:
         ASSIGN_OR_RETURN(cann::Container container, cann::readContainer(file, planned.meaning.parts.op.thread));
         OperatorEntry& op = container.op;
         m_op.name = op.name.empty() ? m_op.name : m_strings.intern(op.name);
+        m_isNamedByHeader = !op.name.empty();
         m_op.isException |= container.isException;
         const auto isUntyped = [](const TensorEntry& t) {
             return t.io <= Direction::Output && t.array.spec.type == ElementType::Untyped;
@@ -232,11 +237,11 @@ private:
                     .typeName = spec.typeName,
                     .shape = spec.logicalShape ? spec.logicalShape : spec.shape};
         }
-        const TensorRecord& record = m_chunk->tensors.emplace_back(TensorRecord{
-            static_cast<std::uint32_t>(m_chunk->executions.size()),
-            addFile(planned, file != nullptr ? file->stamp() : FileStamp()), m_context.pools.formOf(tensor.array.spec),
-            m_strings.intern(tensor.argument), m_strings.intern(tensor.original), tensor.slot, tensor.array.offset,
-            tensor.io, tensor.content});
+        const TensorRecord& record = m_chunk->tensors.emplace_back(
+            TensorRecord{static_cast<std::uint32_t>(m_chunk->executions.size()),
+                         addFile(planned, file != nullptr ? file->stamp() : FileStamp()), formOf(tensor),
+                         m_strings.intern(tensor.argument), m_strings.intern(tensor.original), tensor.slot,
+                         tensor.array.offset, tensor.io, tensor.content});
         const TensorForm& form = m_context.pools.forms[record.form];
         const std::size_t index = m_chunk->tensors.size() - 1;
         if (tensor.content == Content::Statistics && tensor.recorded) {
@@ -253,6 +258,30 @@ private:
                 m_context.whileOpen(contentKey(m_chunk->files.back(), record), {file, record.offset, &form});
             }
         }
+    }
+
+    /// Graphs can be large, so they are read only for what the dump leaves open.
+    std::optional<NodeRef> findNode() const {
+        return m_context.graphs.find(m_graphs, m_op.graph, m_strings[m_op.name], {m_context.stop});
+    }
+
+    void takeFullName() {
+        const std::string& name = m_strings[m_op.name];
+        if (!m_graphs.empty() && !m_isNamedByHeader && name.find('/') == std::string::npos &&
+            m_strings[m_op.type] != "Parameter") {
+            const std::optional<NodeRef> node = findNode();
+            m_op.name = node ? m_strings.intern(node->node().name) : m_op.name;
+        }
+    }
+
+    FormId formOf(TensorEntry& tensor) const {
+        const FormId form = m_context.pools.formOf(tensor.array.spec);
+        const bool isOpen = !m_graphs.empty() && tensor.content == Content::Values &&
+                            m_context.pools.forms[form].doubt() != Doubt::None;
+        const std::optional<NodeRef> node = isOpen ? findNode() : std::nullopt;
+        return node && completeFromGraph(*node, tensor.io, tensor.slot, tensor.array.spec)
+                   ? m_context.pools.formOf(tensor.array.spec)
+                   : form;
     }
 
     /// The last that matches counts.
@@ -283,7 +312,9 @@ private:
     StringPool& m_strings;
     std::shared_ptr<Chunk> m_chunk = std::make_shared<Chunk>();
     std::deque<std::pair<std::size_t, Figures>> m_figures;
+    std::vector<std::size_t> m_graphs;
     Execution m_op;
+    bool m_isNamedByHeader = false;
     const PlannedFile* m_lastFile = nullptr;
     StringId m_folder;
     std::optional<OpenFolder> m_openFolder;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/dump/graph_set.h"
 #include "core/dump/plan.h"
 #include "core/dump/reinterpretation.h"
 #include "core/dump/scan.h"
@@ -26,6 +27,7 @@ struct BuildContext {
     const KnownSummaries& known;
     std::span<const Reinterpretation> reinterpretations;
     const OpenTensorHandler& whileOpen;
+    const GraphSet& graphs;
     std::stop_token stop;
 };
 

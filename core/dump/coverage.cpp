@@ -2,6 +2,7 @@
 
 #include "core/base/text.h"
 #include "core/dump/dump_file.h"
+#include "core/dump/graph_set.h"
 #include "core/dump/query.h"
 
 #include <fmt/format.h>
@@ -160,6 +161,9 @@ std::string whyEmpty(const Catalog& catalog) {
     const std::string where = fmt::to_string(fmt::join(catalog.notes().paths, ", "));
     if (!catalog.problems().empty()) {
         return fmt::format("No file in {} could be read.", where);
+    }
+    if (!catalog.graphs().entries().empty() && catalog.notes().folders.empty()) {
+        return fmt::format("Nothing was checked: {} has a graph, but no tensors.", where);
     }
     if (!catalog.notes().folders.empty()) {
         return fmt::format("The dump files in {} hold no tensors, or none that were selected.", where);

@@ -3,6 +3,7 @@
 #include "core/base/hash.h"
 #include "core/base/pool.h"
 #include "core/dump/chunk_builder.h"
+#include "core/dump/graph_search.h"
 #include "core/dump/index_file.h"
 #include "core/formats/mindspore/execution_order.h"
 
@@ -10,6 +11,7 @@
 #include <cstdlib>
 #include <numeric>
 #include <set>
+#include <utility>
 
 namespace dumpscope {
 namespace {
@@ -43,7 +45,7 @@ std::uint64_t signatureOf(const Unit& unit, const ReadOptions& options, const Jo
             sum += part;
         });
     }
-    return sum | 1;
+    return sum;
 }
 
 std::vector<std::span<const PlannedExecution>> batchesOf(std::span<const PlannedExecution> executions) {
@@ -137,8 +139,9 @@ public:
 
     void read(std::size_t index, const Unit& unit) {
         const ReadOptions& options = m_reader.m_options;
-        const std::uint64_t signature =
-            m_reader.m_index || options.willReadAgain ? signatureOf(unit, options, m_job) : 0;
+        const std::uint64_t signature = m_reader.m_index || options.willReadAgain
+                                            ? (signatureOf(unit, options, m_job) ^ m_reader.m_graphsSignature) | 1
+                                            : 0;
         ChunkList earlier = earlierChunks(unit.place);
         if (m_job.stopped()) {
             return;
@@ -154,8 +157,8 @@ public:
             return;
         }
         const KnownSummaries known(std::move(earlier));
-        const BuildContext context{*m_reader.m_pools,         unit.place,        signature, known,
-                                   options.reinterpretations, options.whileOpen, m_job.stop};
+        const BuildContext context{*m_reader.m_pools,         unit.place,        signature,          known,
+                                   options.reinterpretations, options.whileOpen, *m_reader.m_graphs, m_job.stop};
         const Plan plan = planUnit(unit, m_reader.m_pools->strings, m_job.stop);
         const auto batches = batchesOf(plan.executions);
         const std::uint64_t files = fileCount(unit);
@@ -195,8 +198,22 @@ DumpReader::~DumpReader() = default;
 
 Result<Catalog> DumpReader::read(const Job& job, const SnapshotHandler& onSnapshot) {
     ASSIGN_OR_RETURN(Discovery discovery, discover(m_paths, job));
+    std::vector<GraphSet::Entry> graphs = takeGraphsFrom(discovery.folders);
+    for (const std::string& path : m_options.graphs) {
+        RETURN_IF_ERROR(stampOf(path));
+        graphs.insert(graphs.begin(), {path});
+    }
     std::vector<Unit> units = placeFolders(std::move(discovery.folders));
-    const std::shared_ptr<const CatalogNotes> notes = notesOf(discovery, units);
+    addGraphsBeside(units, graphs);
+    Hash graphsSignature;
+    for (const GraphSet::Entry& entry : graphs) {
+        graphsSignature.add(stampHash({}, entry.path, stampOf(entry.path)));
+    }
+    if (std::exchange(m_graphsSignature, graphsSignature.value()) != graphsSignature.value() || !m_graphs) {
+        m_graphs = std::make_shared<const GraphSet>(std::move(graphs));
+    }
+    const std::shared_ptr<CatalogNotes> notes = notesOf(discovery, units);
+    notes->graphs = m_graphs;
     if (!m_index && !m_options.cacheFolder.empty()) {
         m_index = std::make_unique<IndexFile>(m_options.cacheFolder, notes->paths);
     }

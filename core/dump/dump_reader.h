@@ -21,6 +21,10 @@ struct ReadOptions {
     /// Lets a later `read` skip what has not changed even without an index, at the cost of examining each file.
     bool willReadAgain = false;
     OpenTensorHandler whileOpen;
+    /// Graph files beside those that are found.
+    std::vector<std::string> graphs;
+    /// A later read keeps the steps that a running job has deleted meanwhile, with their figures.
+    bool keepsDeletedSteps = false;
 };
 
 /// Turns folders into a catalog, from names and headers. For one thread at a time.
@@ -45,6 +49,9 @@ private:
     ReadOptions m_options;
     std::shared_ptr<Pools> m_pools = std::make_shared<Pools>();
     std::unique_ptr<IndexFile> m_index;
+    /// Kept as long as its files stay the same, so that they are read once.
+    std::shared_ptr<const GraphSet> m_graphs;
+    std::uint64_t m_graphsSignature = 0;
     /// The places that were read to their end.
     std::map<Place, ChunkList> m_whole;
 };

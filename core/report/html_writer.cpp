@@ -116,7 +116,7 @@ void writeHtml(const Report& report, Output& output, const Job& job) {
     }
     html += "<p>";
     for (const Table& table : report.tables) {
-        if (table.rows > 0 && !table.onlyInJson) {
+        if (table.rows > 0 && table.audience != Audience::Programs) {
             html += fmt::format("<a href=\"#{}\">{} ({})</a>&emsp;", table.key, escaped(table.title),
                                 countText(table.rows));
         }
@@ -131,7 +131,7 @@ void writeHtml(const Report& report, Output& output, const Job& job) {
     }
     output.write(html);
     for (const Table& table : report.tables) {
-        if (table.rows > 0 && !table.onlyInJson) {
+        if (table.rows > 0 && table.audience != Audience::Programs) {
             writeTable(table, output, job);
         }
     }

@@ -115,8 +115,10 @@ void writeJson(const Report& report, Output& output, const Job& job) {
     text.pop_back();
     output.write(text);
     for (const Table& table : report.tables) {
-        output.write(",");
-        writeTable(table, output, job);
+        if (table.audience != Audience::People) {
+            output.write(",");
+            writeTable(table, output, job);
+        }
     }
     output.write("}\n");
 }

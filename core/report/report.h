@@ -57,6 +57,9 @@ struct Column {
     bool isNumber = false;
 };
 
+/// JSON is for programs; the other formats are for people.
+enum class Audience : std::uint8_t { All, Programs, People };
+
 struct Table {
     std::string_view key;
     std::string title;
@@ -66,8 +69,7 @@ struct Table {
     std::function<void(std::size_t row, std::vector<Cell>& cells)> fill;
     /// A terminal shows no more rows than this, and says how many there are.
     std::size_t terminalRows = SIZE_MAX;
-    /// It means nothing to people, or their formats say it in other words.
-    bool onlyInJson = false;
+    Audience audience = Audience::All;
 };
 
 struct Chart {

@@ -41,7 +41,7 @@ void writeTable(const Table& table, Output& output, const Job& job) {
 
 void writeTerminal(const Report& report, Output& output, const Job& job) {
     for (const Table& table : report.tables) {
-        if (table.rows > 0 && !table.onlyInJson) {
+        if (table.rows > 0 && table.audience != Audience::Programs) {
             writeTable(table, output, job);
         }
     }

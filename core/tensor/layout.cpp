@@ -90,6 +90,33 @@ std::vector<Region> splitInLogicalOrder(const Region& region, std::int64_t limit
     return pieces;
 }
 
+Shape indexAt(const Shape& shape, std::int64_t position) {
+    Shape index(shape.size());
+    for (std::size_t axis = shape.size(); axis-- > 0; position /= shape[axis]) {
+        index[axis] = position % shape[axis];
+    }
+    return index;
+}
+
+std::vector<Region> regionsOfRange(const Shape& shape, Range positions) {
+    const Shape strides = rowMajorStrides(shape);
+    std::vector<Region> regions;
+    while (positions.size() > 0) {
+        // The outermost axis along which whole slices can be taken from here.
+        std::size_t axis = 0;
+        while (axis < shape.size() && (positions.begin % strides[axis] != 0 || strides[axis] > positions.size())) {
+            ++axis;
+        }
+        const Shape index = indexAt(shape, positions.begin);
+        Region& region = regions.emplace_back(wholeRegion(shape));
+        for (std::size_t i = 0; i <= axis && i < shape.size(); ++i) {
+            region[i] = {index[i], std::min(shape[i], index[i] + (i == axis ? positions.size() / strides[i] : 1))};
+        }
+        positions.begin += elementCount(region);
+    }
+    return regions;
+}
+
 Shape rowMajorStrides(const Shape& shape) {
     Shape strides(shape.size(), 1);
     for (std::size_t axis = shape.size(); axis > 1; --axis) {

@@ -25,6 +25,12 @@ std::int64_t elementCount(const Region& region);
 /// Cuts `region` into consecutive pieces of its row-major order, each of at most `limit` elements.
 std::vector<Region> splitInLogicalOrder(const Region& region, std::int64_t limit);
 
+/// Regions that hold the elements with these row-major positions, in order.
+std::vector<Region> regionsOfRange(const Shape& shape, Range positions);
+
+/// The index of the element at a row-major position.
+Shape indexAt(const Shape& shape, std::int64_t position);
+
 /// How an index along one logical axis moves through storage. A blocked axis jumps after every `block` indices.
 struct AxisMap {
     std::int64_t stride = 0;

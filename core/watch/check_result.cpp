@@ -4,6 +4,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 namespace dumpscope {
 namespace {
 
@@ -53,6 +55,12 @@ std::string groupTitle(const CheckResult& result, const Outcome& outcome, HitGro
 }
 
 } // namespace
+
+std::vector<TensorId> CheckResult::tensorsHit() const {
+    std::vector<TensorId> tensors;
+    std::ranges::transform(hits, std::back_inserter(tensors), &Outcome::tensor);
+    return tensors;
+}
 
 std::vector<Measurement> CheckResult::measurementsOf(const Outcome& hit) const {
     std::vector<Measurement> all;

@@ -44,6 +44,9 @@ struct CheckResult {
     TensorView tensorOf(const Outcome& outcome) const { return catalog()[outcome.tensor]; }
     const Watchpoint& watchpointOf(const Outcome& outcome) const { return set.watchpoints[outcome.watchpoint]; }
 
+    /// Sorted.
+    std::vector<TensorId> tensorsHit() const;
+
     std::vector<Measurement> measurementsOf(const Outcome& hit) const;
     /// Measured against threshold: "maximum 70144 > 1000".
     std::string evidenceOf(const Outcome& hit) const;

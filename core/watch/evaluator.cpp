@@ -75,9 +75,8 @@ std::shared_ptr<const Evaluator> Evaluator::after(std::shared_ptr<const Evaluato
     if (!earlier || &earlier->catalog().pools() != &catalog.pools()) {
         return std::make_shared<Evaluator>(catalog);
     }
-    const bool isSame =
-        earlier->catalog().chunks() == catalog.chunks() && &earlier->catalog().notes() == &catalog.notes();
-    return isSame ? std::move(earlier) : std::make_shared<const Evaluator>(catalog, earlier->m_values);
+    return earlier->catalog().isSameAs(catalog) ? std::move(earlier)
+                                                : std::make_shared<const Evaluator>(catalog, earlier->m_values);
 }
 
 const PreviousSteps& Evaluator::previousSteps() const {

@@ -9,12 +9,15 @@
 #include "ui/tensors/tensor_text.h"
 #include "ui/watch/watch_controller.h"
 #include "ui/widgets/histogram_plot.h"
+#include "ui/widgets/link_list.h"
 #include "ui/widgets/table.h"
 #include "ui/widgets/text.h"
 #include "ui/widgets/theme.h"
 
 #include <QBoxLayout>
 #include <QPushButton>
+
+#include <algorithm>
 
 namespace dumpscope::ui {
 namespace {
@@ -41,7 +44,7 @@ OperatorPanel::OperatorPanel(Session& session, WatchController& watch)
     : m_session(session), m_title(new ElidedLabel("title")), m_name(new WrappedText), m_place(new WrappedText("dim")),
       m_ports(new PortList), m_figures(new FiguresGrid), m_notes(new WrappedText("dim")),
       m_histogram(new HistogramPlot), m_sourceHeading(plainLabel(tr("Source"), "heading")), m_source(new WrappedText),
-      m_attributes(new WrappedText) {
+      m_attributes(new WrappedText), m_tensorPart(new QWidget) {
     setMinimumWidth(290);
     setWidgetResizable(true);
     setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
@@ -58,11 +61,20 @@ OperatorPanel::OperatorPanel(Session& session, WatchController& watch)
     auto* layout = new QVBoxLayout(content);
     layout->setContentsMargins(14, 12, 14, 14);
     layout->setSpacing(5);
-    for (QWidget* part : std::initializer_list<QWidget*>{m_title, m_name, m_place, nullptr, m_ports, nullptr, m_figures,
-                                                         m_notes, m_histogram}) {
-        part != nullptr ? layout->addWidget(part) : layout->addSpacing(5);
+    auto* tensorLayout = new QVBoxLayout(m_tensorPart);
+    tensorLayout->setContentsMargins(0, 5, 0, 0);
+    tensorLayout->setSpacing(8);
+    for (QWidget* part : std::initializer_list<QWidget*>{m_ports, m_figures, m_notes, m_histogram}) {
+        tensorLayout->addWidget(part);
     }
-    addButtons(layout, watch);
+    addButtons(tensorLayout, watch);
+    m_neighbours = {{{plainLabel({}, "heading"), new LinkList(tr("Producers"))},
+                     {plainLabel({}, "heading"), new LinkList(tr("Consumers"))}}};
+    for (QWidget* part :
+         std::initializer_list<QWidget*>{m_title, m_name, m_place, m_tensorPart, m_neighbours[0].first,
+                                         m_neighbours[0].second, m_neighbours[1].first, m_neighbours[1].second}) {
+        layout->addWidget(part);
+    }
     for (QWidget* part : std::initializer_list<QWidget*>{plainLabel(tr("Details"), "heading"), m_attributes,
                                                          m_sourceHeading, m_source}) {
         layout->addWidget(part);
@@ -73,6 +85,8 @@ OperatorPanel::OperatorPanel(Session& session, WatchController& watch)
     connect(m_ports, &PortList::chosen, this, [this](const TensorView& tensor) { m_session.select(tensor); });
     connect(&session, &Session::selectionChanged, this, &OperatorPanel::showSelection);
     connect(&session, &Session::contentChanged, this, &OperatorPanel::showFigures);
+    connect(&session, &Session::stateChanged, this, &OperatorPanel::loadContext);
+    connect(&session, &Session::nodeInspected, this, &OperatorPanel::showNode);
 }
 
 void OperatorPanel::addButtons(QVBoxLayout* layout, WatchController& watch) {
@@ -103,6 +117,7 @@ void OperatorPanel::showSelection() {
     const std::optional<TensorView> tensor = m_session.selection();
     widget()->setVisible(tensor.has_value());
     m_lane.drop();
+    m_contextLane.drop();
     showFigures();
     if (!tensor) {
         return;
@@ -114,7 +129,9 @@ void OperatorPanel::showSelection() {
     m_place->setContent(placeLine(*tensor));
     m_export->setEnabled(tensor->content() == Content::Values);
     m_setType->setVisible(canReinterpret(*tensor));
-    showAttributes(*tensor);
+    m_tensorPart->show();
+    showContext({});
+    loadContext();
     computeHistogram(*tensor);
 }
 
@@ -134,29 +151,67 @@ void OperatorPanel::showFigures() {
     }
 }
 
-void OperatorPanel::showAttributes(const TensorView& tensor) {
+void OperatorPanel::showNode(const OperatorContext& node) {
+    widget()->show();
+    m_tensorPart->hide();
+    m_title->setFullText(toQt(node.type));
+    m_name->setContent(toQt(node.name));
+    m_place->setContent(m_session.catalog().size() > 0 ? tr("Not dumped in this step.") : QString());
+    showContext(node);
+}
+
+void OperatorPanel::loadContext() {
+    if (const std::optional<TensorView> tensor = m_session.selection()) {
+        m_contextLane.run(
+            [catalog = m_session.catalog(), id = tensor->id(), flows = m_session.flows()](const Job& job) {
+                return flows->get(catalog, catalog[id].place(), job).map([&](const auto& flow) {
+                    return contextOfExecution(catalog, *flow, id);
+                });
+            },
+            [this](const Result<OperatorContext>& context) { showContext(context.value_or(OperatorContext())); });
+    }
+}
+
+void OperatorPanel::showContext(const OperatorContext& context) {
+    std::vector<Attribute> attributes;
+    if (const std::optional<TensorView> tensor = m_session.selection()) {
+        attributes = tensor->attributes();
+        attributes.insert(attributes.begin(),
+                          {{tr("device shape").toStdString(), shapeString(tensor->form().deviceShape()).toStdString()},
+                           {tr("before fusion").toStdString(),
+                            tensor->original().starts_with(tensor->op() + ":") ? "" : tensor->original()},
+                           {tr("module").toStdString(), std::string(afterLast(tensor->scope(), '/'))},
+                           {tr("file").toStdString(), tensor->path()}});
+    }
+    attributes.insert(attributes.end(), context.attributes.begin(), context.attributes.end());
+    attributes.push_back({std::string(kSourceAttribute), context.sourceLines});
     QString source;
     std::vector<std::pair<QString, QString>> lines;
-    const auto add = [&](const QString& name, const QString& value) {
-        if (!value.isEmpty()) {
-            lines.emplace_back(name, value);
-        }
-    };
-    add(tr("device shape"), shapeString(tensor.form().deviceShape()));
-    add(tr("before fusion"), toQt(tensor.original()));
-    add(tr("module"), toQt(afterLast(tensor.scope(), '/')));
-    add(tr("file"), toQt(tensor.path()));
-    for (const Attribute& attribute : tensor.attributes()) {
-        if (attribute.name == kSourceAttribute || attribute.name == cann::kLogAttribute) {
-            m_sourceHeading->setText(attribute.name == kSourceAttribute ? tr("Source") : tr("Log"));
-            source = toQt(attribute.value);
-        } else {
-            add(toQt(attribute.name), toQt(attribute.value));
+    for (const auto& [name, value] : attributes) {
+        if (!value.empty() && (name == kSourceAttribute || name == cann::kLogAttribute)) {
+            m_sourceHeading->setText(name == kSourceAttribute ? tr("Source") : tr("Log"));
+            source = toQt(value);
+        } else if (!value.empty()) {
+            lines.emplace_back(toQt(name), toQt(value));
         }
     }
     m_sourceHeading->setVisible(!source.isEmpty());
     m_source->setContent(source.trimmed());
     m_attributes->setPairs(lines);
+
+    for (const auto& [widgets, neighbours] :
+         {std::pair(m_neighbours[0], &context.producers), std::pair(m_neighbours[1], &context.consumers)}) {
+        std::vector<LinkList::Link> links;
+        for (const OperatorContext::Neighbour& neighbour : *neighbours) {
+            links.push_back({toQt(neighbour.name), [this, catalog = m_session.catalog(), id = neighbour.tensor] {
+                                 m_session.reveal(catalog[id]);
+                             }});
+        }
+        const bool isInferred = std::ranges::any_of(*neighbours, &OperatorContext::Neighbour::isInferred);
+        widgets.first->setText(widgets.second->accessibleName() + (isInferred ? tr(" (inferred)") : QString()));
+        widgets.first->setVisible(!links.empty());
+        widgets.second->setLinks(std::move(links));
+    }
 }
 
 void OperatorPanel::computeHistogram(const TensorView& tensor) {

@@ -4,6 +4,8 @@
 
 #include <QScrollArea>
 
+#include <array>
+
 class QLabel;
 class QPushButton;
 class QVBoxLayout;
@@ -13,6 +15,7 @@ namespace dumpscope::ui {
 class ElidedLabel;
 class FiguresGrid;
 class HistogramPlot;
+class LinkList;
 class PortList;
 class WatchController;
 class WrappedText;
@@ -29,7 +32,9 @@ private:
     void addButtons(QVBoxLayout* layout, WatchController& watch);
     void showSelection();
     void showFigures();
-    void showAttributes(const TensorView& tensor);
+    void showNode(const OperatorContext& node);
+    void showContext(const OperatorContext& context);
+    void loadContext();
     void computeHistogram(const TensorView& tensor);
 
     Session& m_session;
@@ -45,6 +50,10 @@ private:
     QLabel* m_sourceHeading;
     WrappedText* m_source;
     WrappedText* m_attributes;
+    QWidget* m_tensorPart;
+    /// Producers, then consumers.
+    std::array<std::pair<QLabel*, LinkList*>, 2> m_neighbours{};
+    JobLane m_contextLane;
     JobLane m_lane;
 };
 

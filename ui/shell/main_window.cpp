@@ -1,5 +1,6 @@
 #include "ui/shell/main_window.h"
 
+#include "ui/graph/graph_panel.h"
 #include "ui/operator/operator_panel.h"
 #include "ui/shell/banner.h"
 #include "ui/shell/problems_model.h"
@@ -91,6 +92,12 @@ MainWindow::MainWindow() : m_topBar(new TopBar(m_session)) {
     }
     connect(&m_session, &Session::dumpChanged, this, &MainWindow::showDump);
     connect(&m_session, &Session::stateChanged, this, &MainWindow::selectPending);
+    connect(&m_session, &Session::stateChanged, this, [this] {
+        if (m_session.state() == Session::State::Ready && m_session.catalog().size() == 0 &&
+            !m_session.catalog().graphs().entries().empty()) {
+            showView("graph");
+        }
+    });
     m_session.close();
     m_watch.loadSaved();
 }
@@ -105,6 +112,7 @@ QWidget* MainWindow::buildWorkspace() {
     m_views = new QTabWidget;
     m_tensors = new TensorsPanel(m_session, m_watch);
     addView("tensors", tr("Tensors"), m_tensors);
+    addView("graph", tr("Graph"), new GraphPanel(m_session, m_watch));
     QSplitter* upper = splitter(Qt::Horizontal, {new ScopePanel(m_session, m_watch), m_views}, {220, 1}, 1);
     QSplitter* left = splitter(Qt::Vertical, {upper, buildBottomTabs()}, {1, 220}, 0);
     m_splitters = {upper, left, splitter(Qt::Horizontal, {left, new OperatorPanel(m_session, m_watch)}, {1, 330}, 0)};

@@ -33,6 +33,7 @@ void Session::open(std::vector<std::string> paths) {
     m_options = {.cacheFolder = defaultCacheFolder(), .willReadAgain = true};
     m_reader = std::make_shared<DumpReader>(m_paths, m_options);
     m_catalog = {};
+    m_flows = std::make_shared<FlowCache>();
     m_coverage = {};
     m_problems.clear();
     m_history.clear();
@@ -68,6 +69,18 @@ void Session::reinterpret(Reinterpretation reinterpretation) {
     m_options.reinterpretations.push_back(std::move(reinterpretation));
     m_reader = std::make_shared<DumpReader>(m_paths, m_options);
     reload();
+}
+
+void Session::attachGraph(const std::string& path) {
+    m_options.graphs.push_back(path);
+    m_reader = std::make_shared<DumpReader>(m_paths, m_options);
+    reload();
+}
+
+void Session::inspect(const OperatorContext& node) {
+    m_history.clear();
+    Q_EMIT selectionChanged();
+    Q_EMIT nodeInspected(node);
 }
 
 void Session::setFollowing(bool following) {

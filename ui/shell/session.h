@@ -3,6 +3,7 @@
 #include "core/dump/coverage.h"
 #include "core/dump/dump_reader.h"
 #include "core/dump/query.h"
+#include "core/flow/operator_context.h"
 #include "core/watch/follow.h"
 #include "ui/shell/job_lane.h"
 
@@ -25,6 +26,7 @@ public:
     void reload();
     void close();
     void reinterpret(Reinterpretation reinterpretation);
+    void attachGraph(const std::string& path);
     void setFollowing(bool following);
 
     State state() const { return m_state; }
@@ -32,6 +34,7 @@ public:
     bool isFollowing() const { return m_following; }
     const std::vector<std::string>& paths() const { return m_paths; }
     const Catalog& catalog() const { return m_catalog; }
+    const std::shared_ptr<FlowCache>& flows() const { return m_flows; }
     const Coverage& coverage() const { return m_coverage; }
     const std::vector<Error>& problems() const { return m_problems; }
 
@@ -40,6 +43,8 @@ public:
     void select(const TensorView& tensor, bool remembered = false);
     /// Selects it, and changes the filter if that hides it.
     void reveal(const TensorView& tensor);
+    /// Selects a node of the graph of which the dump has nothing.
+    void inspect(const OperatorContext& node);
     bool canGo(int direction) const;
     void go(int direction);
 
@@ -64,6 +69,9 @@ Q_SIGNALS:
     void contentChanged();
     void coverageChanged();
     void selectionChanged();
+    void nodeInspected(const dumpscope::OperatorContext& node);
+    /// The selection was made by a jump from a hit or a finding.
+    void hitRevealed();
     void filterChanged();
     /// An empty stage means that nothing is running.
     void progressed(const dumpscope::Progress& progress);
@@ -83,6 +91,7 @@ private:
     ReadOptions m_options;
     std::shared_ptr<DumpReader> m_reader;
     Catalog m_catalog;
+    std::shared_ptr<FlowCache> m_flows;
     Coverage m_coverage;
     std::vector<Error> m_problems;
     TensorFilter m_filter;

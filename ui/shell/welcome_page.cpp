@@ -1,11 +1,10 @@
 #include "ui/shell/welcome_page.h"
 
-#include "ui/widgets/table.h"
+#include "ui/widgets/link_list.h"
 #include "ui/widgets/text.h"
 
 #include <QAction>
 #include <QBoxLayout>
-#include <QListWidget>
 #include <QPushButton>
 #include <QSettings>
 
@@ -13,7 +12,6 @@ namespace dumpscope::ui {
 namespace {
 
 constexpr int kMostRecent = 8;
-constexpr int kRowHeight = 28;
 
 } // namespace
 
@@ -29,7 +27,7 @@ void addRecentPath(const QString& path) {
 }
 
 WelcomePage::WelcomePage(const QList<QAction*>& actions)
-    : m_recentHeading(plainLabel(tr("Recent"), "heading")), m_recent(new QListWidget) {
+    : m_recentHeading(plainLabel(tr("Recent"), "heading")), m_recent(new LinkList(tr("Recent dumps"))) {
     auto* logo = new QLabel;
     logo->setPixmap(QIcon(":/dumpscope.svg").pixmap(QSize(56, 56), devicePixelRatio()));
     QLabel* purpose = plainLabel(
@@ -46,17 +44,6 @@ WelcomePage::WelcomePage(const QList<QAction*>& actions)
         button->setMinimumHeight(34);
         connect(button, &QPushButton::clicked, action, &QAction::trigger);
         buttons->addWidget(button);
-    }
-    m_recent->setAccessibleName(tr("Recent dumps"));
-    m_recent->setItemDelegate(new CellDelegate(m_recent));
-    m_recent->setCursor(Qt::PointingHandCursor);
-    m_recent->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
-    for (const auto chosen : {&QListWidget::itemClicked, &QListWidget::itemActivated}) {
-        connect(m_recent, chosen, this, [this](const QListWidgetItem* item) {
-            if (isVisible()) {
-                Q_EMIT recentChosen(item->text());
-            }
-        });
     }
 
     auto* card = new QFrame;
@@ -81,15 +68,11 @@ WelcomePage::WelcomePage(const QList<QAction*>& actions)
 }
 
 void WelcomePage::showEvent(QShowEvent* /*event*/) {
-    m_recent->clear();
+    std::vector<LinkList::Link> links;
     for (const QString& path : recentPaths()) {
-        auto* item = new QListWidgetItem(path, m_recent);
-        item->setData(IsNameRole, true);
-        item->setToolTip(plainToolTip(path));
-        item->setSizeHint({0, kRowHeight});
+        links.push_back({path, [this, path] { Q_EMIT recentChosen(path); }});
     }
-    m_recent->setFixedHeight(m_recent->count() * kRowHeight + 2);
-    m_recent->setVisible(m_recent->count() > 0);
+    m_recent->setLinks(std::move(links));
     m_recentHeading->setVisible(m_recent->count() > 0);
 }
 

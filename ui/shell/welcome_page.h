@@ -3,9 +3,10 @@
 #include <QWidget>
 
 class QAction;
-class QListWidget;
 
 namespace dumpscope::ui {
+
+class LinkList;
 
 /// The paths that were opened last, newest first. They are kept in the settings.
 QStringList recentPaths();
@@ -27,7 +28,7 @@ protected:
 
 private:
     QWidget* m_recentHeading;
-    QListWidget* m_recent;
+    LinkList* m_recent;
 };
 
 } // namespace dumpscope::ui

@@ -24,9 +24,7 @@ HitsPanel::HitsPanel(Session& session, WatchController& watch)
     m_status->setAccessibleName(tr("Outcome of the check"));
     m_status->setContentsMargins(8, 0, 8, 0);
 
-    auto* bar = new QToolBar;
-    bar->setIconSize({14, 14});
-    bar->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
+    QToolBar* bar = panelBar();
     m_export = bar->addAction(icon("box-arrow-up"), tr("&Export report…"), QKeySequence("Ctrl+E"), this,
                               &HitsPanel::exportReport);
     for (const int direction : {1, -1}) {
@@ -122,6 +120,7 @@ void HitsPanel::step(int direction) {
 void HitsPanel::revealRow(int row) {
     if (const Outcome* outcome = row < 0 ? nullptr : m_model->outcomeAt(row)) {
         m_session.reveal(m_model->result().tensorOf(*outcome));
+        Q_EMIT m_session.hitRevealed();
     }
 }
 

@@ -88,9 +88,7 @@ WatchpointsPanel::WatchpointsPanel(Session& session, WatchController& watch)
         tr("A watchpoint checks tensors for NaN, for values past a threshold, or for how they change between steps.\n"
            "Add one, or start with the recommended set."));
     m_view->setContextMenuPolicy(Qt::ActionsContextMenu);
-    auto* bar = new QToolBar;
-    bar->setIconSize({14, 14});
-    bar->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
+    QToolBar* bar = panelBar();
     m_menuActions = {
         bar->addAction(icon("plus-lg"), tr("&Add watchpoint…"), QKeySequence::New, this, [this] { m_watch.add(this); }),
         bar->addAction(icon("stars"), tr("&Recommended"), &watch, &WatchController::addRecommended)};

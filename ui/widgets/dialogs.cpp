@@ -4,6 +4,7 @@
 
 #include <QDialogButtonBox>
 #include <QFileDialog>
+#include <QToolBar>
 
 namespace dumpscope::ui {
 namespace {
@@ -46,6 +47,13 @@ void askWhereToSave(QWidget* parent, const QString& title, const QString& name, 
     QObject::connect(dialog, &QFileDialog::filterSelected, dialog, followFilter);
     dialog->selectFile(name);
     dialog->open();
+}
+
+QToolBar* panelBar() {
+    auto* bar = new QToolBar;
+    bar->setIconSize({14, 14});
+    bar->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
+    return bar;
 }
 
 QDialogButtonBox* dialogButtons(QDialog* dialog) {

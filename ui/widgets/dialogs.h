@@ -7,6 +7,7 @@
 
 class QDialog;
 class QDialogButtonBox;
+class QToolBar;
 class QWidget;
 
 // No dialog runs an event loop of its own, so results keep arriving behind it and nothing is re-entered.
@@ -20,6 +21,9 @@ void askForFile(QWidget* parent, const QString& title, const QString& filter, Pa
 /// Each filter ends in its one pattern, as "Web page (*.html)" does; that ending is added to a name without one.
 void askWhereToSave(QWidget* parent, const QString& title, const QString& name, const QStringList& filters,
                     PathHandler use);
+
+/// The row of controls at the top of a panel.
+QToolBar* panelBar();
 
 /// OK and Cancel, connected to the dialog, which deletes itself when it closes.
 QDialogButtonBox* dialogButtons(QDialog* dialog);

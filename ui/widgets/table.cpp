@@ -61,7 +61,7 @@ void paintName(QPainter& painter, QRect rect, const QString& name, const QColor&
     const QFontMetrics metrics = painter.fontMetrics();
     const QString shown = metrics.elidedText(name.right(kLongestCell), Qt::ElideLeft, rect.width());
     const QString scopes = shown.left(shown.lastIndexOf('/') + 1);
-    painter.setPen(color == theme().text ? theme().dim : color);
+    painter.setPen(color == theme().faint ? color : theme().dim);
     painter.drawText(rect, Qt::AlignVCenter | Qt::TextSingleLine, scopes);
     rect.setLeft(rect.left() + metrics.horizontalAdvance(scopes));
     painter.setPen(color);
@@ -91,7 +91,9 @@ void CellDelegate::paint(QPainter* painter, const QStyleOptionViewItem& option, 
     }
     const QVariant font = index.data(Qt::FontRole);
     const QVariant foreground = index.data(Qt::ForegroundRole);
-    const QColor color = foreground.isValid() ? foreground.value<QColor>() : theme().text;
+    const QColor color = foreground.isValid()              ? foreground.value<QColor>()
+                         : index.data(IsLinkRole).toBool() ? theme().accent
+                                                           : theme().text;
     const QString text = index.data().toString();
     painter->setFont(font.isValid() ? font.value<QFont>() : option.font);
     if (index.data(IsNameRole).toBool()) {

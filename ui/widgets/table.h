@@ -12,6 +12,8 @@ enum CellRole : std::uint16_t {
     MarkRole = Qt::UserRole,
     /// The text is a name whose scopes are dimmed, and shortened first.
     IsNameRole,
+    /// It is drawn in the colour of links.
+    IsLinkRole,
     /// The row is a heading, and this text runs across all its cells.
     HeadingRole,
 };

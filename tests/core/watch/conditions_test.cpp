@@ -352,8 +352,9 @@ TEST_F(Watch, TheHistoryDecidesThePreviousStep) {
     setStep(5, floatNpy({3}));
     setHistory("0\r\n2\r\n4\r\n5\r\n");
     const CheckResult checked = result("change_too_large", "abs_mean_update_ratio_gt = 0; steps = '2-5'");
-    EXPECT_EQ(outcomeText(checked), "hit abs_mean_update_ratio_gt=2 | unchecked: no previous value: it was not dumped "
-                                    "in step 4, the previous one in the graph history");
+    EXPECT_EQ(outcomeText(checked),
+              "hit abs_mean_update_ratio_gt=2 | unchecked: no previous value: what was opened lacks it "
+              "in step 4, the previous one in the graph history");
     EXPECT_EQ(checked.noteOn(checked.hits.at(0)), "compared with step 0, the previous one in the graph history");
 }
 

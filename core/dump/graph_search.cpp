@@ -1,0 +1,78 @@
+#include "core/dump/graph_search.h"
+
+#include "core/base/text.h"
+
+#include <algorithm>
+#include <set>
+
+namespace dumpscope {
+namespace {
+
+std::string parentOf(std::string_view path) {
+    return std::string(path.substr(0, path.rfind('/')));
+}
+
+void addFrom(const std::string& folder, std::span<const std::string_view> names,
+             std::vector<GraphSet::Entry>& entries) {
+    const std::string parent = parentOf(folder);
+    const std::string_view parentName = afterLast(parent, '/');
+    const bool isOfRank =
+        folder.ends_with("/graphs") && (parentName.starts_with("rank_") || parentName.starts_with("device_"));
+    for (const std::string& name : chooseGraphFiles(names)) {
+        const std::string path = joinPath(folder, name);
+        if (std::ranges::count(entries, path, &GraphSet::Entry::path) == 0) {
+            entries.push_back({path, isOfRank ? parseNumber<std::int64_t>(afterLast(parentName, '_')) : std::nullopt,
+                               isOfRank ? parentOf(parent) : folder});
+        }
+    }
+}
+
+} // namespace
+
+std::vector<GraphSet::Entry> takeGraphsFrom(std::vector<Folder>& folders) {
+    std::vector<GraphSet::Entry> entries;
+    for (Folder& folder : folders) {
+        if (folder.filesWereChosen) {
+            std::string others;
+            for (const std::string_view name : folder.names()) {
+                isChosenGraph(folder.pathOf(name)) ? entries.push_back({folder.pathOf(name)})
+                                                   : others.append(name).push_back('\0');
+            }
+            folder.nameList = std::move(others);
+        } else {
+            addFrom(folder.path, folder.names(), entries);
+        }
+    }
+    return entries;
+}
+
+void addGraphsBeside(std::span<const Unit> units, std::vector<GraphSet::Entry>& entries) {
+    std::set<std::string> folders;
+    std::set<std::string> runs;
+    for (const Unit& unit : units) {
+        runs.insert(unit.place.run);
+        for (const PlacedFolder& folder : unit.folders) {
+            if (!folder.rankFolder.empty()) {
+                folders.insert(folder.rankFolder + "/graphs");
+            } else if (folder.graph) {
+                folders.insert({parentOf(unit.place.run), parentOf(parentOf(unit.place.run))});
+            }
+        }
+    }
+    for (const std::string& folder : folders) {
+        const std::vector<std::string> names = entriesOf(folder);
+        addFrom(folder, std::vector<std::string_view>(names.begin(), names.end()), entries);
+    }
+    // A folder of graphs speaks for the runs in the nearest folder above it that has any.
+    for (GraphSet::Entry& entry : entries) {
+        const auto holdsARun = [&] {
+            return std::ranges::any_of(
+                runs, [&](const std::string& run) { return (run + "/").starts_with(entry.root + "/"); });
+        };
+        while (!entry.rank && !entry.root.empty() && !runs.empty() && !holdsARun()) {
+            entry.root = parentOf(entry.root);
+        }
+    }
+}
+
+} // namespace dumpscope

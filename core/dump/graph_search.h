@@ -1,0 +1,14 @@
+#pragma once
+
+#include "core/dump/graph_set.h"
+#include "core/dump/placement.h"
+
+namespace dumpscope {
+
+/// Takes the graph files that the user named out of `folders`, and finds those that lie in the others.
+std::vector<GraphSet::Entry> takeGraphsFrom(std::vector<Folder>& folders);
+
+/// Adds those beside the dump, where only a part of it was opened: in each rank's `graphs`, and around the run.
+void addGraphsBeside(std::span<const Unit> units, std::vector<GraphSet::Entry>& entries);
+
+} // namespace dumpscope

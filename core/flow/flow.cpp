@@ -1,0 +1,276 @@
+#include "core/flow/flow.h"
+
+#include "core/base/hash.h"
+#include "core/base/text.h"
+#include "core/dump/scan.h"
+#include "core/graph/outline.h"
+#include "core/tensor/block_walk.h"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <unordered_set>
+
+namespace dumpscope {
+namespace {
+
+constexpr std::size_t kMostCandidates = 8;
+constexpr std::int64_t kProbedElements = 256;
+constexpr int kMostSkippedNodes = 16;
+
+/// These only rename their input, and dumps often leave them out.
+bool isView(const GraphNode& node) {
+    constexpr auto kTypes =
+        std::to_array<std::string_view>({"Reshape", "Squeeze", "Unsqueeze", "ExpandDims", "Flatten", "FlattenV2",
+                                         "FlattenGrad", "Identity", "StopGradient", "TransData"});
+    return std::ranges::count(kTypes, node.type) > 0 && !node.inputs.empty() && node.inputs.front();
+}
+
+/// Zeros, ones and masks are made in many places, so finding the same again proves nothing.
+bool isCommonplace(const TensorView& tensor) {
+    const auto isRound = [](const std::optional<Number>& n) {
+        return !n || !(std::abs(toDouble(*n) * 256 - std::round(toDouble(*n) * 256)) > 0);
+    };
+    const Figures& figures = tensor.figures();
+    const bool isUniform = !figures.min() || !figures.max() || !(compare(*figures.min(), *figures.max()) < 0);
+    const bool isMixed = figures.computed() != nullptr && figures.computed()->finite() > 0 &&
+                         figures.computed()->finite() < figures.computed()->count;
+    return isUniform && !isMixed && isRound(figures.max());
+}
+
+/// A hash of the first elements in logical order, which a reshape keeps and a transposition does not.
+std::optional<std::uint64_t> probe(const TensorView& tensor) {
+    const Result<OpenTensor> open = OpenTensor::open(tensor);
+    if (!open) {
+        return std::nullopt;
+    }
+    Hash hash;
+    const Range first{0, std::min(kProbedElements, tensor.form().layout().count())};
+    std::string bytes;
+    for (const Region& region : regionsOfRange(tensor.form().layout().shape(), first)) {
+        const Result<Elements> elements = threadReader().readLogical(open->source(), region);
+        bytes += elements ? asText(elements->bytes) : "";
+    }
+    return hash.add(bytes).value();
+}
+
+} // namespace
+
+std::vector<ChunkRange> placesOf(const Catalog& catalog) {
+    std::vector<ChunkRange> places;
+    for (std::size_t first = 0; first < catalog.chunks().size(); first = places.back().end) {
+        places.push_back(chunksOf(catalog, catalog.chunks()[first]->place));
+    }
+    return places;
+}
+
+ChunkRange chunksOf(const Catalog& catalog, const Place& place) {
+    const ChunkList& all = catalog.chunks();
+    const auto range =
+        std::ranges::equal_range(all, place, {}, [](const auto& chunk) -> const Place& { return chunk->place; });
+    return {static_cast<std::size_t>(range.begin() - all.begin()), static_cast<std::size_t>(range.end() - all.begin())};
+}
+
+std::optional<std::uint64_t> contentOf(const TensorView& tensor) {
+    const Figures& figures = tensor.figures();
+    const auto bitsOf = [](const std::optional<Number>& n) {
+        return n ? std::bit_cast<std::uint64_t>(std::isnan(toDouble(*n)) ? NAN : toDouble(*n)) : 1;
+    };
+    Hash hash;
+    hash.add(static_cast<std::uint64_t>(tensor.form().originalType()))
+        .add(static_cast<std::uint64_t>(tensor.form().count().value_or(-1)));
+    hash.add(bitsOf(figures.min())).add(bitsOf(figures.max()));
+    if (const Summary* summary = figures.computed()) {
+        return hash.add(summary->fingerprint).add(summary->zeros).add(summary->negative).add(summary->nan).value();
+    }
+    return figures.known() ? std::optional(hash.add(bitsOf(figures.mean())).add(bitsOf(figures.norm())).value())
+                           : std::nullopt;
+}
+
+class Flow::Builder {
+public:
+    Builder(const Catalog& catalog, ChunkRange chunks, Options options, const Job& job)
+        : m_catalog(catalog), m_options(options), m_job(job) {
+        std::unordered_set<std::string_view> modules;
+        for (std::size_t chunk = chunks.first; chunk < chunks.end; ++chunk) {
+            for (const Execution& op : catalog.chunks()[chunk]->executions) {
+                m_flow.m_executions.push_back(catalog.tensorIn(chunk, op.firstTensor).id());
+                if (op.scope != StringId()) {
+                    modules.insert(afterLast(catalog.pools().strings[op.scope], '/'));
+                }
+            }
+        }
+        for (const TensorId first : m_flow.m_executions) {
+            m_flow.m_wrappers.push_back(!modules.empty() && modules.contains(catalog[first].op()));
+        }
+        if (options.usesGraph && chunks.first < chunks.end) {
+            m_graphs = catalog.graphs().entriesFor(catalog.chunks()[chunks.first]->place);
+        }
+    }
+
+    Result<Flow> build() {
+        for (Step step = 0; step < m_flow.m_executions.size(); ++step) {
+            if (m_job.stopped()) {
+                return cancelled();
+            }
+            const std::vector<TensorView> tensors = m_catalog[m_flow.m_executions[step]].siblings();
+            const TensorView& first = tensors.front();
+            const std::optional<NodeRef> node = m_flow.m_nodes.emplace_back(
+                m_catalog.graphs().find(m_graphs, first.execution().graph, first.op(), m_job));
+            const std::size_t firstLink = m_flow.m_links.size();
+            if (node) {
+                linkByGraph(step, *node, tensors);
+                m_latest[&node->node()] = step;
+            }
+            for (const TensorView& tensor : tensors) {
+                const auto feedsIt = [&](const Link& link) { return link.input == tensor.id(); };
+                if (!m_flow.m_wrappers[step] &&
+                    std::none_of(m_flow.m_links.begin() + firstLink, m_flow.m_links.end(), feedsIt)) {
+                    matchContent(step, tensor, !node);
+                }
+            }
+        }
+        return std::move(m_flow);
+    }
+
+private:
+    struct Candidate {
+        TensorId tensor;
+        /// Absent for what came from outside, such as a weight.
+        std::optional<Step> producer;
+        bool isConsumed = false;
+    };
+
+    void linkByGraph(Step step, const NodeRef& ref, const std::vector<TensorView>& tensors) {
+        const GraphNode& node = ref.node();
+        std::uint32_t slot = 0;
+        for (std::size_t port = 0; port < node.inputs.size(); ++port) {
+            const bool isListed =
+                node.inputs[port] && (port >= node.inputPorts.size() || !node.inputPorts[port].isInL1);
+            for (const Source source : isListed ? realSources(*ref.graph, *node.inputs[port]) : std::vector<Source>()) {
+                const auto input = std::ranges::find(tensors, std::pair(Direction::Input, slot++),
+                                                     [](const TensorView& t) { return std::pair(t.io(), t.slot()); });
+                linkFrom(*ref.graph, source, step, input == tensors.end() ? nullptr : &*input);
+            }
+        }
+    }
+
+    void linkFrom(const Graph& graph, Source source, Step consumer, const TensorView* input) {
+        for (int skipped = 0; !m_latest.contains(&graph[source.node]); ++skipped) {
+            const std::vector<Source> before = isView(graph[source.node])
+                                                   ? realSources(graph, *graph[source.node].inputs.front())
+                                                   : std::vector<Source>();
+            if (before.size() != 1 || skipped == kMostSkippedNodes) {
+                return;
+            }
+            source = before.front();
+        }
+        Link link{m_latest.at(&graph[source.node]),
+                  consumer,
+                  {},
+                  input != nullptr ? std::optional(input->id()) : std::nullopt,
+                  false};
+        for (const TensorView& output : m_catalog[m_flow.m_executions[link.producer]].siblings()) {
+            if (output.io() == Direction::Output &&
+                portOfSlot(graph[source.node], Direction::Output, output.slot()).value_or(output.slot()) ==
+                    source.slot) {
+                link.output = output.id();
+                // Kernels may drop or reorder inputs, and then the slot is another port's.
+                link.input = input != nullptr && input->form().count() != output.form().count() &&
+                                     !output.form().mayIncludePadding() && !input->form().mayIncludePadding()
+                                 ? std::nullopt
+                                 : link.input;
+            }
+        }
+        m_flow.m_links.push_back(link);
+    }
+
+    void matchContent(Step step, const TensorView& tensor, bool mayInfer) {
+        const std::optional<std::uint64_t> content =
+            tensor.io() <= Direction::Output && !isCommonplace(tensor) ? contentOf(tensor) : std::nullopt;
+        if (!content) {
+            return;
+        }
+        std::vector<Candidate>& candidates = m_candidates[*content];
+        Candidate* match = tensor.io() == Direction::Input ? choose(candidates, tensor) : nullptr;
+        if (match != nullptr && match->producer && mayInfer) {
+            m_flow.m_links.push_back({*match->producer, step, match->tensor, tensor.id(), true});
+        }
+        if (match != nullptr) {
+            match->isConsumed = true;
+        } else if (tensor.io() == Direction::Output || candidates.empty()) {
+            candidates.erase(candidates.begin(), candidates.begin() + (candidates.size() == kMostCandidates ? 1 : 0));
+            candidates.push_back({tensor.id(), tensor.io() == Direction::Output ? std::optional(step) : std::nullopt,
+                                  tensor.io() == Direction::Input});
+        }
+    }
+
+    /// Of several equal tensors, an output that nothing has taken yet was made for this consumer. Else it is ambiguous.
+    Candidate* choose(std::vector<Candidate>& candidates, const TensorView& input) {
+        std::vector<Candidate*> fitting;
+        std::ranges::transform(candidates, std::back_inserter(fitting),
+                               [](Candidate& candidate) { return &candidate; });
+        const auto narrow = [&](auto keeps) {
+            if (fitting.size() > 1 && std::ranges::any_of(fitting, keeps)) {
+                std::erase_if(fitting, std::not_fn(keeps));
+            }
+        };
+        if (m_options.readsValues && input.hasElements()) {
+            narrow([&](const Candidate* c) { return probeOf(m_catalog[c->tensor]) == probeOf(input); });
+        }
+        narrow([](const Candidate* c) { return !c->isConsumed; });
+        narrow([&](const Candidate* c) { return m_catalog[c->tensor].form().shape() == input.form().shape(); });
+        return fitting.size() == 1 ? fitting.front() : nullptr;
+    }
+
+    std::optional<std::uint64_t> probeOf(const TensorView& tensor) {
+        const auto [known, isNew] = m_probes.try_emplace(tensor.id());
+        return isNew ? known->second = probe(tensor) : known->second;
+    }
+
+    const Catalog& m_catalog;
+    Options m_options;
+    const Job& m_job;
+    Flow m_flow;
+    std::vector<std::size_t> m_graphs;
+    std::unordered_map<const GraphNode*, Step> m_latest;
+    std::unordered_map<std::uint64_t, std::vector<Candidate>> m_candidates;
+    std::unordered_map<TensorId, std::optional<std::uint64_t>> m_probes;
+};
+
+Result<Flow> Flow::of(const Catalog& catalog, ChunkRange chunks, Options options, const Job& job) {
+    return Builder(catalog, chunks, options, job).build();
+}
+
+Flow::Step Flow::stepOf(TensorId tensor) const {
+    return static_cast<Step>(std::ranges::upper_bound(m_executions, tensor) - m_executions.begin() - 1);
+}
+
+std::span<const Flow::Link> Flow::linksInto(Step consumer) const {
+    return std::ranges::equal_range(m_links, consumer, {}, &Link::consumer);
+}
+
+Result<std::shared_ptr<const Flow>> FlowCache::get(const Catalog& catalog, const Place& place, const Job& job) {
+    constexpr std::size_t kMostKept = 4;
+    {
+        const std::scoped_lock lock(m_mutex);
+        std::erase_if(m_entries, [&](const Entry& entry) { return !entry.catalog.isSameAs(catalog); });
+        if (const auto found = std::ranges::find(m_entries, place, &Entry::place); found != m_entries.end()) {
+            return found->flow;
+        }
+    }
+    const ChunkRange chunks = chunksOf(catalog, place);
+    bool isScanned = true;
+    for (std::size_t chunk = chunks.first; chunk < chunks.end; ++chunk) {
+        catalog.forEachIn(chunk, [&](const TensorView& tensor) { isScanned &= !tensor.awaitsScan(); });
+    }
+    ASSIGN_OR_RETURN(Flow made, Flow::of(catalog, chunks, {}, job));
+    auto flow = std::make_shared<const Flow>(std::move(made));
+    if (const std::scoped_lock lock(m_mutex); isScanned) {
+        m_entries.insert(m_entries.begin(), {catalog, place, flow});
+        m_entries.resize(std::min(m_entries.size(), kMostKept));
+    }
+    return flow;
+}
+
+} // namespace dumpscope

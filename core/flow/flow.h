@@ -1,0 +1,84 @@
+#pragma once
+
+#include "core/base/job.h"
+#include "core/dump/catalog.h"
+#include "core/dump/graph_set.h"
+
+namespace dumpscope {
+
+/// The chunks of one place: from `first` up to, but without, `end`.
+struct ChunkRange {
+    std::size_t first = 0;
+    std::size_t end = 0;
+};
+
+std::vector<ChunkRange> placesOf(const Catalog& catalog);
+/// Empty if the catalog lacks the place.
+ChunkRange chunksOf(const Catalog& catalog, const Place& place);
+
+/// A hash of a tensor's content that is blind to shape and order, from its summary or its recorded statistics.
+/// Nothing if it has no figures.
+std::optional<std::uint64_t> contentOf(const TensorView& tensor);
+
+/// Which output feeds which operator, in one step of one rank.
+class Flow {
+public:
+    /// An execution, by its position in the place.
+    using Step = std::uint32_t;
+
+    struct Link {
+        Step producer;
+        Step consumer;
+        /// Either is absent if it was not dumped.
+        std::optional<TensorId> output;
+        std::optional<TensorId> input;
+        bool isInferred;
+    };
+
+    struct Options {
+        bool usesGraph = true;
+        /// Reads a few elements to tell a tensor from its transpose. Without it, such matches give no link.
+        bool readsValues = true;
+    };
+
+    /// Takes links from the graph, and infers those that it lacks by matching inputs to earlier outputs.
+    static Result<Flow> of(const Catalog& catalog, ChunkRange chunks, Options options, const Job& job);
+
+    /// The first tensor of each execution, in order.
+    const std::vector<TensorId>& executions() const { return m_executions; }
+    Step stepOf(TensorId tensor) const;
+    const std::optional<NodeRef>& nodeOf(Step step) const { return m_nodes[step]; }
+
+    /// Sorted by consumer.
+    const std::vector<Link>& links() const { return m_links; }
+    std::span<const Link> linksInto(Step consumer) const;
+
+    /// A module whose inner calls were dumped too, so that its tensors repeat theirs.
+    bool isWrapper(Step step) const { return m_wrappers[step]; }
+
+private:
+    class Builder;
+
+    std::vector<TensorId> m_executions;
+    std::vector<std::optional<NodeRef>> m_nodes;
+    std::vector<bool> m_wrappers;
+    std::vector<Link> m_links;
+};
+
+/// Keeps the flows of the places that were looked at last. Safe for any number of threads.
+class FlowCache {
+public:
+    Result<std::shared_ptr<const Flow>> get(const Catalog& catalog, const Place& place, const Job& job);
+
+private:
+    struct Entry {
+        Catalog catalog;
+        Place place;
+        std::shared_ptr<const Flow> flow;
+    };
+
+    std::mutex m_mutex;
+    std::vector<Entry> m_entries;
+};
+
+} // namespace dumpscope

@@ -1,0 +1,188 @@
+#include "core/flow/network.h"
+
+#include "core/base/text.h"
+#include "core/graph/graph_builder.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+namespace dumpscope {
+namespace {
+
+/// With its scopes, so that modules group their calls.
+std::string nodeName(const TensorView& tensor) {
+    std::string name = tensor.scope().empty() ? tensor.op() : tensor.scope() + "/" + tensor.op();
+    return tensor.execution().occurrence == 0 ? name : fmt::format("{}#{}", name, tensor.execution().occurrence + 1);
+}
+
+void addFile(const Catalog& catalog, std::size_t entry, const Flow* flow, Networks& result, const Job& job) {
+    const auto loaded = catalog.graphs().load(entry, job);
+    if (!loaded) {
+        result.problems.push_back(loaded.error());
+        return;
+    }
+    const GraphFile& file = (*loaded)->file();
+    for (const Graph& graph : file.graphs) {
+        if (std::ranges::count(result.networks, &graph, [](const Network& n) { return n.graph.get(); }) > 0) {
+            return;
+        }
+        result.networks.push_back({{*loaded, &graph}, file.path});
+    }
+    result.problems.insert(result.problems.end(), file.problems.begin(), file.problems.end());
+    const auto isInFile = [&](TensorId first) { return (*loaded)->find(catalog[first].op()).has_value(); };
+    // A run has several graphs, and a step need not run them all; but one that the user chose should fit.
+    if (flow != nullptr && catalog.graphs().entries()[entry].root.empty() &&
+        std::ranges::none_of(flow->executions(), isInFile)) {
+        result.problems.push_back(
+            {file.path, "none of the dumped operators is in this graph; it seems to be from another run"});
+    }
+}
+
+void absorb(NodeState& whole, const NodeState& part) {
+    if (part.tensor && (!whole.tensor || part.health > whole.health)) {
+        whole.tensor = part.tensor;
+        whole.health = part.health;
+    }
+    whole.hasHit |= part.hasHit;
+    whole.magnitude = std::max(whole.magnitude, part.magnitude);
+}
+
+NodeState stateOf(const std::vector<TensorView>& tensors, std::span<const TensorId> hits) {
+    NodeState state;
+    const bool hasOutputs = std::ranges::count(tensors, Direction::Output, &TensorView::io) > 0;
+    for (const TensorView& tensor : tensors) {
+        const double magnitude =
+            traits(tensor.form().type()).isFloating() ? tensor.figures().largestMagnitude().value_or(0) : 0;
+        if (tensor.io() == Direction::Output || !hasOutputs) {
+            absorb(state, {tensor.id(), healthOf(tensor), false, std::isfinite(magnitude) ? magnitude : 0});
+        }
+        state.hasHit |= std::ranges::binary_search(hits, tensor.id());
+    }
+    return state;
+}
+
+} // namespace
+
+Graph inferGraph(const Catalog& catalog, const Flow& flow) {
+    GraphBuilder builder;
+    std::vector<GraphNode> weights;
+    for (Flow::Step step = 0; step < flow.executions().size(); ++step) {
+        const std::vector<TensorView> tensors = catalog[flow.executions()[step]].siblings();
+        GraphNode node{nodeName(tensors.front()), tensors.front().opType(),
+                       flow.isWrapper(step) ? NodeRole::Ordering : NodeRole::Operator};
+        std::vector<NamedInput> inputs;
+        for (const TensorView& tensor : tensors) {
+            const auto link = std::ranges::find(flow.linksInto(step), tensor.id(), &Flow::Link::input);
+            const Port port{builder.intern({.type = tensor.form().originalType(), .shape = tensor.form().shape()})};
+            if (tensor.io() == Direction::Output) {
+                node.outputPorts.resize(std::max<std::size_t>(
+                    node.outputPorts.size(), std::min<std::size_t>(tensor.slot(), tensors.size()) + 1));
+                node.outputPorts.back() = port;
+            } else if (link != flow.linksInto(step).end()) {
+                inputs.push_back({std::to_string(link->producer), link->output ? catalog[*link->output].slot() : 0});
+            } else if (tensor.argument().starts_with("parameters.")) {
+                inputs.push_back({fmt::format("weight {}", weights.size())});
+                weights.push_back({.name = node.name + "/" + tensor.argument().substr(11),
+                                   .type = "Parameter",
+                                   .role = NodeRole::Parameter,
+                                   .outputPorts = {port}});
+            } else if (tensor.io() == Direction::Input) {
+                inputs.emplace_back();
+            }
+        }
+        builder.add(std::to_string(step), std::move(node), std::move(inputs));
+    }
+    for (std::size_t i = 0; i < weights.size(); ++i) {
+        builder.add(fmt::format("weight {}", i), std::move(weights[i]));
+    }
+    GraphFlaws flaws;
+    Graph graph = std::move(builder.link(flaws, false));
+    graph.name = "inferred";
+    return graph;
+}
+
+Result<Networks> networksOf(const Catalog& catalog, const std::optional<Place>& place, FlowCache& flows,
+                            const Job& job) {
+    std::shared_ptr<const Flow> flow;
+    std::vector<std::size_t> entries(catalog.graphs().entries().size());
+    std::iota(entries.begin(), entries.end(), 0);
+    if (place) {
+        ASSIGN_OR_RETURN(flow, flows.get(catalog, *place, job));
+        entries = catalog.graphs().entriesFor(*place);
+    }
+    Networks result;
+    for (const std::size_t entry : entries) {
+        addFile(catalog, entry, flow.get(), result, job);
+    }
+    bool anyFits = false;
+    for (Flow::Step step = 0; flow && step < flow->executions().size(); ++step) {
+        anyFits |= flow->nodeOf(step).has_value();
+    }
+    if (flow && !anyFits && !flow->executions().empty()) {
+        if (!result.networks.empty() && result.problems.empty()) {
+            result.problems.push_back(
+                {result.networks.front().file,
+                 "none of the dumped operators is in the graphs beside the dump; they seem to be from another run"});
+        }
+        result.networks.insert(result.networks.begin(), {std::make_shared<const Graph>(inferGraph(catalog, *flow))});
+    }
+    return job.stopped() ? cancelled() : Result<Networks>(std::move(result));
+}
+
+std::optional<Place> placeToShow(const Catalog& catalog, const TensorFilter& filter,
+                                 const std::optional<Place>& selected) {
+    const auto passes = [&](const Place& place) {
+        return filter.steps.admits(place.step) && filter.ranks.admits(place.rank);
+    };
+    if (selected && passes(*selected)) {
+        return selected;
+    }
+    std::optional<Place> best;
+    for (const auto& chunk : catalog.chunks()) {
+        // Constants lie in a place without a step, which says little about the network.
+        if (!chunk->tensors.empty() && passes(chunk->place) && (!best || (!best->step && chunk->place.step))) {
+            best = chunk->place;
+        }
+    }
+    return best;
+}
+
+Overlay overlayOf(const Catalog& catalog, const Flow& flow, const Network& network, const Outline& outline,
+                  std::span<const TensorId> hits) {
+    Overlay overlay{.items = std::vector<NodeState>(outline.items().size())};
+    for (Flow::Step step = 0; step < flow.executions().size(); ++step) {
+        const std::optional<NodeRef>& ref = flow.nodeOf(step);
+        std::optional<NodeId>& node = overlay.nodes.emplace_back();
+        if (network.isInferred() ? step < network.graph->nodes.size() : ref && ref->graph == network.graph.get()) {
+            node = network.isInferred() ? NodeId(step) : ref->id;
+        }
+        const std::optional<Outline::ItemId> item = node ? outline.itemOf(*node) : std::nullopt;
+        // A weight is saved after the step, so its state is not that of the operator that read it.
+        if (item && outline[*item].node == node) {
+            const NodeState state = stateOf(catalog[flow.executions()[step]].siblings(), hits);
+            for (Outline::ItemId id = *item; id != Outline::ItemId(); id = outline[id].parent) {
+                absorb(overlay.items[id.index()], state);
+            }
+            absorb(overlay.items.front(), state);
+        }
+    }
+    return overlay;
+}
+
+std::optional<NodeId> searchNodes(const Graph& graph, const Outline& outline, std::string_view words) {
+    const std::string lower = lowerCase(trimmed(words));
+    const std::vector<std::string_view> parts = split(lower, ' ');
+    for (std::size_t i = 0; i < graph.nodes.size() && !lower.empty(); ++i) {
+        const std::string text = lowerCase(graph.nodes[i].name + " " + graph.nodes[i].type);
+        if (outline.itemOf(NodeId(i)) &&
+            std::ranges::all_of(parts, [&](std::string_view part) { return text.find(part) != std::string::npos; })) {
+            return NodeId(i);
+        }
+    }
+    return std::nullopt;
+}
+
+} // namespace dumpscope

@@ -1,0 +1,236 @@
+#include "core/graph/outline.h"
+
+#include "core/base/text.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <unordered_map>
+#include <utility>
+
+namespace dumpscope {
+namespace {
+
+/// Bounds the walk through plumbing, which a damaged graph can close into a loop.
+constexpr int kMostPlumbingSteps = 4096;
+constexpr int kDeepestPlumbing = 256;
+constexpr std::size_t kDeepestScope = 32;
+constexpr std::size_t kMostChildren = 160;
+constexpr std::size_t kGroupSize = 80;
+
+void follow(const Graph& graph, Source source, std::vector<Source>& found, int& steps, int depth) {
+    const GraphNode& node = graph[source.node];
+    if (++steps > kMostPlumbingSteps || depth > kDeepestPlumbing || node.role == NodeRole::Ordering) {
+        return;
+    }
+    const auto followInput = [&](const GraphNode& of, std::size_t port) {
+        if (port < of.inputs.size() && of.inputs[port]) {
+            follow(graph, *of.inputs[port], found, steps, depth + 1);
+        }
+    };
+    const std::size_t before = found.size();
+    if (node.role == NodeRole::PassThrough) {
+        followInput(node, 0);
+    } else if (node.role == NodeRole::Tuple) {
+        for (std::size_t port = 0; port < node.inputs.size(); ++port) {
+            followInput(node, port);
+        }
+    } else if (node.role == NodeRole::TupleItem) {
+        followInput(node, 0);
+        if (found.size() == before + 1) {
+            found.back().slot = node.selectedOutput;
+        } else if (node.selectedOutput < found.size() - before) {
+            found[before] = found[before + node.selectedOutput];
+            found.resize(before + 1);
+        }
+    } else {
+        found.push_back(source);
+    }
+}
+
+bool isStored(const GraphNode& node) {
+    return (node.role == NodeRole::Parameter || node.role == NodeRole::Constant) && node.inputs.empty();
+}
+
+bool isPlumbing(const GraphNode& node) {
+    return node.role >= NodeRole::PassThrough && node.role <= NodeRole::Ordering;
+}
+
+/// The compiler inserts these near the root of the scopes, far from the operators that they serve.
+bool isAdapter(const GraphNode& node) {
+    constexpr auto kTypes = std::to_array<std::string_view>(
+        {"TransData", "Cast", "Reshape", "Transpose", "TransposeD", "TensorMove", "AtomicAddrClean"});
+    return std::ranges::count(kTypes, node.type) > 0;
+}
+
+std::string_view scopeOf(std::string_view name) {
+    return name.substr(0, name.size() - std::min(name.size(), afterLast(name, '/').size() + 1));
+}
+
+} // namespace
+
+std::vector<Source> realSources(const Graph& graph, Source source) {
+    std::vector<Source> found;
+    int steps = 0;
+    follow(graph, source, found, steps, 0);
+    return found;
+}
+
+Outline::Outline(const Graph& graph)
+    : m_itemOfNode(graph.nodes.size()), m_in(graph.nodes.size()), m_out(graph.nodes.size()),
+      m_rows(graph.nodes.size()) {
+    const std::vector<NodeId> shown = inTopologicalOrder(connect(graph));
+    buildTree(graph, shown);
+    tidy({}, 0);
+    for (const NodeId node : shown) {
+        for (const NodeId row : rowsOf(node)) {
+            ItemId& item = m_itemOfNode[row.index()];
+            item = item == ItemId() ? m_itemOfNode[node.index()] : item;
+        }
+    }
+}
+
+std::optional<Outline::ItemId> Outline::itemOf(NodeId node) const {
+    return m_itemOfNode[node.index()] == ItemId() ? std::nullopt : std::optional(m_itemOfNode[node.index()]);
+}
+
+std::vector<NodeId> Outline::connect(const Graph& graph) {
+    std::vector<NodeId> shown;
+    for (std::size_t index = 0; index < graph.nodes.size(); ++index) {
+        const NodeId id(index);
+        const GraphNode& node = graph[id];
+        if (isPlumbing(node) || isStored(node)) {
+            continue;
+        }
+        shown.push_back(id);
+        const auto add = [&](Source source, bool isControl) {
+            if (isStored(graph[source.node]) && !isControl) {
+                m_rows[index].push_back(source.node);
+            } else if (!isStored(graph[source.node]) && !isPlumbing(graph[source.node]) && source.node != id) {
+                m_in[index].push_back({source, id, isControl});
+                m_out[source.node.index()].push_back(id);
+            }
+        };
+        for (const std::optional<Source>& input : node.inputs) {
+            for (const Source source : input ? realSources(graph, *input) : std::vector<Source>()) {
+                add(source, false);
+            }
+        }
+        for (const NodeId control : node.controlInputs) {
+            add({control}, true);
+        }
+    }
+    return shown;
+}
+
+/// Keeps the order of the file as far as the edges allow. An edge that closes a cycle is ignored.
+std::vector<NodeId> Outline::inTopologicalOrder(const std::vector<NodeId>& nodes) const {
+    std::vector<NodeId> order;
+    std::vector<bool> seen(m_in.size());
+    std::vector<std::pair<NodeId, std::size_t>> stack;
+    const auto visit = [&](NodeId node) {
+        if (!seen[node.index()]) {
+            seen[node.index()] = true;
+            stack.emplace_back(node, 0);
+        }
+    };
+    for (const NodeId start : nodes) {
+        for (visit(start); !stack.empty();) {
+            if (const auto [node, next] = stack.back(); next < edgesInto(node).size()) {
+                ++stack.back().second;
+                visit(edgesInto(node)[next].from.node);
+            } else {
+                order.push_back(node);
+                stack.pop_back();
+            }
+        }
+    }
+    return order;
+}
+
+Outline::ItemId Outline::addItem(Item item) {
+    const ItemId id(m_items.size());
+    m_items[item.parent.index()].children.push_back(id);
+    m_items.push_back(std::move(item));
+    return id;
+}
+
+void Outline::buildTree(const Graph& graph, const std::vector<NodeId>& nodes) {
+    std::vector<std::string_view> scopes(graph.nodes.size());
+    for (const NodeId node : nodes) {
+        scopes[node.index()] = scopeOf(graph[node].name);
+    }
+    const auto adopt = [&](NodeId node, NodeId neighbour) {
+        std::string_view& own = scopes[node.index()];
+        if (isAdapter(graph[node]) && std::ranges::count(own, '/') <= 1 &&
+            scopes[neighbour.index()].size() > own.size()) {
+            own = scopes[neighbour.index()];
+        }
+    };
+    for (const NodeId node : nodes) {
+        if (!edgesInto(node).empty()) {
+            adopt(node, edgesInto(node).front().from.node);
+        }
+    }
+    for (auto node = nodes.rbegin(); node != nodes.rend(); ++node) {
+        if (!consumersOf(*node).empty()) {
+            adopt(*node, consumersOf(*node).front());
+        }
+    }
+
+    std::unordered_map<std::string_view, ItemId> byPath{{{}, {}}};
+    for (const NodeId node : nodes) {
+        const std::string_view scope = scopes[node.index()];
+        ItemId parent = byPath.contains(scope) ? byPath[scope] : ItemId();
+        for (std::size_t start = 0, depth = 0; !byPath.contains(scope); ++depth) {
+            const std::size_t end =
+                depth == kDeepestScope ? scope.size() : std::min(scope.find('/', start), scope.size());
+            const auto [known, isNew] = byPath.try_emplace(scope.substr(0, end));
+            if (isNew) {
+                known->second =
+                    addItem({std::string(scope.substr(start, end - start)), std::string(known->first), parent});
+            }
+            parent = known->second;
+            start = std::min(end + 1, scope.size());
+        }
+        m_itemOfNode[node.index()] =
+            addItem({.title = graph[node].type, .parent = parent, .node = node, .nodeCount = 1});
+    }
+}
+
+/// A scope with one child gives way to it, and a scope with too many gets groups.
+void Outline::tidy(ItemId id, std::uint32_t depth) {
+    std::vector<ItemId> children = std::move(m_items[id.index()].children);
+    while (children.size() == 1 && !(*this)[children.front()].node) {
+        Item& only = m_items[children.front().index()];
+        m_items[id.index()].title += (m_items[id.index()].title.empty() ? "" : "/") + only.title;
+        m_items[id.index()].path = only.path;
+        children = std::exchange(only.children, {});
+    }
+    while (children.size() > kMostChildren) {
+        const std::size_t size = divideUp(std::ssize(children), divideUp(std::ssize(children), kGroupSize));
+        std::vector<ItemId> groups;
+        for (std::size_t first = 0; first < children.size(); first += size) {
+            const std::size_t end = std::min(first + size, children.size());
+            groups.emplace_back(m_items.size());
+            m_items.push_back({.title = fmt::format("Part {}", groups.size()),
+                               .children = {children.begin() + first, children.begin() + end}});
+        }
+        children = std::move(groups);
+    }
+    std::uint32_t count = 0;
+    for (ItemId& child : children) {
+        if (!(*this)[child].node) {
+            tidy(child, depth + 1);
+            child = (*this)[child].children.size() == 1 ? (*this)[child].children.front() : child;
+        }
+        m_items[child.index()].parent = id;
+        m_items[child.index()].depth = depth + 1;
+        count += (*this)[child].nodeCount;
+    }
+    m_items[id.index()].children = std::move(children);
+    m_items[id.index()].nodeCount = count;
+}
+
+} // namespace dumpscope

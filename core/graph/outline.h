@@ -1,0 +1,66 @@
+#pragma once
+
+#include "core/graph/graph.h"
+
+#include <span>
+
+namespace dumpscope {
+
+/// Follows an input back through the nodes that launch no kernel. A tuple gives several sources, and an input that only
+/// orders nodes gives none.
+std::vector<Source> realSources(const Graph& graph, Source source);
+
+/// A graph as it is drawn: plumbing is folded away, weights and constants lie inside their consumers, and the
+/// remaining nodes are the leaves of a tree of scopes in which none has more children than can be laid out.
+class Outline {
+public:
+    struct Item;
+    using ItemId = Id<Item>;
+
+    /// A node, a scope, or a group that holds part of a large scope. The root has id 0.
+    struct Item {
+        std::string title;
+        /// The scope's full name; empty for a group.
+        std::string path;
+        ItemId parent;
+        std::uint32_t depth = 0;
+        std::optional<NodeId> node;
+        /// In topological order.
+        std::vector<ItemId> children;
+        std::uint32_t nodeCount = 0;
+    };
+
+    struct Edge {
+        Source from;
+        NodeId to;
+        bool isControl = false;
+    };
+
+    explicit Outline(const Graph& graph);
+
+    const std::vector<Item>& items() const { return m_items; }
+    const Item& operator[](ItemId id) const { return m_items[id.index()]; }
+    /// For a weight or a constant, the item of its first consumer. Nothing for plumbing.
+    std::optional<ItemId> itemOf(NodeId node) const;
+
+    std::span<const Edge> edgesInto(NodeId node) const { return m_in[node.index()]; }
+    std::span<const NodeId> consumersOf(NodeId node) const { return m_out[node.index()]; }
+    /// The weights and constants that a node takes.
+    std::span<const NodeId> rowsOf(NodeId node) const { return m_rows[node.index()]; }
+
+private:
+    std::vector<NodeId> connect(const Graph& graph);
+    std::vector<NodeId> inTopologicalOrder(const std::vector<NodeId>& nodes) const;
+    void buildTree(const Graph& graph, const std::vector<NodeId>& nodes);
+    ItemId addItem(Item item);
+    void tidy(ItemId id, std::uint32_t depth);
+
+    std::vector<Item> m_items{1};
+    /// 0 for none.
+    std::vector<ItemId> m_itemOfNode;
+    std::vector<std::vector<Edge>> m_in;
+    std::vector<std::vector<NodeId>> m_out;
+    std::vector<std::vector<NodeId>> m_rows;
+};
+
+} // namespace dumpscope

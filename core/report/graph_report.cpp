@@ -1,0 +1,82 @@
+#include "core/report/graph_report.h"
+
+#include "core/base/text.h"
+#include "core/report/common_parts.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace dumpscope {
+namespace {
+
+/// As GE spells them: "producer:0", or "producer:-1" for a control edge. Unknown where nothing is connected.
+CellList inputsOf(const Graph& graph, const GraphNode& node) {
+    CellList inputs;
+    for (const std::optional<Source>& input : node.inputs) {
+        inputs.items.push_back(input ? Cell(fmt::format("{}:{}", graph[input->node].name, input->slot)) : Cell());
+    }
+    for (const NodeId control : node.controlInputs) {
+        inputs.items.emplace_back(graph[control].name + ":-1");
+    }
+    return inputs;
+}
+
+Table graphsTable(const Networks& networks) {
+    const auto fill = [&networks](std::size_t row, std::vector<Cell>& cells) {
+        const Network& network = networks.networks[row];
+        CellList nodes;
+        for (const GraphNode& node : network.graph->nodes) {
+            nodes.items.emplace_back(CellRecord{{{"name", std::string_view(node.name)},
+                                                 {"type", std::string_view(node.type)},
+                                                 {"inputs", inputsOf(*network.graph, node)}}});
+        }
+        cells = {std::string_view(network.graph->name), textCell(std::string_view(network.file)), network.isInferred()};
+        cells.emplace_back(std::move(nodes));
+    };
+    return {.key = "graphs",
+            .columns = {{"name"}, {"file"}, {"inferred"}, {"nodes"}},
+            .rows = networks.networks.size(),
+            .fill = fill,
+            .audience = Audience::Programs};
+}
+
+Table nodesTable(const Networks& networks) {
+    std::vector<std::size_t> starts{0};
+    for (const Network& network : networks.networks) {
+        starts.push_back(starts.back() + network.graph->nodes.size());
+    }
+    const auto fill = [&networks, starts](std::size_t row, std::vector<Cell>& cells) {
+        const auto index = static_cast<std::size_t>(std::ranges::upper_bound(starts, row) - starts.begin() - 1);
+        const Graph& graph = *networks.networks[index].graph;
+        const GraphNode& node = graph.nodes[row - starts[index]];
+        cells = {std::string_view(graph.name), std::string_view(node.type), std::string_view(node.name),
+                 inputsOf(graph, node)};
+    };
+    return {.key = "nodes",
+            .title = "Nodes",
+            .columns = {{"graph", "Graph"}, {"type", "Type"}, {"name", "Name"}, {"inputs", "Inputs"}},
+            .rows = starts.back(),
+            .fill = fill,
+            .audience = Audience::People};
+}
+
+} // namespace
+
+Report graphReport(const Catalog& catalog, const Networks& networks) {
+    Report report = catalog.size() > 0 ? reportOn(catalog, "graph") : Report{.title = "Dumpscope: graph"};
+    std::vector<Error> problems = catalog.problems();
+    problems.insert(problems.end(), networks.problems.begin(), networks.problems.end());
+    report.tables = {nodesTable(networks), graphsTable(networks), problemsTable(std::move(problems))};
+    report.headline = networks.networks.empty()
+                          ? "No graph was found, and no dump to infer one from"
+                          : fmt::format("{} with {}", countText(networks.networks.size(), "graph"),
+                                        countText(report.tables.front().rows, "node"));
+    if (std::ranges::any_of(networks.networks, &Network::isInferred)) {
+        report.remarks.emplace_back(
+            "The edges are inferred from equal contents of outputs and inputs, in one step of one rank.");
+    }
+    return report;
+}
+
+} // namespace dumpscope

@@ -1,0 +1,41 @@
+#pragma once
+
+#include "core/flow/network.h"
+#include "core/graph/diagram.h"
+
+#include <QPainterPath>
+
+class QPainter;
+
+namespace dumpscope::ui {
+
+inline QRectF toQt(const Rect& rect) {
+    return {rect.x, rect.y, rect.width, rect.height};
+}
+
+/// Paints a diagram in its own coordinates: on the screen, in the minimap and into files.
+class DiagramPainter {
+public:
+    void setDiagram(Diagram diagram);
+    const Diagram& diagram() const { return m_diagram; }
+    QRectF bounds() const;
+
+    /// Only what touches `exposed` is painted, and text only where `scale` lets it be read.
+    void paint(QPainter& painter, const QRectF& exposed, double scale) const;
+
+    /// One for each item of the outline; empty where there is no dump.
+    std::vector<NodeState> states;
+    std::optional<Outline::ItemId> selected;
+    bool showsHeat = false;
+    bool edgesAreInferred = false;
+
+private:
+    void paintLine(QPainter& painter, std::size_t index, bool withText) const;
+    void paintBox(QPainter& painter, const Diagram::Box& box, bool withText) const;
+    QColor headerColor(const Diagram::Box& box, const NodeState* state) const;
+
+    Diagram m_diagram;
+    std::vector<QPainterPath> m_paths;
+};
+
+} // namespace dumpscope::ui

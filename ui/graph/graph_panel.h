@@ -1,0 +1,72 @@
+#pragma once
+
+#include "core/flow/network.h"
+#include "core/graph/diagram.h"
+#include "ui/shell/session.h"
+
+#include <QWidget>
+
+class QComboBox;
+class QToolBar;
+
+namespace dumpscope::ui {
+
+class ElidedLabel;
+class GraphCanvas;
+class WatchController;
+
+/// The network, with the state of one step and rank on it.
+class GraphPanel : public QWidget {
+    Q_OBJECT
+
+public:
+    GraphPanel(Session& session, WatchController& watch);
+
+    void showNeighbourhood();
+
+protected:
+    void showEvent(QShowEvent* event) override;
+
+private:
+    /// All that is shown but the diagram.
+    struct Scene {
+        Catalog catalog;
+        std::optional<Place> place;
+        std::shared_ptr<const Flow> flow;
+        Networks networks;
+        std::size_t current = 0;
+        std::shared_ptr<const Outline> outline;
+        Overlay overlay;
+
+        const Network& network() const { return networks.networks[current]; }
+        std::optional<NodeId> nodeOf(const TensorView& tensor) const;
+    };
+
+    QToolBar* buildBar();
+    void loadScene(std::optional<std::size_t> chosen = {});
+    void showScene(Scene scene);
+    void followSelection();
+    void focusOn(NodeId node);
+    void draw(std::optional<Outline::ItemId> anchor = {});
+    void choose(Outline::ItemId item);
+    void activate(Outline::ItemId item);
+    void search();
+    void exportPicture();
+
+    Session& m_session;
+    WatchController& m_watch;
+    GraphCanvas* m_canvas;
+    QComboBox* m_graphs;
+    QComboBox* m_mode;
+    ElidedLabel* m_status;
+    Scene m_scene;
+    OpenScopes m_open;
+    std::optional<NodeId> m_centre;
+    std::string m_searched;
+    bool m_isChoosing = false;
+    JobLane m_searchLane;
+    JobLane m_drawLane;
+    JobLane m_sceneLane;
+};
+
+} // namespace dumpscope::ui

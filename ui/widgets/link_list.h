@@ -1,0 +1,24 @@
+#pragma once
+
+#include <QListWidget>
+
+namespace dumpscope::ui {
+
+/// A few names that lead somewhere, as tall as it needs to be.
+class LinkList : public QListWidget {
+public:
+    struct Link {
+        QString text;
+        std::function<void()> follow;
+    };
+
+    explicit LinkList(const QString& accessibleName);
+
+    /// Hides itself if there are none.
+    void setLinks(std::vector<Link> links);
+
+private:
+    std::vector<Link> m_links;
+};
+
+} // namespace dumpscope::ui
