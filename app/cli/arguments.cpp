@@ -37,7 +37,8 @@ public:
         m_app.footer("Exit codes: 0 all was read and nothing found; 1 something found; 2 could not run, or nothing to "
                      "check;\n3 nothing found, but some input could not be read or checked.");
         addReading("stats", "List every tensor with its figures", runStats,
-                   "dumpscope-cli stats DUMP --step 2 --op '*MatMul*'");
+                   "dumpscope-cli stats DUMP --step 2 --op '*MatMul*'")
+            ->add_flag("--detail", m_arguments.showsDetail, "Add the pattern of bad values, and a histogram");
         addCheck(*addReading("check", "Check watchpoints", runCheck,
                              "dumpscope-cli check DUMP --watch rules.toml --output hits.html"));
         addReading("graph", "Print the graphs of a run or of one file", runGraph,

@@ -24,6 +24,7 @@ struct Arguments {
     bool useCache = true;
 
     bool infersGraph = false;
+    bool showsDetail = false;
 
     std::string watchFile;
     bool recommended = false;

@@ -92,7 +92,11 @@ Result<ExitCode> runStats(const Arguments& arguments, const Job& job) {
     ASSIGN_OR_RETURN(const Catalog catalog, dump.read(job));
     const std::vector<TensorId> tensors = selectTensors(catalog, arguments.filter);
     RETURN_IF_ERROR(scan(catalog, tensors, job));
-    RETURN_IF_ERROR(deliver(statsReport(catalog, tensors), arguments, arguments.output, job));
+    Report report = statsReport(catalog, tensors);
+    if (arguments.showsDetail) {
+        RETURN_IF_ERROR(addDetail(report, catalog, tensors, job));
+    }
+    RETURN_IF_ERROR(deliver(report, arguments, arguments.output, job));
     const std::vector<Error> problems = catalog.problems();
     if (arguments.format == ReportFormat::Csv) {
         for (const Error& problem : problems) {

@@ -43,6 +43,13 @@ std::vector<GraphSet::Entry> takeGraphsFrom(std::vector<Folder>& folders) {
             addFrom(folder.path, folder.names(), entries);
         }
     }
+    // A folder with nothing but one file means that file, whatever its name.
+    if (entries.empty() && folders.size() == 1 && !folders.front().filesWereChosen &&
+        folders.front().names().size() == 1) {
+        if (const std::string path = folders.front().pathOf(folders.front().names().front()); isChosenGraph(path)) {
+            entries.push_back({path});
+        }
+    }
     return entries;
 }
 

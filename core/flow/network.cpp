@@ -14,7 +14,10 @@ namespace {
 
 /// With its scopes, so that modules group their calls.
 std::string nodeName(const TensorView& tensor) {
-    std::string name = tensor.scope().empty() ? tensor.op() : tensor.scope() + "/" + tensor.op();
+    // These take and feed nothing, and there are hundreds.
+    const std::string scope =
+        tensor.op().find(".parameters_grad") != std::string::npos ? "Parameter gradients" : tensor.scope();
+    std::string name = scope.empty() ? tensor.op() : scope + "/" + tensor.op();
     return tensor.execution().occurrence == 0 ? name : fmt::format("{}#{}", name, tensor.execution().occurrence + 1);
 }
 

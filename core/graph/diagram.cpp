@@ -24,7 +24,7 @@ constexpr std::size_t kMostRows = 4;
 constexpr std::size_t kLongestEdge = 16;
 constexpr std::size_t kMostEdgesOfANode = 8;
 constexpr std::size_t kMostLabelledEdges = 130;
-constexpr std::size_t kBoxesAtAGlance = 45;
+constexpr std::size_t kBoxesAtAGlance = 32;
 constexpr std::size_t kMostNeighbours = 40;
 
 std::string portText(const Graph& graph, Source source, bool withType) {

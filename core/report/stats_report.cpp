@@ -2,9 +2,10 @@
 
 #include "core/base/text.h"
 #include "core/dump/query.h"
+#include "core/explore/pattern.h"
 #include "core/report/common_parts.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>
@@ -25,6 +26,17 @@ Cell noteOn(const TensorView& tensor) {
         return note.empty() ? std::string_view("recorded") : note;
     }
     return textCell(tensor.content() == Content::Values && !note.empty() ? note : tensor.whyNoValues());
+}
+
+/// One character for each bin, as tall as the logarithm of its count.
+std::string barsOf(const Histogram& histogram) {
+    constexpr auto kBars = std::to_array<std::string_view>({"▁", "▂", "▃", "▄", "▅", "▆", "▇", "█"});
+    std::string text;
+    for (const std::uint64_t count : histogram.bins) {
+        const double height = std::log1p(count) / std::log1p(std::ranges::max(histogram.bins));
+        text += count == 0 ? "·" : kBars.at(std::lround(height * (kBars.size() - 1)));
+    }
+    return text;
 }
 
 void appendTensor(const Catalog& catalog, const TensorView& tensor, std::vector<Cell>& cells) {
@@ -102,6 +114,34 @@ Report statsReport(const Catalog& catalog, std::span<const TensorId> tensors) {
                       }},
                      problemsTable(catalog.problems())};
     return report;
+}
+
+Result<> addDetail(Report& report, const Catalog& catalog, std::span<const TensorId> tensors, const Job& job) {
+    constexpr std::size_t kBins = 24;
+    struct Detail {
+        std::string pattern;
+        Histogram histogram;
+    };
+    auto details = std::make_shared<std::vector<Detail>>(tensors.size());
+    parallelFor(tensors.size(), [&](std::size_t i) {
+        if (const TensorView tensor = catalog[tensors[i]]; tensor.hasElements()) {
+            const Result<std::vector<std::string>> lines = describeBadValues(tensor, job);
+            (*details)[i] = {lines ? fmt::to_string(fmt::join(*lines, "; ")) : lines.error().message,
+                             histogramOf(tensor, kBins, job).value_or(Histogram())};
+        }
+    });
+    Table& table = report.tables.front();
+    table.columns.insert(table.columns.end(), {{"histogram", "Histogram"}, {"bins"}, {"pattern", "Pattern"}});
+    table.fill = [details, fillFigures = table.fill](std::size_t row, std::vector<Cell>& cells) {
+        const auto& [pattern, histogram] = (*details)[row];
+        CellList bins;
+        std::ranges::transform(histogram.bins, std::back_inserter(bins.items), countCell);
+        fillFigures(row, cells);
+        cells.push_back(textCell(barsOf(histogram)));
+        cells.emplace_back(std::move(bins));
+        cells.push_back(textCell(std::string_view(pattern)));
+    };
+    return job.stopped() ? cancelled() : Result<>();
 }
 
 Report exportReport(const Catalog& catalog, std::span<const ExportedTensor> exported) {

@@ -98,6 +98,14 @@ Shape indexAt(const Shape& shape, std::int64_t position) {
     return index;
 }
 
+Shape indexIn(const Region& region, std::int64_t position) {
+    Shape index(region.size());
+    for (std::size_t axis = region.size(); axis-- > 0; position /= region[axis].size()) {
+        index[axis] = region[axis].begin + position % region[axis].size();
+    }
+    return index;
+}
+
 std::vector<Region> regionsOfRange(const Shape& shape, Range positions) {
     const Shape strides = rowMajorStrides(shape);
     std::vector<Region> regions;
@@ -157,6 +165,36 @@ std::int64_t Layout::offsetOf(std::span<const std::int64_t> index) const {
         one.push_back({at, at + 1});
     }
     return span(one).begin;
+}
+
+std::optional<Shape> Layout::indexOf(std::int64_t offset) const {
+    // An offset is a number whose digits are the indices, or for a blocked axis the block and the place in it.
+    struct Digit {
+        std::int64_t stride;
+        std::size_t axis;
+        std::int64_t worth;
+    };
+    std::vector<Digit> digits;
+    for (std::size_t axis = 0; axis < m_axes.size(); ++axis) {
+        digits.push_back({m_axes[axis].block == 1 ? 0 : m_axes[axis].stride, axis, 1});
+        digits.push_back({m_axes[axis].block == 0 ? 0 : m_axes[axis].blockStride, axis, m_axes[axis].block});
+    }
+    std::erase_if(digits, [](const Digit& digit) { return digit.stride == 0; });
+    std::ranges::sort(digits, std::greater(), &Digit::stride);
+    for (const Part& part : m_parts) {
+        Shape index(m_shape.size());
+        std::ranges::transform(part.shift, index.begin(), std::negate());
+        std::int64_t rest = offset - part.base;
+        for (const Digit& digit : digits) {
+            index[digit.axis] += rest / digit.stride * digit.worth;
+            rest %= digit.stride;
+        }
+        const auto isWithin = [](std::int64_t at, Range range) { return at >= range.begin && at < range.end; };
+        if (std::ranges::equal(index, part.region, isWithin) && offsetOf(index) == offset) {
+            return index;
+        }
+    }
+    return std::nullopt;
 }
 
 Range Layout::span(const Region& region) const {

@@ -30,6 +30,8 @@ std::vector<Region> regionsOfRange(const Shape& shape, Range positions);
 
 /// The index of the element at a row-major position.
 Shape indexAt(const Shape& shape, std::int64_t position);
+/// The same for a position counted within a region.
+Shape indexIn(const Region& region, std::int64_t position);
 
 /// How an index along one logical axis moves through storage. A blocked axis jumps after every `block` indices.
 struct AxisMap {
@@ -80,6 +82,8 @@ public:
     std::int64_t count() const { return *elementCount(m_shape); }
 
     std::int64_t offsetOf(std::span<const std::int64_t> index) const;
+    /// The inverse, for a layout that uses no place twice. Nothing for padding.
+    std::optional<Shape> indexOf(std::int64_t offset) const;
 
     /// From the first to the last stored element of a region.
     Range span(const Region& region) const;

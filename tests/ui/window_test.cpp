@@ -196,7 +196,7 @@ TEST_F(Window, ShowsProblemsAndLetsTheUserTypeAnEntry) {
     choose("type", "float16");
     click("OK");
     EXPECT_THAT(column("Tensors", "Mean"), ElementsAre("2"));
-    EXPECT_EQ(textOf("Notes on the tensor"), "");
+    EXPECT_EQ(textOf("Notes on the tensor"), "The shape was not recorded: shown flat.");
 }
 
 TEST_F(Window, AStoppedLoadSaysSoAndResumes) {

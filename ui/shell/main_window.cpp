@@ -6,6 +6,7 @@
 #include "ui/shell/problems_model.h"
 #include "ui/shell/top_bar.h"
 #include "ui/shell/welcome_page.h"
+#include "ui/tensor/explorer_panel.h"
 #include "ui/tensors/scope_panel.h"
 #include "ui/tensors/tensors_panel.h"
 #include "ui/watch/hits_panel.h"
@@ -113,6 +114,8 @@ QWidget* MainWindow::buildWorkspace() {
     m_tensors = new TensorsPanel(m_session, m_watch);
     addView("tensors", tr("Tensors"), m_tensors);
     addView("graph", tr("Graph"), new GraphPanel(m_session, m_watch));
+    addView("tensor", tr("Tensor"), new ExplorerPanel(m_session));
+    connect(&m_session, &Session::viewRequested, this, &MainWindow::showView);
     QSplitter* upper = splitter(Qt::Horizontal, {new ScopePanel(m_session, m_watch), m_views}, {220, 1}, 1);
     QSplitter* left = splitter(Qt::Vertical, {upper, buildBottomTabs()}, {1, 220}, 0);
     m_splitters = {upper, left, splitter(Qt::Horizontal, {left, new OperatorPanel(m_session, m_watch)}, {1, 330}, 0)};

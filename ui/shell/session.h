@@ -72,6 +72,10 @@ Q_SIGNALS:
     void nodeInspected(const dumpscope::OperatorContext& node);
     /// The selection was made by a jump from a hit or a finding.
     void hitRevealed();
+    /// Asks the window for a view, by its name on the command line.
+    void viewRequested(const QString& name);
+    /// A row-major position in the selected tensor.
+    void elementRevealed(std::int64_t position);
     void filterChanged();
     /// An empty stage means that nothing is running.
     void progressed(const dumpscope::Progress& progress);

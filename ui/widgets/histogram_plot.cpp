@@ -1,5 +1,6 @@
 #include "ui/widgets/histogram_plot.h"
 
+#include "ui/widgets/plot_style.h"
 #include "ui/widgets/table.h"
 #include "ui/widgets/text.h"
 #include "ui/widgets/theme.h"
@@ -7,32 +8,56 @@
 #include <qcustomplot.h>
 
 #include <algorithm>
+#include <utility>
 
 namespace dumpscope::ui {
 
 HistogramPlot::HistogramPlot() : m_plot(new QCustomPlot) {
     setAccessibleName(tr("Histogram"));
-    setMinimumHeight(140);
+    setMinimumHeight(120);
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins({});
     layout->addWidget(m_plot);
     m_plot->hide();
-    m_plot->setFocusPolicy(Qt::NoFocus);
     m_plot->axisRect()->setMinimumMargins({0, 6, 8, 0});
-    m_plot->xAxis->grid()->setVisible(false);
     m_plot->yAxis->setScaleType(QCPAxis::stLogarithmic);
     connect(m_plot, &QCustomPlot::mouseMove, this, [this](const QMouseEvent* event) { showBinAt(*event); });
 }
 
-void HistogramPlot::setHistogram(Histogram histogram) {
+void HistogramPlot::setHistogram(Histogram histogram, Extras extras) {
     setMessage(histogram.bins.empty() ? tr("No element is finite.") : QString());
     m_histogram = std::move(histogram);
-    m_plot->setVisible(!m_histogram.bins.empty());
+    m_extras = std::move(extras);
+    m_plot->setVisible(!m_histogram.bins.empty() || !m_extras.bars.empty());
     replot();
+}
+
+void HistogramPlot::onRangeDragged(const std::function<void(std::optional<ValueRange>)>& use) {
+    m_plot->setSelectionRectMode(QCP::srmCustom);
+    m_plot->selectionRect()->setPen(QPen(theme().dim));
+    connect(m_plot->selectionRect(), &QCPSelectionRect::accepted, this, [this, use] {
+        const QCPRange range = m_plot->selectionRect()->range(m_plot->xAxis);
+        const auto binAt = [&](double position) {
+            return std::clamp<std::int64_t>(std::llround(position), 0, std::ssize(m_histogram.bins));
+        };
+        m_dragged = {binAt(range.lower), binAt(range.upper)};
+        use(m_dragged.size() > 0
+                ? std::optional(ValueRange{m_histogram.edge(m_dragged.begin), m_histogram.edge(m_dragged.end)})
+                : std::nullopt);
+        replot();
+    });
+    connect(m_plot, &QCustomPlot::mousePress, this, [this, use] {
+        if (std::exchange(m_dragged, {}).size() > 0) {
+            use({});
+            replot();
+        }
+    });
 }
 
 void HistogramPlot::setMessage(const QString& message) {
     m_histogram = {};
+    m_extras = {};
+    m_dragged = {};
     m_message = message;
     m_plot->hide();
     update();
@@ -48,28 +73,73 @@ void HistogramPlot::changeEvent(QEvent* event) {
     }
 }
 
-// The axis counts bins, since the library cannot show ranges that are empty or as wide as a double's.
-void HistogramPlot::replot() {
-    if (m_histogram.bins.empty()) {
-        return;
-    }
-    const auto bins = static_cast<double>(m_histogram.bins.size());
-    const auto tallest = static_cast<double>(std::ranges::max(m_histogram.bins));
-    m_plot->clearPlottables();
+void HistogramPlot::addBars(const QColor& color, double width, const QVector<double>& positions,
+                            const QVector<double>& counts) {
     auto* bars = new QCPBars(m_plot->xAxis, m_plot->yAxis);
     bars->setPen(Qt::NoPen);
-    bars->setBrush(theme().accent);
-    bars->setWidth(bins < 4 ? 0.3 : 0.86);
+    bars->setBrush(color);
+    bars->setWidth(width);
     bars->setBaseValue(0.1);
-    for (std::size_t bin = 0; bin < m_histogram.bins.size(); ++bin) {
-        if (m_histogram.bins[bin] > 0) {
-            bars->addData(static_cast<double>(bin) + 0.5, static_cast<double>(m_histogram.bins[bin]));
+    bars->setData(positions, counts, true);
+}
+
+void HistogramPlot::addLines() {
+    for (const auto& [value, text] : m_extras.lines) {
+        const double position = m_histogram.positionOf(value);
+        auto* line = new QCPItemStraightLine(m_plot);
+        line->point1->setCoords(position, 1);
+        line->point2->setCoords(position, 2);
+        line->setPen(QPen(theme().error, 1, Qt::DashLine));
+        const bool isUpper = &text == &m_extras.lines.back().second;
+        auto* label = new QCPItemText(m_plot);
+        label->position->setTypeY(QCPItemPosition::ptAxisRectRatio);
+        label->position->setCoords(
+            isUpper ? std::min(position, static_cast<double>(m_histogram.bins.size())) : position, 0);
+        label->setPositionAlignment(Qt::AlignTop | (isUpper ? Qt::AlignRight : Qt::AlignLeft));
+        label->setPadding({4, 0, 4, 0});
+        label->setText(text);
+        label->setFont(font());
+        label->setColor(theme().dim);
+    }
+}
+
+QString HistogramPlot::labelOf(double value) const {
+    return (m_extras.arePowersOfTwo ? "2^" : "") + numberText(value);
+}
+
+// The axis counts bins, since the library cannot show ranges that are empty or as wide as a double's.
+void HistogramPlot::replot() {
+    const auto bins = static_cast<double>(m_histogram.bins.size());
+    m_plot->clearPlottables();
+    m_plot->clearItems();
+    double tallest = 1;
+    for (const bool isChosen : {true, false}) {
+        QVector<double> positions;
+        QVector<double> heights;
+        for (std::int64_t bin = 0; bin < std::ssize(m_histogram.bins); ++bin) {
+            if (m_histogram.bins[bin] > 0 &&
+                isChosen == (m_dragged.size() == 0 || (bin >= m_dragged.begin && bin < m_dragged.end))) {
+                positions << static_cast<double>(bin) + 0.5;
+                heights << static_cast<double>(m_histogram.bins[bin]);
+                tallest = std::max(tallest, heights.back());
+            }
         }
+        addBars(isChosen ? theme().accent : theme().edge, bins < 4 ? 0.3 : 0.86, positions, heights);
     }
     const auto values = QSharedPointer<QCPAxisTickerText>::create();
-    for (const double value : m_histogram.roundValues(width() / 70)) {
-        values->addTick(m_histogram.positionOf(value), numberText(value));
+    for (const double value :
+         bins > 0 ? m_histogram.roundValues(width() / (m_extras.bars.empty() ? 70 : 100)) : std::vector<double>()) {
+        values->addTick(m_histogram.positionOf(value), labelOf(value));
     }
+    const double room = std::max(bins, 1.0) / 9;
+    double end = bins + (m_extras.bars.empty() ? 0 : room / 2);
+    for (const Bar& bar : m_extras.bars) {
+        addBars(bar.color, room / 3, {end + room / 2}, {static_cast<double>(bar.count)});
+        values->addTick(end + room / 2, bar.name);
+        tallest = std::max(tallest, static_cast<double>(bar.count));
+        end += room;
+    }
+    addLines();
     const auto counts = QSharedPointer<QCPAxisTickerText>::create();
     for (int power = 0; std::pow(10, power) <= 1.5 * tallest; power += tallest > 1e5 ? 2 : 1) {
         counts->addTick(std::pow(10, power),
@@ -77,19 +147,9 @@ void HistogramPlot::replot() {
     }
     m_plot->xAxis->setTicker(values);
     m_plot->yAxis->setTicker(counts);
-    m_plot->xAxis->setRange(0, bins);
-    m_plot->yAxis->setRange(0.5, 1.5 * tallest);
-
-    m_plot->setBackground(theme().surface);
-    m_plot->yAxis->grid()->setPen(QPen(theme().line));
-    for (QCPAxis* axis : {m_plot->xAxis, m_plot->yAxis}) {
-        axis->setBasePen(axis == m_plot->xAxis ? QPen(theme().edge) : Qt::NoPen);
-        axis->setTickPen(axis->basePen());
-        axis->setTickLength(0, 3);
-        axis->setTickLabelColor(theme().dim);
-        axis->setTickLabelFont(font());
-    }
-    m_plot->replot(QCustomPlot::rpQueuedReplot);
+    m_plot->xAxis->setRange(0, std::max(end, 0.1));
+    m_plot->yAxis->setRange(0.5, (m_extras.lines.empty() ? 1.5 : 2 * std::pow(tallest, 0.15)) * tallest);
+    restyleAndReplot(*m_plot);
 }
 
 void HistogramPlot::showBinAt(const QMouseEvent& event) {
@@ -98,8 +158,8 @@ void HistogramPlot::showBinAt(const QMouseEvent& event) {
         const auto bin = static_cast<std::size_t>(position);
         QToolTip::showText(event.globalPosition().toPoint(),
                            tr("%1 from %2 to %3")
-                               .arg(countString(m_histogram.bins[bin]), numberText(m_histogram.edge(bin)),
-                                    numberText(m_histogram.edge(bin + 1))),
+                               .arg(countString(m_histogram.bins[bin]), labelOf(m_histogram.edge(bin)),
+                                    labelOf(m_histogram.edge(bin + 1))),
                            this);
     }
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/tensor/histogram.h"
+#include "core/tensor/kernels/kernels.h"
 
 #include <QWidget>
 
@@ -11,9 +12,24 @@ namespace dumpscope::ui {
 /// Bars of counts over values, on a logarithmic scale so that a lone outlier shows.
 class HistogramPlot : public QWidget {
 public:
+    struct Bar {
+        QString name;
+        std::uint64_t count;
+        QColor color;
+    };
+
+    struct Extras {
+        /// They stand apart, on the right.
+        std::vector<Bar> bars;
+        std::vector<std::pair<double, QString>> lines;
+        bool arePowersOfTwo;
+    };
+
     HistogramPlot();
 
-    void setHistogram(Histogram histogram);
+    void setHistogram(Histogram histogram, Extras extras = {});
+    /// Lets the user drag over bins. A plain click gives no range.
+    void onRangeDragged(const std::function<void(std::optional<ValueRange>)>& use);
     /// Shows these words in place of bars.
     void setMessage(const QString& message);
     const Histogram& histogram() const { return m_histogram; }
@@ -24,10 +40,16 @@ protected:
 
 private:
     void replot();
+    void addBars(const QColor& color, double width, const QVector<double>& positions, const QVector<double>& counts);
+    void addLines();
+    QString labelOf(double value) const;
     void showBinAt(const QMouseEvent& event);
 
     QCustomPlot* m_plot;
     Histogram m_histogram;
+    Extras m_extras{};
+    /// In bins.
+    Range m_dragged;
     QString m_message;
 };
 

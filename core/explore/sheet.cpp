@@ -1,0 +1,96 @@
+#include "core/explore/sheet.h"
+
+#include "core/base/text.h"
+#include "core/tensor/block_walk.h"
+#include "core/tensor/kernels/fold.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace dumpscope {
+
+Sheet::Sheet(Catalog owner, TensorId shown)
+    : catalog(std::move(owner)), id(shown), plane(tensor().form().layout().shape()) {}
+
+Sheet Sheet::inStorageOrder() const {
+    const TensorForm& logical = tensor().form();
+    TensorSpec spec = logical.spec();
+    spec.format.clear();
+    spec.logicalShape.reset();
+    spec.shape = logical.deviceShape();
+    Sheet stored(catalog, id);
+    stored.storedForm = std::make_shared<const TensorForm>(std::move(spec));
+    stored.plane = Plane(stored.form().layout().shape());
+    return stored;
+}
+
+std::optional<Shape> Sheet::logicalIndex(const Shape& index) const {
+    return storedForm ? tensor().form().layout().indexOf(positionOf(plane.shape(), index)) : index;
+}
+
+Shape Sheet::planeIndex(const Shape& logical) const {
+    return storedForm ? indexAt(plane.shape(), tensor().form().layout().offsetOf(logical)) : logical;
+}
+
+Result<OpenSheet> OpenSheet::open(const Sheet& sheet) {
+    ASSIGN_OR_RETURN(OpenTensor tensor, OpenTensor::open(sheet.tensor()));
+    OpenSheet result(sheet, std::move(tensor));
+    if (sheet.subtracted) {
+        ASSIGN_OR_RETURN(OpenTensor subtracted, OpenTensor::open(sheet.catalog[*sheet.subtracted]));
+        result.m_subtracted.emplace(std::move(subtracted));
+    }
+    return result;
+}
+
+TensorSource OpenSheet::source() const {
+    TensorSource source = m_tensor.source();
+    source.form = &m_sheet->form();
+    return source;
+}
+
+Result<std::span<double>> OpenSheet::values(const Region& region) const {
+    ASSIGN_OR_RETURN(const std::span<double> values, readValues(source(), region));
+    if (m_subtracted) {
+        ASSIGN_OR_RETURN(const std::span<double> before, readValues(m_subtracted->source(), region, 1));
+        // An infinity that stays is no change.
+        std::ranges::transform(values, before, values.begin(), [](double a, double b) { return a == b ? 0 : a - b; });
+    }
+    return values;
+}
+
+std::vector<Region> OpenSheet::split(const std::vector<Region>& regions, std::int64_t bytes) const {
+    std::vector<Region> pieces;
+    for (const Region& region : regions) {
+        std::ranges::move(splitInLogicalOrder(region, elementsIn(bytes, m_sheet->form())), std::back_inserter(pieces));
+    }
+    return pieces;
+}
+
+Result<std::optional<ElementDetails>> worstElementIn(const Sheet& sheet, const CellRange& cells, const Job& job) {
+    ASSIGN_OR_RETURN(const OpenSheet open, OpenSheet::open(sheet));
+    const auto severity = [](double value) { return severityOf(std::bit_cast<std::uint64_t>(value)); };
+    std::optional<Shape> index;
+    double worst = 0;
+    for (const Region& block : open.split(sheet.plane.regionsOf(cells), kBlockBytes)) {
+        ASSIGN_OR_RETURN(const std::span<double> values, job.stopped() ? cancelled() : open.values(block));
+        if (const auto found = std::ranges::max_element(values, {}, severity);
+            !index || severity(*found) > severity(worst)) {
+            worst = *found;
+            index = indexIn(block, found - values.begin());
+        }
+    }
+    if (!index) {
+        return std::nullopt;
+    }
+    ASSIGN_OR_RETURN(const Elements element, threadReader().readLogical(open.source(), regionAt(*index)));
+    const std::optional<Shape> logical = sheet.logicalIndex(*index);
+    const auto offset =
+        static_cast<std::uint64_t>(sheet.form().layout().offsetOf(*index) * traits(element.type).bits / 8);
+    return ElementDetails{*index, fmt::format("{} = {}{}   bits {}   file offset {}",
+                                              logical ? indexText(*logical) : "padding", valueText(element, 0, false),
+                                              sheet.subtracted ? ", changed by " + shortText(worst) : "",
+                                              bitsText(element, 0), countText(open.source().offset + offset))};
+}
+
+} // namespace dumpscope

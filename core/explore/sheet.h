@@ -1,0 +1,62 @@
+#pragma once
+
+#include "core/explore/elements.h"
+#include "core/explore/plane.h"
+#include "core/tensor/kernels/kernels.h"
+
+namespace dumpscope {
+
+/// What a map shows: a tensor that has elements, and how it is laid flat.
+struct Sheet {
+    Sheet(Catalog owner, TensorId shown);
+
+    /// Its device layout as it lies in the file, padding included.
+    Sheet inStorageOrder() const;
+
+    TensorView tensor() const { return catalog[id]; }
+    const TensorForm& form() const { return storedForm ? *storedForm : tensor().form(); }
+    /// Whether each cell is one element of the file.
+    bool showsElements() const { return !subtracted && !plane.isReduced(); }
+    /// The logical index of an element of the plane. Nothing for padding.
+    std::optional<Shape> logicalIndex(const Shape& index) const;
+    Shape planeIndex(const Shape& logical) const;
+
+    Catalog catalog;
+    TensorId id;
+    Plane plane;
+    /// A tensor of the same shape, to show the difference from.
+    std::optional<TensorId> subtracted;
+    std::optional<ValueRange> highlight;
+    std::shared_ptr<const TensorForm> storedForm;
+};
+
+/// A sheet with its files open.
+class OpenSheet {
+public:
+    static Result<OpenSheet> open(const Sheet& sheet);
+
+    TensorSource source() const;
+    /// As `readValues`, less the subtracted tensor.
+    Result<std::span<double>> values(const Region& region) const;
+    /// Cuts regions into pieces that are cheap to read at once.
+    std::vector<Region> split(const std::vector<Region>& regions, std::int64_t bytes) const;
+
+private:
+    OpenSheet(const Sheet& sheet, OpenTensor tensor) : m_sheet(&sheet), m_tensor(std::move(tensor)) {}
+
+    const Sheet* m_sheet;
+    OpenTensor m_tensor;
+    std::optional<OpenTensor> m_subtracted;
+};
+
+struct ElementDetails {
+    /// In the sheet's plane.
+    Shape index;
+    /// Its logical index, value, bits and file offset.
+    std::string text;
+};
+
+/// The most alarming element in these cells. Nothing if they hold none.
+Result<std::optional<ElementDetails>> worstElementIn(const Sheet& sheet, const CellRange& cells, const Job& job);
+
+} // namespace dumpscope

@@ -1,0 +1,37 @@
+#pragma once
+
+#include "core/explore/plane.h"
+
+#include <QToolBar>
+
+class QComboBox;
+class QSpinBox;
+
+namespace dumpscope::ui {
+
+/// Gives each axis of a plane its role.
+class AxisBar : public QToolBar {
+    Q_OBJECT
+
+public:
+    void setPlane(const Plane& plane);
+
+Q_SIGNALS:
+    void edited(const dumpscope::Plane& plane);
+
+private:
+    struct Controls {
+        QComboBox* role;
+        QSpinBox* index;
+        QAction* roleAction;
+        QAction* indexAction;
+    };
+
+    void addAxis();
+    void announce();
+
+    Shape m_shape;
+    std::vector<Controls> m_axes;
+};
+
+} // namespace dumpscope::ui

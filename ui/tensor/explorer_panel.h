@@ -1,0 +1,79 @@
+#pragma once
+
+#include "core/explore/sheet.h"
+#include "ui/shell/session.h"
+
+#include <QWidget>
+
+class QComboBox;
+class QTabWidget;
+class QToolBar;
+
+namespace dumpscope::ui {
+
+class AxisBar;
+class DistributionTab;
+class ElidedLabel;
+class MapView;
+class SiblingsTab;
+class TrendPlot;
+class ValueGrid;
+
+/// The selected tensor: its map, and below that its values, histograms and history.
+class ExplorerPanel : public QWidget {
+    Q_OBJECT
+
+public:
+    explicit ExplorerPanel(Session& session);
+
+protected:
+    void showEvent(QShowEvent* event) override;
+
+private:
+    enum Mode : std::uint8_t { Logical, Stored, Difference };
+
+    QWidget* buildMapBar();
+    QToolBar* buildSearchBar();
+    QTabWidget* buildTabs();
+
+    void followSelection();
+    void showMode();
+    void show(Sheet sheet);
+    void showNothing(const QString& reason);
+    void describe();
+
+    void inspect(const CellRange& cells, bool movesThere);
+    /// The index is in the plane that is shown.
+    void moveTo(const Shape& index);
+    void moveToPosition(std::int64_t position);
+    void seek(SearchDirection direction);
+    void copy();
+    void saveSlice();
+
+    Session& m_session;
+    MapView* m_map;
+    ValueGrid* m_grid;
+    AxisBar* m_axes;
+    QComboBox* m_mode;
+    QComboBox* m_scale;
+    QComboBox* m_sought;
+    QAction* m_hex = nullptr;
+    ElidedLabel* m_pattern;
+    ElidedLabel* m_element;
+    DistributionTab* m_distribution;
+    SiblingsTab* m_siblings;
+    std::vector<TrendPlot*> m_trends;
+
+    /// The catalog keeps the record alive by which the selection is recognised.
+    Catalog m_catalog;
+    const TensorRecord* m_selected = nullptr;
+    std::shared_ptr<const Sheet> m_sheet;
+    std::optional<std::int64_t> m_position;
+    JobLane m_modeLane;
+    JobLane m_patternLane;
+    JobLane m_hoverLane;
+    JobLane m_searchLane;
+    JobLane m_copyLane;
+};
+
+} // namespace dumpscope::ui
