@@ -17,7 +17,8 @@ dumpscope_library(formats PUBLIC dumpscope_graph PRIVATE dumpscope_proto ${CSV_L
 dumpscope_library(dump PUBLIC dumpscope_formats PRIVATE dumpscope_proto PkgConfig::zstd)
 dumpscope_library(flow PUBLIC dumpscope_dump)
 dumpscope_library(explore PUBLIC dumpscope_flow)
-dumpscope_library(watch PUBLIC dumpscope_explore PRIVATE PkgConfig::toml)
+dumpscope_library(diagnose PUBLIC dumpscope_explore)
+dumpscope_library(watch PUBLIC dumpscope_diagnose PRIVATE PkgConfig::toml)
 dumpscope_library(report PUBLIC dumpscope_watch)
 dumpscope_library(demo PUBLIC dumpscope_dump)
 

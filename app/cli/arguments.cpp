@@ -36,6 +36,9 @@ public:
         m_app.require_subcommand(1);
         m_app.footer("Exit codes: 0 all was read and nothing found; 1 something found; 2 could not run, or nothing to "
                      "check;\n3 nothing found, but some input could not be read or checked.");
+        CLI::App* diagnose = addReading("diagnose", "Say where the trouble began", runDiagnose,
+                                        "dumpscope-cli diagnose DUMP --output verdict.html");
+        diagnose->remove_option(diagnose->get_option("--op"));
         addReading("stats", "List every tensor with its figures", runStats,
                    "dumpscope-cli stats DUMP --step 2 --op '*MatMul*'")
             ->add_flag("--detail", m_arguments.showsDetail, "Add the pattern of bad values, and a histogram");
@@ -129,6 +132,7 @@ private:
         m_arguments.quietSeconds = std::chrono::duration<double>(kDefaultQuietPeriod).count();
         app.add_option("--watch", m_arguments.watchFile, "The watchpoints, as a TOML file")->type_name("FILE");
         app.add_flag("--recommended", m_arguments.recommended, "Check the recommended watchpoints too");
+        app.add_flag("--strict", m_arguments.countsExpected, "Count hits on expected values, such as attention masks");
         CLI::Option* follow = app.add_flag("--follow", m_arguments.follow, "Keep checking new files until interrupted");
         app.add_option("--on-hit", m_arguments.onHit,
                        "Run this shell command once, at the first hit; see DUMPSCOPE_* in its environment")

@@ -28,6 +28,7 @@ struct Arguments {
 
     std::string watchFile;
     bool recommended = false;
+    bool countsExpected = false;
     bool follow = false;
     std::string onHit;
     double quietSeconds = 0;

@@ -75,9 +75,15 @@ private:
              m_arguments.recommended ? recommendedWatchpoints(catalog) : std::vector<Watchpoint>()) {
             set.addUnlessPresent(std::move(watchpoint));
         }
-        CheckOptions options{m_arguments.filter};
+        CheckOptions options{.filter = m_arguments.filter, .countsExpected = m_arguments.countsExpected};
         if (!m_arguments.onHit.empty() && !m_commandRan) {
-            options.onPartial = [this](const CheckResult& partial) { runCommandOnce(partial); };
+            options.onPartial = [this](CheckResult partial) {
+                // Whether bad values are expected is known only at the end.
+                std::erase_if(partial.hits, [&](const Outcome& hit) {
+                    return !m_arguments.countsExpected && isBad(healthOf(partial.tensorOf(hit)));
+                });
+                runCommandOnce(partial);
+            };
         }
 
         ASSIGN_OR_RETURN(CheckResult result, check(std::make_shared<Evaluator>(catalog, m_values), set, options, job));

@@ -4,6 +4,7 @@
 #include "core/base/text.h"
 #include "core/demo/demo.h"
 #include "core/dump/scan.h"
+#include "core/report/diagnosis_report.h"
 #include "core/report/graph_report.h"
 #include "core/report/stats_report.h"
 
@@ -104,6 +105,16 @@ Result<ExitCode> runStats(const Arguments& arguments, const Job& job) {
         }
     }
     return exitCodeFor(false, !problems.empty(), !tensors.empty());
+}
+
+Result<ExitCode> runDiagnose(const Arguments& arguments, const Job& job) {
+    OpenDump dump(arguments, arguments.paths);
+    ASSIGN_OR_RETURN(const Catalog catalog, dump.read(job));
+    RETURN_IF_ERROR(scan(catalog, job));
+    ASSIGN_OR_RETURN(const Diagnosis diagnosis, diagnose(catalog, job));
+    RETURN_IF_ERROR(deliver(diagnosisReport(diagnosis, arguments.format, job), arguments, arguments.output, job));
+    return exitCodeFor(diagnosis.foundAnything(), diagnosis.checked > 0 && !diagnosis.isComplete(),
+                       diagnosis.checked > 0);
 }
 
 Result<ExitCode> runGraph(const Arguments& arguments, const Job& job) {

@@ -2,6 +2,8 @@
 
 #include "core/dump/graph_set.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 
 namespace dumpscope {
@@ -74,6 +76,15 @@ std::vector<Error> Catalog::problems() const {
     std::ranges::sort(all);
     all.erase(std::unique(all.begin(), all.end()), all.end());
     return all;
+}
+
+std::string portText(const TensorView& tensor) {
+    return fmt::format("{} {}", directionName(tensor.io()), tensor.slot());
+}
+
+std::string placeText(const Place& place) {
+    return fmt::format("{}{}{}", place.step ? fmt::format("step {}", *place.step) : "",
+                       place.step && place.rank ? ", " : "", place.rank ? fmt::format("rank {}", *place.rank) : "");
 }
 
 } // namespace dumpscope

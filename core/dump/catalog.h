@@ -58,6 +58,11 @@ private:
     TensorId m_id;
 };
 
+/// "input 0"
+std::string portText(const TensorView& tensor);
+/// "step 2, rank 1"; empty if neither is known.
+std::string placeText(const Place& place);
+
 class GraphSet;
 
 struct GraphKey {

@@ -198,6 +198,7 @@ DumpReader::~DumpReader() = default;
 
 Result<Catalog> DumpReader::read(const Job& job, const SnapshotHandler& onSnapshot) {
     ASSIGN_OR_RETURN(Discovery discovery, discover(m_paths, job));
+    std::vector<std::string> logs = takeLogsFrom(discovery.folders);
     std::vector<GraphSet::Entry> graphs = takeGraphsFrom(discovery.folders);
     for (const std::string& path : m_options.graphs) {
         RETURN_IF_ERROR(stampOf(path));
@@ -214,6 +215,7 @@ Result<Catalog> DumpReader::read(const Job& job, const SnapshotHandler& onSnapsh
     }
     const std::shared_ptr<CatalogNotes> notes = notesOf(discovery, units);
     notes->graphs = m_graphs;
+    notes->logs = std::move(logs);
     if (!m_index && !m_options.cacheFolder.empty()) {
         m_index = std::make_unique<IndexFile>(m_options.cacheFolder, notes->paths);
     }

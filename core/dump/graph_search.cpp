@@ -1,6 +1,7 @@
 #include "core/dump/graph_search.h"
 
 #include "core/base/text.h"
+#include "core/formats/cann/host_log.h"
 
 #include <algorithm>
 #include <set>
@@ -27,18 +28,43 @@ void addFrom(const std::string& folder, std::span<const std::string_view> names,
     }
 }
 
+std::vector<std::string> takeChosen(Folder& folder, bool (*isWanted)(const std::string& path)) {
+    std::vector<std::string> taken;
+    std::string others;
+    for (const std::string_view name : folder.names()) {
+        isWanted(folder.pathOf(name)) ? taken.push_back(folder.pathOf(name)) : others.append(name).push_back('\0');
+    }
+    folder.nameList = std::move(others);
+    return taken;
+}
+
 } // namespace
+
+std::vector<std::string> takeLogsFrom(std::vector<Folder>& folders) {
+    std::vector<std::string> logs;
+    for (Folder& folder : folders) {
+        if (folder.filesWereChosen) {
+            const auto isLog = [](const std::string& path) {
+                return path.ends_with(".log") || cann::isHostLogName(afterLast(path, '/'));
+            };
+            std::ranges::move(takeChosen(folder, isLog), std::back_inserter(logs));
+        }
+        for (const std::string_view name : folder.names()) {
+            if (cann::isHostLogName(name)) {
+                logs.push_back(folder.pathOf(name));
+            }
+        }
+    }
+    return logs;
+}
 
 std::vector<GraphSet::Entry> takeGraphsFrom(std::vector<Folder>& folders) {
     std::vector<GraphSet::Entry> entries;
     for (Folder& folder : folders) {
         if (folder.filesWereChosen) {
-            std::string others;
-            for (const std::string_view name : folder.names()) {
-                isChosenGraph(folder.pathOf(name)) ? entries.push_back({folder.pathOf(name)})
-                                                   : others.append(name).push_back('\0');
+            for (std::string& path : takeChosen(folder, isChosenGraph)) {
+                entries.push_back({std::move(path)});
             }
-            folder.nameList = std::move(others);
         } else {
             addFrom(folder.path, folder.names(), entries);
         }

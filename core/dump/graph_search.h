@@ -8,7 +8,10 @@ namespace dumpscope {
 /// Takes the graph files that the user named out of `folders`, and finds those that lie in the others.
 std::vector<GraphSet::Entry> takeGraphsFrom(std::vector<Folder>& folders);
 
-/// Adds those beside the dump, where only a part of it was opened: in each rank's `graphs`, and around the run.
+/// The same for the logs of the host.
+std::vector<std::string> takeLogsFrom(std::vector<Folder>& folders);
+
+/// Adds the graphs beside the dump, where only a part of it was opened: in each rank's `graphs`, and around the run.
 void addGraphsBeside(std::span<const Unit> units, std::vector<GraphSet::Entry>& entries);
 
 } // namespace dumpscope

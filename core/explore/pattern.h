@@ -14,6 +14,7 @@ public:
     void add(Range run);
 
     std::int64_t count() const { return m_count; }
+    std::int64_t first() const { return m_reach.begin; }
     bool isWholeRows() const { return m_count > 0 && m_count == m_rowsTouched * m_shape.back(); }
     /// "all of row 2 in every batch", "channel 17 only", "scattered"
     std::string text() const;

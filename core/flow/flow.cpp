@@ -113,10 +113,11 @@ public:
             if (m_job.stopped()) {
                 return cancelled();
             }
-            const std::vector<TensorView> tensors = m_catalog[m_flow.m_executions[step]].siblings();
-            const TensorView& first = tensors.front();
+            const TensorView first = m_catalog[m_flow.m_executions[step]];
             const std::optional<NodeRef> node = m_flow.m_nodes.emplace_back(
                 m_catalog.graphs().find(m_graphs, first.execution().graph, first.op(), m_job));
+            const std::vector<TensorView> tensors =
+                node || m_options.infers ? first.siblings() : std::vector<TensorView>();
             const std::size_t firstLink = m_flow.m_links.size();
             if (node) {
                 linkByGraph(step, *node, tensors);
@@ -124,7 +125,7 @@ public:
             }
             for (const TensorView& tensor : tensors) {
                 const auto feedsIt = [&](const Link& link) { return link.input == tensor.id(); };
-                if (!m_flow.m_wrappers[step] &&
+                if (m_options.infers && !m_flow.m_wrappers[step] &&
                     std::none_of(m_flow.m_links.begin() + firstLink, m_flow.m_links.end(), feedsIt)) {
                     matchContent(step, tensor, !node);
                 }
@@ -215,7 +216,7 @@ private:
                 std::erase_if(fitting, std::not_fn(keeps));
             }
         };
-        if (m_options.readsValues && input.hasElements()) {
+        if (input.hasElements()) {
             narrow([&](const Candidate* c) { return probeOf(m_catalog[c->tensor]) == probeOf(input); });
         }
         narrow([](const Candidate* c) { return !c->isConsumed; });

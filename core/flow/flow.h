@@ -37,8 +37,7 @@ public:
 
     struct Options {
         bool usesGraph = true;
-        /// Reads a few elements to tell a tensor from its transpose. Without it, such matches give no link.
-        bool readsValues = true;
+        bool infers = true;
     };
 
     /// Takes links from the graph, and infers those that it lacks by matching inputs to earlier outputs.

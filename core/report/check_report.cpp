@@ -1,6 +1,7 @@
 #include "core/report/check_report.h"
 
 #include "core/report/common_parts.h"
+#include "core/report/diagnosis_report.h"
 
 #include <fmt/core.h>
 
@@ -13,6 +14,7 @@ namespace {
 
 constexpr std::size_t kMostCharts = 6;
 constexpr std::size_t kUncheckedInTerminal = 20;
+constexpr std::size_t kExpectedInTerminal = 5;
 
 Table rulesTable(const CheckResult& result) {
     const auto fill = [&result](std::size_t row, std::vector<Cell>& cells) {
@@ -50,6 +52,7 @@ Table hitsTable(const CheckResult& result) {
         }
         appendRef(result.catalog(), result.tensorOf(hit), cells);
         cells.emplace_back(std::string_view(result.watchpointOf(hit).name));
+        cells.push_back(textCell(result.roleOf(hit)));
         cells.emplace_back(std::move(values));
         cells.emplace_back(result.evidenceOf(hit));
         cells.push_back(cellOf(result.previousOf(hit).value_or(Previous()).step));
@@ -58,6 +61,7 @@ Table hitsTable(const CheckResult& result) {
     };
     return {"hits", "Hits",
             refColumns(result.catalog(), {{"watchpoint", "Watchpoint"},
+                                          {"role", "Role"},
                                           {"values"},
                                           {"evidence", "Measured"},
                                           {"previous_step"},
@@ -79,6 +83,32 @@ Table uncheckedTable(const CheckResult& result) {
             result.unchecked.size(),
             fill,
             kUncheckedInTerminal};
+}
+
+Table expectedTable(const CheckResult& result) {
+    const auto fill = [&result](std::size_t row, std::vector<Cell>& cells) {
+        const Outcome& hit = result.expected[row];
+        appendRef(result.catalog(), result.tensorOf(hit), cells);
+        cells.emplace_back(std::string_view(result.watchpointOf(hit).name));
+        cells.emplace_back(reasonOf(result.trace->excuseOf(hit.tensor)));
+    };
+    return {"expected",
+            "Expected",
+            refColumns(result.catalog(), {{"watchpoint", "Watchpoint"}, {"reason", "Reason"}}),
+            result.expected.size(),
+            fill,
+            kExpectedInTerminal};
+}
+
+/// Where the check has left tensors unread, a verdict would be a guess.
+void leadWithVerdict(Report& report, const Catalog& catalog, const Job& job) {
+    const Result<Diagnosis> diagnosis = coverageOf(catalog).unscanned == 0 ? diagnose(catalog, job) : cancelled();
+    if (diagnosis && diagnosis->foundAnything()) {
+        std::vector<std::string> lines = verdictLines(*diagnosis);
+        lines.push_back("Watchpoints: " + std::exchange(report.headline, diagnosis->headline()));
+        report.remarks.insert(report.remarks.begin(), lines.begin(), lines.end());
+        report.isAlarming = true;
+    }
 }
 
 /// Hits, unchecked tensors and problems under one header, so that a CSV file cannot look cleaner than the check was.
@@ -139,13 +169,14 @@ Report checkReport(const CheckResult& result, std::vector<Error> problems, Repor
     const Table hits = hitsTable(result);
     const Table unchecked = uncheckedTable(result);
     const Table failures = problemsTable(std::move(problems));
-    report.tables = {rulesTable(result), hits, unchecked, failures};
+    report.tables = {rulesTable(result), hits, unchecked, expectedTable(result), failures};
     if (format == ReportFormat::Table) {
         std::ranges::rotate(report.tables, report.tables.begin() + 1);
     } else if (format == ReportFormat::Csv) {
         report.csvTable = combinedTable(hits, unchecked, failures);
     } else if (format == ReportFormat::Html) {
         report.charts = leadingCharts(result, job);
+        leadWithVerdict(report, result.catalog(), job);
     }
     return report;
 }

@@ -63,15 +63,6 @@ void appendRef(const Catalog& catalog, const TensorView& tensor, std::vector<Cel
     cells.push_back(textCell(std::string_view(tensor.argument())));
 }
 
-std::string portText(const TensorView& tensor) {
-    return fmt::format("{} {}", directionName(tensor.io()), tensor.slot());
-}
-
-std::string placeText(const Place& place) {
-    return fmt::format("{}{}{}", place.step ? fmt::format("step {}", *place.step) : "",
-                       place.step && place.rank ? ", " : "", place.rank ? fmt::format("rank {}", *place.rank) : "");
-}
-
 Report reportOn(const Catalog& catalog, std::string_view title) {
     const Coverage coverage = coverageOf(catalog);
     Report report{.title = fmt::format("Dumpscope: {}", title), .facts = {{{"coverage", coverageRecord(coverage)}}}};

@@ -10,11 +10,6 @@ namespace dumpscope {
 std::vector<Column> refColumns(const Catalog& catalog, std::initializer_list<Column> others);
 void appendRef(const Catalog& catalog, const TensorView& tensor, std::vector<Cell>& cells);
 
-/// "input 0"
-std::string portText(const TensorView& tensor);
-/// "step 2, rank 1"; empty if neither is known.
-std::string placeText(const Place& place);
-
 /// A report that names the dump and states its coverage.
 Report reportOn(const Catalog& catalog, std::string_view title);
 

@@ -1,5 +1,6 @@
 #include "core/watch/check.h"
 
+#include "core/watch/roles.h"
 #include "core/watch/selection.h"
 #include "core/watch/value_pass.h"
 
@@ -157,6 +158,7 @@ Result<CheckResult> check(const std::shared_ptr<const Evaluator>& evaluator, con
         result = checker.judge(job);
     }
     checker.addProblems(result);
+    RETURN_IF_ERROR(assignRoles(result, options, job));
     return job.stopped() ? cancelled() : Result<CheckResult>(std::move(result));
 }
 

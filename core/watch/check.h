@@ -11,8 +11,10 @@ struct CheckOptions {
     TensorFilter filter;
     /// Without this, only what is known already is judged, and the rest is unchecked.
     bool readsValues = true;
-    /// Given the hits so far, a few times a second, while values are being read.
+    /// Given the hits so far, without roles, a few times a second, while values are being read.
     std::function<void(CheckResult)> onPartial;
+    /// Hits on masks, fresh buffers and the like stay hits.
+    bool countsExpected = false;
 };
 
 /// Checks the enabled watchpoints, which must be free of mistakes. Keep the evaluator for the next check of the same

@@ -156,6 +156,11 @@ std::string CheckResult::reasonOf(const Outcome& uncheckedOutcome) const {
     return "its values were not scanned";
 }
 
+std::string_view CheckResult::roleOf(const Outcome& hit) const {
+    const Mark* mark = trace ? trace->markOf(hit.tensor) : nullptr;
+    return mark != nullptr && trace->excuseOf(hit.tensor) != Excuse::UnknownPadding ? roleName(mark->role) : "";
+}
+
 std::string CheckResult::headline() const {
     std::uint64_t selected = 0;
     for (const Tally& tally : tallies) {
@@ -164,8 +169,10 @@ std::string CheckResult::headline() const {
     if (selected == unchecked.size()) {
         return "Nothing was checked";
     }
-    const std::string found = fmt::format("{} in {}", hits.empty() ? "No hits" : countText(hits.size(), "hit"),
-                                          countText(selected - unchecked.size(), "check"));
+    const std::string found =
+        fmt::format("{} in {}{}", hits.empty() ? "No hits" : countText(hits.size(), "hit"),
+                    countText(selected - unchecked.size(), "check"),
+                    expected.empty() ? "" : fmt::format("; {} set aside as expected", countText(expected.size())));
     return unchecked.empty()
                ? found
                : fmt::format("{}; {} could not be made", found, countText(unchecked.size(), "more check"));

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/diagnose/trace.h"
 #include "core/watch/evaluator.h"
 
 namespace dumpscope {
@@ -34,9 +35,13 @@ struct CheckResult {
     /// One of each for every watchpoint.
     std::vector<Rule> rules;
     std::vector<Tally> tallies;
-    /// Both in catalog order.
+    /// In catalog order.
     std::vector<Outcome> hits;
     std::vector<Outcome> unchecked;
+    /// Hits on values that are meant to be there.
+    std::vector<Outcome> expected;
+    /// Null until roles are known.
+    std::shared_ptr<const Trace> trace;
     /// Selectors that match nothing, which name no file, and overflow records that match no operator.
     std::vector<Error> problems;
 
@@ -52,6 +57,8 @@ struct CheckResult {
     std::string evidenceOf(const Outcome& hit) const;
     /// What else a reader must know about a hit, such as the step that it was compared with. Often empty.
     std::string noteOn(const Outcome& hit) const;
+    /// Empty for a hit on a tensor without bad values.
+    std::string_view roleOf(const Outcome& hit) const;
     /// Absent unless the watchpoint compares with the previous step.
     std::optional<Previous> previousOf(const Outcome& outcome) const;
     std::string reasonOf(const Outcome& uncheckedOutcome) const;

@@ -1,6 +1,5 @@
 #include "ui/graph/graph_panel.h"
 
-#include "core/report/common_parts.h"
 #include "ui/graph/graph_canvas.h"
 #include "ui/shell/pictures.h"
 #include "ui/tensors/tensor_text.h"

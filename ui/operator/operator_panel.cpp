@@ -2,7 +2,6 @@
 
 #include "core/dump/scan.h"
 #include "core/formats/cann/container.h"
-#include "core/report/common_parts.h"
 #include "ui/operator/figures_grid.h"
 #include "ui/operator/port_list.h"
 #include "ui/tensors/tensor_actions.h"

@@ -1,6 +1,5 @@
 #include "ui/operator/port_list.h"
 
-#include "core/report/common_parts.h"
 #include "ui/tensors/tensor_text.h"
 #include "ui/widgets/table.h"
 #include "ui/widgets/text.h"

@@ -2,6 +2,7 @@
 
 #include "ui/graph/graph_panel.h"
 #include "ui/operator/operator_panel.h"
+#include "ui/overview/overview_panel.h"
 #include "ui/shell/banner.h"
 #include "ui/shell/problems_model.h"
 #include "ui/shell/top_bar.h"
@@ -95,7 +96,7 @@ MainWindow::MainWindow() : m_topBar(new TopBar(m_session)) {
     connect(&m_session, &Session::stateChanged, this, &MainWindow::selectPending);
     connect(&m_session, &Session::stateChanged, this, [this] {
         if (m_session.state() == Session::State::Ready && m_session.catalog().size() == 0 &&
-            !m_session.catalog().graphs().entries().empty()) {
+            m_session.catalog().notes().logs.empty() && !m_session.catalog().graphs().entries().empty()) {
             showView("graph");
         }
     });
@@ -112,6 +113,7 @@ MainWindow::~MainWindow() {
 QWidget* MainWindow::buildWorkspace() {
     m_views = new QTabWidget;
     m_tensors = new TensorsPanel(m_session, m_watch);
+    addView("overview", tr("Overview"), new OverviewPanel(m_session));
     addView("tensors", tr("Tensors"), m_tensors);
     addView("graph", tr("Graph"), new GraphPanel(m_session, m_watch));
     addView("tensor", tr("Tensor"), new ExplorerPanel(m_session));

@@ -1,6 +1,5 @@
 #include "ui/tensor/siblings_tab.h"
 
-#include "core/report/common_parts.h"
 #include "ui/tensor/map_view.h"
 #include "ui/tensors/tensor_text.h"
 #include "ui/widgets/text.h"

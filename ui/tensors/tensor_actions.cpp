@@ -1,7 +1,6 @@
 #include "ui/tensors/tensor_actions.h"
 
 #include "core/dump/export.h"
-#include "core/report/common_parts.h"
 #include "core/report/stats_report.h"
 #include "ui/tensors/tensor_text.h"
 #include "ui/widgets/dialogs.h"

@@ -1,6 +1,5 @@
 #include "ui/tensors/tensors_model.h"
 
-#include "core/report/common_parts.h"
 #include "ui/tensors/tensor_text.h"
 #include "ui/widgets/text.h"
 #include "ui/widgets/theme.h"

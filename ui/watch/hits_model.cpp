@@ -1,6 +1,5 @@
 #include "ui/watch/hits_model.h"
 
-#include "core/report/common_parts.h"
 #include "ui/widgets/text.h"
 #include "ui/widgets/theme.h"
 
@@ -14,6 +13,7 @@ HitsModel::HitsModel(QObject* parent)
                   {tr("Operator"), 46},
                   {tr("Tensor"), 8},
                   {tr("Watchpoint"), 18},
+                  {tr("Role"), 8},
                   {tr("Result"), 30}},
                  parent) {}
 
@@ -79,10 +79,16 @@ QVariant HitsModel::cell(int row, int column, int role) const {
         return toQt(portText(tensor));
     case Name:
         return toQt(result().watchpointOf(*outcome).name);
+    case RoleName:
+        return toQt(result().roleOf(*outcome));
     default:
-        const std::string note = m_outcomes.areHits ? result().noteOn(*outcome) : "";
-        return toQt(m_outcomes.areHits ? result().evidenceOf(*outcome) + (note.empty() ? "" : " (" + note + ")")
-                                       : result().reasonOf(*outcome));
+        if (m_outcomes.kind != GroupedOutcomes::Kind::Hits) {
+            return m_outcomes.kind == GroupedOutcomes::Kind::Unchecked
+                       ? toQt(result().reasonOf(*outcome))
+                       : toQt(reasonOf(result().trace->excuseOf(outcome->tensor)));
+        }
+        const std::string note = result().noteOn(*outcome);
+        return toQt(result().evidenceOf(*outcome) + (note.empty() ? "" : " (" + note + ")"));
     }
 }
 

@@ -7,20 +7,24 @@
 
 namespace dumpscope::ui {
 
-/// The hits of a check, or what it left unchecked, in groups.
+/// The hits of a check, or what it left unchecked or set aside, in groups.
 struct GroupedOutcomes {
+    enum class Kind : std::uint8_t { Hits, Unchecked, Expected };
+
     std::shared_ptr<const CheckResult> result;
-    bool areHits = true;
+    Kind kind = Kind::Hits;
     /// One without a title has no heading.
     std::vector<OutcomeGroup> groups;
 
-    const std::vector<Outcome>& outcomes() const { return areHits ? result->hits : result->unchecked; }
+    const std::vector<Outcome>& outcomes() const {
+        return kind == Kind::Hits ? result->hits : kind == Kind::Unchecked ? result->unchecked : result->expected;
+    }
 };
 
 /// A flat table in which headings stand between the rows: a tree view lays out every open row, and would stall.
 class HitsModel : public TableModel {
 public:
-    enum Column : std::uint8_t { Step, Rank, Operator, Port, Name, Evidence };
+    enum Column : std::uint8_t { Step, Rank, Operator, Port, Name, RoleName, Evidence };
 
     explicit HitsModel(QObject* parent);
 

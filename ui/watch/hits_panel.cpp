@@ -1,7 +1,7 @@
 #include "ui/watch/hits_panel.h"
 
-#include "core/dump/export.h"
 #include "core/report/check_report.h"
+#include "ui/shell/reports.h"
 #include "ui/widgets/dialogs.h"
 #include "ui/widgets/text.h"
 #include "ui/widgets/theme.h"
@@ -18,7 +18,7 @@ HitsPanel::HitsPanel(Session& session, WatchController& watch)
       m_view(new TableView(m_model, HitsModel::Evidence, tr("Hits"))), m_kind(new QComboBox), m_grouping(new QComboBox),
       m_status(new ElidedLabel("dim")) {
     m_kind->setAccessibleName(tr("Hits or unchecked"));
-    m_kind->addItems({tr("Hits"), tr("Unchecked")});
+    m_kind->addItems({tr("Hits"), tr("Unchecked"), tr("Expected")});
     m_grouping->setAccessibleName(tr("Grouping"));
     m_grouping->addItems({tr("In execution order"), tr("By watchpoint"), tr("By scope"), tr("By step"), tr("By rank")});
     m_status->setAccessibleName(tr("Outcome of the check"));
@@ -78,10 +78,10 @@ void HitsPanel::regroup() {
         return;
     }
     m_lane.refresh(
-        [grouped = GroupedOutcomes{m_shown, m_kind->currentIndex() == 0},
+        [grouped = GroupedOutcomes{m_shown, static_cast<GroupedOutcomes::Kind>(m_kind->currentIndex())},
          grouping = static_cast<HitGrouping>(m_grouping->currentIndex())](const Job&) {
             return Result<GroupedOutcomes>(
-                {grouped.result, grouped.areHits, groupOutcomes(*grouped.result, grouped.outcomes(), grouping)});
+                {grouped.result, grouped.kind, groupOutcomes(*grouped.result, grouped.outcomes(), grouping)});
         },
         [this](Result<GroupedOutcomes> grouped) {
             m_model->setOutcomes(std::move(grouped).value_or(GroupedOutcomes()));
@@ -98,7 +98,7 @@ void HitsPanel::showStatus() {
     m_status->setFullText(status);
     m_view->setPlaceholder(
         m_watch.set().watchpoints.empty() ? tr("Nothing has been checked: there are no watchpoints yet.")
-        : m_kind->currentIndex() == 0     ? status
+        : m_kind->currentIndex() != 1     ? status
                                           : tr("Nothing that the watchpoints select was left unchecked."));
     m_export->setEnabled(result != nullptr && !m_watch.isChecking());
 }
@@ -125,19 +125,10 @@ void HitsPanel::revealRow(int row) {
 }
 
 void HitsPanel::exportReport() {
-    askWhereToSave(this, tr("Export the report"), "report.html",
-                   {tr("Web page (*.html)"), tr("Spreadsheet (*.csv)"), tr("JSON (*.json)")},
-                   [this, result = m_watch.result()](const std::string& path) {
-                       m_session.runTask([result, path](const Job& job) -> Result<std::string> {
-                           const ReportFormat format =
-                               parseReportFormat(afterLast(path, '.')).value_or(ReportFormat::Table);
-                           RETURN_IF_ERROR(refuseInsideDump(result->catalog(), path));
-                           ASSIGN_OR_RETURN(Output output, Output::create(path));
-                           RETURN_IF_ERROR(writeReport(checkReport(*result, allProblems(*result), format, job), format,
-                                                       std::move(output), job));
-                           return "Wrote " + path;
-                       });
-                   });
+    askToSaveReport(this, m_session, "report.html", m_watch.result()->catalog(),
+                    [result = m_watch.result()](ReportFormat format, const Job& job) {
+                        return checkReport(*result, allProblems(*result), format, job);
+                    });
 }
 
 } // namespace dumpscope::ui

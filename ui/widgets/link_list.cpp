@@ -5,7 +5,7 @@
 
 namespace dumpscope::ui {
 
-LinkList::LinkList(const QString& accessibleName) {
+LinkList::LinkList(const QString& accessibleName, Kind kind) : m_kind(kind) {
     setAccessibleName(accessibleName);
     setItemDelegate(new CellDelegate(this));
     setCursor(Qt::PointingHandCursor);
@@ -25,8 +25,8 @@ void LinkList::setLinks(std::vector<Link> links) {
     m_links = std::move(links);
     for (const Link& link : m_links) {
         auto* item = new QListWidgetItem(link.text, this);
-        item->setData(IsNameRole, true);
-        item->setData(IsLinkRole, true);
+        item->setData(IsNameRole, m_kind == Kind::Names);
+        item->setData(IsLinkRole, m_kind == Kind::Names);
         item->setToolTip(plainToolTip(link.text));
         item->setSizeHint({0, rowHeight});
     }

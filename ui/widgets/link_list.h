@@ -12,12 +12,15 @@ public:
         std::function<void()> follow;
     };
 
-    explicit LinkList(const QString& accessibleName);
+    enum class Kind : std::uint8_t { Names, Sentences };
+
+    explicit LinkList(const QString& accessibleName, Kind kind = Kind::Names);
 
     /// Hides itself if there are none.
     void setLinks(std::vector<Link> links);
 
 private:
+    Kind m_kind;
     std::vector<Link> m_links;
 };
 

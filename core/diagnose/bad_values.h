@@ -1,0 +1,27 @@
+#pragma once
+
+#include "core/dump/catalog.h"
+
+namespace dumpscope {
+
+/// The kinds of bad value that a tensor is known to hold.
+struct BadValues {
+    explicit BadValues(const TensorView& tensor);
+
+    bool any() const { return nan || posInf || negInf || atLargest || atLowest; }
+    bool isOnlySaturated() const { return any() && !nan && !posInf && !negInf; }
+    bool isOnlyNegative() const { return any() && !nan && !posInf && !atLargest; }
+
+    bool nan = false;
+    bool posInf = false;
+    bool negInf = false;
+    bool atLargest = false;
+    bool atLowest = false;
+};
+
+/// Every element is the same.
+bool isUniform(const TensorView& tensor);
+/// Zeros, and -Inf or the type's lowest value, and nothing else, as far as its figures tell.
+bool looksLikeMask(const TensorView& tensor);
+
+} // namespace dumpscope

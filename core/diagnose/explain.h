@@ -1,0 +1,13 @@
+#pragma once
+
+#include "core/diagnose/diagnosis.h"
+
+namespace dumpscope {
+
+/// Fills in the mechanism and the words of a finding. Values that cannot be read only make it say less.
+void explain(const Diagnosis& diagnosis, Finding& finding, bool readsValues, const Job& job);
+
+/// The innermost line of the program that called a tensor's operator, from the dump or a graph. Empty if unknown.
+std::string sourceLineOf(const Catalog& catalog, const TensorView& tensor);
+
+} // namespace dumpscope

@@ -1,0 +1,114 @@
+#include "core/diagnose/incidents.h"
+
+#include "core/base/text.h"
+#include "core/diagnose/explain.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+namespace dumpscope {
+namespace {
+
+bool isDumpOf(const cann::LoggedIncident& logged, const TensorView& tensor) {
+    const Execution& execution = tensor.execution();
+    const auto agree = [](const auto& a, const auto& b) { return !a || !b || *a == *b; };
+    if (!logged.dumpFile.empty()) {
+        return afterLast(tensor.path(), '/') == logged.dumpFile;
+    }
+    // An old exception dump is named like an ordinary one, and then the operator must be named too.
+    return logged.task && logged.task == execution.task && agree(logged.stream, execution.stream) &&
+           agree(logged.device, tensor.place().rank) && (execution.isException || logged.op == tensor.op());
+}
+
+void addFromDump(const Catalog& catalog, const TensorView& first, Incident& incident) {
+    cann::LoggedIncident& logged = incident.logged;
+    incident.tensor = first.id();
+    incident.sourceLine = sourceLineOf(catalog, first);
+    logged.op = logged.op.empty() ? first.op() : logged.op;
+    logged.stream = logged.stream ? logged.stream : first.execution().stream;
+    logged.task = logged.task ? logged.task : first.execution().task;
+    if (!logged.device && first.place().rank) {
+        logged.device = static_cast<std::uint32_t>(*first.place().rank);
+    }
+    for (const TensorView& tensor : logged.arguments.empty() ? first.siblings() : std::vector<TensorView>()) {
+        logged.arguments.push_back(fmt::format("{}: {} {}", portText(tensor), tensor.form().typeName(),
+                                               tensor.form().shape() ? shapeText(*tensor.form().shape()) : ""));
+    }
+}
+
+} // namespace
+
+std::string Incident::title() const {
+    std::vector<std::string> ids;
+    for (const auto& [name, id] :
+         {std::pair("device", logged.device), {"stream", logged.stream}, {"task", logged.task}}) {
+        ids.insert(ids.end(), id ? 1 : 0, fmt::format("{} {}", name, id.value_or(0)));
+    }
+    const std::string_view name = logged.op.empty() ? logged.kernel : afterLast(logged.op, '/');
+    return fmt::format("Kernel fault{}{}{}", name.empty() ? "" : " in ", name,
+                       ids.empty() ? "" : fmt::format(" ({})", fmt::join(ids, ", ")));
+}
+
+std::vector<std::string> Incident::lines() const {
+    std::vector<std::string> lines;
+    for (const cann::LoggedError& error : logged.errors) {
+        lines.push_back(fmt::format(
+            "Error {}{}{}: {}", error.code, error.programCounter.empty() ? "" : " at " + error.programCounter,
+            error.cores.empty()
+                ? ""
+                : fmt::format(" on core{} {}", error.cores.size() > 1 ? "s" : "", fmt::join(error.cores, ", ")),
+            fmt::join(error.causes, "; ")));
+    }
+    lines.insert(lines.end(), logged.observations.begin(), logged.observations.end());
+    for (const auto& [label, text] : {std::pair("Operator", logged.op),
+                                      {"Kernel", logged.kernel},
+                                      {"Source", sourceLine},
+                                      {"Arguments", fmt::to_string(fmt::join(logged.arguments, "; "))},
+                                      {"Time", logged.time},
+                                      {"Log", logFile}}) {
+        lines.insert(lines.end(), text.empty() ? 0 : 1, fmt::format("{}: {}", label, text));
+    }
+    if (logFile.empty()) {
+        lines.emplace_back("Next: open the host log (plog) together with the dump, for the error itself.");
+    } else if (!tensor) {
+        lines.push_back(logged.dumpFile.empty()
+                            ? "Next: switch on the exception dump and run again, to get the kernel's inputs."
+                            : "Next: open the exception dump " + logged.dumpFile + " together with the log.");
+    }
+    return lines;
+}
+
+std::vector<Incident> incidentsOf(const Catalog& catalog, std::vector<Error>& problems, const Job& job) {
+    std::vector<Incident> incidents;
+    for (const std::string& path : catalog.notes().logs) {
+        const Result<std::vector<cann::LoggedIncident>> log = cann::readHostLog(path, job.stop);
+        if (!log) {
+            problems.push_back(log.error());
+            continue;
+        }
+        for (const cann::LoggedIncident& logged : *log) {
+            const std::optional<NodeRef> node =
+                catalog.graphs().find(catalog.graphs().entriesFor({}), {}, logged.op, job);
+            incidents.push_back(
+                {logged, path, {}, node ? std::string(split(node->node().sourceLines, '\n').front()) : ""});
+        }
+    }
+    const auto logged = std::ssize(incidents);
+    for (std::size_t chunk = 0; chunk < catalog.chunks().size(); ++chunk) {
+        for (const Execution& execution : catalog.chunks()[chunk]->executions) {
+            const TensorView first = catalog.tensorIn(chunk, execution.firstTensor);
+            const auto end = incidents.begin() + logged;
+            if (const auto found =
+                    std::find_if(incidents.begin(), end, [&](const Incident& i) { return isDumpOf(i.logged, first); });
+                found != end) {
+                addFromDump(catalog, first, *found);
+            } else if (execution.isException) {
+                addFromDump(catalog, first, incidents.emplace_back());
+            }
+        }
+    }
+    return incidents;
+}
+
+} // namespace dumpscope

@@ -1,0 +1,392 @@
+#include "core/diagnose/place_walk.h"
+
+#include "core/diagnose/bad_values.h"
+#include "core/diagnose/index_check.h"
+
+#include <algorithm>
+
+namespace dumpscope {
+namespace {
+
+using enum OperatorKind;
+
+bool isOneOf(OperatorKind kind, std::initializer_list<OperatorKind> kinds) {
+    return std::ranges::count(kinds, kind) > 0;
+}
+
+/// One execution, and what has been found to flow into it.
+struct Visit {
+    Flow::Step step;
+    OperatorKind kind;
+    std::vector<TensorView> inputs;
+    std::vector<TensorView> outputs;
+    /// The earliest of those that came in.
+    std::optional<CauseId> fault;
+    std::vector<CauseId> excused;
+    /// Something that it read was not dumped, so its inputs cannot clear it of inheriting.
+    bool isBlind = false;
+
+    bool hasBadOutput() const {
+        return std::ranges::any_of(outputs, [](const TensorView& output) { return BadValues(output).any(); });
+    }
+
+    /// An operator that works in place may have had this input dumped after it was changed.
+    bool equalsAnOutput(const TensorView& input) const {
+        return std::ranges::any_of(outputs,
+                                   [&](const TensorView& output) { return contentOf(output) == contentOf(input); });
+    }
+};
+
+/// Whether the operator only writes to this input.
+bool isDestination(const Visit& visit, const TensorView& input) {
+    const bool isFirst = input.slot() == 0;
+    if (input.argument().starts_with("input_kwargs.out")) {
+        return true;
+    }
+    if (isCollective(visit.kind)) {
+        const bool takesBuffer = input.op().starts_with("Distributed.") && plainType(input.opType()) != "allreduce";
+        return takesBuffer && visit.kind != Send && (isFirst || input.argument().starts_with("input_args.0.")) &&
+               (visit.inputs.size() > 1 || !visit.equalsAnOutput(input));
+    }
+    return isFirst && (visit.kind == Overwrite ||
+                       (visit.kind == Fill && !visit.hasBadOutput() && plainType(input.opType()).starts_with("fill")));
+}
+
+/// For an input that no recorded operator made.
+Excuse excuseOfArrival(const Visit& visit, const TensorView& input) {
+    const BadValues bad(input);
+    if (isDestination(visit, input)) {
+        return Excuse::Buffer;
+    }
+    const bool isAbsorbed = !visit.outputs.empty() && !visit.hasBadOutput();
+    if (looksLikeMask(input) || (bad.isOnlyNegative() && visit.kind == Softmax)) {
+        return Excuse::Mask;
+    }
+    const bool isNormOrder =
+        input.form().count() == 1 && input.slot() > 0 && isAbsorbed && plainType(input.opType()).ends_with("norm");
+    if (!bad.nan && isUniform(input) && (isOneOf(visit.kind, {Fill, Bound}) || isNormOrder)) {
+        return bad.isOnlyNegative() && visit.kind == Fill ? Excuse::Mask : Excuse::Sentinel;
+    }
+    if (bad.isOnlyNegative() && isUniform(input) && input.form().count() == 1 && bad.atLowest) {
+        return Excuse::Mask;
+    }
+    return Excuse::None;
+}
+
+/// Whether an output's bad values are those of a harmless input, passed on as they are meant to be.
+bool carries(const Visit& visit, Excuse excuse, const TensorView& output) {
+    const BadValues bad(output);
+    const bool onlyMoves = isOneOf(visit.kind, {Move, Cast, Fill, Overwrite});
+    switch (excuse) {
+    case Excuse::Mask:
+        return bad.isOnlyNegative() && (onlyMoves || isOneOf(visit.kind, {Add, Bound, Softmax, Unknown}) ||
+                                        (isOneOf(visit.kind, {Multiply, Divide}) && !isUniform(output)));
+    case Excuse::Sentinel:
+        return !bad.nan && (onlyMoves || visit.kind == Bound);
+    case Excuse::Limit:
+        return bad.isOnlySaturated() && visit.kind != Arithmetic;
+    case Excuse::UnknownPadding:
+        return output.form().mayIncludePadding() && !isUniform(output);
+    default:
+        return onlyMoves;
+    }
+}
+
+/// For an output whose bad values no input explains.
+Excuse excuseOfBirth(const Visit& visit, const TensorView& output) {
+    const BadValues bad(output);
+    if (output.execution().isException) {
+        return Excuse::Unfinished;
+    }
+    if (visit.kind == SpareOutputs && output.slot() > 0 && visit.outputs.front().slot() == 0 &&
+        !BadValues(visit.outputs.front()).any() && !isInBackwardPass(output.op())) {
+        return Excuse::UnusedOutput;
+    }
+    if (visit.kind == Fill && !bad.nan) {
+        return bad.isOnlyNegative() ? Excuse::Mask : bad.isOnlySaturated() ? Excuse::Limit : Excuse::Sentinel;
+    }
+    if (visit.kind == Bound && bad.isOnlySaturated()) {
+        return Excuse::Limit;
+    }
+    return looksLikeMask(output) ? Excuse::Mask : Excuse::None;
+}
+
+/// Goes through the executions of a place in order.
+class Walk {
+public:
+    Walk(const Catalog& catalog, const Flow& flow, const Overflows& overflows)
+        : m_catalog(catalog), m_flow(flow), m_overflows(overflows) {}
+
+    Result<PlaceTrace> run(const Job& job) {
+        // Modules repeat the tensors of their calls, and MindSpore saves weights after the step: neither can be first.
+        for (const bool isLate : {false, true}) {
+            for (Flow::Step step = 0; step < m_flow.executions().size() && !job.stopped(); ++step) {
+                if (const TensorView first = m_catalog[m_flow.executions()[step]];
+                    isLate == (m_flow.isWrapper(step) || first.opType() == "Parameter")) {
+                    visit(step, first, isLate);
+                }
+            }
+        }
+        for (Cause& cause : m_result.trace.causes) {
+            cause.excuse = cause.needsProof ? Excuse::None : cause.excuse;
+        }
+        std::ranges::sort(m_result.trace.marks, {}, &Mark::tensor);
+        return job.stopped() ? cancelled() : Result<PlaceTrace>(std::move(m_result));
+    }
+
+private:
+    struct TypeHints {
+        OperatorKind kind;
+        bool takesIndices;
+    };
+
+    Cause& cause(CauseId id) { return m_result.trace.causes[id.index()]; }
+
+    TypeHints hintsOf(const TensorView& tensor) {
+        const auto [known, isNew] = m_hints.try_emplace(tensor.execution().type);
+        return isNew ? known->second = {kindOfType(tensor.opType()), takesIndices(tensor.opType())} : known->second;
+    }
+
+    void visit(Flow::Step step, const TensorView& first, bool isLate) {
+        const TypeHints hints = hintsOf(first);
+        const std::vector<TensorView> tensors = first.siblings();
+        Visit visit{step, hints.kind};
+        if (const auto fault = hints.takesIndices ? checkIndices(tensors) : std::nullopt) {
+            visit.fault = begin(visit, m_catalog[fault->indices], Birth::IndexOutOfRange, Excuse::None);
+        }
+        const auto matters = [&](const TensorView& t) {
+            return BadValues(t).any() || (!m_garbage.empty() && m_garbage.contains(contentOf(t).value_or(0)));
+        };
+        const bool isFlagged = m_overflows.of(first) != nullptr;
+        if (!isFlagged && !isCollective(visit.kind) && visit.kind != Allocate &&
+            std::ranges::none_of(tensors, matters) && !(visit.kind == Softmax && m_latestMask)) {
+            return;
+        }
+        for (const TensorView& tensor : tensors) {
+            if (tensor.io() <= Direction::Output) {
+                (tensor.io() == Direction::Input ? visit.inputs : visit.outputs).push_back(tensor);
+            } else if (BadValues(tensor).any()) {
+                begin(visit, tensor, Birth::Computed, Excuse::Buffer);
+            }
+        }
+        gatherSources(visit, isLate);
+        if (isCollective(visit.kind)) {
+            m_result.collectives.push_back(
+                {visit.kind, first.execution().type, visit.isBlind && !visit.fault ? m_firstFault : visit.fault});
+        }
+        for (const TensorView& output : visit.outputs) {
+            judgeOutput(visit, output);
+        }
+        if (!visit.hasBadOutput() && isOneOf(visit.kind, {Softmax, SpareOutputs, Unknown})) {
+            for (const CauseId id : visit.excused) {
+                cause(id).needsProof = false;
+            }
+        }
+        if (isFlagged && !visit.fault && !visit.hasBadOutput() && visit.excused.empty()) {
+            begin(visit, visit.outputs.empty() ? first : visit.outputs.front(), Birth::Flagged, Excuse::None);
+        }
+    }
+
+    void gatherSources(Visit& visit, bool isLate) {
+        const std::span<const Flow::Link> links = m_flow.linksInto(visit.step);
+        const std::optional<NodeRef>& node = m_flow.nodeOf(visit.step);
+        const auto isUnknown = [](const TensorView& input) {
+            return !input.figures().known() && input.form().count() != 0;
+        };
+        // msprobe saves only the gradients of a backward call, and not what the forward call kept for it.
+        visit.isBlind = isLate || std::ranges::any_of(visit.inputs, isUnknown) ||
+                        (visit.inputs.empty() && (!node || links.size() < node->node().inputs.size())) ||
+                        m_catalog[m_flow.executions()[visit.step]].op().find(".backward") != std::string::npos;
+        for (const Flow::Link& link : links) {
+            if (const auto known = link.output ? m_causes.find(*link.output) : m_causes.end();
+                known != m_causes.end() && (!link.input || !m_catalog[*link.input].figures().known())) {
+                take(visit, known->second);
+            }
+        }
+        std::vector<TensorView> strangers;
+        for (const TensorView& input : visit.inputs) {
+            if (const std::optional<CauseId> source = sourceOf(visit, input)) {
+                mark(input, Role::Inherited, *source);
+                if (!isDestination(visit, input)) {
+                    take(visit, *source);
+                }
+            } else if (BadValues(input).any() && !isOwnResult(visit, input)) {
+                strangers.push_back(input);
+            }
+        }
+        for (const TensorView& input : strangers) {
+            admit(visit, input);
+        }
+        if (visit.inputs.empty() && visit.excused.empty() && visit.isBlind && m_latestMask) {
+            visit.excused.push_back(*m_latestMask);
+        }
+    }
+
+    std::optional<TensorId> producerOf(const Visit& visit, const TensorView& input) const {
+        const std::span<const Flow::Link> links = m_flow.linksInto(visit.step);
+        const auto link = std::ranges::find(links, input.id(), &Flow::Link::input);
+        return link == links.end() ? std::nullopt : link->output;
+    }
+
+    std::optional<CauseId> sourceOf(const Visit& visit, const TensorView& input) const {
+        const std::uint64_t content = contentOf(input).value_or(0);
+        if (!BadValues(input).any()) {
+            return m_garbage.contains(content) ? std::optional(m_garbage.at(content)) : std::nullopt;
+        }
+        if (const std::optional<TensorId> producer = producerOf(visit, input);
+            producer && m_causes.contains(*producer)) {
+            return m_causes.at(*producer);
+        }
+        const auto same = m_byContent.find(content);
+        // All tensors of one size that are wholly NaN look alike, and a fault is then the likelier source.
+        const bool isDoubtful = same != m_byContent.end() && isGarbage(m_result.trace[same->second].excuse) &&
+                                m_firstFault && !isDestination(visit, input);
+        return same == m_byContent.end() || isDoubtful ? std::nullopt : std::optional(same->second);
+    }
+
+    bool isOwnResult(const Visit& visit, const TensorView& input) const {
+        const std::optional<TensorId> producer = producerOf(visit, input);
+        const bool wasGood = producer && m_catalog[*producer].figures().known();
+        return visit.equalsAnOutput(input) && !isOneOf(visit.kind, {Move, Cast}) &&
+               (wasGood || (visit.kind == Reduce && !m_firstFault));
+    }
+
+    void admit(Visit& visit, const TensorView& input) {
+        const Excuse excuse = excuseOfArrival(visit, input);
+        const std::optional<TensorId> producer = producerOf(visit, input);
+        const bool wasChanged = producer && m_catalog[*producer].figures().known();
+        CauseId id;
+        if (excuse == Excuse::None && m_firstFault && !wasChanged) {
+            id = visit.fault.value_or(*m_firstFault);
+            mark(input, Role::Inherited, id);
+        } else {
+            id = begin(visit, input, Birth::Arrived, excuse);
+        }
+        if (!isDestination(visit, input)) {
+            take(visit, id);
+        }
+    }
+
+    void take(Visit& visit, CauseId id) {
+        if (cause(id).excuse == Excuse::None) {
+            visit.fault = std::min(visit.fault.value_or(id), id);
+        } else {
+            visit.excused.push_back(id);
+        }
+    }
+
+    void judgeOutput(Visit& visit, const TensorView& output) {
+        const BadValues bad(output);
+        if (visit.kind == Allocate) {
+            const CauseId id = begin(visit, output, Birth::Computed, Excuse::Buffer);
+            if (output.figures().known() && !isUniform(output)) {
+                m_garbage[*contentOf(output)] = id;
+            }
+            return;
+        }
+        if (!bad.any()) {
+            return;
+        }
+        const auto carried =
+            std::ranges::find_if(visit.excused, [&](CauseId id) { return carries(visit, cause(id).excuse, output); });
+        const Excuse excuse = excuseOfBirth(visit, output);
+        if (visit.fault) {
+            mark(output, Role::Inherited, *visit.fault);
+        } else if (carried != visit.excused.end()) {
+            mark(output, Role::Inherited, *carried);
+        } else if (m_latestMask && bad.isOnlyNegative() && visit.kind == Cast && !isUniform(output) &&
+                   heldWiderMask(visit)) {
+            mark(output, Role::Inherited, *m_latestMask);
+        } else if (excuse != Excuse::None && !isCollective(visit.kind)) {
+            const CauseId id = begin(visit, output, Birth::Computed, excuse);
+            cause(id).needsProof = excuse == Excuse::Mask && !isOneOf(visit.kind, {Fill, Multiply});
+        } else if (visit.isBlind && m_firstFault && !isCollective(visit.kind)) {
+            mark(output, Role::Inherited, *m_firstFault);
+        } else {
+            blame(visit, output);
+        }
+    }
+
+    /// A finite mask that was widened is no longer at the limit of its type, and is again after the cast back.
+    bool heldWiderMask(const Visit& visit) {
+        const double lowest = -traits(m_catalog[cause(*m_latestMask).tensor].form().originalType()).largest;
+        return !visit.inputs.empty() &&
+               std::abs(toDouble(visit.inputs.front().figures().min().value_or(0.0)) / lowest - 1) < 0.01;
+    }
+
+    /// Harmless values that turn out to do harm are blamed where they were made, unless they were made on purpose.
+    void blame(Visit& visit, const TensorView& output) {
+        const auto unproven = std::ranges::find_if(visit.excused, [&](CauseId id) {
+            return (cause(id).needsProof && visit.kind != Softmax) || cause(id).excuse == Excuse::UnknownPadding;
+        });
+        if (unproven != visit.excused.end()) {
+            cause(*unproven).excuse = Excuse::None;
+            m_firstFault = m_firstFault.value_or(*unproven);
+            visit.fault = *unproven;
+            mark(output, Role::Inherited, *unproven);
+            return;
+        }
+        const bool readGarbage =
+            std::ranges::any_of(visit.excused, [&](CauseId id) { return isGarbage(cause(id).excuse); });
+        const Birth birth = isCollective(visit.kind) ? Birth::Collective
+                            : readGarbage            ? Birth::FromGarbage
+                                                     : Birth::Computed;
+        const CauseId id = begin(visit, output, birth, Excuse::None);
+        take(visit, id);
+        if (birth == Birth::Collective) {
+            m_result.collectives.back().received = id;
+        }
+    }
+
+    CauseId begin(const Visit& visit, const TensorView& tensor, Birth birth, Excuse excuse) {
+        const BadValues bad(tensor);
+        if (excuse == Excuse::None && bad.isOnlySaturated() && traits(tensor.form().originalType()).bits <= 8) {
+            excuse = Excuse::Limit;
+        } else if (excuse == Excuse::None && bad.any() && tensor.form().mayIncludePadding() && !isUniform(tensor) &&
+                   m_overflows.of(tensor) == nullptr) {
+            excuse = Excuse::UnknownPadding;
+        }
+        const CauseId id(m_result.trace.causes.size());
+        m_result.trace.causes.push_back(
+            {tensor.id(), birth, excuse, {}, static_cast<std::uint32_t>(m_result.collectives.size()), visit.step});
+        // A wrong index or a flag leaves no bad value for others to inherit.
+        m_firstFault = excuse == Excuse::None && !m_firstFault && bad.any() ? id : m_firstFault;
+        m_latestMask = excuse == Excuse::Mask ? id : m_latestMask;
+        mark(tensor, birth == Birth::Arrived ? Role::Arrived : Role::Created, id);
+        return id;
+    }
+
+    void mark(const TensorView& tensor, Role role, CauseId id) {
+        m_result.trace.marks.push_back({tensor.id(), role, id});
+        if (BadValues(tensor).any()) {
+            m_causes[tensor.id()] = id;
+            m_byContent[contentOf(tensor).value_or(1)] = id;
+        }
+    }
+
+    const Catalog& m_catalog;
+    const Flow& m_flow;
+    const Overflows& m_overflows;
+    PlaceTrace m_result;
+    std::unordered_map<StringId, TypeHints> m_hints;
+    std::unordered_map<TensorId, CauseId> m_causes;
+    std::unordered_map<std::uint64_t, CauseId> m_byContent;
+    /// Fresh buffers by content, with bad values or not.
+    std::unordered_map<std::uint64_t, CauseId> m_garbage;
+    std::optional<CauseId> m_firstFault;
+    std::optional<CauseId> m_latestMask;
+};
+
+} // namespace
+
+Result<PlaceTrace> walkPlace(const Catalog& catalog, ChunkRange chunks, const Overflows& overflows, const Job& job) {
+    bool hasBadValues = false;
+    for (std::size_t chunk = chunks.first; chunk < chunks.end && !hasBadValues; ++chunk) {
+        catalog.forEachIn(chunk,
+                          [&](const TensorView& tensor) { hasBadValues = hasBadValues || BadValues(tensor).any(); });
+    }
+    ASSIGN_OR_RETURN(const Flow flow, Flow::of(catalog, chunks, {.usesGraph = hasBadValues, .infers = false}, job));
+    return Walk(catalog, flow, overflows).run(job);
+}
+
+} // namespace dumpscope

@@ -1,0 +1,24 @@
+#pragma once
+
+#include "core/diagnose/trace.h"
+
+namespace dumpscope {
+
+struct CollectiveCall {
+    OperatorKind kind;
+    StringId type;
+    /// The fault that this rank put in.
+    std::optional<CauseId> sent;
+    /// The bad output that this rank's input does not explain.
+    std::optional<CauseId> received;
+};
+
+/// What one step of one rank shows by itself.
+struct PlaceTrace {
+    Trace trace;
+    std::vector<CollectiveCall> collectives;
+};
+
+Result<PlaceTrace> walkPlace(const Catalog& catalog, ChunkRange chunks, const Overflows& overflows, const Job& job);
+
+} // namespace dumpscope

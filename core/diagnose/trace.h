@@ -1,0 +1,77 @@
+#pragma once
+
+#include "core/diagnose/operator_kind.h"
+#include "core/dump/overflows.h"
+#include "core/flow/flow.h"
+
+// Gives every bad tensor a role and a cause, from figures alone.
+namespace dumpscope {
+
+enum class Role : std::uint8_t { Created, Arrived, Received, Inherited, Expected };
+
+/// "origin", "received", "inherited" or "expected".
+std::string_view roleName(Role role);
+
+/// Why bad values are harmless.
+enum class Excuse : std::uint8_t { None, Mask, Sentinel, Limit, Buffer, UnusedOutput, Unfinished, UnknownPadding };
+
+std::string_view reasonOf(Excuse excuse);
+/// Whether all of the tensor is meaningless, not only its bad values.
+inline bool isGarbage(Excuse excuse) {
+    return excuse >= Excuse::Buffer && excuse <= Excuse::Unfinished;
+}
+
+enum class Birth : std::uint8_t {
+    Computed,
+    /// An operator's result is bad because it read memory that was never written.
+    FromGarbage,
+    /// No recorded operator made it.
+    Arrived,
+    /// A collective's output is bad, and this rank's input was not.
+    Collective,
+    /// The device reported an overflow that the values do not show.
+    Flagged,
+    IndexOutOfRange,
+};
+
+struct Cause;
+using CauseId = Id<Cause>;
+
+/// Where some bad values first show.
+struct Cause {
+    TensorId tensor;
+    Birth birth = Birth::Computed;
+    Excuse excuse = Excuse::None;
+    /// The cause that explains this one, on another rank, in an earlier step, or at the same operator before.
+    std::optional<CauseId> parent;
+    /// With the execution's position, this orders causes across ranks, whose clocks cannot be compared.
+    std::uint32_t collectivesBefore = 0;
+    std::uint32_t position = 0;
+    /// It looks like a mask, but a calculation made it, and no softmax has yet taken it for one.
+    bool needsProof = false;
+    /// Other ranks of the collective were dumped, with good inputs.
+    bool othersWereGood = false;
+};
+
+struct Mark {
+    TensorId tensor;
+    Role role;
+    CauseId cause;
+};
+
+struct Trace {
+    std::vector<Cause> causes;
+    /// Sorted by tensor.
+    std::vector<Mark> marks;
+
+    const Cause& operator[](CauseId id) const { return causes[id.index()]; }
+    CauseId rootOf(CauseId id) const;
+    /// Null for a tensor without bad values.
+    const Mark* markOf(TensorId tensor) const;
+    Excuse excuseOf(TensorId tensor) const;
+};
+
+/// Tensors that await the scan count as unknown.
+Result<Trace> traceBadValues(const Catalog& catalog, const Job& job);
+
+} // namespace dumpscope

@@ -1,0 +1,144 @@
+#include "core/report/diagnosis_report.h"
+
+#include "core/base/text.h"
+#include "core/explore/plane.h"
+#include "core/report/common_parts.h"
+
+#include <fmt/format.h>
+
+namespace dumpscope {
+namespace {
+
+constexpr std::size_t kRowsInTerminal = 10;
+constexpr std::size_t kMostCharts = 3;
+
+Table findingsTable(const Diagnosis& diagnosis) {
+    const auto fill = [&diagnosis](std::size_t row, std::vector<Cell>& cells) {
+        const Finding& finding = diagnosis.findings[row];
+        appendRef(diagnosis.catalog, diagnosis.catalog[finding.tensor], cells);
+        cells.insert(cells.end(), {textsOf(finding.mechanism).key, confidenceName(finding.confidence),
+                                   std::string_view(finding.explanation), cellOf(finding.index), cellOf(finding.value),
+                                   textCell(std::string_view(finding.sourceLine)), textsOf(finding.mechanism).remedy,
+                                   textCell(std::string_view(finding.nextStep)), finding.isRoutine,
+                                   countCell(finding.spread.operators), countCell(finding.spread.otherRanks),
+                                   diagnosis.catalog[finding.tensor].path()});
+    };
+    return {"findings",
+            "Findings",
+            refColumns(diagnosis.catalog, {{"kind", "Kind"},
+                                           {"confidence", "Confidence"},
+                                           {"explanation", "What happened"},
+                                           {"index"},
+                                           {"value"},
+                                           {"source"},
+                                           {"remedy"},
+                                           {"next_step"},
+                                           {"routine"},
+                                           {"operators_reached"},
+                                           {"other_ranks_reached"},
+                                           {"file"}}),
+            diagnosis.findings.size(),
+            fill,
+            kRowsInTerminal};
+}
+
+Table incidentsTable(const Diagnosis& diagnosis) {
+    const auto fill = [&diagnosis](std::size_t row, std::vector<Cell>& cells) {
+        const Incident& incident = diagnosis.incidents[row];
+        const cann::LoggedIncident& logged = incident.logged;
+        cells = {cellOf(logged.device),
+                 cellOf(logged.stream),
+                 cellOf(logged.task),
+                 textCell(std::string_view(logged.op)),
+                 textCell(std::string_view(logged.kernel)),
+                 textCell(std::string_view(incident.logFile)),
+                 incident.tensor ? Cell(diagnosis.catalog[*incident.tensor].path()) : Cell(),
+                 fmt::to_string(fmt::join(incident.lines(), " | "))};
+    };
+    return {"incidents",
+            "Kernel faults",
+            {{"device", "Device", true},
+             {"stream", "Stream", true},
+             {"task", "Task", true},
+             {"op"},
+             {"kernel"},
+             {"log"},
+             {"file"},
+             {"explanation", "What happened"}},
+            diagnosis.incidents.size(),
+            fill,
+            kRowsInTerminal};
+}
+
+Table setAsideTable(const Diagnosis& diagnosis) {
+    const auto fill = [&diagnosis](std::size_t row, std::vector<Cell>& cells) {
+        const SetAside& entry = diagnosis.setAside[row];
+        appendRef(diagnosis.catalog, diagnosis.catalog[entry.tensor], cells);
+        cells.insert(cells.end(), {countCell(entry.tensors), reasonOf(entry.excuse)});
+    };
+    return {"set_aside",
+            "Set aside",
+            refColumns(diagnosis.catalog, {{"tensors", "Tensors", true}, {"reason", "Reason"}}),
+            diagnosis.setAside.size(),
+            fill,
+            kRowsInTerminal};
+}
+
+} // namespace
+
+std::vector<std::pair<std::string, std::string>> detailsOf(const Catalog& catalog, const Finding& finding) {
+    const TensorView tensor = catalog[finding.tensor];
+    std::vector<std::pair<std::string, std::string>> details{
+        {"Operator", tensor.op()},
+        {"First element",
+         finding.index && finding.value
+             ? fmt::format("{} = {}", indexText(indexAt(tensor.form().layout().shape(), *finding.index)),
+                           shortText(*finding.value))
+             : ""},
+        {"Source", finding.sourceLine},
+        {"Remedy", std::string(textsOf(finding.mechanism).remedy)},
+        {"Next", finding.nextStep},
+        {"Confidence", std::string(confidenceName(finding.confidence))}};
+    std::erase_if(details, [](const auto& detail) { return detail.second.empty(); });
+    return details;
+}
+
+std::vector<std::string> verdictLines(const Diagnosis& diagnosis) {
+    if (diagnosis.findings.empty()) {
+        return diagnosis.incidents.empty() ? std::vector<std::string>() : diagnosis.incidents.front().lines();
+    }
+    std::vector<std::string> lines{diagnosis.findings.front().explanation};
+    for (const auto& [label, text] : detailsOf(diagnosis.catalog, diagnosis.findings.front())) {
+        lines.push_back(fmt::format("{}: {}", label, text));
+    }
+    return lines;
+}
+
+Report diagnosisReport(const Diagnosis& diagnosis, ReportFormat format, const Job& job) {
+    Report report = reportOn(diagnosis.catalog, "diagnosis");
+    report.headline = diagnosis.headline();
+    report.isAlarming = diagnosis.foundAnything();
+    if (diagnosis.catalog.size() == 0 && diagnosis.foundAnything()) {
+        report.remarks.clear();
+    }
+    const std::vector<std::string> verdict = verdictLines(diagnosis);
+    report.remarks.insert(report.remarks.begin(), verdict.begin(), verdict.end());
+    report.tables = {findingsTable(diagnosis), incidentsTable(diagnosis), setAsideTable(diagnosis),
+                     problemsTable(diagnosis.problems)};
+    // The verdict gives a lone finding in full.
+    if (diagnosis.findings.size() + diagnosis.incidents.size() == 1 && format != ReportFormat::Csv) {
+        report.tables[0].audience = report.tables[1].audience = Audience::Programs;
+    }
+    if (diagnosis.findings.empty() && !diagnosis.incidents.empty()) {
+        report.csvTable = report.tables[1];
+    }
+    for (std::size_t i = 0; format == ReportFormat::Html && i < std::min(diagnosis.findings.size(), kMostCharts); ++i) {
+        if (auto chart = chartOf(diagnosis.catalog[diagnosis.findings[i].tensor],
+                                 titleOf(diagnosis.catalog, diagnosis.findings[i]), job)) {
+            report.charts.push_back(std::move(*chart));
+        }
+    }
+    return report;
+}
+
+} // namespace dumpscope

@@ -1,0 +1,44 @@
+#pragma once
+
+#include "core/diagnose/profile.h"
+
+#include <QWidget>
+
+namespace dumpscope::ui {
+
+/// The steps of a run, the ranks of one step along the order of execution, and the headroom along it.
+class ProfileStrips : public QWidget {
+    Q_OBJECT
+
+public:
+    ProfileStrips();
+
+    void setProfile(Catalog catalog, Profile profile);
+
+Q_SIGNALS:
+    void tensorChosen(const dumpscope::TensorView& tensor);
+    void stepChosen(std::int64_t step);
+
+protected:
+    void paintEvent(QPaintEvent* event) override;
+    void mouseMoveEvent(QMouseEvent* event) override;
+    void mousePressEvent(QMouseEvent* event) override;
+
+private:
+    struct Spot {
+        QRectF rect;
+        TensorId tensor;
+        bool isStep;
+    };
+
+    double rankHeight() const;
+    void paintStrip(QPainter& painter, const QRectF& rect, const std::vector<Stretch>& stretches, bool areSteps);
+    void paintHeadroom(QPainter& painter, const QRectF& rect);
+    const Spot* spotAt(QPointF point) const;
+
+    Catalog m_catalog;
+    Profile m_profile;
+    std::vector<Spot> m_spots;
+};
+
+} // namespace dumpscope::ui

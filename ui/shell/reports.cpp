@@ -1,0 +1,25 @@
+#include "ui/shell/reports.h"
+
+#include "core/base/text.h"
+#include "core/dump/export.h"
+#include "ui/widgets/dialogs.h"
+
+namespace dumpscope::ui {
+
+void askToSaveReport(QWidget* parent, Session& session, const QString& name, const Catalog& catalog,
+                     const std::function<Report(ReportFormat, const Job&)>& make) {
+    askWhereToSave(parent, QObject::tr("Export the report"), name,
+                   {QObject::tr("Web page (*.html)"), QObject::tr("Spreadsheet (*.csv)"), QObject::tr("JSON (*.json)")},
+                   [&session, catalog, make](const std::string& path) {
+                       session.runTask([catalog, make, path](const Job& job) -> Result<std::string> {
+                           const ReportFormat format =
+                               parseReportFormat(afterLast(path, '.')).value_or(ReportFormat::Table);
+                           RETURN_IF_ERROR(refuseInsideDump(catalog, path));
+                           ASSIGN_OR_RETURN(Output output, Output::create(path));
+                           RETURN_IF_ERROR(writeReport(make(format, job), format, std::move(output), job));
+                           return "Wrote " + path;
+                       });
+                   });
+}
+
+} // namespace dumpscope::ui
