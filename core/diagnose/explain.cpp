@@ -70,7 +70,9 @@ public:
             explainIndex();
             break;
         case Birth::Flagged:
-            conclude(Mechanism::DeviceOverflow, Confidence::Likely, inputsText() + "its dumped values are all finite.");
+            conclude(Mechanism::DeviceOverflow, Confidence::Likely,
+                     m_tensor.figures().known() ? inputsText() + "nothing bad shows in what was dumped of it."
+                                                : "none of its values were dumped.");
             break;
         case Birth::Arrived:
             explainArrival(locate());
@@ -237,9 +239,18 @@ private:
                                         : m_bad.posInf || (m_bad.negInf && !hasExcusedInput()) || !m_bad.nan
                                             ? Mechanism::Overflow
                                             : Mechanism::InvalidOperation;
+            const auto isSmall = [](const TensorView& input) {
+                return input.figures().largestMagnitude().value_or(HUGE_VAL) <= 1;
+            };
+            const bool isImplausible = !isBlind && (m_kind == OperatorKind::Add || m_kind == OperatorKind::Multiply) &&
+                                       std::ranges::all_of(m_inputs, isSmall);
             conclude(
-                mechanism, confidence,
-                fmt::format("{}{}.", isBlind ? "nothing that was dumped before it explains it; " : inputsText(), bad));
+                mechanism, isImplausible ? Confidence::Possible : confidence,
+                fmt::format(
+                    "{}{}.{}", isBlind ? "nothing that was dumped before it explains it; " : inputsText(), bad,
+                    isImplausible
+                        ? " These inputs alone cannot do that: suspect a scalar argument, or a write to its memory."
+                        : ""));
         }
     }
 

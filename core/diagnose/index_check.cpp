@@ -13,6 +13,12 @@ bool isIndexType(const TensorView& tensor) {
     return tensor.form().type() == ElementType::Int32 || tensor.form().type() == ElementType::Int64;
 }
 
+/// Not a collective, a backward call, or a module, which may hold only a shard of its table.
+bool isPlainCall(std::string_view name) {
+    return !name.starts_with("Distributed.") && !name.starts_with("Module.") && !name.starts_with("Cell.") &&
+           name.find(".backward") == std::string_view::npos;
+}
+
 std::optional<std::int64_t> axisAttribute(const TensorView& tensor) {
     for (const Attribute& attribute : tensor.attributes()) {
         if (const std::string_view name = afterLast(attribute.name, '.');
@@ -50,9 +56,7 @@ std::optional<IndexFault> checkIndices(std::span<const TensorView> tensors) {
     std::vector<TensorView> inputs;
     std::ranges::copy_if(tensors, std::back_inserter(inputs),
                          [](const TensorView& t) { return t.io() == Direction::Input; });
-    if (inputs.size() < 2 || inputs.front().slot() != 0 ||
-        tensors.front().op().find(".backward") != std::string::npos ||
-        tensors.front().op().starts_with("Distributed.")) {
+    if (inputs.size() < 2 || inputs.front().slot() != 0 || !isPlainCall(tensors.front().op())) {
         return std::nullopt;
     }
     const bool isEmbedding = type == "embedding";

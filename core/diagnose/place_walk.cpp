@@ -1,9 +1,11 @@
 #include "core/diagnose/place_walk.h"
 
+#include "core/base/text.h"
 #include "core/diagnose/bad_values.h"
 #include "core/diagnose/index_check.h"
 
 #include <algorithm>
+#include <cmath>
 
 namespace dumpscope {
 namespace {
@@ -36,6 +38,12 @@ struct Visit {
                                    [&](const TensorView& output) { return contentOf(output) == contentOf(input); });
     }
 };
+
+bool takesNonFiniteScalar(const TensorView& tensor) {
+    return std::ranges::any_of(tensor.attributes(), [](const Attribute& attribute) {
+        return attribute.name.starts_with("input_") && !std::isfinite(parseNumber<double>(attribute.value).value_or(0));
+    });
+}
 
 /// Whether the operator only writes to this input.
 bool isDestination(const Visit& visit, const TensorView& input) {
@@ -194,7 +202,8 @@ private:
             return !input.figures().known() && input.form().count() != 0;
         };
         // msprobe saves only the gradients of a backward call, and not what the forward call kept for it.
-        visit.isBlind = isLate || std::ranges::any_of(visit.inputs, isUnknown) ||
+        visit.isBlind = isLate || takesNonFiniteScalar(m_catalog[m_flow.executions()[visit.step]]) ||
+                        std::ranges::any_of(visit.inputs, isUnknown) ||
                         (visit.inputs.empty() && (!node || links.size() < node->node().inputs.size())) ||
                         m_catalog[m_flow.executions()[visit.step]].op().find(".backward") != std::string::npos;
         for (const Flow::Link& link : links) {

@@ -106,6 +106,17 @@ void writeContainers(const std::string& folder, ElementType type, const std::str
     });
 }
 
+void writeLargeMatrix(const std::string& path, std::int64_t side) {
+    constexpr std::int64_t kRowsAtOnce = 64;
+    const std::string elements = randomElements(ElementType::Float16, 2 * side * kRowsAtOnce);
+    Output output = must(Output::create(path));
+    output.write(*numpy::npyHeader(ElementType::Float16, {side, side}));
+    for (std::int64_t row = 0; row < side; row += kRowsAtOnce) {
+        output.write(windowOf(elements, row));
+    }
+    must(output.commit());
+}
+
 void writeSparseTensor(const std::string& folder, std::uint64_t bytes) {
     const std::string header =
         *numpy::npyHeader(ElementType::Float16, {static_cast<std::int64_t>(bytes / 2 / 4096), 4096});

@@ -15,6 +15,9 @@ void writeContainers(const std::string& folder, ElementType type, const std::str
 /// MindSpore .npy files of 2 KB, in steps of `perStep`.
 void writeSmallNpy(const std::string& folder, int count, int perStep);
 
+/// One square fp16 .npy file, whose side is a multiple of 64.
+void writeLargeMatrix(const std::string& path, std::int64_t side);
+
 /// One fp16 tensor of zeros in a sparse file.
 void writeSparseTensor(const std::string& folder, std::uint64_t bytes);
 

@@ -38,5 +38,6 @@ struct Benchmark {
 
 std::vector<Benchmark> scanBenchmarks();
 std::vector<Benchmark> analysisBenchmarks();
+std::vector<Benchmark> viewBenchmarks();
 
 } // namespace dumpscope::bench

@@ -13,7 +13,7 @@ namespace {
 void runAll(const std::vector<std::string>& wanted) {
     fmt::print("{} threads, {}; whole processes, files in the page cache, best of several runs\n", threadCount(),
                hwy::TargetName(hwy::SupportedAndGeneratedTargets().front()));
-    for (const std::vector<Benchmark>& group : {scanBenchmarks(), analysisBenchmarks()}) {
+    for (const std::vector<Benchmark>& group : {scanBenchmarks(), analysisBenchmarks(), viewBenchmarks()}) {
         for (const Benchmark& benchmark : group) {
             if (wanted.empty() || std::ranges::count(wanted, benchmark.name) > 0) {
                 const test::TempFolder data;

@@ -1,6 +1,5 @@
 #include "tests/ui/window_fixture.h"
 
-#include "core/report/common_parts.h"
 #include "ui/widgets/text.h"
 #include "ui/widgets/theme.h"
 
@@ -54,6 +53,7 @@ void Window::settle() {
 
 void Window::open(const std::string& path) {
     window->session().open({path});
+    window->showView("tensors");
     settle();
 }
 

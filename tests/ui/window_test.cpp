@@ -68,7 +68,7 @@ TEST_F(SmallRun, GoesFromTheFolderDialogToAnExportedReport) {
         click("Export report");
         enterPath(home / name);
     }
-    EXPECT_THAT(home.read("hits.csv"), HasSubstr("hit,1,0,1,Net/first/Mul-op1,Mul,0,output,0,,Too large,max_gt=900,"));
+    EXPECT_THAT(home.read("hits.csv"), HasSubstr("hit,1,0,1,Net/first/Mul-op1,Mul,0,output,0,,Too large,,max_gt=900,"));
     EXPECT_EQ(jsonItems(jsonMember(must(parseJson(home.read("hits.json"))), "hits")).size(), 2);
     EXPECT_THAT(home.read("hits.html"), HasSubstr("2 hits in 11 checks; 1 more check could not be made"));
 }

@@ -119,7 +119,7 @@ QWidget* MainWindow::buildWorkspace() {
     addView("tensor", tr("Tensor"), new ExplorerPanel(m_session));
     connect(&m_session, &Session::viewRequested, this, &MainWindow::showView);
     QSplitter* upper = splitter(Qt::Horizontal, {new ScopePanel(m_session, m_watch), m_views}, {220, 1}, 1);
-    QSplitter* left = splitter(Qt::Vertical, {upper, buildBottomTabs()}, {1, 220}, 0);
+    QSplitter* left = splitter(Qt::Vertical, {upper, buildBottomTabs()}, {1, 190}, 0);
     m_splitters = {upper, left, splitter(Qt::Horizontal, {left, new OperatorPanel(m_session, m_watch)}, {1, 330}, 0)};
     return m_splitters.back();
 }

@@ -38,7 +38,9 @@ QRgb MapColors::of(const Tile& tile, std::size_t pixel) const {
 }
 
 QRgb MapColors::at(double position) const {
-    return scale == ColorScale::Diverging ? divergingColor(position) : sequentialColor(position);
+    const QRgb color = scale == ColorScale::Diverging ? divergingColor(position) : sequentialColor(position);
+    const auto halved = [](QRgb rgb) { return (rgb & 0xFEFEFEU) >> 1; };
+    return isPale ? 0xFF000000U + halved(color) + halved(theme().surface.rgb()) : color;
 }
 
 ValueRange MapColors::ends() const {

@@ -24,6 +24,8 @@ struct MapColors {
     ValueRange range{0, 0};
     ElementType limits = ElementType::Untyped;
     bool isHighlighting = false;
+    /// Pales ordinary values, so that bad ones stand out.
+    bool isPale = false;
     bool isDark = false;
 };
 

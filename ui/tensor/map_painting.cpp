@@ -157,7 +157,7 @@ void MapView::paintStrips(QPainter& painter, const std::vector<TileKey>& keys) {
             const QRectF bar = ofRows
                                    ? QRectF(picture.right() + 4, cells.top(), length, std::max(cells.height(), 2.0))
                                    : QRectF(cells.left(), picture.bottom() + 4, std::max(cells.width(), 2.0), length);
-            painter.fillRect(bar.intersected(picture.adjusted(0, 0, ofRows ? 24 : 2, ofRows ? 2 : 24)), theme().error);
+            painter.fillRect(bar.intersected(picture.adjusted(0, 0, ofRows ? 24 : 2, ofRows ? 2 : 24)), theme().dim);
             m_bars.emplace_back(bar, count);
         }
     }
@@ -199,13 +199,13 @@ void MapView::paintLegend(QPainter& painter, bool isExact) const {
         return box;
     };
     painter.setPen(theme().dim);
-    write((colors.scale == ColorScale::Logarithmic ? "|x|  " : "") + QString::number(colors.ends().low, 'g', 4));
+    write((colors.scale == ColorScale::Logarithmic ? "|x|  " : "") + QString::number(colors.ends().low, 'g', 5));
     const QRectF ramp = swatch(width() > 500 ? 120 : 40);
     for (int x = 0; x < ramp.width(); ++x) {
         painter.fillRect(QRectF(ramp.left() + x, ramp.top(), 1, ramp.height()),
                          QColor(colors.at(x / (ramp.width() - 1))));
     }
-    write(QString::number(colors.ends().high, 'g', 4) + "  ");
+    write(QString::number(colors.ends().high, 'g', 5) + "  ");
     if (!isExact) {
         write(tr("Still reading: bad values may be missing"));
         return;

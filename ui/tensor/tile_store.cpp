@@ -35,7 +35,9 @@ MapColors TileStore::colors() const {
     return {m_scale,
             knowsRange ? ValueRange{toDouble(*figures.min()), toDouble(*figures.max())}
                        : ValueRange{0 - m_largestSeen, m_largestSeen},
-            m_sheet->subtracted ? ElementType::Float64 : m_sheet->form().originalType(), m_sheet->highlight.has_value(),
+            m_sheet->subtracted ? ElementType::Float64 : m_sheet->form().originalType(),
+            m_sheet->highlight.has_value(),
+            !m_sheet->highlight && isBad(healthOf(m_sheet->tensor())),
             theme().isDark};
 }
 

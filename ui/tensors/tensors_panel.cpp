@@ -61,6 +61,7 @@ TensorsPanel::TensorsPanel(Session& session, WatchController& watch)
                     m_session.select(m_model->tensorAt(current.row()));
                 }
             });
+    connect(m_view, &QTableView::activated, this, [this] { Q_EMIT m_session.viewRequested("tensor"); });
     connect(&session, &Session::coverageChanged, this, [this] {
         m_view->setColumnShown(TensorsModel::columnOf(TensorField::Step), m_session.coverage().steps.size() > 1);
         m_view->setColumnShown(TensorsModel::columnOf(TensorField::Rank), m_session.coverage().ranks.size() > 1);
