@@ -16,8 +16,8 @@ fi
 
 echo "There is no display, so here is the result from the command line." >&2
 status=0
-"$bin/dumpscope-cli" check "$@" --recommended || status=$?
-# Hits and unreadable files are results; only 2 means that it could not run.
+"$bin/dumpscope-cli" diagnose "$@" || status=$?
+# Findings and unreadable files are results; only 2 means that it could not run.
 [ "$status" -ne 2 ] || exit 2
 "$bin/dumpscope" "$@" --screenshot "$root/build/window.png"
 echo "A picture of the window is in $root/build/window.png" >&2

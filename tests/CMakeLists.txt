@@ -23,9 +23,19 @@ if(DUMPSCOPE_WINDOW)
     dumpscope_tests(ui dumpscope_ui Qt6::Test)
 endif()
 
-dumpscope_sources(sources bench)
+dumpscope_sources(sources bench/support)
+add_library(dumpscope_bench STATIC ${sources})
+target_link_libraries(dumpscope_bench PUBLIC dumpscope_support)
+target_compile_definitions(dumpscope_bench PRIVATE
+    DUMPSCOPE_CLI="$<TARGET_FILE:dumpscope-cli>" DUMPSCOPE_NUMPY_SCRIPT="${CMAKE_CURRENT_SOURCE_DIR}/bench/numpy_stats.py")
+
+# The first is also the baseline's process, which must not pay for loading Qt.
+dumpscope_sources(sources bench/core)
 add_executable(dumpscope-bench ${sources})
 add_dependencies(dumpscope-bench dumpscope-cli)
-target_link_libraries(dumpscope-bench PRIVATE dumpscope_support)
-target_compile_definitions(dumpscope-bench PRIVATE
-    DUMPSCOPE_CLI="$<TARGET_FILE:dumpscope-cli>" DUMPSCOPE_NUMPY_SCRIPT="${CMAKE_CURRENT_SOURCE_DIR}/bench/numpy_stats.py")
+target_link_libraries(dumpscope-bench PRIVATE dumpscope_bench)
+if(DUMPSCOPE_WINDOW)
+    dumpscope_sources(sources bench/window)
+    add_executable(dumpscope-window-bench ${sources})
+    target_link_libraries(dumpscope-window-bench PRIVATE dumpscope_bench dumpscope_ui Qt6::Test)
+endif()

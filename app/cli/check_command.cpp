@@ -72,7 +72,7 @@ private:
     Result<CheckResult> checkCatalog(const Catalog& catalog, const Job& job) {
         WatchSet set = m_set;
         for (Watchpoint& watchpoint :
-             m_arguments.recommended ? recommendedWatchpoints(catalog) : std::vector<Watchpoint>()) {
+             m_arguments.recommended ? recommendedForOneCheck(catalog) : std::vector<Watchpoint>()) {
             set.addUnlessPresent(std::move(watchpoint));
         }
         CheckOptions options{.filter = m_arguments.filter, .countsExpected = m_arguments.countsExpected};

@@ -136,6 +136,8 @@ private:
         return isUniform(m_tensor) ? badText(m_tensor) : fmt::format("{} ({})", badText(m_tensor), pattern->text());
     }
 
+    bool divides() const { return m_kind == OperatorKind::Divide || m_kind == OperatorKind::Reciprocal; }
+
     bool hasExcusedInput() const {
         return std::ranges::any_of(m_inputs, [](const TensorView& input) { return BadValues(input).any(); });
     }
@@ -163,11 +165,10 @@ private:
             return value ? std::optional(toDouble(*value)) : std::nullopt;
         }
         const Figures& figures = operand.figures();
-        const bool dividesByIt = m_kind == OperatorKind::Divide || m_kind == OperatorKind::Reciprocal;
         const bool hasZero = figures.zeros() > 0 || (figures.max() && toDouble(*figures.max()) == 0);
-        return dividesByIt && hasZero ? std::optional(0.0)
-               : figures.min()        ? std::optional(toDouble(*figures.min()))
-                                      : std::nullopt;
+        return divides() && hasZero ? std::optional(0.0)
+               : figures.min()      ? std::optional(toDouble(*figures.min()))
+                                    : std::nullopt;
     }
 
     /// By the graph or equal content; else, as all zeros match too much for that, the latest equal output.
@@ -221,9 +222,12 @@ private:
         if (m_finding.birth == Birth::FromGarbage) {
             conclude(Mechanism::UnwrittenMemory, Confidence::Likely,
                      fmt::format("an input holds what was in its buffer before; {}.", bad));
-        } else if ((m_kind == OperatorKind::Divide || m_kind == OperatorKind::Reciprocal) && argument == 0) {
+        } else if (divides() && argument == 0) {
             conclude(Mechanism::ZeroDenominator, confidence,
                      fmt::format("the denominator{} is zero; {}.", fromText(), bad));
+        } else if (divides() && isBlind && !m_bad.isOnlySaturated()) {
+            conclude(Mechanism::ZeroDenominator, Confidence::Possible,
+                     fmt::format("the denominator was not dumped, but a zero or tiny one does this: {}.", bad));
         } else if ((m_kind == OperatorKind::Logarithm || m_kind == OperatorKind::Root) &&
                    (argument <= 0 || (isBlind && m_kind == OperatorKind::Logarithm)) &&
                    (m_bad.nan || plainType(m_tensor.opType()) != "pow")) {
@@ -234,24 +238,28 @@ private:
             conclude(Mechanism::MaskedRow, m_isWholeRows ? confidence : Confidence::Likely,
                      fmt::format("where every score of a row is -Inf, softmax divides zero by zero; {}.", bad));
         } else {
-            const Mechanism mechanism = m_kind == OperatorKind::Cast && !m_bad.nan ? Mechanism::OverflowingCast
-                                        : m_bad.isOnlySaturated()                  ? Mechanism::Saturation
-                                        : m_bad.posInf || (m_bad.negInf && !hasExcusedInput()) || !m_bad.nan
-                                            ? Mechanism::Overflow
-                                            : Mechanism::InvalidOperation;
-            const auto isSmall = [](const TensorView& input) {
-                return input.figures().largestMagnitude().value_or(HUGE_VAL) <= 1;
-            };
-            const bool isImplausible = !isBlind && (m_kind == OperatorKind::Add || m_kind == OperatorKind::Multiply) &&
-                                       std::ranges::all_of(m_inputs, isSmall);
-            conclude(
-                mechanism, isImplausible ? Confidence::Possible : confidence,
-                fmt::format(
-                    "{}{}.{}", isBlind ? "nothing that was dumped before it explains it; " : inputsText(), bad,
-                    isImplausible
-                        ? " These inputs alone cannot do that: suspect a scalar argument, or a write to its memory."
-                        : ""));
+            explainOverflow(bad, confidence);
         }
+    }
+
+    void explainOverflow(const std::string& bad, Confidence confidence) {
+        const bool isBlind = m_inputs.empty();
+        const Mechanism mechanism = m_kind == OperatorKind::Cast && !m_bad.nan ? Mechanism::OverflowingCast
+                                    : m_bad.isOnlySaturated()                  ? Mechanism::Saturation
+                                    : m_bad.posInf || (m_bad.negInf && !hasExcusedInput()) || !m_bad.nan
+                                        ? Mechanism::Overflow
+                                        : Mechanism::InvalidOperation;
+        const auto isSmall = [](const TensorView& input) {
+            return input.figures().largestMagnitude().value_or(HUGE_VAL) <= 1;
+        };
+        const bool isImplausible = !isBlind && (m_kind == OperatorKind::Add || m_kind == OperatorKind::Multiply) &&
+                                   std::ranges::all_of(m_inputs, isSmall);
+        conclude(
+            mechanism, isImplausible ? Confidence::Possible : confidence,
+            fmt::format("{}{}.{}", isBlind ? "nothing that was dumped before it explains it; " : inputsText(), bad,
+                        isImplausible
+                            ? " These inputs alone cannot do that: suspect a scalar argument, or a write to its memory."
+                            : ""));
     }
 
     void explainWeight(const std::string& bad) {
@@ -261,7 +269,7 @@ private:
     }
 
     void explainCollective(const std::string& bad) {
-        if (m_diagnosis.trace[m_diagnosis.trace.markOf(m_tensor.id())->cause].othersWereGood) {
+        if (m_diagnosis.trace[m_diagnosis.trace.markOf(m_tensor.id())->cause].sumCanOverflow) {
             const bool isSum = !m_bad.nan || m_bad.posInf || m_bad.negInf;
             conclude(isSum ? Mechanism::CollectiveOverflow : Mechanism::Received,
                      isSum && !m_inputs.empty() ? Confidence::Certain : Confidence::Possible,

@@ -45,6 +45,16 @@ bool takesNonFiniteScalar(const TensorView& tensor) {
     });
 }
 
+double shareOfRange(const Visit& visit) {
+    double share = visit.inputs.empty() ? 1 : 0;
+    for (const TensorView& input : visit.inputs) {
+        const double own =
+            input.figures().largestMagnitude().value_or(NAN) / traits(input.form().originalType()).largest;
+        share = std::max(share, own < 1 && !BadValues(input).any() ? own : 1);
+    }
+    return share;
+}
+
 /// Whether the operator only writes to this input.
 bool isDestination(const Visit& visit, const TensorView& input) {
     const bool isFirst = input.slot() == 0;
@@ -116,7 +126,8 @@ Excuse excuseOfBirth(const Visit& visit, const TensorView& output) {
     if (visit.kind == Bound && bad.isOnlySaturated()) {
         return Excuse::Limit;
     }
-    return looksLikeMask(output) ? Excuse::Mask : Excuse::None;
+    const bool mayAddMask = visit.kind == Add && visit.inputs.empty() && bad.isOnlyNegative() && !isUniform(output);
+    return looksLikeMask(output) || mayAddMask ? Excuse::Mask : Excuse::None;
 }
 
 /// Goes through the executions of a place in order.
@@ -179,13 +190,13 @@ private:
         }
         gatherSources(visit, isLate);
         if (isCollective(visit.kind)) {
-            m_result.collectives.push_back(
-                {visit.kind, first.execution().type, visit.isBlind && !visit.fault ? m_firstFault : visit.fault});
+            m_result.collectives.push_back({visit.kind, first.execution().type, shareOfRange(visit),
+                                            visit.isBlind && !visit.fault ? m_firstFault : visit.fault});
         }
         for (const TensorView& output : visit.outputs) {
             judgeOutput(visit, output);
         }
-        if (!visit.hasBadOutput() && isOneOf(visit.kind, {Softmax, SpareOutputs, Unknown})) {
+        if (visit.kind == Softmax || (!visit.hasBadOutput() && isOneOf(visit.kind, {SpareOutputs, Unknown}))) {
             for (const CauseId id : visit.excused) {
                 cause(id).needsProof = false;
             }
@@ -226,7 +237,8 @@ private:
         for (const TensorView& input : strangers) {
             admit(visit, input);
         }
-        if (visit.inputs.empty() && visit.excused.empty() && visit.isBlind && m_latestMask) {
+        // An addition is not given the benefit of the doubt: what follows it shows whether it added a mask.
+        if (visit.inputs.empty() && visit.excused.empty() && visit.isBlind && m_latestMask && visit.kind != Add) {
             visit.excused.push_back(*m_latestMask);
         }
     }

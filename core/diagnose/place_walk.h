@@ -7,6 +7,8 @@ namespace dumpscope {
 struct CollectiveCall {
     OperatorKind kind;
     StringId type;
+    /// What share of the type's range this rank's inputs take; 1 if that is unknown.
+    double shareOfRange;
     /// The fault that this rank put in.
     std::optional<CauseId> sent;
     /// The bad output that this rank's input does not explain.

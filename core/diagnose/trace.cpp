@@ -9,6 +9,9 @@
 namespace dumpscope {
 namespace {
 
+/// Leaves room for the rounding of partial sums.
+constexpr double kNearlyAll = 0.95;
+
 /// A place, with its causes numbered as in the whole trace.
 struct Walked {
     const Place* place;
@@ -56,6 +59,7 @@ void pairCollectives(Trace& trace, std::span<const Walked> ranks) {
             }
         }
     }
+    std::vector<CauseId> fromOutside;
     for (const auto& [key, calls] : groups) {
         const auto sender =
             std::ranges::find_if(calls, [](const CollectiveCall* call) { return call->sent.has_value(); });
@@ -67,9 +71,20 @@ void pairCollectives(Trace& trace, std::span<const Walked> ranks) {
                 adopt(trace, *call->received, *source);
             } else if (call->received) {
                 source = call->received;
-                trace.causes[source->index()].othersWereGood = calls.size() > 1 && call->kind == OperatorKind::Reduce;
+                double share = 0;
+                for (const CollectiveCall* other : calls) {
+                    share += other->shareOfRange;
+                }
+                const bool canOverflow = calls.size() > 1 && call->kind == OperatorKind::Reduce && share > kNearlyAll;
+                trace.causes[source->index()].sumCanOverflow = canOverflow;
+                fromOutside.insert(fromOutside.end(), canOverflow ? 0 : 1, *source);
             }
         }
+    }
+    // One fault on a rank that was not dumped comes in through every later collective.
+    std::ranges::sort(fromOutside, {}, [&](CauseId id) { return trace[id].collectivesBefore; });
+    for (const CauseId id : fromOutside) {
+        adopt(trace, id, fromOutside.front());
     }
 }
 

@@ -49,8 +49,8 @@ struct Cause {
     std::uint32_t position = 0;
     /// It looks like a mask, but a calculation made it, and no softmax has yet taken it for one.
     bool needsProof = false;
-    /// Other ranks of the collective were dumped, with good inputs.
-    bool othersWereGood = false;
+    /// The good inputs of the collective on the dumped ranks can add up to more than the type holds.
+    bool sumCanOverflow = false;
 };
 
 struct Mark {

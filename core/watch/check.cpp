@@ -1,5 +1,6 @@
 #include "core/watch/check.h"
 
+#include "core/dump/coverage.h"
 #include "core/watch/roles.h"
 #include "core/watch/selection.h"
 #include "core/watch/value_pass.h"
@@ -197,6 +198,18 @@ std::vector<Watchpoint> recommendedWatchpoints(const Catalog& catalog) {
         const bool isGeneral = watchpoint.selector.categories.empty();
         return catalog.size() == 0 ? !isGeneral : countSelected(catalog, watchpoint.selector, defaultCategories()) == 0;
     });
+    return all;
+}
+
+std::vector<Watchpoint> recommendedForOneCheck(const Catalog& catalog) {
+    const NumberSet dumped = coverageOf(catalog).steps;
+    std::vector<Watchpoint> all = recommendedWatchpoints(catalog);
+    const auto growth = std::ranges::find(all, findCondition("norm_growth"), &Watchpoint::condition);
+    if (growth != all.end() && dumped.size() < 2) {
+        all.erase(growth);
+    } else if (growth != all.end()) {
+        growth->selector.steps.add(*dumped.first() + 1, dumped.numbers().back());
+    }
     return all;
 }
 

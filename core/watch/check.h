@@ -27,5 +27,7 @@ OpenTensorHandler valueCollector(const WatchSet& set, std::shared_ptr<ValueCache
 
 /// Watchpoints for the usual faults. Those that select nothing in this catalog are left out.
 std::vector<Watchpoint> recommendedWatchpoints(const Catalog& catalog);
+/// The same for one check of this dump: those that look back leave out the first step, which has nothing before it.
+std::vector<Watchpoint> recommendedForOneCheck(const Catalog& catalog);
 
 } // namespace dumpscope

@@ -6,3 +6,4 @@ cd "$(dirname "$0")/../.."
 installer/packages.sh build window test bench
 installer/build.sh release -DDUMPSCOPE_TESTS=ON
 build/release/bin/dumpscope-bench "$@"
+build/release/bin/dumpscope-window-bench "$@"

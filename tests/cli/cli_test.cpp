@@ -1,7 +1,7 @@
 #include "core/base/process.h"
 #include "core/base/text.h"
 #include "core/formats/json.h"
-#include "tests/support/dump_files.h"
+#include "tests/support/run_writer.h"
 
 #include <gmock/gmock.h>
 
@@ -90,6 +90,29 @@ TEST_F(Cli, ExitCodesTellFoundFromCleanFromUnknown) {
     EXPECT_THAT(check("[[watchpoint]]\ncondition = 'nan'").errors, HasSubstr("rules.toml: line 2"));
 }
 
+TEST_F(Cli, AHealthyRunWithAMaskStopsNothing) {
+    RunWriter writer;
+    for (const int step : {0, 1}) {
+        writer.moveTo(step);
+        writer.add("Parameter-fc.weight", {out({1, 2})});
+        writer.add("Fill", {out({0, -HUGE_VAL, 0, 0})});
+        writer.add("Softmax", {in({0, -HUGE_VAL, 0, 0}), out({1, 0, 0.5, 0.5})});
+    }
+    const std::string path = writer.folder.path();
+    EXPECT_EQ(run({"diagnose", path}).status, 0);
+    EXPECT_EQ(run({"check", path, "--recommended"}).status, 0);
+    EXPECT_EQ(run({"check", path, "--recommended", "--strict"}).status, 1);
+}
+
+TEST_F(Cli, DiagnoseAndDetailNameTheOffendingElement) {
+    addOperator("a", {1, 2, HUGE_VALF, 4});
+    const ProcessOutcome outcome = run({"diagnose", dump.path(), "--format", "json"});
+    EXPECT_EQ(outcome.status, 1);
+    EXPECT_THAT(outcome.output,
+                testing::AllOf(HasSubstr(R"("kind":"overflow")"), HasSubstr(R"("index":2,"value":"inf")")));
+    EXPECT_THAT(run({"stats", dump.path(), "--detail"}).output, HasSubstr("[2]"));
+}
+
 TEST_F(Cli, NamesStayTextInEveryFormat) {
     addOperator("=cmd|'<script>alert(1)</script>'\x1b[2J", {NAN, 1, 2});
     EXPECT_THAT(check(kNanRule).output, testing::AllOf(HasSubstr("\\u001b[2J"), Not(HasSubstr("\x1b"))));
@@ -104,7 +127,7 @@ TEST_F(Cli, CsvListsWhatWasNotChecked) {
     const std::string csv = check(kNanRule, {"--format", "csv"}).output;
     const std::vector<std::string_view> lines = split(trimmed(csv), '\n');
     EXPECT_THAT(lines, testing::ElementsAre("status,step,rank,graph,op,op_type,occurrence,io,slot,argument,watchpoint,"
-                                            "values,evidence,previous_step,note,file",
+                                            "role,values,evidence,previous_step,note,file",
                                             "unchecked,,,,bad,,0,output,0,,bad,,,,,its file could not be read,",
                                             "problem,,,,,,,,,,,,,,,the file is empty," + (dump / "bad.npy")));
 }

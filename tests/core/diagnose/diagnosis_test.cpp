@@ -240,6 +240,24 @@ TEST_F(Diagnose, BlamesACollectiveOnlyIfOtherRanksAreKnown) {
     EXPECT_THAT(findings(), ElementsAre("AllReduce collective_overflow"));
 }
 
+TEST_F(Diagnose, FoldsAllThatComesFromRanksThatWereNotDumped) {
+    for (const int rank : {0, 1}) {
+        moveTo(0, rank);
+        add("AllReduce-a", {in({300, 5}), out({kInf, 10})});
+        add("AllReduce-b", {in({7, 8}), out({kInf, kInf})});
+    }
+    EXPECT_THAT(findings(), ElementsAre("AllReduce-a received"));
+}
+
+TEST_F(Diagnose, KnowsAnAddedMaskByTheSoftmaxThatTakesIt) {
+    add("Add-mask", {out({1, -kInf, 3, 3}, {2, 2})});
+    add("Softmax", {out({1, 0, 0.5, 0.5}, {2, 2})});
+    EXPECT_THAT(findings(), IsEmpty());
+    add("Add-overflow", {out({-kInf, 7})});
+    add("MatMul", {out({kNan, 1})});
+    EXPECT_THAT(findings(), ElementsAre("Add-overflow overflow"));
+}
+
 TEST_F(Diagnose, NamesAZeroDenominatorAndItsProducer) {
     add("ReduceSum-xm", {in({0, 0}), out({0})});
     add("ReduceSum-m", {in({0, 0}), out({0})});

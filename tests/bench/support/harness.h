@@ -36,8 +36,7 @@ struct Benchmark {
     void (*run)(const test::TempFolder& data);
 };
 
-std::vector<Benchmark> scanBenchmarks();
-std::vector<Benchmark> analysisBenchmarks();
-std::vector<Benchmark> viewBenchmarks();
+/// Runs those that are wanted, or else all, each with a cache of its own.
+void runBenchmarks(const std::vector<Benchmark>& benchmarks, const std::vector<std::string>& wanted);
 
 } // namespace dumpscope::bench

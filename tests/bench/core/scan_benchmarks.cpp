@@ -1,5 +1,5 @@
-#include "tests/bench/datasets.h"
-#include "tests/bench/harness.h"
+#include "tests/bench/core/benchmarks.h"
+#include "tests/bench/support/datasets.h"
 
 #include <fmt/core.h>
 #include <sys/resource.h>

@@ -4,8 +4,8 @@
 #include "core/formats/graph_file.h"
 #include "core/graph/diagram.h"
 #include "core/tensor/measure.h"
-#include "tests/bench/datasets.h"
-#include "tests/bench/harness.h"
+#include "tests/bench/core/benchmarks.h"
+#include "tests/bench/support/datasets.h"
 #include "tests/support/dump_files.h"
 
 #include <fmt/core.h>
@@ -41,15 +41,8 @@ void map(const TempFolder& data) {
     report("  four tiles of single cells", 1000 * times[3], " ms", AtMost, 16);
 }
 
-/// Residual blocks of 300 operators.
 void graph(const TempFolder& data) {
-    const auto nameOf = [](int node) { return fmt::format("net/stage{}/block{}/op{}", node / 9000, node / 300, node); };
-    std::string text = "graph {\n";
-    for (int node = 1; node <= 200'000; ++node) {
-        text += fmt::format("op {{ name: \"{}\" type: \"Add\" input: \"{}:0\" input: \"{}:0\" }}\n", nameOf(node),
-                            nameOf(std::max(node - 1, 1)), nameOf(std::max(node - (node % 5 == 0 ? 5 : 1), 1)));
-    }
-    const std::string path = data.write("ge_proto_00001_Build.txt", text + "}");
+    const std::string path = writeGraph(data.path(), 200'000);
     const Graph whole = must(readGraphFile(path, {})).graphs.at(0);
     const Outline outline(whole);
     // Layouts are cached, so each is timed once.

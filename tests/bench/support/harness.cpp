@@ -1,4 +1,4 @@
-#include "tests/bench/harness.h"
+#include "tests/bench/support/harness.h"
 
 #include "core/base/output.h"
 #include "core/base/pool.h"
@@ -9,6 +9,7 @@
 #include <fmt/core.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <chrono>
 #include <cmath>
 #include <filesystem>
@@ -102,6 +103,17 @@ double gigabytesIn(const std::string& folder) {
         bytes += static_cast<double>(must(stampOf(path)).size);
     }
     return bytes / 1e9;
+}
+
+void runBenchmarks(const std::vector<Benchmark>& benchmarks, const std::vector<std::string>& wanted) {
+    for (const Benchmark& benchmark : benchmarks) {
+        if (wanted.empty() || std::ranges::count(wanted, benchmark.name) > 0) {
+            const test::TempFolder data;
+            ::setenv("XDG_CACHE_HOME", (data / ".cache").c_str(), 1);
+            fmt::print("\n[{}]\n", benchmark.name);
+            benchmark.run(data);
+        }
+    }
 }
 
 void report(std::string_view what, double value, std::string_view unit, Goal goal, double target,

@@ -1,7 +1,7 @@
 #include "core/watch/check.h"
 #include "core/watch/watch_file.h"
-#include "tests/bench/datasets.h"
-#include "tests/bench/harness.h"
+#include "tests/bench/core/benchmarks.h"
+#include "tests/bench/support/datasets.h"
 
 #include <fmt/core.h>
 

@@ -1,4 +1,4 @@
-#include "tests/bench/datasets.h"
+#include "tests/bench/support/datasets.h"
 
 #include "core/base/output.h"
 #include "core/base/pool.h"
@@ -124,8 +124,8 @@ void writeSparseTensor(const std::string& folder, std::uint64_t bytes) {
     std::filesystem::resize_file(folder + "/huge.npy", header.size() + bytes);
 }
 
-void writeDumpJson(const std::string& folder, int calls) {
-    std::mt19937 random(1);
+void writeDumpJson(const std::string& folder, int calls, int rank) {
+    std::mt19937 random(rank + 1);
     const auto tensor = [&] {
         const auto figure = [&] { return std::normal_distribution<float>()(random) * 1.0; };
         return fmt::format("    {{\n     \"type\": \"torch.Tensor\",\n     \"dtype\": \"torch.bfloat16\",\n     "
@@ -140,7 +140,19 @@ void writeDumpJson(const std::string& folder, int calls) {
                             "\"input_kwargs\": {{}},\n   \"output\": [\n{}\n   ]\n  }}{}\n",
                             call, tensor(), tensor(), tensor(), call + 1 < calls ? "," : "");
     }
-    write(folder + "/step0/rank0/dump.json", json, " }\n}\n");
+    write(fmt::format("{}/step0/rank{}/dump.json", folder, rank), json, " }\n}\n");
+}
+
+std::string writeGraph(const std::string& folder, int nodes) {
+    const auto nameOf = [](int node) { return fmt::format("net/stage{}/block{}/op{}", node / 9000, node / 300, node); };
+    std::string text = "graph {\n";
+    for (int node = 1; node <= nodes; ++node) {
+        text += fmt::format("op {{ name: \"{}\" type: \"Add\" input: \"{}:0\" input: \"{}:0\" }}\n", nameOf(node),
+                            nameOf(std::max(node - 1, 1)), nameOf(std::max(node - (node % 5 == 0 ? 5 : 1), 1)));
+    }
+    std::string path = folder + "/ge_proto_00001_Build.txt";
+    write(path, text, "}");
+    return path;
 }
 
 Catalog syntheticCatalog(int ranks, int steps, int operators) {

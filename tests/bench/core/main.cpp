@@ -1,11 +1,8 @@
 #include "core/base/pool.h"
-#include "tests/bench/harness.h"
+#include "tests/bench/core/benchmarks.h"
 
 #include <fmt/core.h>
 #include <hwy/targets.h>
-
-#include <algorithm>
-#include <cstdlib>
 
 namespace dumpscope::bench {
 namespace {
@@ -14,14 +11,7 @@ void runAll(const std::vector<std::string>& wanted) {
     fmt::print("{} threads, {}; whole processes, files in the page cache, best of several runs\n", threadCount(),
                hwy::TargetName(hwy::SupportedAndGeneratedTargets().front()));
     for (const std::vector<Benchmark>& group : {scanBenchmarks(), analysisBenchmarks(), viewBenchmarks()}) {
-        for (const Benchmark& benchmark : group) {
-            if (wanted.empty() || std::ranges::count(wanted, benchmark.name) > 0) {
-                const test::TempFolder data;
-                ::setenv("XDG_CACHE_HOME", (data / ".cache").c_str(), 1);
-                fmt::print("\n[{}]\n", benchmark.name);
-                benchmark.run(data);
-            }
-        }
+        runBenchmarks(group, wanted);
     }
 }
 

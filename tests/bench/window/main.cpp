@@ -1,0 +1,155 @@
+#include "tests/bench/support/datasets.h"
+#include "tests/bench/window/timed_window.h"
+#include "ui/tensor/map_view.h"
+#include "ui/widgets/theme.h"
+
+#include <QApplication>
+#include <QLineEdit>
+#include <QTableView>
+#include <QTest>
+
+#include <fmt/core.h>
+
+// What people do in the window, with the painting that follows.
+namespace dumpscope::bench {
+namespace {
+
+using test::TempFolder;
+using enum Goal;
+
+constexpr int kFrames = 120;
+
+void turnWheel(QWidget* widget, int angle) {
+    const QPointF centre = widget->rect().center();
+    QWheelEvent wheel(centre, centre, {}, {0, angle}, Qt::NoButton, Qt::NoModifier, Qt::NoScrollPhase, false);
+    QApplication::sendEvent(widget, &wheel);
+}
+
+/// After one round that loads what is needed.
+double framesPerSecond(TimedWindow& window, QWidget* widget, const std::function<void(int frame)>& move) {
+    const auto round = [&] {
+        for (int frame = 0; frame < kFrames; ++frame) {
+            move(frame);
+            widget->repaint();
+        }
+    };
+    window.timeOf(round);
+    return kFrames / bestTimes({round}, 1).front();
+}
+
+void mapInWindow(const TempFolder& data) {
+    writeLargeMatrix(data / "matrix.npy", 45056);
+    gigabytesIn(data.path());
+    TimedWindow window;
+    window.timeOf([&] { window.session().open({data / "matrix.npy"}); });
+    auto* map = window.find<ui::MapView>("Map");
+    const auto select = [&] {
+        window.session().select(window.session().catalog()[TensorId()]);
+        window.showView("tensor");
+    };
+    report("a 4 GB fp16 tensor: a map is on screen after",
+           window.timeOf(select, [&] { return !map->tiles().entries().empty(); }), " ms", AtMost, 100);
+    window.timeOf([&] { turnWheel(map, 960); });
+    const auto pan = [&](int frame) { QTest::keyClick(map, frame % 4 < 2 ? Qt::Key_Down : Qt::Key_Up); };
+    const auto zoom = [&](int frame) { turnWheel(map, frame % 4 < 2 ? 60 : -60); };
+    report("  panning", framesPerSecond(window, map, pan), " fps", AtLeast, 60);
+    report("  zooming", framesPerSecond(window, map, zoom), " fps", AtLeast, 60);
+    report("  peak memory", TimedWindow::peakMegabytes(), " MB", AtMost, 500);
+}
+
+void graphInWindow(const TempFolder& data) {
+    const std::string path = writeGraph(data.path(), 200'000);
+    TimedWindow window;
+    report("a graph of 200,000 nodes is on screen after", window.timeOf([&] { window.session().open({path}); }), " ms",
+           AtMost, 2000);
+    report("  search, and open a scope of 300 nodes",
+           window.timeOf([&] { window.session().setFilter({.words = "op90150"}); }), " ms", AtMost, 300);
+    QWidget* canvas = window.find("Graph");
+    report("  panning", framesPerSecond(window, canvas, [&](int frame) { turnWheel(canvas, frame < 60 ? 120 : -120); }),
+           " fps", AtLeast, 60);
+    report("  longest stall", window.takeLongestStall(), " ms", AtMost, 50);
+}
+
+void arrowKey(const TempFolder& data) {
+    writeNpySteps(data.path(), ElementType::Float16, 4);
+    TimedWindow window;
+    window.showView("tensors");
+    window.timeOf([&] { window.session().open({data.path()}); });
+    window.takeLongestStall();
+    for (int press = 0; press < 250; ++press) {
+        window.timeOf([&] { QTest::keyClick(window.find<QTableView>("Tensors"), Qt::Key_Down); }, [] { return true; });
+    }
+    report("longest stall with the arrow key held, on 4 MB tensors", window.takeLongestStall(), " ms", AtMost, 50);
+}
+
+void useLargeDump(const std::string& path, std::string_view what) {
+    gigabytesIn(path);
+    {
+        TimedWindow window;
+        ui::Session& session = window.session();
+        const auto* table = window.find<QTableView>("Tensors");
+        window.showView("tensors");
+        report(fmt::format("{}: first rows", what),
+               window.timeOf([&] { session.open({path}); }, [&] { return table->model()->rowCount() > 0; }), " ms",
+               AtMost, 500);
+        report("  Cancel", window.timeOf([&] { session.cancel(); }, [&] { return !session.isLoading(); }), " ms",
+               AtMost, 200);
+        const double whole = window.timeOf([&] { session.reload(); });
+        report("  longest stall while it loads", window.takeLongestStall(), " ms", AtMost, 50,
+               fmt::format("loaded in {:.0f} ms", whole));
+        report("  sort",
+               window.timeOf([&] { window.find<QTableView>("Tensors")->sortByColumn(3, Qt::DescendingOrder); }), " ms",
+               AtMost, 200);
+        report("  search", window.timeOf([&] { session.setFilter({.words = "matmul 17"}); }), " ms", AtMost, 200);
+        report("  clear the search", window.timeOf([&] { session.setFilter({}); }), " ms", AtMost, 200);
+        report("  select", window.timeOf([&] { session.reveal(session.catalog()[TensorId(150'000)]); }), " ms", AtMost,
+               200);
+        for (const QString& view : window.viewNames()) {
+            window.timeOf([&] { window.showView(view); });
+        }
+        report("  longest stall in these and in every view", window.takeLongestStall(), " ms", AtMost, 50);
+        report("  peak memory", TimedWindow::peakMegabytes(), " MB", AtMost, 500);
+    }
+    auto window = std::make_unique<TimedWindow>();
+    report("  open it again, from the index",
+           window->timeOf([&] { window->session().open({path}); }, [&] { return !window->session().isLoading(); }),
+           " ms", AtMost, 1500);
+    report("  close the window", 1000 * bestTimes({[&] { window.reset(); }}, 1).front(), " ms", AtMost, 200);
+}
+
+void manyRanks(const TempFolder& data) {
+    for (int rank = 0; rank < 64; ++rank) {
+        writeDumpJson(data / "run", 5209, rank);
+    }
+    useLargeDump(data / "run", "a million statistics of 64 ranks");
+}
+
+void flatFolder(const TempFolder& data) {
+    writeSmallNpy(data / "run", 200'000, 200'000);
+    useLargeDump(data / "run", "200,000 files in one folder");
+}
+
+} // namespace
+} // namespace dumpscope::bench
+
+int main(int argc, char** argv) {
+    using namespace dumpscope::bench;
+    try {
+        const dumpscope::test::TempFolder settings;
+        qputenv("XDG_CONFIG_HOME", settings.path().c_str());
+        qputenv("QT_QPA_PLATFORM", "offscreen");
+        qputenv("QT_LOGGING_RULES", "default.warning=false");
+        const QApplication application(argc, argv);
+        dumpscope::ui::applyTheme(false);
+        runBenchmarks({{"map", mapInWindow},
+                       {"graph", graphInWindow},
+                       {"keys", arrowKey},
+                       {"ranks", manyRanks},
+                       {"flat", flatFolder}},
+                      {argv + 1, argv + argc});
+        return 0;
+    } catch (const std::exception& error) {
+        (void)std::fputs(error.what(), stderr);
+        return 2;
+    }
+}
