@@ -19,7 +19,8 @@ dumpscope_library(flow PUBLIC dumpscope_dump)
 dumpscope_library(explore PUBLIC dumpscope_flow)
 dumpscope_library(diagnose PUBLIC dumpscope_explore)
 dumpscope_library(watch PUBLIC dumpscope_diagnose PRIVATE PkgConfig::toml)
-dumpscope_library(report PUBLIC dumpscope_watch)
+dumpscope_library(compare PUBLIC dumpscope_diagnose)
+dumpscope_library(report PUBLIC dumpscope_watch dumpscope_compare)
 dumpscope_library(demo PUBLIC dumpscope_dump)
 
 # The kernels read one buffer both as floats and as their bits.

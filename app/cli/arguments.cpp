@@ -44,6 +44,8 @@ public:
             ->add_flag("--detail", m_arguments.showsDetail, "Add the pattern of bad values, and a histogram");
         addCheck(*addReading("check", "Check watchpoints", runCheck,
                              "dumpscope-cli check DUMP --watch rules.toml --output hits.html"));
+        addCompare(*addReading("compare", "Find where a run parts from a reference", runCompare,
+                               "dumpscope-cli compare NPU_DUMP GPU_DUMP --output pairs.csv"));
         addReading("graph", "Print the graphs of a run or of one file", runGraph,
                    "dumpscope-cli graph model.om --format json")
             ->add_flag("--infer", m_arguments.infersGraph, "Infer the edges from the dump even if it has a graph");
@@ -88,6 +90,11 @@ private:
         });
     }
 
+    static void addNumbers(CLI::App& app, const std::string& option, const std::string& help, NumberSet& set) {
+        addParsed(app, option, "NUMBERS", help, NumberSet::parse,
+                  [&set](const NumberSet& more) { set = *NumberSet::parse(set.text() + "|" + more.text()); });
+    }
+
     CLI::App* addReading(const std::string& name, const std::string& description, Command command,
                          const std::string& example) {
         CLI::App& app = *add(name, description, command, example);
@@ -96,10 +103,6 @@ private:
             const auto format = parseReportFormat(text);
             return format ? Result<ReportFormat>(*format) : fail("choose table, json, csv or html");
         };
-        const auto addNumbers = [&](const std::string& option, const std::string& help, NumberSet& set) {
-            addParsed(app, option, "NUMBERS", help, NumberSet::parse,
-                      [&set](const NumberSet& more) { set = *NumberSet::parse(set.text() + "|" + more.text()); });
-        };
         app.add_option("PATH", m_arguments.paths, "A run's folder, any folder above or inside it, or single files")
             ->required();
         addParsed(app, "--format", "FORMAT", "table, json, csv or html; by default as the output file's name ends",
@@ -107,8 +110,8 @@ private:
         app.add_option("-o,--output", m_arguments.output,
                        command == runExport ? "The folder for the .npy files" : "Write the report to this file")
             ->required(command == runExport);
-        addNumbers("--step", "Only these steps, such as 0|5-8", filter.steps);
-        addNumbers("--rank", "Only these ranks", filter.ranks);
+        addNumbers(app, "--step", "Only these steps, such as 0|5-8", filter.steps);
+        addNumbers(app, "--rank", "Only these ranks", filter.ranks);
         app.add_option("--op", filter.nodes, "Only operators with this name, scope or glob")
             ->type_name("GLOB")
             ->allow_extra_args(false);
@@ -149,6 +152,24 @@ private:
             ->type_name("SECONDS")
             ->check(CLI::Range(0.0, 1e6).description(""))
             ->needs(follow);
+    }
+
+    void addCompare(CLI::App& app) {
+        CompareArguments& compare = m_arguments.compare;
+        const auto addShare = [&](const std::string& option, const std::string& help, std::optional<double>& share) {
+            addParsed(app, option, "NUMBER", help, parseTolerance, [&share](double value) { share = value; });
+        };
+        app.get_option("PATH")->expected(2)->description("The run, and then its reference; they may be the same");
+        addNumbers(app, "--reference-step", "Compare with these steps of the reference", compare.steps);
+        addNumbers(app, "--reference-rank", "Compare with these ranks of the reference", compare.ranks);
+        app.add_option("--mapping", compare.mapping, "A CSV file of operator names: the run's, the reference's")
+            ->type_name("FILE");
+        addShare("--tolerance", "The relative L2 error that counts as rounding, such as 0.01 or 1%; by default by type",
+                 compare.options.tolerance);
+        addShare("--rtol", "An element is out of tolerance if |a - b| > atol + rtol * |b|", compare.options.relative);
+        addShare("--atol", "By default rtol times the reference's root mean square", compare.options.absolute);
+        app.add_flag("--kl", compare.options.wantsKullbackLeibler,
+                     "Add the Kullback-Leibler divergence, in a second pass");
     }
 
     void addExport(CLI::App& app) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/compare/metrics.h"
 #include "core/dump/dump_reader.h"
 #include "core/dump/query.h"
 #include "core/report/writers.h"
@@ -10,6 +11,14 @@ enum class ExitCode : std::uint8_t { Done = 0, Found = 1, CouldNotRun = 2, Incom
 
 struct Arguments;
 using Command = Result<ExitCode> (*)(const Arguments&, const Job&);
+
+struct CompareArguments {
+    /// Of the reference.
+    NumberSet steps;
+    NumberSet ranks;
+    std::string mapping;
+    CompareOptions options;
+};
 
 struct Arguments {
     Command command = nullptr;
@@ -33,6 +42,8 @@ struct Arguments {
     std::string onHit;
     double quietSeconds = 0;
     std::optional<double> idleSeconds;
+
+    CompareArguments compare;
 };
 
 /// Where the command line asks for help or is wrong, this prints that, and gives the code to exit with.

@@ -56,7 +56,7 @@ int run(int argc, char** argv) {
     parser.addPositionalArgument("PATH", "A run's folder, any folder above or inside it, or single files.",
                                  "[PATH...]");
     parser.addOptions(
-        {{"view", "Start in this view.", "VIEW"},
+        {{"view", "Start in this view. For compare, a second PATH is the reference.", "VIEW"},
          {"select", "Select the first operator with this name, scope or glob.", "OP_GLOB"},
          {"graph", "A graph file for the dump, if none lies beside it.", "FILE"},
          {"theme", "light or dark.", "THEME"},
@@ -84,8 +84,14 @@ int run(int argc, char** argv) {
     }
     std::vector<std::string> paths;
     std::ranges::transform(parser.positionalArguments(), std::back_inserter(paths), toPath);
+    std::vector<std::string> reference;
+    if (parser.value("view") == "compare" && paths.size() == 2) {
+        reference.push_back(paths.back());
+        paths.pop_back();
+    }
     if (!paths.empty()) {
         window.session().open(std::move(paths));
+        window.comparison().setReference(std::move(reference));
     }
     for (const QString& graph : parser.values("graph")) {
         window.session().attachGraph(toPath(graph));

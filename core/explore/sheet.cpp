@@ -7,6 +7,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
 
 namespace dumpscope {
 
@@ -37,7 +38,7 @@ Result<OpenSheet> OpenSheet::open(const Sheet& sheet) {
     ASSIGN_OR_RETURN(OpenTensor tensor, OpenTensor::open(sheet.tensor()));
     OpenSheet result(sheet, std::move(tensor));
     if (sheet.subtracted) {
-        ASSIGN_OR_RETURN(OpenTensor subtracted, OpenTensor::open(sheet.catalog[*sheet.subtracted]));
+        ASSIGN_OR_RETURN(OpenTensor subtracted, OpenTensor::open(sheet.subtracted->tensor()));
         result.m_subtracted.emplace(std::move(subtracted));
     }
     return result;
@@ -52,9 +53,13 @@ TensorSource OpenSheet::source() const {
 Result<std::span<double>> OpenSheet::values(const Region& region) const {
     ASSIGN_OR_RETURN(const std::span<double> values, readValues(source(), region));
     if (m_subtracted) {
-        ASSIGN_OR_RETURN(const std::span<double> before, readValues(m_subtracted->source(), region, 1));
-        // An infinity that stays is no change.
-        std::ranges::transform(values, before, values.begin(), [](double a, double b) { return a == b ? 0 : a - b; });
+        TensorSource other = m_subtracted->source();
+        other.form = &m_sheet->subtracted->form();
+        ASSIGN_OR_RETURN(const std::span<double> before, readValues(other, region, 1));
+        // A NaN or an infinity that stays is no change.
+        std::ranges::transform(values, before, values.begin(), [](double a, double b) {
+            return a == b || (std::isnan(a) && std::isnan(b)) ? 0 : a - b;
+        });
     }
     return values;
 }
@@ -89,7 +94,7 @@ Result<std::optional<ElementDetails>> worstElementIn(const Sheet& sheet, const C
         static_cast<std::uint64_t>(sheet.form().layout().offsetOf(*index) * traits(element.type).bits / 8);
     return ElementDetails{*index, fmt::format("{} = {}{}   bits {}   file offset {}",
                                               logical ? indexText(*logical) : "padding", valueText(element, 0, false),
-                                              sheet.subtracted ? ", changed by " + shortText(worst) : "",
+                                              sheet.subtracted ? ", differs by " + shortText(worst) : "",
                                               bitsText(element, 0), countText(open.source().offset + offset))};
 }
 

@@ -14,7 +14,7 @@ struct Sheet {
     Sheet inStorageOrder() const;
 
     TensorView tensor() const { return catalog[id]; }
-    const TensorForm& form() const { return storedForm ? *storedForm : tensor().form(); }
+    const TensorForm& form() const { return storedForm ? *storedForm : alignedForm ? *alignedForm : tensor().form(); }
     /// Whether each cell is one element of the file.
     bool showsElements() const { return !subtracted && !plane.isReduced(); }
     /// The logical index of an element of the plane. Nothing for padding.
@@ -25,9 +25,13 @@ struct Sheet {
     TensorId id;
     Plane plane;
     /// A tensor of the same shape, to show the difference from.
-    std::optional<TensorId> subtracted;
+    std::shared_ptr<const Sheet> subtracted;
     std::optional<ValueRange> highlight;
+    /// What the colours span, if not the tensor's own extremes.
+    std::optional<ValueRange> range;
     std::shared_ptr<const TensorForm> storedForm;
+    /// The tensor in the shape of one that it is compared with.
+    std::shared_ptr<const TensorForm> alignedForm;
 };
 
 /// A sheet with its files open.

@@ -40,6 +40,8 @@ struct NodeState {
     bool hasHit = false;
     /// The largest finite magnitude of its floating-point outputs; 0 if unknown.
     double magnitude = 0;
+    /// The largest error of its outputs against a reference.
+    std::optional<double> error;
 };
 
 struct Overlay {
@@ -49,9 +51,11 @@ struct Overlay {
     std::vector<std::optional<NodeId>> nodes;
 };
 
+using ErrorLookup = std::function<std::optional<double>(TensorId)>;
+
 /// `hits` are sorted.
 Overlay overlayOf(const Catalog& catalog, const Flow& flow, const Network& network, const Outline& outline,
-                  std::span<const TensorId> hits);
+                  std::span<const TensorId> hits, const ErrorLookup& errorOf = {});
 
 /// The first node whose name or type has these words, or nothing.
 std::optional<NodeId> searchNodes(const Graph& graph, const Outline& outline, std::string_view words);

@@ -98,9 +98,13 @@ Result<CsvCells> CsvSplitter::split(std::string_view line, char separator) {
     return state.cells;
 }
 
-Result<CsvCells> CsvSplitter::splitInto(std::string_view line, std::size_t count) {
+char firstSeparator(std::string_view line) {
     const std::size_t first = line.find_first_of(kCsvSeparators, line.starts_with('"') ? line.find('"', 1) : 0);
-    const char separator = first == std::string_view::npos ? ',' : line[first];
+    return first == std::string_view::npos ? ',' : line[first];
+}
+
+Result<CsvCells> CsvSplitter::splitInto(std::string_view line, std::size_t count) {
+    const char separator = firstSeparator(line);
     RETURN_IF_ERROR(split(line, separator));
     std::vector<std::string_view>& cells = m_state->cells;
     while (!cells.empty() && cells.back().empty()) {

@@ -39,6 +39,9 @@ private:
     bool m_ended = true;
 };
 
+/// The first of `kCsvSeparators` after any quoted first cell; else a comma.
+char firstSeparator(std::string_view line);
+
 using CsvCells = std::span<const std::string_view>;
 
 /// Errors give only the cause.

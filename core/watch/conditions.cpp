@@ -6,11 +6,10 @@ namespace dumpscope {
 namespace {
 
 using enum Quantity;
-using enum Comparison;
+using enum Relation;
 using enum Domain;
 
-Parameter compared(std::string_view name, Quantity quantity, Comparison comparison,
-                   std::optional<double> fallback = {}) {
+Parameter compared(std::string_view name, Quantity quantity, Relation comparison, std::optional<double> fallback = {}) {
     const auto make = [&](std::string_view label, Domain domain) {
         // Nothing that cannot be negative is ever below zero.
         return Parameter{
@@ -53,7 +52,7 @@ Parameter setting(std::string_view name, std::string_view label, Domain domain, 
     return {.name = name, .label = label, .domain = domain, .fallback = fallback};
 }
 
-Condition threshold(std::string_view name, std::string_view title, Quantity quantity, Comparison comparison) {
+Condition threshold(std::string_view name, std::string_view title, Quantity quantity, Relation comparison) {
     return {name,
             title,
             "Compares one figure of the finite elements with a threshold.",
@@ -164,7 +163,7 @@ const Condition* findCondition(std::string_view name) {
     return found == allConditions().end() ? nullptr : &*found;
 }
 
-std::string_view comparisonSign(Comparison comparison) {
+std::string_view comparisonSign(Relation comparison) {
     return comparison == Above ? ">" : comparison == Below ? "<" : "≥";
 }
 

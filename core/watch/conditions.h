@@ -35,7 +35,7 @@ enum class Quantity : std::uint8_t {
     Unchanged,
 };
 
-enum class Comparison : std::uint8_t { Above, Below, AtLeast };
+enum class Relation : std::uint8_t { Above, Below, AtLeast };
 
 /// The values that a parameter may have. All must be finite.
 enum class Domain : std::uint8_t { Any, NonNegative, Positive, Percentage, Flag };
@@ -45,7 +45,7 @@ struct Parameter {
     /// What is measured or set, in words: "largest value".
     std::string_view label;
     Quantity quantity = Quantity::None;
-    Comparison comparison = Comparison::Above;
+    Relation comparison = Relation::Above;
     Domain domain = Domain::Any;
     /// Used where the watchpoint leaves it out.
     std::optional<double> fallback;
@@ -69,7 +69,7 @@ struct Condition {
 std::span<const Condition> allConditions();
 const Condition* findCondition(std::string_view name);
 
-std::string_view comparisonSign(Comparison comparison);
+std::string_view comparisonSign(Relation comparison);
 
 constexpr std::string_view kRangeStart = "range_start_inclusive";
 constexpr std::string_view kRangeEnd = "range_end_inclusive";

@@ -175,10 +175,10 @@ bool leavesOutNonFinite(Quantity quantity) {
 
 } // namespace
 
-std::optional<bool> Reading::passes(Comparison comparison, const Number& threshold) const {
+std::optional<bool> Reading::passes(Relation comparison, const Number& threshold) const {
     const auto holdsFor = [&](const Number& number) {
         const std::partial_ordering order = compare(number, threshold);
-        return comparison == Comparison::Above ? order > 0 : comparison == Comparison::Below ? order < 0 : order >= 0;
+        return comparison == Relation::Above ? order > 0 : comparison == Relation::Below ? order < 0 : order >= 0;
     };
     if (value) {
         return holdsFor(*value);

@@ -145,14 +145,21 @@ QColor DiagramPainter::headerColor(const Diagram::Box& box, const NodeState* sta
     // Muted, so that the colours of bad values stand out.
     constexpr std::array<QRgb, 8> kFamilies{0x8A93A3, 0x3B6FD4, 0xA8624F, 0x3F8F6B,
                                             0x4F9AA0, 0xA09468, 0x7D62C4, 0xC6CCD6};
-    if (showsHeat && state != nullptr && state->magnitude > 0 && box.kind != Diagram::Kind::OpenScope) {
-        return mixed(theme().surface, sequentialColor((std::log2(state->magnitude) + 8) / 24), 0.6F);
+    if (state != nullptr && box.kind != Diagram::Kind::OpenScope) {
+        if (colouring == Colouring::Magnitude && state->magnitude > 0) {
+            return mixed(theme().surface, sequentialColor((std::log2(state->magnitude) + 8) / 24), 0.6F);
+        }
+        if (colouring == Colouring::Error && state->error) {
+            const double share = std::clamp(std::log10(*state->error) / 4 + 1, 0.0, 1.0);
+            return mixed(theme().hover, theme().error, static_cast<float>(0.75 * share * share));
+        }
     }
     const bool isDumped = state == nullptr || state->tensor;
     return box.kind != Diagram::Kind::Node ? theme().hover
-           : !isDumped || showsHeat        ? theme().surface
-                                           : mixed(theme().surface, kFamilies.at(static_cast<std::size_t>(box.family)),
-                                            theme().isDark ? 0.45F : 0.27F);
+           : !isDumped || colouring != Colouring::Kind
+               ? theme().surface
+               : mixed(theme().surface, kFamilies.at(static_cast<std::size_t>(box.family)),
+                       theme().isDark ? 0.45F : 0.27F);
 }
 
 void DiagramPainter::paintBox(QPainter& painter, const Diagram::Box& box, bool withText) const {

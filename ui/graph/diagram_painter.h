@@ -13,6 +13,8 @@ inline QRectF toQt(const Rect& rect) {
     return {rect.x, rect.y, rect.width, rect.height};
 }
 
+enum class Colouring : std::uint8_t { Kind, Magnitude, Error };
+
 /// Paints a diagram in its own coordinates: on the screen, in the minimap and into files.
 class DiagramPainter {
 public:
@@ -26,7 +28,7 @@ public:
     /// One for each item of the outline; empty where there is no dump.
     std::vector<NodeState> states;
     std::optional<Outline::ItemId> selected;
-    bool showsHeat = false;
+    Colouring colouring = Colouring::Kind;
     bool edgesAreInferred = false;
 
 private:

@@ -1,5 +1,7 @@
 #include "ui/graph/graph_panel.h"
 
+#include "core/report/compare_report.h"
+#include "ui/compare/compare_controller.h"
 #include "ui/graph/graph_canvas.h"
 #include "ui/shell/pictures.h"
 #include "ui/tensors/tensor_text.h"
@@ -51,9 +53,9 @@ std::optional<NodeId> GraphPanel::Scene::nodeOf(const TensorView& tensor) const 
     return isHere && outline ? overlay.nodes[flow->stepOf(tensor.id())] : std::nullopt;
 }
 
-GraphPanel::GraphPanel(Session& session, WatchController& watch)
-    : m_session(session), m_watch(watch), m_canvas(new GraphCanvas), m_graphs(new QComboBox), m_mode(new QComboBox),
-      m_status(new ElidedLabel("dim")) {
+GraphPanel::GraphPanel(Session& session, WatchController& watch, CompareController& compare)
+    : m_session(session), m_watch(watch), m_compare(compare), m_canvas(new GraphCanvas), m_graphs(new QComboBox),
+      m_mode(new QComboBox), m_status(new ElidedLabel("dim")) {
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins({});
     layout->setSpacing(0);
@@ -63,10 +65,12 @@ GraphPanel::GraphPanel(Session& session, WatchController& watch)
     m_canvas->describe = [this](Outline::ItemId id) {
         const Outline::Item& item = (*m_scene.outline)[id];
         const std::optional<TensorId> tensor = m_scene.flow ? m_scene.overlay.items[id.index()].tensor : std::nullopt;
+        const std::optional<double> error = m_scene.flow ? m_scene.overlay.items[id.index()].error : std::nullopt;
         return (toQt(item.node ? (*m_scene.network().graph)[*item.node].name : item.path) + "\n" +
                 (!m_scene.flow ? QString()
                  : tensor      ? conditionText(m_scene.catalog[*tensor])
-                               : tr("not dumped")))
+                               : tr("not dumped")) +
+                (error ? "\n" + tr("error %1").arg(toQt(errorText(*error))) : QString()))
             .trimmed();
     };
     connect(m_canvas, &GraphCanvas::chosen, this, &GraphPanel::choose);
@@ -77,6 +81,7 @@ GraphPanel::GraphPanel(Session& session, WatchController& watch)
     });
     connect(&session, &Session::contentChanged, this, [this] { loadScene(); });
     connect(&watch, &WatchController::resultChanged, this, [this] { loadScene(); });
+    connect(&compare, &CompareController::changed, this, [this] { loadScene(); });
     connect(&session, &Session::selectionChanged, this, &GraphPanel::followSelection);
     connect(&session, &Session::filterChanged, this,
             [this] { m_session.filter().words == m_searched ? loadScene() : search(); });
@@ -99,8 +104,9 @@ QToolBar* GraphPanel::buildBar() {
         m_mode->addItem(title, hops);
     }
     colouring->setAccessibleName(tr("Colouring"));
-    colouring->addItems({tr("Colour by kind"), tr("Colour by magnitude")});
-    colouring->setToolTip(tr("Magnitude runs from 2⁻⁸ to 2¹⁶, the limit of float16."));
+    colouring->addItems({tr("Colour by kind"), tr("Colour by magnitude"), tr("Colour by error")});
+    colouring->setToolTip(tr("Magnitude runs from 2⁻⁸ to 2¹⁶, the limit of float16. Error, against the reference of "
+                             "the Compare tab, runs from 0.01% to 100%."));
     m_status->setAccessibleName(tr("Graph status"));
     m_status->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Preferred);
     m_status->setContentsMargins(6, 0, 6, 0);
@@ -115,8 +121,9 @@ QToolBar* GraphPanel::buildBar() {
     bar->addAction(tr("Save…"), this, &GraphPanel::exportPicture);
     connect(m_graphs, &QComboBox::activated, this, [this](int index) { loadScene(index); });
     connect(m_mode, &QComboBox::currentIndexChanged, this, [this] { m_centre ? focusOn(*m_centre) : draw(); });
-    connect(colouring, &QComboBox::currentIndexChanged, this,
-            [this](int index) { m_canvas->restyle([index](DiagramPainter& p) { p.showsHeat = index == 1; }); });
+    connect(colouring, &QComboBox::currentIndexChanged, this, [this](int index) {
+        m_canvas->restyle([index](DiagramPainter& p) { p.colouring = static_cast<Colouring>(index); });
+    });
     return bar;
 }
 
@@ -135,7 +142,8 @@ void GraphPanel::loadScene(std::optional<std::size_t> chosen) {
     const std::optional<TensorView> selection = m_session.selection();
     const auto work = [catalog = m_session.catalog(), filter = m_session.filter(),
                        selected = selection ? std::optional(selection->id()) : std::nullopt, flows = m_session.flows(),
-                       result = m_watch.result(), chosen, oldFlow = m_scene.flow, oldOutline = m_scene.outline,
+                       result = m_watch.result(), comparison = m_compare.result(), chosen, oldFlow = m_scene.flow,
+                       oldOutline = m_scene.outline,
                        old = m_scene.outline ? m_scene.network() : Network()](const Job& job) -> Result<Scene> {
         Scene scene{catalog,
                     placeToShow(catalog, filter, selected ? std::optional(catalog[*selected].place()) : std::nullopt)};
@@ -155,9 +163,10 @@ void GraphPanel::loadScene(std::optional<std::size_t> chosen) {
         scene.outline =
             scene.network().graph == old.graph ? oldOutline : std::make_shared<const Outline>(*scene.network().graph);
         if (scene.flow) {
-            scene.overlay = overlayOf(catalog, *scene.flow, scene.network(), *scene.outline,
-                                      result && result->catalog().isSameAs(catalog) ? result->tensorsHit()
-                                                                                    : std::vector<TensorId>());
+            scene.overlay = overlayOf(
+                catalog, *scene.flow, scene.network(), *scene.outline,
+                result && result->catalog().isSameAs(catalog) ? result->tensorsHit() : std::vector<TensorId>(),
+                comparison && comparison->subject.isSameAs(catalog) ? errorsIn(*comparison) : ErrorLookup());
         }
         return scene;
     };

@@ -11,6 +11,7 @@ class QToolBar;
 
 namespace dumpscope::ui {
 
+class CompareController;
 class ElidedLabel;
 class GraphCanvas;
 class WatchController;
@@ -20,7 +21,7 @@ class GraphPanel : public QWidget {
     Q_OBJECT
 
 public:
-    GraphPanel(Session& session, WatchController& watch);
+    GraphPanel(Session& session, WatchController& watch, CompareController& compare);
 
     void showNeighbourhood();
 
@@ -55,6 +56,7 @@ private:
 
     Session& m_session;
     WatchController& m_watch;
+    CompareController& m_compare;
     GraphCanvas* m_canvas;
     QComboBox* m_graphs;
     QComboBox* m_mode;

@@ -221,7 +221,7 @@ void OverviewPanel::revealShown() {
 }
 
 void OverviewPanel::exportReport() {
-    askToSaveReport(this, m_session, "verdict.html", m_verdict.diagnosis->catalog,
+    askToSaveReport(this, m_session, "verdict.html", {m_verdict.diagnosis->catalog},
                     [diagnosis = m_verdict.diagnosis](ReportFormat format, const Job& job) {
                         return diagnosisReport(*diagnosis, format, job);
                     });

@@ -1,5 +1,6 @@
 #include "ui/shell/main_window.h"
 
+#include "ui/compare/compare_panel.h"
 #include "ui/graph/graph_panel.h"
 #include "ui/operator/operator_panel.h"
 #include "ui/overview/overview_panel.h"
@@ -115,8 +116,9 @@ QWidget* MainWindow::buildWorkspace() {
     m_tensors = new TensorsPanel(m_session, m_watch);
     addView("overview", tr("Overview"), new OverviewPanel(m_session));
     addView("tensors", tr("Tensors"), m_tensors);
-    addView("graph", tr("Graph"), new GraphPanel(m_session, m_watch));
+    addView("graph", tr("Graph"), new GraphPanel(m_session, m_watch, m_compare));
     addView("tensor", tr("Tensor"), new ExplorerPanel(m_session));
+    addView("compare", tr("Compare"), new ComparePanel(m_session, m_compare));
     connect(&m_session, &Session::viewRequested, this, &MainWindow::showView);
     QSplitter* upper = splitter(Qt::Horizontal, {new ScopePanel(m_session, m_watch), m_views}, {220, 1}, 1);
     QSplitter* left = splitter(Qt::Vertical, {upper, buildBottomTabs()}, {1, 190}, 0);
@@ -139,6 +141,9 @@ QTabWidget* MainWindow::buildBottomTabs() {
         if (const auto& result = m_watch.result()) {
             all.insert(all.end(), result->problems.begin(), result->problems.end());
         }
+        if (const auto& result = m_compare.result()) {
+            std::ranges::set_difference(result->problems, m_session.problems(), std::back_inserter(all));
+        }
         tabs->setTabText(0, withCount(tr("Watchpoints"), m_watch.set().watchpoints.size()));
         tabs->setTabText(1, withCount(tr("Hits"), m_watch.result() ? m_watch.result()->hits.size() : 0));
         tabs->setTabText(2, withCount(tr("Problems"), all.size()));
@@ -150,6 +155,7 @@ QTabWidget* MainWindow::buildBottomTabs() {
     connect(&m_session, &Session::coverageChanged, tabs, showCounts);
     connect(&m_watch, &WatchController::resultChanged, tabs, showCounts);
     connect(&m_watch, &WatchController::setChanged, tabs, showCounts);
+    connect(&m_compare, &CompareController::changed, tabs, showCounts);
     connect(&m_watch, &WatchController::watchpointsAdded, tabs, [=, this] { tabs->setCurrentWidget(m_hits); });
     connect(m_hits, &HitsPanel::wantsToBeSeen, tabs, [=, this] { tabs->setCurrentWidget(m_hits); });
     return tabs;

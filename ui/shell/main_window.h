@@ -1,5 +1,6 @@
 #pragma once
 
+#include "ui/compare/compare_controller.h"
 #include "ui/shell/session.h"
 #include "ui/watch/watch_controller.h"
 
@@ -25,6 +26,7 @@ public:
     ~MainWindow() override;
 
     Session& session() { return m_session; }
+    CompareController& comparison() { return m_compare; }
 
     /// False if there is no view of this name.
     bool showView(const QString& name);
@@ -52,6 +54,7 @@ private:
 
     Session m_session;
     WatchController m_watch{m_session};
+    CompareController m_compare{m_session};
     TopBar* m_topBar;
     QStackedWidget* m_pages = nullptr;
     QTabWidget* m_views = nullptr;

@@ -6,15 +6,17 @@
 
 namespace dumpscope::ui {
 
-void askToSaveReport(QWidget* parent, Session& session, const QString& name, const Catalog& catalog,
+void askToSaveReport(QWidget* parent, Session& session, const QString& name, const std::vector<Catalog>& dumps,
                      const std::function<Report(ReportFormat, const Job&)>& make) {
     askWhereToSave(parent, QObject::tr("Export the report"), name,
                    {QObject::tr("Web page (*.html)"), QObject::tr("Spreadsheet (*.csv)"), QObject::tr("JSON (*.json)")},
-                   [&session, catalog, make](const std::string& path) {
-                       session.runTask([catalog, make, path](const Job& job) -> Result<std::string> {
+                   [&session, dumps, make](const std::string& path) {
+                       session.runTask([dumps, make, path](const Job& job) -> Result<std::string> {
                            const ReportFormat format =
                                parseReportFormat(afterLast(path, '.')).value_or(ReportFormat::Table);
-                           RETURN_IF_ERROR(refuseInsideDump(catalog, path));
+                           for (const Catalog& dump : dumps) {
+                               RETURN_IF_ERROR(refuseInsideDump(dump, path));
+                           }
                            ASSIGN_OR_RETURN(Output output, Output::create(path));
                            RETURN_IF_ERROR(writeReport(make(format, job), format, std::move(output), job));
                            return "Wrote " + path;

@@ -202,7 +202,7 @@ void ExplorerPanel::showMode() {
     m_modeLane.run([sheet](const Job&) { return comparableBefore(sheet.catalog, sheet.id); },
                    [this, sheet](const Result<TensorId>& before) {
                        Sheet difference = sheet;
-                       difference.subtracted = before.value_or(TensorId());
+                       difference.subtracted = before ? std::make_shared<const Sheet>(sheet.catalog, *before) : nullptr;
                        m_scale->setCurrentIndex(static_cast<int>(ColorScale::Diverging));
                        before ? show(std::move(difference)) : showNothing(sentence(before.error().message));
                    });

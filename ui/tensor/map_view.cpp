@@ -27,6 +27,7 @@ MapView::MapView() {
     setFocusPolicy(Qt::StrongFocus);
     setMouseTracking(true);
     setMinimumSize(160, 120);
+    connect(this, &MapView::moved, this, qOverload<>(&QWidget::update));
     connect(&m_tiles, &TileStore::changed, this, qOverload<>(&QWidget::update));
 }
 
@@ -50,6 +51,14 @@ void MapView::setCurrentCell(std::optional<CellPosition> cell) {
     update();
 }
 
+void MapView::follow(MapView& leader) {
+    connect(&leader, &MapView::moved, this, [this, &leader] {
+        m_zoom = leader.m_zoom;
+        m_origin = leader.m_origin;
+        update();
+    });
+}
+
 void MapView::zoomToCells() {
     zoomAt(area().center(), HUGE_VAL);
     if (m_current) {
@@ -61,7 +70,7 @@ void MapView::zoomToCells() {
 void MapView::fit() {
     m_zoom = 1;
     m_origin = {};
-    update();
+    Q_EMIT moved();
 }
 
 QRectF MapView::area() const {
@@ -126,13 +135,13 @@ void MapView::zoomAt(QPointF point, double factor) {
                   kLargestCell.height() * static_cast<double>(plane().rows()) / (area().height() - 2)});
     m_zoom = std::clamp(m_zoom * factor, 1.0, closest);
     m_origin = fixed - inCells();
-    update();
+    Q_EMIT moved();
 }
 
 void MapView::pan(QPointF distance) {
     if (m_tiles.sheet()) {
         m_origin = origin() - QPointF(distance.x() / cellSize().width(), distance.y() / cellSize().height());
-        update();
+        Q_EMIT moved();
     }
 }
 

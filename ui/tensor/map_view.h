@@ -18,6 +18,8 @@ public:
     TileStore& tiles() { return m_tiles; }
     /// Brings it into view too.
     void setCurrentCell(std::optional<CellPosition> cell);
+    /// From now on, this map is zoomed and moved along with the other. Both must have planes of one size.
+    void follow(MapView& leader);
     void zoomToCells();
     void fit();
 
@@ -27,6 +29,7 @@ Q_SIGNALS:
     /// With the cells under the pointer.
     void hovered(const dumpscope::CellRange& cells);
     void chosen(const dumpscope::CellRange& cells);
+    void moved();
 
 protected:
     void paintEvent(QPaintEvent* event) override;

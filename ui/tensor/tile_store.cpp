@@ -33,8 +33,8 @@ MapColors TileStore::colors() const {
     const Figures& figures = m_sheet->tensor().figures();
     const bool knowsRange = figures.min() && figures.max() && !m_sheet->subtracted;
     return {m_scale,
-            knowsRange ? ValueRange{toDouble(*figures.min()), toDouble(*figures.max())}
-                       : ValueRange{0 - m_largestSeen, m_largestSeen},
+            m_sheet->range.value_or(knowsRange ? ValueRange{toDouble(*figures.min()), toDouble(*figures.max())}
+                                               : ValueRange{0 - m_largestSeen, m_largestSeen}),
             m_sheet->subtracted ? ElementType::Float64 : m_sheet->form().originalType(),
             m_sheet->highlight.has_value(),
             !m_sheet->highlight && isBad(healthOf(m_sheet->tensor())),

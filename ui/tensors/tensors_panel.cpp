@@ -22,10 +22,7 @@ TensorsPanel::TensorsPanel(Session& session, WatchController& watch)
     m_view->setSelectionMode(QAbstractItemView::ExtendedSelection);
     QHeaderView* header = m_view->horizontalHeader();
     header->setSectionsMovable(true);
-    header->setSortIndicator(-1, Qt::AscendingOrder);
-    header->setSortIndicatorClearable(true);
-    // Qt's own sorting has nothing to do in this model, but it keeps a click on a header from selecting the column.
-    m_view->setSortingEnabled(true);
+    m_view->makeSortable();
 
     m_view->setContextMenuPolicy(Qt::ActionsContextMenu);
     QAction* watchIt = m_view->addAction(icon("bullseye"), tr("Watch this operator…"), this,

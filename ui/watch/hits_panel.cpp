@@ -125,7 +125,7 @@ void HitsPanel::revealRow(int row) {
 }
 
 void HitsPanel::exportReport() {
-    askToSaveReport(this, m_session, "report.html", m_watch.result()->catalog(),
+    askToSaveReport(this, m_session, "report.html", {m_watch.result()->catalog()},
                     [result = m_watch.result()](ReportFormat format, const Job& job) {
                         return checkReport(*result, allProblems(*result), format, job);
                     });

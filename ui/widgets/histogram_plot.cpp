@@ -103,6 +103,16 @@ void HistogramPlot::addLines() {
     }
 }
 
+void HistogramPlot::addOverlaid() {
+    QCPGraph* graph = m_plot->addGraph();
+    graph->setPen(QPen(theme().text, 1.2));
+    graph->setLineStyle(QCPGraph::lsStepLeft);
+    for (std::size_t bin = 0; bin <= m_extras.overlaid.size() && !m_extras.overlaid.empty(); ++bin) {
+        const std::uint64_t count = m_extras.overlaid[std::min(bin, m_extras.overlaid.size() - 1)];
+        graph->addData(static_cast<double>(bin), std::max(static_cast<double>(count), 0.1));
+    }
+}
+
 QString HistogramPlot::labelOf(double value) const {
     return (m_extras.arePowersOfTwo ? "2^" : "") + numberText(value);
 }
@@ -140,6 +150,10 @@ void HistogramPlot::replot() {
         end += room;
     }
     addLines();
+    addOverlaid();
+    for (const std::uint64_t count : m_extras.overlaid) {
+        tallest = std::max(tallest, static_cast<double>(count));
+    }
     const auto counts = QSharedPointer<QCPAxisTickerText>::create();
     for (int power = 0; std::pow(10, power) <= 1.5 * tallest; power += tallest > 1e5 ? 2 : 1) {
         counts->addTick(std::pow(10, power),

@@ -23,6 +23,8 @@ public:
         std::vector<Bar> bars;
         std::vector<std::pair<double, QString>> lines;
         bool arePowersOfTwo;
+        /// The counts of another tensor in the same bins, drawn as a line.
+        std::vector<std::uint64_t> overlaid;
     };
 
     HistogramPlot();
@@ -42,6 +44,7 @@ private:
     void replot();
     void addBars(const QColor& color, double width, const QVector<double>& positions, const QVector<double>& counts);
     void addLines();
+    void addOverlaid();
     QString labelOf(double value) const;
     void showBinAt(const QMouseEvent& event);
 

@@ -181,6 +181,13 @@ void TableView::setPlaceholder(const QString& text) {
     viewport()->update();
 }
 
+void TableView::makeSortable() {
+    horizontalHeader()->setSortIndicator(-1, Qt::AscendingOrder);
+    horizontalHeader()->setSortIndicatorClearable(true);
+    // Qt's own sorting has nothing to do in our models, but it keeps a click on a header from selecting the column.
+    setSortingEnabled(true);
+}
+
 void TableView::setColumnShown(int column, bool shown) {
     if (isColumnHidden(column) == shown) {
         setColumnHidden(column, !shown);

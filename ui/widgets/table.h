@@ -70,6 +70,8 @@ public:
     TableView(TableModel* model, int stretched, const QString& accessibleName);
 
     void setPlaceholder(const QString& text);
+    /// A click on a heading sets the sort indicator, and a third one clears it. The owner does the sorting.
+    void makeSortable();
     void setColumnShown(int column, bool shown);
     /// Selects a row and brings it into view. Any other number clears the selection.
     void showRow(int row);

@@ -3,34 +3,11 @@
 #define HWY_TARGET_INCLUDE "core/tensor/kernels/conditions.cpp"
 #include <hwy/foreach_target.h>
 // These must follow foreach_target.h.
-#include "core/tensor/kernels/moments-inl.h"
-
-#include <complex>
+#include "core/tensor/kernels/pairs-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace dumpscope::HWY_NAMESPACE {
 namespace {
-
-constexpr std::size_t kShortStrip = 2048;
-
-/// Gives strips of elements as `Real`, in place where they are that already.
-template <class Real>
-class RealStrips {
-public:
-    explicit RealStrips(const Elements& elements) : m_elements(elements) {}
-
-    const Real* at(std::size_t first, std::size_t count) {
-        if (m_elements.type == (sizeof(Real) == 4 ? ElementType::Float32 : ElementType::Float64)) {
-            return typed<Real>(m_elements) + first;
-        }
-        widen(m_elements.part(first, count), m_widened.data());
-        return m_widened.data();
-    }
-
-private:
-    Strip<Real, kShortStrip> m_widened;
-    Elements m_elements;
-};
 
 /// The lowest finite `Real` that is not below `bound`.
 template <class Real>
@@ -70,51 +47,6 @@ std::uint64_t countInRangeAny(const Elements& elements, ValueRange range) {
         }));
     });
     return inside;
-}
-
-std::complex<long double> complexAt(const Elements& elements, std::size_t index) {
-    std::array<double, 2> parts{};
-    widen({partTypeOf(elements.type), elements.part(index, 1).bytes}, parts.data());
-    return {parts[0], parts[1]};
-}
-
-bool isFinite(auto value) {
-    return std::isfinite(std::real(value)) && std::isfinite(std::imag(value));
-}
-
-bool isNan(auto value) {
-    return std::isnan(std::real(value)) || std::isnan(std::imag(value));
-}
-
-/// Calls `use(current, previous)` for each pair, as numbers that hold both exactly, until it returns false.
-template <class Use>
-bool forEachPair(const Elements& current, const Elements& previous, Use use) {
-    bool going = true;
-    const auto useIntegers = [&]<class Int>(const Int* now) {
-        for (std::size_t i = 0, size = current.size(); going && i < size; ++i) {
-            going = use(static_cast<long double>(now[i]), static_cast<long double>(typed<Int>(previous)[i]));
-        }
-    };
-    if (current.type == previous.type && withIntegers(current, useIntegers)) {
-        return going;
-    }
-    if (traits(current.type).kind == ElementKind::Complex || traits(previous.type).kind == ElementKind::Complex) {
-        for (std::size_t i = 0, size = current.size(); going && i < size; ++i) {
-            going = use(complexAt(current, i), complexAt(previous, i));
-        }
-        return going;
-    }
-    RealStrips<double> nowStrips(current);
-    RealStrips<double> beforeStrips(previous);
-    for (std::size_t first = 0, all = current.size(); going && first < all; first += kShortStrip) {
-        const std::size_t size = std::min(kShortStrip, all - first);
-        const double* now = nowStrips.at(first, size);
-        const double* before = beforeStrips.at(first, size);
-        for (std::size_t i = 0; going && i < size; ++i) {
-            going = use(now[i], before[i]);
-        }
-    }
-    return going;
 }
 
 Change measureOneByOne(const Elements& current, const Elements& previous) {
@@ -176,8 +108,6 @@ Change measureChangeAny(const Elements& current, const Elements& previous) {
     const auto sumsAreFinite = [](const Change& c) {
         return std::isfinite(static_cast<double>(c.absDifference + c.absPrevious));
     };
-    RealStrips<float> nowStrips(current);
-    RealStrips<float> beforeStrips(previous);
     Change all;
     for (std::size_t first = 0, count = current.size(); first < count; first += kShortStrip) {
         const std::size_t size = std::min(kShortStrip, count - first);
@@ -185,13 +115,7 @@ Change measureChangeAny(const Elements& current, const Elements& previous) {
             const Change hopeful = measureFloats<true>(now, before, size);
             return sumsAreFinite(hopeful) ? hopeful : measureFloats<false>(now, before, size);
         };
-        const ElementType both = current.type == previous.type ? current.type : ElementType::Untyped;
-        const Change change =
-            both == ElementType::Float16
-                ? measure(typed<hwy::float16_t>(current) + first, typed<hwy::float16_t>(previous) + first)
-            : both == ElementType::BFloat16
-                ? measure(typed<hwy::bfloat16_t>(current) + first, typed<hwy::bfloat16_t>(previous) + first)
-                : measure(nowStrips.at(first, size), beforeStrips.at(first, size));
+        const Change change = withFloatStrips(current.part(first, size), previous.part(first, size), measure);
         all.merge(sumsAreFinite(change) ? change
                                         : measureOneByOne(current.part(first, size), previous.part(first, size)));
     }

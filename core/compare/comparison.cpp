@@ -1,0 +1,55 @@
+#include "core/compare/comparison.h"
+
+#include "core/base/pool.h"
+#include "core/compare/verdict.h"
+
+#include <algorithm>
+
+namespace dumpscope {
+
+std::string_view agreementName(Agreement agreement) {
+    return std::to_array<std::string_view>({"unchecked", "set_aside", "equal", "close", "differs"})
+        .at(static_cast<std::size_t>(agreement));
+}
+
+std::optional<PairId> Comparison::pairOf(TensorId subjectTensor) const {
+    const auto found = std::ranges::lower_bound(pairs, subjectTensor, {}, &ComparedPair::subject);
+    return found != pairs.end() && found->subject == subjectTensor ? std::optional(PairId(found - pairs.begin()))
+                                                                   : std::nullopt;
+}
+
+Result<Comparison> compareRuns(const CompareRequest& request, const Job& job) {
+    ASSIGN_OR_RETURN(Pairing pairing,
+                     pairTensors(request.subject, request.reference, request.mapping, request.nodes, job));
+    Comparison result{request.subject.catalog,
+                      request.reference.catalog,
+                      {},
+                      std::move(pairing.onlyInSubject),
+                      std::move(pairing.onlyInReference)};
+    std::uint64_t elements = 0;
+    result.pairs.reserve(pairing.pairs.size());
+    for (const TensorPair& pair : pairing.pairs) {
+        const TensorView tensor = result.subject[pair.subject];
+        elements += tensor.hasElements() ? tensor.form().layout().count() : 0;
+        result.pairs.push_back({pair});
+    }
+    ProgressMeter meter(job, "Comparing values", elements);
+    parallelFor(result.pairs.size(), [&](std::size_t i) {
+        if (ComparedPair& pair = result.pairs[i]; !job.stopped()) {
+            pair.metrics = measure(result.subject[pair.subject], result.reference[pair.reference], request.options,
+                                   false, job, &meter)
+                               .value_or(Metrics());
+        }
+    });
+    RETURN_IF_ERROR(job.stopped() ? cancelled() : judge(result, request.options, job));
+
+    result.problems = std::move(pairing.problems);
+    for (const Catalog& catalog : {result.subject, result.reference}) {
+        std::ranges::move(catalog.problems(), std::back_inserter(result.problems));
+    }
+    std::ranges::sort(result.problems);
+    result.problems.erase(std::unique(result.problems.begin(), result.problems.end()), result.problems.end());
+    return result;
+}
+
+} // namespace dumpscope

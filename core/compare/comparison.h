@@ -1,0 +1,70 @@
+#pragma once
+
+#include "core/compare/metrics.h"
+#include "core/compare/pairing.h"
+
+namespace dumpscope {
+
+enum class Agreement : std::uint8_t { Unchecked, SetAside, Equal, Close, Differs };
+
+/// "unchecked", "set_aside", "equal", "close" or "differs".
+std::string_view agreementName(Agreement agreement);
+
+struct ComparedPair : TensorPair {
+    Metrics metrics;
+    Agreement agreement = Agreement::Unchecked;
+    /// No compared operator made it: data, a weight or a constant.
+    bool isSource = false;
+    /// The largest error that would have counted as rounding.
+    double allowed = 0;
+    /// Of an output: its error beyond that of the operator's inputs.
+    double added = 0;
+};
+
+/// A position in `Comparison::pairs`.
+using PairId = Id<ComparedPair>;
+
+struct Divergence {
+    PairId pair;
+    /// The operator's inputs that were compared, and those of them that differed.
+    std::size_t comparedInputs = 0;
+    std::vector<PairId> differingInputs;
+};
+
+struct Comparison {
+    Catalog subject;
+    Catalog reference;
+    /// In the subject's order.
+    std::vector<ComparedPair> pairs;
+    std::vector<TensorId> onlyInSubject;
+    std::vector<TensorId> onlyInReference;
+    std::optional<Divergence> firstDivergence;
+    /// The sources up to the first divergence; later ones may follow from it.
+    std::uint64_t comparedSources = 0;
+    std::vector<PairId> differingSources;
+    /// The outputs that add most error, the worst first, one for each operator.
+    std::vector<PairId> contributors;
+    /// By `Agreement`.
+    std::array<std::uint64_t, 5> counts{};
+    std::uint64_t comparedByFigures = 0;
+    std::vector<Error> problems;
+
+    const ComparedPair& operator[](PairId id) const { return pairs[id.index()]; }
+    std::uint64_t count(Agreement agreement) const { return counts.at(static_cast<std::size_t>(agreement)); }
+    std::optional<PairId> pairOf(TensorId subjectTensor) const;
+    bool comparedAnything() const { return pairs.size() > count(Agreement::Unchecked); }
+    bool isComplete() const { return problems.empty() && onlyInSubject.empty() && count(Agreement::Unchecked) == 0; }
+};
+
+struct CompareRequest {
+    Side subject;
+    Side reference;
+    Mapping mapping;
+    std::vector<std::string> nodes;
+    CompareOptions options;
+};
+
+/// Reads each pair once, and scans it on the way.
+Result<Comparison> compareRuns(const CompareRequest& request, const Job& job);
+
+} // namespace dumpscope

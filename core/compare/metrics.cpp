@@ -1,0 +1,197 @@
+#include "core/compare/metrics.h"
+
+#include "core/base/text.h"
+#include "core/dump/scan.h"
+#include "core/formats/csv.h"
+#include "core/tensor/block_walk.h"
+#include "core/tensor/pair_measure.h"
+
+#include <cmath>
+
+namespace dumpscope {
+namespace {
+
+constexpr std::int64_t kSampledElements = 16384;
+/// Frameworks mask with -Inf, a type's lowest value, -1e9, or -1e4 as bfloat16 rounds it.
+constexpr double kMaskLevel = -9984;
+
+double ratio(long double part, long double whole) {
+    return part == 0 ? 0 : static_cast<double>(part / whole);
+}
+
+/// The root mean square of the first elements, which is known before the one pass over all of them.
+Result<double> scaleOf(const TensorView& tensor, const TensorSource& source) {
+    const Layout& layout = source.form->layout();
+    Summary sample;
+    if (const Summary* whole = tensor.figures().computed(); whole != nullptr && layout.count() <= kSampledElements) {
+        sample = *whole;
+    } else {
+        for (const Region& region : regionsOfRange(layout.shape(), {0, std::min(layout.count(), kSampledElements)})) {
+            ASSIGN_OR_RETURN(const Elements elements, threadReader().readLogical(source, region));
+            sample.merge(summarize(elements, source.form->originalType()));
+        }
+    }
+    return std::hypot(sample.moments.mean, sample.moments.spread);
+}
+
+ValueMetrics metricsOf(const PairAnswers& answers) {
+    const Difference& d = answers.difference;
+    const auto count = static_cast<long double>(d.finite);
+    const bool lacksScale = d.bb == 0 && d.dd > 0;
+    return {.cosine = d.dd == 0 ? 1 : std::clamp(ratio(d.ab, std::sqrt(d.aa) * std::sqrt(d.bb)), -1.0, 1.0),
+            .relativeL2 = ratio(std::sqrt(d.dd), std::sqrt(d.bb)),
+            .maxAbsolute = static_cast<double>(d.largestAbsolute),
+            .meanAbsolute = ratio(d.absolute, count),
+            .rootMeanSquare = ratio(std::sqrt(d.dd), std::sqrt(count)),
+            .maxRelative = lacksScale ? INFINITY : static_cast<double>(d.largestRelative),
+            .meanRelative = lacksScale ? INFINITY : ratio(d.relative, count),
+            .accumulatedRelative = lacksScale ? INFINITY : static_cast<double>(d.relative),
+            .outOfTolerance = d.outside + d.mismatched,
+            .mismatched = d.mismatched,
+            .worst = answers.worst,
+            .isBitEqual = answers.isBitEqual};
+}
+
+ValueRange rangeOf(const TensorView& tensor) {
+    return {toDouble(tensor.figures().min().value_or(0.0)), toDouble(tensor.figures().max().value_or(0.0))};
+}
+
+Result<Metrics> measureValues(const TensorView& subject, const TensorView& reference, const Alignment& alignment,
+                              const CompareOptions& options, bool ignoresMasks, const Job& job, ProgressMeter* meter) {
+    ASSIGN_OR_RETURN(const OpenTensor ours, OpenTensor::open(subject));
+    ASSIGN_OR_RETURN(const OpenTensor theirs, OpenTensor::open(reference));
+    TensorSource a = ours.source();
+    TensorSource b = theirs.source();
+    a.form = alignment.first ? alignment.first.get() : a.form;
+    b.form = alignment.second ? alignment.second.get() : b.form;
+
+    const double noise = std::max(roundingNoiseOf(a.form->originalType()), roundingNoiseOf(b.form->originalType()));
+    const double relative = options.relative.value_or(noise > 0 ? options.tolerance.value_or(noise) : 0);
+    ASSIGN_OR_RETURN(const double scale, options.absolute || relative == 0 ? 0 : scaleOf(reference, b));
+    const DifferenceRules rules{{relative, options.absolute.value_or(relative * scale)},
+                                ignoresMasks ? std::optional(kMaskLevel) : std::nullopt};
+    ASSIGN_OR_RETURN(const PairAnswers answers,
+                     measurePair(a, b, {rules, subject.awaitsScan(), reference.awaitsScan()}, job, meter));
+    if (answers.firstSummary) {
+        subject.setSummary(*answers.firstSummary);
+    }
+    if (answers.secondSummary) {
+        reference.setSummary(*answers.secondSummary);
+    }
+
+    Metrics metrics{Metrics::Basis::Values, 0, static_cast<double>(std::sqrt(answers.difference.dd)),
+                    metricsOf(answers)};
+    ValueMetrics& values = metrics.values;
+    values.relativeTolerance = rules.tolerance.relative;
+    values.absoluteTolerance = rules.tolerance.absolute;
+    values.alignment = alignment.kind;
+    metrics.error = values.mismatched > 0 ? INFINITY
+                    : noise > 0           ? values.relativeL2
+                                          : ratio(values.outOfTolerance, a.form->layout().count());
+    if (options.wantsKullbackLeibler) {
+        ASSIGN_OR_RETURN(values.kullbackLeibler, measureDivergence(a, rangeOf(subject), b, rangeOf(reference), job));
+    }
+    return metrics;
+}
+
+/// The differences of the norms and of the means are lower bounds of the relative L2 error.
+Metrics measureFigures(const TensorView& subject, const TensorView& reference, bool ignoresMasks) {
+    const Figures& a = subject.figures();
+    const Figures& b = reference.figures();
+    const auto real = [](const std::optional<Number>& number) { return toDouble(number.value_or(NAN)); };
+    const bool isMasked = ignoresMasks && (a.hasNegInf() == true || real(a.min()) <= kMaskLevel) &&
+                          (b.hasNegInf() == true || real(b.min()) <= kMaskLevel);
+    std::optional<double> error;
+    for (const auto has : {&Figures::hasNan, &Figures::hasPosInf, &Figures::hasNegInf}) {
+        if ((a.*has)() && (b.*has)() && ((a.*has)() == true || (b.*has)() == true)) {
+            const bool agree = (a.*has)() == (b.*has)() || (isMasked && has == &Figures::hasNegInf);
+            error = std::max(error.value_or(0), agree ? 0 : HUGE_VAL);
+        }
+    }
+    // Producers take norms and means in the tensor's own type, where they overflow before any element does.
+    const auto add = [&](double ours, double theirs, double scale) {
+        if (std::isfinite(ours) && std::isfinite(theirs) && !std::isnan(scale)) {
+            error = std::max(error.value_or(0), ratio(std::abs(ours - theirs), scale));
+        }
+    };
+    const auto finite = [&](const std::optional<Number>& n) { return std::isfinite(real(n)) ? std::abs(real(n)) : 0; };
+    const double largest = std::max(isMasked ? 0 : finite(b.min()), finite(b.max()));
+    const double norm = real(b.norm());
+    add(real(a.max()), real(b.max()), largest);
+    if (!isMasked) {
+        const double root = std::sqrt(static_cast<double>(reference.form().count().value_or(1)));
+        add(real(a.min()), real(b.min()), largest);
+        add(real(a.norm()), norm, norm);
+        add(real(a.mean()), real(b.mean()), std::isfinite(norm) && norm > 0 ? norm / root : largest);
+    }
+    if (!error) {
+        return {.whyNot = "the two sides have no figure in common"};
+    }
+    return {Metrics::Basis::Figures, *error, std::isfinite(norm) && *error > 0 ? *error * norm : 0};
+}
+
+} // namespace
+
+Result<double> parseTolerance(std::string_view text) {
+    text = trimmed(text);
+    const bool isPercent = text.ends_with('%');
+    const std::optional<double> value = parseCsvReal(trimmed(text.substr(0, text.size() - (isPercent ? 1 : 0))));
+    if (!value || !std::isfinite(*value) || *value < 0) {
+        return fail("give a number that is not negative, such as 0.01 or 1%");
+    }
+    return isPercent ? *value / 100 : *value;
+}
+
+double roundingNoiseOf(ElementType type) {
+    using enum ElementType;
+    switch (partTypeOf(type)) {
+    case Float64:
+        return 1e-10;
+    case Float32:
+        return 1e-4;
+    case Float16:
+        return 1e-2;
+    case BFloat16:
+        return 5e-2;
+    default:
+        return traits(type).isFloating() ? 0.25 : 0;
+    }
+}
+
+Result<Metrics> measure(const TensorView& subject, const TensorView& reference, const CompareOptions& options,
+                        bool ignoresMasks, const Job& job, ProgressMeter* meter) {
+    const TensorForm& a = subject.form();
+    const TensorForm& b = reference.form();
+    const bool isPadded = a.mayIncludePadding() || b.mayIncludePadding();
+    const bool haveValues = subject.hasElements() && reference.hasElements();
+    if (const auto alignment = haveValues && (!isPadded || a.layout() == b.layout()) ? align(a, b) : std::nullopt) {
+        // Where a file fails, the scan below finds out which.
+        if (auto metrics = measureValues(subject, reference, *alignment, options, ignoresMasks, job, meter)) {
+            return metrics;
+        }
+    }
+    for (const TensorView& tensor : {subject, reference}) {
+        if (const Result<> opened = tensor.hasElements() ? OpenTensor::open(tensor).map([](auto&&) {}) : Result<>();
+            !opened) {
+            tensor.setUnreadable(opened.error());
+            return Metrics{.whyNot = "its file could not be read"};
+        }
+        (void)scanTensor(tensor, job);
+    }
+    if (job.stopped()) {
+        return cancelled();
+    }
+    if (a.count() && b.count() && a.count() != b.count()) {
+        return isPadded ? Metrics{.whyNot = "its padding is unknown"}
+                        : Metrics{Metrics::Basis::Sizes, INFINITY, INFINITY};
+    }
+    if (a.count() == 0 && b.count() == 0) {
+        return Metrics{Metrics::Basis::Sizes};
+    }
+    if (!subject.figures().known() || !reference.figures().known()) {
+        return Metrics{.whyNot = (subject.figures().known() ? reference : subject).whyNoValues()};
+    }
+    return measureFigures(subject, reference, ignoresMasks);
+}
+
+} // namespace dumpscope

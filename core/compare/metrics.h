@@ -1,0 +1,70 @@
+#pragma once
+
+#include "core/base/job.h"
+#include "core/dump/catalog.h"
+#include "core/tensor/alignment.h"
+
+namespace dumpscope {
+
+struct CompareOptions {
+    /// The relative L2 error that counts as rounding. If absent, it follows the types.
+    std::optional<double> tolerance;
+    /// An element is out of tolerance if |a - b| > absolute + relative * |b|. If absent, the relative part is the
+    /// tolerance above, and the absolute part is that share of the reference's root mean square.
+    std::optional<double> relative;
+    std::optional<double> absolute;
+    /// Takes a second pass.
+    bool wantsKullbackLeibler = false;
+};
+
+/// Takes "0.01", "1e-2" and "1%".
+Result<double> parseTolerance(std::string_view text);
+
+/// The relative L2 error that rounding to this type explains, over a network of ordinary depth. 0 for exact types.
+double roundingNoiseOf(ElementType type);
+
+/// What the values of a tensor `a` and its reference `b` show. They cover the places where both are finite.
+struct ValueMetrics {
+    double cosine = 1;
+    double relativeL2 = 0;
+    double maxAbsolute = 0;
+    double meanAbsolute = 0;
+    double rootMeanSquare = 0;
+    /// Of |a - b| / |b|.
+    double maxRelative = 0;
+    double meanRelative = 0;
+    double accumulatedRelative = 0;
+    std::optional<double> kullbackLeibler;
+    double relativeTolerance = 0;
+    double absoluteTolerance = 0;
+    /// These include the mismatched ones.
+    std::uint64_t outOfTolerance = 0;
+    /// NaN or Inf in a place where the other side has something else.
+    std::uint64_t mismatched = 0;
+    /// The row-major position of a mismatch, or else of the largest difference.
+    std::optional<std::int64_t> worst;
+    bool isBitEqual = false;
+    Alignment::Kind alignment = Alignment::Kind::Same;
+};
+
+struct Metrics {
+    enum class Basis : std::uint8_t { Nothing, Sizes, Figures, Values };
+
+    Basis basis = Basis::Nothing;
+    /// What the verdict rests on. From values, the relative L2 error, or for exact types the share that differs. From
+    /// figures, their largest relative difference. Infinite if sizes differ, or NaN or Inf does.
+    double error = 0;
+    /// The L2 norm of the difference, or what the figures suggest for it.
+    double distance = 0;
+    /// Only with `Basis::Values`.
+    ValueMetrics values;
+    /// With `Basis::Nothing`, a literal.
+    std::string_view whyNot;
+};
+
+/// Both tensors are scanned on the way. A file that cannot be read becomes a problem of its catalog; only a cancelled
+/// job gives an error. With `ignoresMasks`, places that are hugely negative on both sides count as equal.
+Result<Metrics> measure(const TensorView& subject, const TensorView& reference, const CompareOptions& options,
+                        bool ignoresMasks, const Job& job, ProgressMeter* meter = nullptr);
+
+} // namespace dumpscope

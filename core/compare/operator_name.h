@@ -1,0 +1,22 @@
+#pragma once
+
+#include "core/base/hash.h"
+
+#include <cstdint>
+#include <string_view>
+
+namespace dumpscope {
+
+/// An operator's name, as hashes that are blind to the spelling of files and frameworks.
+struct OperatorName {
+    explicit OperatorName(std::string_view name = {});
+
+    std::uint64_t whole() const { return Hash().add(stem).add(number).value(); }
+
+    /// Without the running number, which one more operator in a run would shift.
+    std::uint64_t stem = 0;
+    std::uint64_t number = 0;
+    bool isNumbered = false;
+};
+
+} // namespace dumpscope

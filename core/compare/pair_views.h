@@ -1,0 +1,54 @@
+#pragma once
+
+#include "core/compare/comparison.h"
+#include "core/dump/query.h"
+#include "core/explore/sheet.h"
+#include "core/flow/network.h"
+
+// What the window shows of a comparison.
+namespace dumpscope {
+
+/// A pair, or a tensor without a partner.
+struct PairRow {
+    enum class Kind : std::uint8_t { Pair, OnlyInSubject, OnlyInReference };
+
+    Kind kind;
+    /// Into the list of its kind.
+    std::uint32_t index;
+
+    bool operator==(const PairRow&) const = default;
+};
+
+TensorView tensorOf(const Comparison& comparison, PairRow row);
+
+enum class PairChoice : std::uint8_t { All, Differing, Contributors, Sources, Unchecked, Unmatched };
+
+/// Null for execution order.
+using PairSortKey = double (*)(const ComparedPair&);
+
+/// The filter's names and words apply to the subject's tensors.
+std::vector<PairRow> selectPairs(const Comparison& comparison, PairChoice choice, const TensorFilter& filter,
+                                 PairSortKey key, bool descending);
+
+/// In execution order: of each run of consecutive outputs, the one with the largest error. Inputs stand in where no
+/// output was compared.
+std::vector<PairId> errorProfile(const Comparison& comparison, std::size_t mostPoints);
+
+/// The comparison must outlive it.
+ErrorLookup errorsIn(const Comparison& comparison);
+
+struct PairPictures {
+    /// The subject, the reference and their difference, in one shape.
+    std::array<std::shared_ptr<const Sheet>, 3> sheets;
+    /// The subject's, and the reference's counts in the same bins.
+    Histogram histogram;
+    std::vector<std::uint64_t> referenceBins;
+};
+
+/// For a pair that was compared by its values.
+Result<PairPictures> picturesOf(const Comparison& comparison, PairId id, const Job& job);
+
+/// "[0, 3]   1.5 against 1.25", for the element in these cells that differs most. Empty if there is none.
+Result<std::string> describeWorst(const Sheet& difference, const CellRange& cells, const Job& job);
+
+} // namespace dumpscope

@@ -1,0 +1,353 @@
+#include "core/compare/pairing.h"
+
+#include "core/base/pool.h"
+#include "core/compare/operator_matching.h"
+#include "core/diagnose/operator_kind.h"
+#include "core/dump/graph_set.h"
+#include "core/dump/node_pattern.h"
+#include "core/formats/damage_log.h"
+
+#include <algorithm>
+#include <atomic>
+#include <unordered_set>
+
+namespace dumpscope {
+namespace {
+
+using Port = std::pair<Direction, std::uint32_t>;
+
+Port portOf(const TensorView& tensor) {
+    return {tensor.io(), tensor.slot()};
+}
+
+struct Original {
+    OperatorName name;
+    std::uint32_t slot;
+
+    bool isLike(const Original& other) const { return name.stem == other.name.stem && slot == other.slot; }
+};
+
+/// The executions of one place.
+class Operators {
+public:
+    /// `prefixes` are the entries of a mapping that rename this side.
+    Operators(const Catalog& catalog, ChunkRange chunks, std::span<const Mapping::Entry> prefixes)
+        : m_catalog(catalog) {
+        std::unordered_map<StringId, std::uint64_t> types{{StringId(), 0}};
+        for (std::size_t chunk = chunks.first; chunk < chunks.end; ++chunk) {
+            for (const Execution& op : catalog.chunks()[chunk]->executions) {
+                const TensorView first = catalog.tensorIn(chunk, op.firstTensor);
+                const auto [type, isNew] = types.try_emplace(op.type);
+                type->second = isNew ? Hash().add(plainType(first.opType())).value() : type->second;
+                const auto tensors =
+                    std::span(catalog.chunks()[chunk]->tensors).subspan(op.firstTensor, op.tensorCount);
+                const auto output = std::ranges::find(tensors, Direction::Output, &TensorRecord::io);
+                m_firsts.push_back(first);
+                m_traits.push_back(
+                    {renamed(first.op(), prefixes),
+                     op.scope == StringId() ? 0 : renamed(afterLast(first.scope(), '/'), prefixes).whole(),
+                     type->second,
+                     output == tensors.end() ? -1 : catalog.pools().forms[output->form].count().value_or(-1),
+                     op.graph.value_or(0)});
+            }
+        }
+        if (!m_firsts.empty()) {
+            m_graphs = catalog.graphs().entriesFor(m_firsts.front().place());
+        }
+    }
+
+    std::uint32_t size() const { return static_cast<std::uint32_t>(m_firsts.size()); }
+    const std::vector<OperatorTraits>& traits() const { return m_traits; }
+    const TensorView& first(std::uint32_t position) const { return m_firsts[position]; }
+
+    /// Without raw memory, which means nothing in another run.
+    std::vector<TensorView> tensors(std::uint32_t position) const {
+        std::vector<TensorView> all = m_firsts[position].siblings();
+        std::erase_if(all, [](const TensorView& tensor) { return tensor.io() > Direction::Output; });
+        return all;
+    }
+
+    /// In execution order.
+    std::span<const std::uint32_t> named(const OperatorName& name) {
+        for (std::uint32_t at = m_byName.empty() ? 0 : size(); at < size(); ++at) {
+            m_byName[OperatorName(m_firsts[at].op()).whole()].push_back(at);
+        }
+        const auto found = m_byName.find(name.whole());
+        return found == m_byName.end() ? std::span<const std::uint32_t>() : found->second;
+    }
+
+    /// The output that this one equals in the graph from before fusion, if that is another.
+    std::optional<Original> originalOf(const TensorView& output, const Job& job) const {
+        const std::optional<NodeRef> ref =
+            output.original().empty() && !m_graphs.empty()
+                ? m_catalog.graphs().find(m_graphs, output.execution().graph, output.op(), job)
+                : std::nullopt;
+        const auto port = ref ? portOfSlot(ref->node(), Direction::Output, output.slot()) : std::nullopt;
+        const std::string_view text = port && *port < ref->node().outputPorts.size()
+                                          ? ref->node().outputPorts[*port].original
+                                          : output.original();
+        const auto slot = parseNumber<std::uint32_t>(afterLast(text, ':'));
+        const std::string_view name = slot ? text.substr(0, text.rfind(':')) : text;
+        if (name.empty() || (name == output.op() && slot.value_or(output.slot()) == output.slot())) {
+            return std::nullopt;
+        }
+        return Original{OperatorName(name), slot.value_or(0)};
+    }
+
+private:
+    static OperatorName renamed(std::string_view name, std::span<const Mapping::Entry> prefixes) {
+        for (const auto& [from, to] : prefixes) {
+            const std::size_t size = from.op.size() - 1;
+            if (OperatorName(name.substr(0, size)).whole() == OperatorName(from.op.substr(0, size)).whole()) {
+                return OperatorName(to.op.substr(0, to.op.size() - 1).append(name.substr(size)));
+            }
+        }
+        return OperatorName(name);
+    }
+
+    const Catalog& m_catalog;
+    std::vector<TensorView> m_firsts;
+    std::vector<OperatorTraits> m_traits;
+    std::vector<std::size_t> m_graphs;
+    std::unordered_map<std::uint64_t, std::vector<std::uint32_t>> m_byName;
+};
+
+std::optional<TensorView> tensorAt(const Operators& operators, std::uint32_t position, Port port) {
+    const std::vector<TensorView> tensors = operators.tensors(position);
+    const auto found = std::ranges::find(tensors, port, portOf);
+    return found == tensors.end() ? std::nullopt : std::optional(*found);
+}
+
+bool mayBeOfOneSize(const TensorView& a, const TensorView& b) {
+    return !a.form().count() || !b.form().count() || a.form().count() == b.form().count();
+}
+
+/// Pairs the tensors of two places.
+class PlacePairer {
+public:
+    PlacePairer(const Side& subject, const Side& reference, PlacePair places, std::span<const Mapping::Entry> prefixes)
+        : m_ours(subject.catalog, places.subject, prefixes), m_theirs(reference.catalog, places.reference, {}),
+          m_matches{std::vector(m_ours.size(), OperatorMatches::kOpen),
+                    std::vector(m_theirs.size(), OperatorMatches::kOpen)} {}
+
+    /// Says on which sides the entry's names were found.
+    std::pair<bool, bool> apply(const Mapping::Entry& entry) {
+        const std::span<const std::uint32_t> ours = m_ours.named(OperatorName(entry.subject.op));
+        const std::span<const std::uint32_t> theirs = m_theirs.named(OperatorName(entry.reference.op));
+        for (std::size_t i = 0; i < std::max(ours.size(), theirs.size()); ++i) {
+            if (i < ours.size() && i < theirs.size()) {
+                join(entry, ours[i], theirs[i]);
+            } else if (i < ours.size()) {
+                m_matches.ofSubject[ours[i]] = OperatorMatches::kBarred;
+            } else if (entry.subject.op.empty()) {
+                m_matches.ofReference[theirs[i]] = OperatorMatches::kBarred;
+            }
+        }
+        return {!ours.empty(), !theirs.empty()};
+    }
+
+    Pairing finish(const Job& job) {
+        const std::vector<std::uint32_t> mapped = m_matches.ofSubject;
+        matchOperators(m_ours.traits(), m_theirs.traits(), m_matches);
+        for (std::uint32_t at = 0; at < m_ours.size(); ++at) {
+            m_isMapped.push_back(mapped[at] != OperatorMatches::kOpen);
+        }
+        pairOriginals(m_ours, m_theirs, m_matches.ofSubject, job);
+        pairOriginals(m_theirs, m_ours, m_matches.ofReference, job);
+        Pairing result;
+        for (std::uint32_t at = 0; at < m_ours.size(); ++at) {
+            pairTensorsOf(at, result);
+        }
+        return result;
+    }
+
+private:
+    void join(const Mapping::Entry& entry, std::uint32_t ours, std::uint32_t theirs) {
+        if (!entry.subject.port && !entry.reference.port) {
+            m_matches.ofSubject[ours] = theirs;
+            m_matches.ofReference[theirs] = ours;
+            return;
+        }
+        const Port firstOutput{Direction::Output, 0};
+        const std::optional<TensorView> a = tensorAt(m_ours, ours, entry.subject.port.value_or(firstOutput));
+        const std::optional<TensorView> b = tensorAt(m_theirs, theirs, entry.reference.port.value_or(firstOutput));
+        if (a && b) {
+            m_fixed.insert_or_assign(a->id(), TensorPair{a->id(), b->id(), MatchedBy::Mapping});
+        }
+    }
+
+    /// Pairs the outputs of fused operators with those that they stand for, where the other side was not fused alike.
+    void pairOriginals(const Operators& side, Operators& other, std::span<const std::uint32_t> partners,
+                       const Job& job) {
+        std::uint64_t shift = 0;
+        for (std::uint32_t at = 0; at < side.size(); ++at) {
+            const bool hasPartner = OperatorMatches::isPartner(partners[at]);
+            for (const TensorView& output : side.tensors(at)) {
+                const auto original = output.io() == Direction::Output ? side.originalOf(output, job) : std::nullopt;
+                const auto usual =
+                    original && hasPartner ? tensorAt(other, partners[at], portOf(output)) : std::nullopt;
+                if (const auto theirs = usual ? other.originalOf(*usual, job) : std::nullopt;
+                    original && !(theirs && theirs->isLike(*original))) {
+                    pairWithOriginal(output, *original, shift, other, at, job);
+                }
+            }
+            if (hasPartner && side.traits()[at].name.isNumbered) {
+                shift = other.traits()[partners[at]].name.number - side.traits()[at].name.number;
+            }
+        }
+    }
+
+    /// The original's number has most likely shifted as that of the pair before it has.
+    void pairWithOriginal(const TensorView& output, const Original& original, std::uint64_t shift, Operators& other,
+                          std::uint32_t position, const Job& job) {
+        OperatorName shifted = original.name;
+        shifted.number += shifted.isNumbered ? shift : 0;
+        const std::span<const std::uint32_t> named =
+            other.named(other.named(shifted).empty() ? original.name : shifted);
+        const std::uint32_t occurrence = output.execution().occurrence;
+        const auto target = occurrence < named.size()
+                                ? tensorAt(other, named[occurrence], {Direction::Output, original.slot})
+                                : std::nullopt;
+        const bool isOurs = &other == &m_theirs;
+        if (target && mayBeOfOneSize(output, *target) && !other.originalOf(*target, job) &&
+            !m_isMapped[isOurs ? position : named[occurrence]]) {
+            const TensorPair pair{(isOurs ? output : *target).id(), (isOurs ? *target : output).id(),
+                                  MatchedBy::Original};
+            m_fixed.emplace(pair.subject, pair);
+            m_taken.insert(pair.reference);
+        }
+    }
+
+    MatchedBy howMatched(std::uint32_t ours, std::uint32_t theirs) const {
+        const OperatorName& a = m_ours.traits()[ours].name;
+        const OperatorName& b = m_theirs.traits()[theirs].name;
+        return a.whole() == b.whole() ? MatchedBy::Name : a.stem == b.stem ? MatchedBy::Position : MatchedBy::Type;
+    }
+
+    void pairTensorsOf(std::uint32_t position, Pairing& result) const {
+        const std::uint32_t partner = m_matches.ofSubject[position];
+        const std::vector<TensorView> theirs =
+            OperatorMatches::isPartner(partner) ? m_theirs.tensors(partner) : std::vector<TensorView>();
+        for (const TensorView& tensor : m_ours.tensors(position)) {
+            const auto fits = [&](const TensorView& other) {
+                const bool haveArguments = !tensor.argument().empty() && !other.argument().empty();
+                // Kernels take their inputs in ways of their own, so one of another size is another input.
+                return tensor.io() == other.io() &&
+                       (haveArguments ? tensor.argument() == other.argument() : tensor.slot() == other.slot()) &&
+                       (tensor.io() == Direction::Output || mayBeOfOneSize(tensor, other)) &&
+                       !m_taken.contains(other.id());
+            };
+            // Nearly always it is in the same slot, which keeps an operator with thousands of tensors quick.
+            const std::size_t index = tensor.id().index() - m_ours.first(position).id().index();
+            if (const auto fixed = m_fixed.find(tensor.id()); fixed != m_fixed.end()) {
+                result.pairs.push_back(fixed->second);
+            } else if (const auto found = index < theirs.size() && fits(theirs[index])
+                                              ? theirs.begin() + index
+                                              : std::ranges::find_if(theirs, fits);
+                       found != theirs.end()) {
+                result.pairs.push_back({tensor.id(), found->id(),
+                                        m_isMapped[position] ? MatchedBy::Mapping : howMatched(position, partner)});
+            } else {
+                result.onlyInSubject.push_back(tensor.id());
+            }
+        }
+    }
+
+    Operators m_ours;
+    Operators m_theirs;
+    OperatorMatches m_matches;
+    /// For each execution of the subject, whether the mapping has settled it.
+    std::vector<bool> m_isMapped;
+    /// By the subject's tensor: pairs that hold whatever their operators are matched with.
+    std::unordered_map<TensorId, TensorPair> m_fixed;
+    std::unordered_set<TensorId> m_taken;
+};
+
+using NamesFound = std::vector<std::array<std::atomic<int>, 2>>;
+
+std::optional<Error> unusedEntries(const Mapping& mapping, const NamesFound& found) {
+    DamageLog log;
+    for (std::size_t i = 0; i < mapping.entries.size(); ++i) {
+        const auto& [subject, reference] = mapping.entries[i];
+        const bool isHeading = i == 0 && mapping.entries.size() > 1 && found[i][0] == 0 && found[i][1] == 0;
+        if (!isHeading && found[i][0] == 0 && !subject.op.empty()) {
+            log.add("the run has no operator " + excerpt(subject.op));
+        } else if (!isHeading && found[i][1] == 0 && !reference.op.empty()) {
+            log.add("the reference has no operator " + excerpt(reference.op));
+        }
+    }
+    return log.error(mapping.file);
+}
+
+std::vector<TensorId> unpairedIn(const Catalog& reference, std::span<const PlacePair> places,
+                                 std::span<const Pairing> parts) {
+    std::vector<bool> isDone(reference.size());
+    for (const Pairing& part : parts) {
+        for (const TensorPair& pair : part.pairs) {
+            isDone[pair.reference.index()] = true;
+        }
+    }
+    std::vector<TensorId> unpaired;
+    for (const PlacePair& place : places) {
+        for (std::size_t chunk = place.reference.first; chunk < place.reference.end; ++chunk) {
+            reference.forEachIn(chunk, [&](const TensorView& tensor) {
+                if (tensor.io() <= Direction::Output && !isDone[tensor.id().index()]) {
+                    isDone[tensor.id().index()] = true;
+                    unpaired.push_back(tensor.id());
+                }
+            });
+        }
+    }
+    std::ranges::sort(unpaired);
+    return unpaired;
+}
+
+} // namespace
+
+std::string_view matchedByName(MatchedBy how) {
+    return std::to_array<std::string_view>({"name", "position", "type", "original", "mapping"})
+        .at(static_cast<std::size_t>(how));
+}
+
+Result<Pairing> pairTensors(const Side& subject, const Side& reference, const Mapping& mapping,
+                            std::span<const std::string> nodes, const Job& job) {
+    ASSIGN_OR_RETURN(const std::vector<PlacePair> places, pairPlaces(subject, reference));
+    std::vector<Mapping::Entry> prefixes;
+    std::ranges::copy_if(mapping.entries, std::back_inserter(prefixes), [](const Mapping::Entry& entry) {
+        return entry.subject.isPrefix() && entry.reference.isPrefix();
+    });
+    NamesFound found(mapping.entries.size());
+    std::vector<Pairing> parts(places.size());
+    parallelFor(places.size(), [&](std::size_t place) {
+        if (job.stopped() || places[place].subject.first == places[place].subject.end) {
+            return;
+        }
+        PlacePairer pairer(subject, reference, places[place], prefixes);
+        for (std::size_t i = 0; i < mapping.entries.size(); ++i) {
+            const Mapping::Entry& entry = mapping.entries[i];
+            const auto [isOurs, isTheirs] = entry.reference.isPrefix() ? std::pair(true, true) : pairer.apply(entry);
+            found[i][0] |= isOurs ? 1 : 0;
+            found[i][1] |= isTheirs ? 1 : 0;
+        }
+        parts[place] = pairer.finish(job);
+    });
+    if (job.stopped()) {
+        return cancelled();
+    }
+
+    Pairing all{.onlyInReference = unpairedIn(reference.catalog, places, parts)};
+    const NodeMatcher ours(subject.catalog, nodes);
+    const NodeMatcher theirs(reference.catalog, nodes);
+    const auto isWanted = [&](TensorId id) { return nodes.empty() || ours.matches(subject.catalog[id]); };
+    for (const Pairing& part : parts) {
+        std::ranges::copy_if(part.pairs, std::back_inserter(all.pairs), isWanted, &TensorPair::subject);
+        std::ranges::copy_if(part.onlyInSubject, std::back_inserter(all.onlyInSubject), isWanted);
+    }
+    std::erase_if(all.onlyInReference, [&](TensorId id) { return !theirs.matches(reference.catalog[id]); });
+    if (const std::optional<Error> unused = unusedEntries(mapping, found)) {
+        all.problems.push_back(*unused);
+    }
+    return all;
+}
+
+} // namespace dumpscope

@@ -1,0 +1,99 @@
+#include "core/compare/place_pairing.h"
+
+#include "core/dump/coverage.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <set>
+
+namespace dumpscope {
+namespace {
+
+using Label = std::optional<std::int64_t>;
+using Places = std::map<Place, ChunkRange>;
+
+Result<Places> chosenPlaces(const Side& side, std::string_view role) {
+    Places places;
+    for (const ChunkRange chunks : placesOf(side.catalog)) {
+        const Place& place = side.catalog.chunks()[chunks.first]->place;
+        // Reference values are often saved without steps or ranks, and then stand for the chosen ones.
+        if ((!place.step || side.steps.admits(place.step)) && (!place.rank || side.ranks.admits(place.rank))) {
+            places.emplace(place, chunks);
+        }
+    }
+    if (side.catalog.size() == 0) {
+        return fail(fmt::format("the {} has nothing to compare. {}", role, whyEmpty(side.catalog)));
+    }
+    if (places.empty()) {
+        return fail(fmt::format("the {} lacks the chosen steps and ranks", role));
+    }
+    if (const std::string &first = places.begin()->first.run, &last = places.rbegin()->first.run; first != last) {
+        return fail(fmt::format("the {} holds several runs, such as {} and {}; choose one", role, first, last));
+    }
+    return places;
+}
+
+Result<std::map<Label, Label>> pairLabels(const Places& subject, const Places& reference, Label Place::* field,
+                                          bool wereChosenApart, std::string_view noun) {
+    const auto labelsOf = [field](const Places& places) {
+        std::set<Label> labels;
+        for (const auto& [place, chunks] : places) {
+            labels.insert(place.*field);
+        }
+        return labels;
+    };
+    const std::set<Label> ours = labelsOf(subject);
+    const std::set<Label> theirs = labelsOf(reference);
+    const bool share = std::ranges::any_of(ours, [&](Label label) { return theirs.contains(label); });
+    const bool isOneUnknown = !*ours.rbegin() || !*theirs.rbegin();
+    std::map<Label, Label> pairs;
+    if (wereChosenApart && theirs.size() == 1) {
+        for (const Label label : ours) {
+            pairs.emplace(label, *theirs.begin());
+        }
+    } else if (share && !(wereChosenApart && ours.size() == theirs.size())) {
+        for (const Label label : ours) {
+            pairs.emplace(label, label);
+        }
+    } else if (ours.size() == theirs.size() || isOneUnknown) {
+        for (auto our = ours.begin(), their = theirs.begin(); our != ours.end() && their != theirs.end();) {
+            pairs.emplace(*our++, *their++);
+        }
+    } else {
+        return fail(fmt::format("the runs have no {0} in common; choose a {0} of each", noun));
+    }
+    return pairs;
+}
+
+} // namespace
+
+Result<std::vector<PlacePair>> pairPlaces(const Side& subject, const Side& reference) {
+    ASSIGN_OR_RETURN(const Places ours, chosenPlaces(subject, "run"));
+    ASSIGN_OR_RETURN(const Places theirs, chosenPlaces(reference, "reference"));
+    const bool stepsApart = !reference.steps.empty() && reference.steps != subject.steps;
+    const bool ranksApart = !reference.ranks.empty() && reference.ranks != subject.ranks;
+    ASSIGN_OR_RETURN(const auto steps, pairLabels(ours, theirs, &Place::step, stepsApart, "step"));
+    ASSIGN_OR_RETURN(const auto ranks, pairLabels(ours, theirs, &Place::rank, ranksApart, "rank"));
+
+    std::vector<PlacePair> pairs;
+    Places unused = theirs;
+    for (const auto& [place, chunks] : ours) {
+        const auto found = steps.contains(place.step) && ranks.contains(place.rank)
+                               ? theirs.find({theirs.begin()->first.run, steps.at(place.step), ranks.at(place.rank)})
+                               : theirs.end();
+        if (found == theirs.end()) {
+            pairs.push_back({chunks, {}});
+        } else if (found->first != place || !(stepsApart || ranksApart) || ours.size() == 1) {
+            // Where all ranks are held against one of them, that one is left out.
+            pairs.push_back({chunks, found->second});
+            unused.erase(found->first);
+        }
+    }
+    for (const auto& [place, chunks] : unused) {
+        pairs.push_back({{}, chunks});
+    }
+    return pairs;
+}
+
+} // namespace dumpscope

@@ -1,0 +1,362 @@
+#include "core/report/compare_report.h"
+
+#include "core/base/text.h"
+#include "core/diagnose/operator_kind.h"
+#include "core/dump/coverage.h"
+#include "core/explore/plane.h"
+#include "core/report/common_parts.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+namespace dumpscope {
+namespace {
+
+constexpr std::size_t kRowsInTerminal = 10;
+constexpr std::size_t kNamedSources = 3;
+
+std::string whereText(const TensorView& tensor) {
+    const std::string place = placeText(tensor.place());
+    return fmt::format("{}{}", afterLast(tensor.op(), '/'), place.empty() ? "" : " (" + place + ")");
+}
+
+std::string byHowMuch(const Comparison& comparison, const ComparedPair& pair) {
+    const Metrics& metrics = pair.metrics;
+    const TensorView tensor = comparison.subject[pair.subject];
+    if (metrics.basis == Metrics::Basis::Sizes) {
+        return "is " + noteOn(comparison, pair);
+    }
+    if (metrics.basis == Metrics::Basis::Figures) {
+        return std::isfinite(metrics.error) ? fmt::format("differs by {} in its figures", errorText(metrics.error))
+                                            : "differs in its NaN, Inf or zeros";
+    }
+    if (metrics.values.mismatched > 0) {
+        return fmt::format("differs by NaN or Inf in {}", countText(metrics.values.mismatched, "place"));
+    }
+    if (!traits(tensor.form().type()).isFloating()) {
+        return fmt::format("differs in {}", countText(metrics.values.outOfTolerance, "element"));
+    }
+    return std::isfinite(metrics.error) ? fmt::format("has a relative L2 error of {}", errorText(metrics.error))
+                                        : "is all zeros in the reference alone";
+}
+
+std::string sourcesText(const Comparison& comparison) {
+    const std::string_view extent = comparison.firstDivergence ? " up to the divergence" : "";
+    if (comparison.differingSources.empty()) {
+        return comparison.comparedSources == 0
+                   ? "none were dumped on both sides"
+                   : fmt::format("all {}{} agree", countText(comparison.comparedSources), extent);
+    }
+    std::vector<std::string> names;
+    for (const PairId id :
+         std::span(comparison.differingSources).first(std::min(kNamedSources, comparison.differingSources.size()))) {
+        const TensorView tensor = comparison.subject[comparison[id].subject];
+        names.push_back(fmt::format("{} of {}", portText(tensor), afterLast(tensor.op(), '/')));
+    }
+    return fmt::format("{} of {}{} {}: {}{}", countText(comparison.differingSources.size()),
+                       countText(comparison.comparedSources), extent, names.size() == 1 ? "differs" : "differ",
+                       fmt::join(names, ", "), names.size() < comparison.differingSources.size() ? ", …" : "");
+}
+
+std::string explanationOf(const Comparison& comparison, const Divergence& divergence) {
+    const ComparedPair& pair = comparison[divergence.pair];
+    const TensorView tensor = comparison.subject[pair.subject];
+    std::string text = fmt::format("Its {} {}", portText(tensor), byHowMuch(comparison, pair));
+    text += std::isfinite(pair.metrics.error) && pair.allowed > 0
+                ? fmt::format(", where {} is tolerated. ", errorText(pair.allowed))
+                : ". ";
+    if (tensor.io() == Direction::Input) {
+        return text + "No output of the operator that made it was compared.";
+    }
+    if (divergence.differingInputs.empty()) {
+        const std::string type = plainType(tensor.opType());
+        const bool isRandom = type.find("rand") != std::string::npos || type.find("dropout") != std::string::npos;
+        return text + (isRandom                         ? "It draws random numbers: fix the seeds, or switch it off."
+                       : divergence.comparedInputs == 0 ? "None of its inputs was compared."
+                                                        : "Its inputs agree, so look at the operator itself.");
+    }
+    const ComparedPair& input = comparison[divergence.differingInputs.front()];
+    const TensorView ours = comparison.subject[input.subject];
+    const Figures& theirs = comparison.reference[input.reference].figures();
+    const bool isScalar = ours.form().count() == 1 && ours.figures().max() && theirs.max();
+    return text + fmt::format("Its {}{} differed already: it {}.", portText(ours),
+                              input.isSource ? ", which no compared operator made," : "",
+                              isScalar ? fmt::format("is {} against {}", shortText(*ours.figures().max()),
+                                                     shortText(*theirs.max()))
+                                       : byHowMuch(comparison, input));
+}
+
+std::string tallyText(const Comparison& comparison) {
+    std::vector<std::string> parts;
+    const auto add = [&](std::uint64_t count, std::string_view words) {
+        if (count > 0) {
+            parts.push_back(fmt::format("{} {}", countText(count), words));
+        }
+    };
+    add(comparison.count(Agreement::Equal), "equal");
+    add(comparison.count(Agreement::Close), "within tolerance");
+    add(comparison.count(Agreement::Differs), "different");
+    add(comparison.count(Agreement::SetAside), "set aside");
+    add(comparison.count(Agreement::Unchecked), "unchecked");
+    add(comparison.onlyInSubject.size(), "only in the run");
+    add(comparison.onlyInReference.size(), "only in the reference");
+    return fmt::format("{}{}", fmt::join(parts, ", "),
+                       comparison.comparedByFigures > 0
+                           ? fmt::format("; {} compared by figures alone", countText(comparison.comparedByFigures))
+                           : "");
+}
+
+CellRecord refRecord(const Catalog& catalog, TensorId id) {
+    std::vector<Cell> cells;
+    appendRef(catalog, catalog[id], cells);
+    CellRecord record;
+    for (const Column& column : refColumns(catalog, {})) {
+        record.fields.emplace_back(column.key, std::move(cells[record.fields.size()]));
+    }
+    return record;
+}
+
+Cell divergenceCell(const Comparison& comparison) {
+    if (!comparison.firstDivergence) {
+        return {};
+    }
+    const Divergence& divergence = *comparison.firstDivergence;
+    const ComparedPair& pair = comparison[divergence.pair];
+    CellList inputs;
+    for (const PairId id : divergence.differingInputs) {
+        inputs.items.emplace_back(refRecord(comparison.subject, comparison[id].subject));
+    }
+    CellRecord record = refRecord(comparison.subject, pair.subject);
+    record.fields.insert(record.fields.end(), {{"reference", refRecord(comparison.reference, pair.reference)},
+                                               {"error", Number(pair.metrics.error)},
+                                               {"tolerance", Number(pair.allowed)},
+                                               {"differing_inputs", std::move(inputs)},
+                                               {"explanation", explanationOf(comparison, divergence)}});
+    return record;
+}
+
+void appendMetrics(const Comparison& comparison, const ComparedPair& pair, std::vector<Cell>& cells) {
+    const ValueMetrics& v = pair.metrics.values;
+    const std::size_t first = cells.size();
+    cells.insert(cells.end(),
+                 {Number(v.cosine), Number(v.relativeL2), Number(v.maxAbsolute), Number(v.meanAbsolute),
+                  Number(v.rootMeanSquare), Number(v.maxRelative), Number(v.meanRelative),
+                  Number(v.accumulatedRelative), cellOf(v.kullbackLeibler), v.isBitEqual, countCell(v.outOfTolerance),
+                  countCell(v.mismatched), cellOf(v.worst), Number(v.relativeTolerance), Number(v.absoluteTolerance)});
+    if (pair.metrics.basis != Metrics::Basis::Values) {
+        std::fill(cells.begin() + static_cast<std::ptrdiff_t>(first), cells.end(), Cell());
+    }
+    for (const TensorView& tensor : {comparison.subject[pair.subject], comparison.reference[pair.reference]}) {
+        const Figures& figures = tensor.figures();
+        cells.insert(cells.end(),
+                     {textCell(tensor.form().typeName()), cellOf(tensor.form().shape()), cellOf(figures.mean()),
+                      figures.deviation() ? Cell(Number(figures.computed()->moments.spread)) : Cell()});
+    }
+}
+
+Table pairsTable(const Comparison& comparison) {
+    const auto fill = [&comparison](std::size_t row, std::vector<Cell>& cells) {
+        constexpr auto kBases = std::to_array<std::string_view>({"", "sizes", "figures", "values"});
+        const ComparedPair& pair = comparison.pairs[row];
+        const TensorView reference = comparison.reference[pair.reference];
+        const bool isMeasured = pair.metrics.basis != Metrics::Basis::Nothing;
+        appendRef(comparison.subject, comparison.subject[pair.subject], cells);
+        cells.insert(cells.end(),
+                     {cellOf(reference.place().step), cellOf(reference.place().rank), std::string_view(reference.op()),
+                      countCell(reference.slot()), matchedByName(pair.how), agreementName(pair.agreement),
+                      textCell(kBases.at(static_cast<std::size_t>(pair.metrics.basis))),
+                      isMeasured ? Cell(Number(pair.metrics.error)) : Cell(),
+                      isMeasured ? Cell(Number(pair.allowed)) : Cell()});
+        appendMetrics(comparison, pair, cells);
+        cells.push_back(textCell(noteOn(comparison, pair)));
+    };
+    return {"pairs", "Pairs",
+            refColumns(comparison.subject, {{"reference_step"},
+                                            {"reference_rank"},
+                                            {"reference_op"},
+                                            {"reference_slot"},
+                                            {"matched_by"},
+                                            {"agreement", "Agreement"},
+                                            {"basis"},
+                                            {"error", "Error", true},
+                                            {"tolerance"},
+                                            {"cosine_similarity", "Cosine", true},
+                                            {"relative_l2"},
+                                            {"max_absolute_error", "Max |a-b|", true},
+                                            {"mean_absolute_error"},
+                                            {"root_mean_square_error"},
+                                            {"max_relative_error"},
+                                            {"mean_relative_error"},
+                                            {"accumulated_relative_error"},
+                                            {"kl_divergence", "KL", true},
+                                            {"bit_equal"},
+                                            {"out_of_tolerance", "Outside", true},
+                                            {"non_finite_mismatches"},
+                                            {"worst_index"},
+                                            {"rtol"},
+                                            {"atol"},
+                                            {"dtype"},
+                                            {"shape"},
+                                            {"mean"},
+                                            {"std"},
+                                            {"reference_dtype"},
+                                            {"reference_shape"},
+                                            {"reference_mean"},
+                                            {"reference_std"},
+                                            {"note", "Note"}}),
+            comparison.pairs.size(), fill};
+}
+
+Table contributorsTable(const Comparison& comparison) {
+    const auto fill = [&comparison](std::size_t row, std::vector<Cell>& cells) {
+        const ComparedPair& pair = comparison[comparison.contributors[row]];
+        appendRef(comparison.subject, comparison.subject[pair.subject], cells);
+        cells.insert(cells.end(), {Number(pair.added), Number(pair.metrics.error), agreementName(pair.agreement)});
+    };
+    return {"contributors", "Operators that add most error",
+            refColumns(comparison.subject,
+                       {{"added_error", "Added", true}, {"error", "Error", true}, {"agreement", "Agreement"}}),
+            comparison.contributors.size(), fill};
+}
+
+Table unmatchedTable(const Comparison& comparison) {
+    const auto fill = [&comparison](std::size_t row, std::vector<Cell>& cells) {
+        const std::size_t ours = comparison.onlyInSubject.size();
+        appendRef(comparison.subject,
+                  row < ours ? comparison.subject[comparison.onlyInSubject[row]]
+                             : comparison.reference[comparison.onlyInReference[row - ours]],
+                  cells);
+        cells.emplace_back(std::string_view(row < ours ? "run" : "reference"));
+    };
+    return {"unmatched",
+            "Unmatched",
+            refColumns(comparison.subject, {{"side", "Only in"}}),
+            comparison.onlyInSubject.size() + comparison.onlyInReference.size(),
+            fill,
+            kRowsInTerminal};
+}
+
+/// The pairs, and below them what has no partner, since a CSV file holds one table.
+Table pairsAndUnmatched(const Table& pairs, const Table& unmatched) {
+    Table all = pairs;
+    all.rows += unmatched.rows;
+    const auto agreement = std::ranges::find(pairs.columns, "agreement", &Column::key) - pairs.columns.begin();
+    all.fill = [pairs, unmatched, agreement](std::size_t row, std::vector<Cell>& cells) {
+        if (row < pairs.rows) {
+            pairs.fill(row, cells);
+            return;
+        }
+        unmatched.fill(row - pairs.rows, cells);
+        const std::string side = displayText(std::exchange(cells.back(), {}));
+        cells.resize(pairs.columns.size());
+        cells[agreement] = "only_in_" + side;
+    };
+    return all;
+}
+
+} // namespace
+
+std::string errorText(double error) {
+    return !std::isfinite(error) ? "∞"
+           : error == 0          ? "0"
+           : error < 10          ? fmt::format("{:.3g}%", 100 * error)
+                                 : fmt::format("{:.3g}×", error);
+}
+
+std::string noteOn(const Comparison& comparison, const ComparedPair& pair) {
+    const Metrics& metrics = pair.metrics;
+    if (metrics.basis == Metrics::Basis::Nothing) {
+        return std::string(metrics.whyNot);
+    }
+    if (pair.agreement == Agreement::SetAside) {
+        return "memory that need not hold a result";
+    }
+    const auto shapes = [&] {
+        return fmt::format("{} against {}",
+                           shapeText(comparison.subject[pair.subject].form().shape().value_or(Shape())),
+                           shapeText(comparison.reference[pair.reference].form().shape().value_or(Shape())));
+    };
+    if (metrics.basis == Metrics::Basis::Sizes) {
+        return metrics.error > 0 ? shapes() : "empty";
+    }
+    if (metrics.values.alignment != Alignment::Kind::Same) {
+        return shapes() + (metrics.values.alignment == Alignment::Kind::Reshaped ? ", reshaped" : ", transposed");
+    }
+    if (metrics.basis == Metrics::Basis::Values && std::isfinite(metrics.error) &&
+        (metrics.values.mismatched > 0 ||
+         (metrics.values.relativeTolerance > 0 && metrics.error != metrics.values.relativeL2))) {
+        return "judged without the places that both sides mask";
+    }
+    return metrics.basis == Metrics::Basis::Figures ? "by figures" : "";
+}
+
+std::string headlineOf(const Comparison& comparison) {
+    if (comparison.firstDivergence) {
+        return fmt::format("The runs part at {}",
+                           whereText(comparison.subject[comparison[comparison.firstDivergence->pair].subject]));
+    }
+    if (!comparison.comparedAnything()) {
+        return comparison.pairs.empty() ? "Nothing was compared: no operator has a match. A mapping file can name them"
+                                        : "Nothing was compared: the matched tensors have no values or figures";
+    }
+    const bool isEqual = comparison.count(Agreement::Close) + comparison.count(Agreement::Differs) == 0;
+    return fmt::format("{} {}", comparison.isComplete() ? "The runs" : "As far as they could be compared, the runs",
+                       !isEqual                           ? "agree within the tolerance"
+                       : comparison.comparedByFigures > 0 ? "have equal figures"
+                                                          : "are equal");
+}
+
+std::vector<std::pair<std::string, std::string>> detailsOf(const Comparison& comparison) {
+    std::vector<std::pair<std::string, std::string>> details;
+    if (comparison.comparedAnything()) {
+        details.emplace_back("Inputs and weights", sourcesText(comparison));
+    }
+    if (comparison.firstDivergence) {
+        const ComparedPair& pair = comparison[comparison.firstDivergence->pair];
+        details.emplace_back("Operator", comparison.subject[pair.subject].op());
+        details.emplace_back("What happened", explanationOf(comparison, *comparison.firstDivergence));
+    }
+    details.emplace_back("Tensors", tallyText(comparison));
+    return details;
+}
+
+Report compareReport(const Comparison& comparison, ReportFormat format, const Job& job) {
+    Report report = reportOn(comparison.subject, "comparison");
+    report.headline = headlineOf(comparison);
+    report.isAlarming = comparison.firstDivergence.has_value();
+    report.remarks.insert(report.remarks.begin() + 1,
+                          fmt::format("Reference: {} ({})", fmt::join(comparison.reference.notes().paths, ", "),
+                                      coverageOf(comparison.reference).extentText()));
+    auto at = report.remarks.begin();
+    for (const auto& [label, text] : detailsOf(comparison)) {
+        at = report.remarks.insert(at, fmt::format("{}: {}", label, text)) + 1;
+    }
+    CellList sources;
+    for (const PairId id : comparison.differingSources) {
+        sources.items.emplace_back(refRecord(comparison.subject, comparison[id].subject));
+    }
+    report.facts.fields.emplace_back("first_divergence", divergenceCell(comparison));
+    report.facts.fields.emplace_back("differing_sources", std::move(sources));
+    report.tables = {contributorsTable(comparison), unmatchedTable(comparison), problemsTable(comparison.problems),
+                     pairsTable(comparison)};
+    report.csvTable = pairsAndUnmatched(report.tables.back(), report.tables[1]);
+    // A terminal lists the pairs only where they are few, as after --op.
+    if (format == ReportFormat::Table && comparison.pairs.size() > 5 * kRowsInTerminal) {
+        report.tables.pop_back();
+        report.remarks.emplace_back("For the pairs, narrow them with --op, or write CSV, JSON or HTML.");
+    }
+    if (format == ReportFormat::Html && comparison.firstDivergence) {
+        const ComparedPair& pair = comparison[comparison.firstDivergence->pair];
+        for (auto chart : {chartOf(comparison.subject[pair.subject], "In the run", job),
+                           chartOf(comparison.reference[pair.reference], "In the reference", job)}) {
+            if (chart) {
+                report.charts.push_back(std::move(*chart));
+            }
+        }
+    }
+    return report;
+}
+
+} // namespace dumpscope

@@ -1,0 +1,119 @@
+#include "ui/compare/compare_bar.h"
+
+#include "ui/compare/compare_controller.h"
+#include "ui/tensors/tensor_text.h"
+#include "ui/widgets/dialogs.h"
+#include "ui/widgets/text.h"
+#include "ui/widgets/theme.h"
+
+#include <QComboBox>
+#include <QLineEdit>
+#include <QMenu>
+#include <QToolButton>
+
+namespace dumpscope::ui {
+namespace {
+
+void fill(QComboBox* box, const QString& same, const QString& pattern, const NumberSet& numbers,
+          const NumberSet& chosen) {
+    box->clear();
+    box->addItem(same);
+    for (const std::int64_t number : numbers.numbers()) {
+        box->addItem(pattern.arg(number), qlonglong{number});
+    }
+    box->setCurrentIndex(chosen.empty() ? 0 : box->findData(qlonglong{*chosen.first()}));
+    box->setEnabled(box->count() > 1);
+}
+
+NumberSet numberIn(const QComboBox* box) {
+    return box->currentIndex() > 0 ? NumberSet::only(box->currentData().toLongLong()) : NumberSet();
+}
+
+} // namespace
+
+CompareBar::CompareBar(QToolBar* bar, Session& session, CompareController& compare)
+    : QObject(bar), m_session(session), m_compare(compare), m_path(new ElidedLabel("dim")), m_step(new QComboBox),
+      m_rank(new QComboBox), m_tolerance(new QComboBox) {
+    auto* menu = new QMenu(bar);
+    const auto use = [this](const std::string& path) { m_compare.setReference({path}); };
+    m_choices = {
+        menu->addAction(icon("folder2-open"), tr("Choose a reference folder…"), this,
+                        [=] { askForFolder(bar, tr("Choose the reference"), use); }),
+        menu->addAction(icon("file-earmark"), tr("Choose a reference file…"), this,
+                        [=] { askForFile(bar, tr("Choose the reference"), tr("All files (*)"), use); }),
+        menu->addAction(icon("files"), tr("Compare steps or ranks of this run"), this, &CompareBar::compareWithinRun)};
+    auto* choose = new QToolButton;
+    choose->setText(tr("Reference…"));
+    choose->setMenu(menu);
+    choose->setPopupMode(QToolButton::InstantPopup);
+    m_path->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Preferred);
+    m_path->setContentsMargins(6, 0, 6, 0);
+    m_step->setAccessibleName(tr("Step of the reference"));
+    m_rank->setAccessibleName(tr("Rank of the reference"));
+    m_tolerance->setAccessibleName(tr("Tolerance"));
+    m_tolerance->setEditable(true);
+    m_tolerance->setInsertPolicy(QComboBox::NoInsert);
+    m_tolerance->addItems({tr("Tolerance by type"), "0", "0.01%", "0.1%", "1%", "5%"});
+    bar->addWidget(choose);
+    bar->addWidget(m_path);
+    for (QComboBox* box : {m_step, m_rank, m_tolerance}) {
+        box->setSizeAdjustPolicy(QComboBox::AdjustToContents);
+        box->setToolTip(box->accessibleName());
+        bar->addWidget(box);
+        connect(box, &QComboBox::activated, this, &CompareBar::takeSettings);
+    }
+    connect(m_tolerance->lineEdit(), &QLineEdit::editingFinished, this, &CompareBar::takeSettings);
+    m_mapping = bar->addAction(tr("Mapping…"), this, [this, bar] {
+        const auto setMapping = [this](const std::string& path) {
+            CompareSettings settings = m_compare.settings();
+            settings.mapping = path;
+            m_compare.setSettings(std::move(settings));
+        };
+        m_compare.settings().mapping.empty()
+            ? askForFile(bar, tr("Choose a mapping of operator names"), tr("CSV (*.csv);;All files (*)"), setMapping)
+            : setMapping({});
+    });
+    connect(&compare, &CompareController::changed, this, &CompareBar::showSettings);
+}
+
+void CompareBar::compareWithinRun() {
+    const Coverage& coverage = m_session.coverage();
+    const bool byRank = coverage.ranks.size() > 1;
+    m_compare.setSettings({m_session.paths(),
+                           byRank ? NumberSet() : NumberSet::only(coverage.steps.first()),
+                           byRank ? NumberSet::only(coverage.ranks.first()) : NumberSet(),
+                           {},
+                           m_compare.settings().tolerance});
+}
+
+void CompareBar::showSettings() {
+    const CompareSettings& settings = m_compare.settings();
+    m_path->setFullText(settings.reference == m_session.paths() ? tr("this run")
+                                                                : joinedText(settings.reference, ", "));
+    fill(m_step, tr("Same step"), tr("Step %1"), m_compare.referenceCoverage().steps, settings.steps);
+    fill(m_rank, tr("Same rank"), tr("Rank %1"), m_compare.referenceCoverage().ranks, settings.ranks);
+    m_mapping->setText(settings.mapping.empty() ? tr("Mapping…") : tr("Drop mapping"));
+    m_mapping->setToolTip(plainToolTip(settings.mapping.empty()
+                                           ? tr("A CSV file of operator names: the run's, the reference's")
+                                           : toQt(settings.mapping)));
+}
+
+void CompareBar::takeSettings() {
+    CompareSettings settings = m_compare.settings();
+    settings.steps = numberIn(m_step);
+    settings.ranks = numberIn(m_rank);
+    settings.tolerance.reset();
+    if (const QString text = m_tolerance->currentText(); text != m_tolerance->itemText(0) && !text.isEmpty()) {
+        const Result<double> tolerance = parseTolerance(text.toStdString());
+        if (!tolerance) {
+            m_session.complain({"", tr("Tolerance: ").toStdString() + tolerance.error().message});
+            return;
+        }
+        settings.tolerance = *tolerance;
+    }
+    if (settings != m_compare.settings()) {
+        m_compare.setSettings(std::move(settings));
+    }
+}
+
+} // namespace dumpscope::ui

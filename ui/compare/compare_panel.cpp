@@ -1,0 +1,177 @@
+#include "ui/compare/compare_panel.h"
+
+#include "core/report/compare_report.h"
+#include "ui/compare/compare_bar.h"
+#include "ui/compare/error_plot.h"
+#include "ui/compare/pair_view.h"
+#include "ui/compare/pairs_model.h"
+#include "ui/shell/reports.h"
+#include "ui/widgets/dialogs.h"
+#include "ui/widgets/text.h"
+
+#include <QBoxLayout>
+#include <QComboBox>
+#include <QHeaderView>
+#include <QPushButton>
+#include <QScopedValueRollback>
+#include <QSplitter>
+#include <QStackedWidget>
+
+namespace dumpscope::ui {
+
+ComparePanel::ComparePanel(Session& session, CompareController& compare)
+    : m_session(session), m_compare(compare), m_pages(new QStackedWidget), m_headline(new ElidedLabel("title")),
+      m_details(new WrappedText), m_choice(new QComboBox), m_plot(new ErrorPlot), m_model(new PairsModel(this)),
+      m_table(new TableView(m_model, PairsModel::Operator, tr("Pairs"))), m_pair(new PairView) {
+    QToolBar* bar = panelBar();
+    const auto* controls = new CompareBar(bar, session, compare);
+    m_choice->setAccessibleName(tr("Which pairs"));
+    m_choice->addItems({tr("All pairs"), tr("Differing"), tr("Adding most error"), tr("Inputs and weights"),
+                        tr("Not judged"), tr("Unmatched")});
+    bar->addWidget(m_choice);
+    m_export = bar->addAction(tr("Export…"), this, &ComparePanel::exportReport);
+    m_pages->addWidget(buildEmptyPage(controls->referenceActions()));
+    m_pages->addWidget(buildResultPage());
+    auto* layout = new QVBoxLayout(this);
+    layout->setContentsMargins({});
+    layout->setSpacing(0);
+    layout->addWidget(bar);
+    layout->addWidget(m_pages, 1);
+    setFocusProxy(m_table);
+
+    connect(&compare, &CompareController::changed, this, &ComparePanel::showResult);
+    connect(&session, &Session::filterChanged, this, &ComparePanel::query);
+    connect(&session, &Session::selectionChanged, this, &ComparePanel::showSelection);
+    connect(m_choice, &QComboBox::currentIndexChanged, this, &ComparePanel::query);
+    connect(m_table->horizontalHeader(), &QHeaderView::sortIndicatorChanged, this, &ComparePanel::query);
+    connect(m_plot, &ErrorPlot::chosen, this, [this](PairId id) {
+        m_session.select(m_compare.result()->subject[(*m_compare.result())[id].subject], true);
+    });
+    connect(m_table->selectionModel(), &QItemSelectionModel::currentRowChanged, this,
+            [this](const QModelIndex& current) {
+                const auto& [comparison, rows] = m_model->pairRows();
+                if (current.isValid() && !m_isFollowing && rows[current.row()].kind != PairRow::Kind::OnlyInReference) {
+                    const QScopedValueRollback leading(m_isFollowing, true);
+                    m_session.select(tensorOf(*comparison, rows[current.row()]));
+                }
+            });
+}
+
+QWidget* ComparePanel::buildEmptyPage(const QList<QAction*>& choices) {
+    auto* page = new QWidget;
+    auto* layout = new QVBoxLayout(page);
+    m_status = plainLabel({}, "dim");
+    m_status->setAlignment(Qt::AlignCenter);
+    m_status->setWordWrap(true);
+    layout->addStretch(2);
+    layout->addWidget(m_status);
+    layout->addSpacing(10);
+    for (QAction* choice : choices) {
+        auto* button = new QPushButton(choice->icon(), choice->text());
+        button->setMinimumWidth(280);
+        connect(button, &QPushButton::clicked, choice, &QAction::trigger);
+        layout->addWidget(button, 0, Qt::AlignHCenter);
+    }
+    layout->addStretch(3);
+    return page;
+}
+
+QWidget* ComparePanel::buildResultPage() {
+    m_headline->setAccessibleName(tr("Verdict of the comparison"));
+    m_table->makeSortable();
+    auto* splitter = new QSplitter(Qt::Vertical);
+    splitter->setHandleWidth(1);
+    for (QWidget* part : std::initializer_list<QWidget*>{m_plot, m_table, m_pair}) {
+        splitter->addWidget(part);
+    }
+    splitter->setSizes({100, 170, 230});
+    auto* verdict = new QVBoxLayout;
+    verdict->setContentsMargins(12, 8, 12, 2);
+    verdict->setSpacing(2);
+    verdict->addWidget(m_headline);
+    verdict->addWidget(m_details);
+    auto* page = new QWidget;
+    auto* layout = new QVBoxLayout(page);
+    layout->setContentsMargins({});
+    layout->setSpacing(0);
+    layout->addLayout(verdict);
+    layout->addWidget(splitter, 1);
+    return page;
+}
+
+void ComparePanel::showEvent(QShowEvent* /*event*/) {
+    showSelection();
+}
+
+void ComparePanel::showResult() {
+    const std::shared_ptr<const Comparison>& result = m_compare.result();
+    m_pages->setCurrentIndex(result ? 1 : 0);
+    m_export->setEnabled(result != nullptr);
+    m_choice->setEnabled(result != nullptr);
+    m_status->setText(m_compare.status().isEmpty()
+                          ? tr("Find where this run parts from a reference: another device, another day, another rank.")
+                          : m_compare.status());
+    m_plot->setProfile(result, m_compare.profile());
+    m_model->setRows({});
+    if (result) {
+        std::vector<std::pair<QString, QString>> details;
+        for (const auto& [label, text] : detailsOf(*result)) {
+            if (label != "Operator") {
+                details.emplace_back(toQt(label), toQt(text));
+            }
+        }
+        m_headline->setFullText(toQt(headlineOf(*result)));
+        m_details->setPairs(details);
+        m_table->setColumnShown(PairsModel::Step, m_session.coverage().steps.size() > 1);
+        m_table->setColumnShown(PairsModel::Rank, m_session.coverage().ranks.size() > 1);
+        if (result->firstDivergence && isVisible()) {
+            m_session.select(result->subject[(*result)[result->firstDivergence->pair].subject], true);
+        }
+    }
+    query();
+}
+
+void ComparePanel::query() {
+    m_lane.drop();
+    if (!m_compare.result()) {
+        showSelection();
+        return;
+    }
+    const QHeaderView* header = m_table->horizontalHeader();
+    m_lane.run(
+        [comparison = m_compare.result(), choice = static_cast<PairChoice>(m_choice->currentIndex()),
+         filter = m_session.filter(), key = PairsModel::sortKeyOf(header->sortIndicatorSection()),
+         descending = header->sortIndicatorOrder() == Qt::DescendingOrder](const Job&) {
+            return Result<PairRows>({comparison, selectPairs(*comparison, choice, filter, key, descending)});
+        },
+        [this](Result<PairRows> rows) {
+            m_model->setRows(std::move(rows).value_or(PairRows()));
+            m_table->setPlaceholder(tr("There are none of these."));
+            showSelection();
+        });
+}
+
+void ComparePanel::showSelection() {
+    const std::shared_ptr<const Comparison>& result = m_compare.result();
+    const std::optional<TensorView> selected = m_session.selection();
+    const std::optional<PairId> pair =
+        isVisible() && result && selected && result->subject.isSameAs(m_session.catalog())
+            ? result->pairOf(selected->id())
+            : std::nullopt;
+    m_pair->showPair(result, pair);
+    if (isVisible()) {
+        m_plot->setCurrent(pair);
+    }
+    if (!m_isFollowing) {
+        const QScopedValueRollback following(m_isFollowing, true);
+        m_table->showRow(pair ? m_model->rowOf(*pair) : -1);
+    }
+}
+
+void ComparePanel::exportReport() {
+    const std::shared_ptr<const Comparison> result = m_compare.result();
+    askToSaveReport(this, m_session, "comparison.html", {result->subject, result->reference},
+                    [result](ReportFormat format, const Job& job) { return compareReport(*result, format, job); });
+}
+
+} // namespace dumpscope::ui

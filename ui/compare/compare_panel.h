@@ -1,0 +1,54 @@
+#pragma once
+
+#include "ui/compare/compare_controller.h"
+
+#include <QWidget>
+
+class QComboBox;
+class QLabel;
+class QStackedWidget;
+
+namespace dumpscope::ui {
+
+class ElidedLabel;
+class ErrorPlot;
+class PairsModel;
+class PairView;
+class TableView;
+class WrappedText;
+
+/// The verdict of a comparison, its pairs, and the chosen one in detail.
+class ComparePanel : public QWidget {
+    Q_OBJECT
+
+public:
+    ComparePanel(Session& session, CompareController& compare);
+
+protected:
+    void showEvent(QShowEvent* event) override;
+
+private:
+    QWidget* buildEmptyPage(const QList<QAction*>& choices);
+    QWidget* buildResultPage();
+    void showResult();
+    void query();
+    void showSelection();
+    void exportReport();
+
+    Session& m_session;
+    CompareController& m_compare;
+    QStackedWidget* m_pages;
+    QLabel* m_status = nullptr;
+    ElidedLabel* m_headline;
+    WrappedText* m_details;
+    QComboBox* m_choice;
+    ErrorPlot* m_plot;
+    PairsModel* m_model;
+    TableView* m_table;
+    PairView* m_pair;
+    QAction* m_export = nullptr;
+    bool m_isFollowing = false;
+    JobLane m_lane;
+};
+
+} // namespace dumpscope::ui

@@ -1,0 +1,113 @@
+#include "ui/compare/pair_view.h"
+
+#include "core/report/compare_report.h"
+#include "ui/tensor/map_view.h"
+#include "ui/tensors/tensor_text.h"
+#include "ui/widgets/histogram_plot.h"
+#include "ui/widgets/table.h"
+#include "ui/widgets/text.h"
+
+#include <QGridLayout>
+
+namespace dumpscope::ui {
+
+PairView::PairView() : m_content(new QWidget), m_histogram(new HistogramPlot), m_element(new ElidedLabel("dim")) {
+    auto* grid = new QGridLayout(m_content);
+    grid->setContentsMargins(0, 4, 0, 2);
+    grid->setSpacing(0);
+    grid->setRowStretch(1, 1);
+    const QStringList names{tr("Map of the run"), tr("Map of the reference"), tr("Map of the difference")};
+    for (int i = 0; i < 4; ++i) {
+        m_captions.at(i) = new ElidedLabel("dim");
+        m_captions.at(i)->setContentsMargins(8, 0, 0, 0);
+        grid->addWidget(m_captions.at(i), 0, i);
+        grid->setColumnStretch(i, i < 3 ? 5 : 4);
+    }
+    for (int i = 0; i < 3; ++i) {
+        MapView* map = m_maps.at(i) = new MapView;
+        map->setAccessibleName(names[i]);
+        grid->addWidget(map, 1, i);
+        connect(map, &MapView::hovered, this, &PairView::describe);
+        for (int other = 0; other < i; ++other) {
+            map->follow(*m_maps.at(other));
+            m_maps.at(other)->follow(*map);
+        }
+    }
+    m_maps.back()->tiles().setScale(ColorScale::Diverging);
+    m_captions[2]->setFullText(tr("Difference"));
+    m_captions[3]->setFullText(tr("Run (bars), reference (line)"));
+    m_element->setAccessibleName(tr("Differing element"));
+    m_element->setContentsMargins(8, 0, 0, 0);
+    grid->addWidget(m_histogram, 1, 3);
+    grid->addWidget(m_element, 2, 0, 1, 4);
+    auto* layout = new QVBoxLayout(this);
+    layout->setContentsMargins({});
+    layout->addWidget(m_content);
+    setMinimumHeight(170);
+}
+
+void PairView::showPair(const std::shared_ptr<const Comparison>& comparison, std::optional<PairId> id) {
+    m_lane.drop();
+    m_hoverLane.drop();
+    if (!id) {
+        showMessage(tr("Choose a pair to see both tensors and their difference."));
+        return;
+    }
+    const ComparedPair& pair = (*comparison)[*id];
+    const TensorView ours = comparison->subject[pair.subject];
+    const TensorView theirs = comparison->reference[pair.reference];
+    if (pair.metrics.basis != Metrics::Basis::Values) {
+        const auto line = [](const QString& side, const TensorView& tensor) {
+            const Figures& figures = tensor.figures();
+            return side + ":  " + formText(tensor.form()) + " · " + conditionText(tensor) +
+                   (figures.mean() ? " · " + tr("mean %1").arg(numberText(figures.mean())) : QString()) +
+                   (figures.norm() ? " · " + tr("norm %1").arg(numberText(figures.norm())) : QString());
+        };
+        showMessage(line(tr("Run"), ours) + "\n" + line(tr("Reference"), theirs));
+        return;
+    }
+    m_captions[0]->setFullText(tr("Run") + " · " + formText(ours.form()));
+    m_captions[1]->setFullText(tr("Reference") + " · " + formText(theirs.form()));
+    m_element->setFullText({});
+    m_histogram->setMessage({});
+    for (MapView* map : m_maps) {
+        map->setSheet(nullptr);
+    }
+    m_lane.run([comparison, id](const Job& job) { return picturesOf(*comparison, *id, job); },
+               [this, worst = pair.metrics.values.worst](Result<PairPictures> pictures) {
+                   pictures ? showPictures(std::move(*pictures), worst) : showMessage(toQt(pictures.error().text()));
+               });
+}
+
+void PairView::showMessage(const QString& message) {
+    m_message = message;
+    m_content->hide();
+    update();
+}
+
+void PairView::showPictures(PairPictures pictures, std::optional<std::int64_t> worst) {
+    const Plane& plane = pictures.sheets.front()->plane;
+    const auto cell = worst ? std::optional(plane.cellOf(indexAt(plane.shape(), *worst))) : std::nullopt;
+    m_message.clear();
+    m_content->show();
+    for (std::size_t i = 0; i < m_maps.size(); ++i) {
+        m_maps.at(i)->setSheet(pictures.sheets.at(i));
+        m_maps.at(i)->setCurrentCell(cell);
+    }
+    m_histogram->setHistogram(std::move(pictures.histogram), {.overlaid = std::move(pictures.referenceBins)});
+    if (cell) {
+        describe({{cell->row, cell->row + 1}, {cell->column, cell->column + 1}});
+    }
+}
+
+void PairView::describe(const CellRange& cells) {
+    m_hoverLane.run(
+        [sheet = m_maps.back()->tiles().sheet(), cells](const Job& job) { return describeWorst(*sheet, cells, job); },
+        [this](const Result<std::string>& text) { m_element->setFullText(toQt(text.value_or(""))); });
+}
+
+void PairView::paintEvent(QPaintEvent* /*event*/) {
+    paintPlaceholder(this, m_message);
+}
+
+} // namespace dumpscope::ui
