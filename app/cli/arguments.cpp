@@ -46,9 +46,10 @@ public:
                              "dumpscope-cli check DUMP --watch rules.toml --output hits.html"));
         addCompare(*addReading("compare", "Find where a run parts from a reference", runCompare,
                                "dumpscope-cli compare NPU_DUMP GPU_DUMP --output pairs.csv"));
-        addReading("graph", "Print the graphs of a run or of one file", runGraph,
-                   "dumpscope-cli graph model.om --format json")
-            ->add_flag("--infer", m_arguments.infersGraph, "Infer the edges from the dump even if it has a graph");
+        CLI::App* graph = addReading("graph", "Print the graphs of a run or of one file", runGraph,
+                                     "dumpscope-cli graph model.om --format json");
+        graph->remove_option(graph->get_option("--op"));
+        graph->add_flag("--infer", m_arguments.infersGraph, "Infer the edges from the dump even if it has a graph");
         addExport(*addReading("export", "Write tensors as .npy files, in logical layout", runExport,
                               "dumpscope-cli export DUMP --op Conv2D-op4 --step 1 --output tensors"));
         CLI::App* demo =

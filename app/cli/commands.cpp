@@ -118,7 +118,7 @@ Result<ExitCode> runDiagnose(const Arguments& arguments, const Job& job) {
 }
 
 Result<ExitCode> runGraph(const Arguments& arguments, const Job& job) {
-    OpenDump dump(arguments, arguments.paths);
+    OpenDump dump(arguments, arguments.paths, true);
     ASSIGN_OR_RETURN(const Catalog catalog, dump.read(job));
     const std::optional<Place> place = placeToShow(catalog, arguments.filter, {});
     FlowCache flows;

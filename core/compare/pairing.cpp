@@ -119,7 +119,8 @@ std::optional<TensorView> tensorAt(const Operators& operators, std::uint32_t pos
 }
 
 bool mayBeOfOneSize(const TensorView& a, const TensorView& b) {
-    return !a.form().count() || !b.form().count() || a.form().count() == b.form().count();
+    return !a.form().count() || !b.form().count() || a.form().count() == b.form().count() ||
+           a.form().mayIncludePadding() || b.form().mayIncludePadding();
 }
 
 /// Pairs the tensors of two places.
@@ -228,13 +229,17 @@ private:
         const std::uint32_t partner = m_matches.ofSubject[position];
         const std::vector<TensorView> theirs =
             OperatorMatches::isPartner(partner) ? m_theirs.tensors(partner) : std::vector<TensorView>();
+        const MatchedBy how =
+            m_isMapped[position] || theirs.empty() ? MatchedBy::Mapping : howMatched(position, partner);
+        const bool isSure = how == MatchedBy::Mapping || how == MatchedBy::Name;
         for (const TensorView& tensor : m_ours.tensors(position)) {
             const auto fits = [&](const TensorView& other) {
                 const bool haveArguments = !tensor.argument().empty() && !other.argument().empty();
-                // Kernels take their inputs in ways of their own, so one of another size is another input.
+                // Kernels take their inputs in ways of their own, so one of another size is another input. An output of
+                // another size is a finding only if the operators are surely the same.
                 return tensor.io() == other.io() &&
                        (haveArguments ? tensor.argument() == other.argument() : tensor.slot() == other.slot()) &&
-                       (tensor.io() == Direction::Output || mayBeOfOneSize(tensor, other)) &&
+                       ((tensor.io() == Direction::Output && isSure) || mayBeOfOneSize(tensor, other)) &&
                        !m_taken.contains(other.id());
             };
             // Nearly always it is in the same slot, which keeps an operator with thousands of tensors quick.
@@ -245,8 +250,7 @@ private:
                                               ? theirs.begin() + index
                                               : std::ranges::find_if(theirs, fits);
                        found != theirs.end()) {
-                result.pairs.push_back({tensor.id(), found->id(),
-                                        m_isMapped[position] ? MatchedBy::Mapping : howMatched(position, partner)});
+                result.pairs.push_back({tensor.id(), found->id(), how});
             } else {
                 result.onlyInSubject.push_back(tensor.id());
             }

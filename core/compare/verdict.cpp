@@ -160,7 +160,8 @@ private:
         }
         pair.isSource = seen == nullptr;
         inherited.isKnown = true;
-        inherited.error = std::max(inherited.error, pair.metrics.error);
+        // What a weight or a constant brings in is put down to the operator that takes it first.
+        inherited.error = std::max(inherited.error, pair.isSource ? 0 : pair.metrics.error);
         if (pair.agreement != Agreement::Differs) {
             inherited.rounding = std::max(inherited.rounding, pair.metrics.error);
             inherited.hasRemainder |= seen != nullptr && seen->isRemainder;

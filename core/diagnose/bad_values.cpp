@@ -21,6 +21,11 @@ BadValues::BadValues(const TensorView& tensor) {
     }
 }
 
+bool isLoneArray(const TensorView& tensor) {
+    const Execution& op = tensor.execution();
+    return op.type == StringId() && op.time == 0 && !op.task && op.tensorCount == 1;
+}
+
 bool isUniform(const TensorView& tensor) {
     const Figures& figures = tensor.figures();
     if (const Summary* all = figures.computed(); all != nullptr && all->finite() < all->count) {

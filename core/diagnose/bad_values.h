@@ -19,6 +19,9 @@ struct BadValues {
     bool atLowest = false;
 };
 
+/// A file that was saved by hand: nothing tells what made it, or when.
+bool isLoneArray(const TensorView& tensor);
+
 /// Every element is the same.
 bool isUniform(const TensorView& tensor);
 /// Zeros, and -Inf or the type's lowest value, and nothing else, as far as its figures tell.

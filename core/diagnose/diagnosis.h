@@ -21,6 +21,7 @@ enum class Mechanism : std::uint8_t {
     Changed,
     DeviceOverflow,
     IndexOutOfRange,
+    Saved,
 };
 
 struct MechanismTexts {
@@ -65,6 +66,8 @@ struct Finding {
     /// The first offending element, by row-major position.
     std::optional<std::int64_t> index;
     std::optional<Number> value;
+    /// The earlier tensor of which this one is a spoilt copy.
+    std::optional<TensorId> unspoilt;
 };
 
 /// A kernel fault, from a host log, an exception dump or both.

@@ -70,7 +70,9 @@ public:
             explainIndex();
             break;
         case Birth::Flagged:
-            conclude(Mechanism::DeviceOverflow, Confidence::Likely,
+            conclude(Mechanism::DeviceOverflow,
+                     m_readsValues && *Overflows(m_catalog).of(m_tensor) == kUndecodedOverflow ? Confidence::Possible
+                                                                                               : Confidence::Likely,
                      m_tensor.figures().known() ? inputsText() + "nothing bad shows in what was dumped of it."
                                                 : "none of its values were dumped.");
             break;
@@ -128,6 +130,9 @@ private:
                                                                   : Sought::Inf;
         const Result<Pattern> pattern =
             m_readsValues && m_tensor.hasElements() ? patternOf(m_tensor, sought, m_job) : cancelled();
+        if (!pattern && !pattern.error().cancelled) {
+            return fmt::format("{} (they could not be located: {})", badText(m_tensor), pattern.error().text());
+        }
         if (!pattern || pattern->count() == 0) {
             return badText(m_tensor);
         }
@@ -320,7 +325,12 @@ private:
     }
 
     void explainArrival(const std::string& bad) {
+        if (isLoneArray(m_tensor)) {
+            conclude(Mechanism::Saved, Confidence::Certain, bad + ".");
+            return;
+        }
         if (const std::optional<TensorView> original = unspoiltOriginal()) {
+            m_finding.unspoilt = original->id();
             conclude(Mechanism::Changed, Confidence::Likely,
                      fmt::format("it was finite as {} of {}, and changed between the two: {}.", portText(*original),
                                  original->op(), bad));
@@ -392,7 +402,14 @@ std::string sourceLineOf(const Catalog& catalog, const TensorView& tensor) {
     const std::optional<NodeRef> node =
         catalog.graphs().find(catalog.graphs().entriesFor(tensor.place()), tensor.execution().graph, tensor.op());
     const std::string lines = own != attributes.end() ? own->value : node ? node->node().sourceLines : "";
-    return lines.substr(0, lines.find('\n'));
+    return usersLineOf(lines);
+}
+
+std::string usersLineOf(std::string_view sourceLines) {
+    const std::vector<std::string_view> lines = split(sourceLines, '\n');
+    const auto own = std::ranges::find_if(
+        lines, [](std::string_view line) { return !line.empty() && !matchesGlob("*-packages/*", line); });
+    return std::string(own != lines.end() ? *own : lines.front());
 }
 
 } // namespace dumpscope

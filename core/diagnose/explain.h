@@ -10,4 +10,7 @@ void explain(const Diagnosis& diagnosis, Finding& finding, bool readsValues, con
 /// The innermost line of the program that called a tensor's operator, from the dump or a graph. Empty if unknown.
 std::string sourceLineOf(const Catalog& catalog, const TensorView& tensor);
 
+/// The innermost frame outside installed Python packages, or else the innermost.
+std::string usersLineOf(std::string_view sourceLines);
+
 } // namespace dumpscope

@@ -21,6 +21,12 @@ bool isDumpOf(const cann::LoggedIncident& logged, const TensorView& tensor) {
            agree(logged.device, tensor.place().rank) && (execution.isException || logged.op == tensor.op());
 }
 
+std::string argumentText(const std::string& port, const TensorForm& form) {
+    return fmt::format("{}: {}{}{}", port, form.typeName(),
+                       form.spec().typeSource == TypeSource::Guess ? " (guessed)" : "",
+                       form.shape() ? " " + shapeText(*form.shape()) : "");
+}
+
 void addFromDump(const Catalog& catalog, const TensorView& first, Incident& incident) {
     cann::LoggedIncident& logged = incident.logged;
     incident.tensor = first.id();
@@ -32,9 +38,31 @@ void addFromDump(const Catalog& catalog, const TensorView& first, Incident& inci
         logged.device = static_cast<std::uint32_t>(*first.place().rank);
     }
     for (const TensorView& tensor : logged.arguments.empty() ? first.siblings() : std::vector<TensorView>()) {
-        logged.arguments.push_back(fmt::format("{}: {} {}", portText(tensor), tensor.form().typeName(),
-                                               tensor.form().shape() ? shapeText(*tensor.form().shape()) : ""));
+        logged.arguments.push_back(argumentText(portText(tensor), tensor.form()));
     }
+}
+
+Incident incidentOf(cann::LoggedIncident logged, const std::string& log, const GraphSet& graphs, const Job& job) {
+    // Old kernels are named "0_1_GatherV2": the session, the graph, and then the operator.
+    std::string_view name = logged.op.empty() ? logged.kernel : logged.op;
+    std::optional<NodeRef> ref = graphs.find(graphs.entriesFor({}), {}, name, job);
+    while (!ref && name.find('_') != std::string_view::npos && isDigits(name.substr(0, name.find('_')))) {
+        name.remove_prefix(name.find('_') + 1);
+        ref = graphs.find(graphs.entriesFor({}), {}, name, job);
+    }
+    if (!ref) {
+        return {std::move(logged), log};
+    }
+    const GraphNode& node = ref->node();
+    logged.op = node.name;
+    const bool lacksArguments = logged.arguments.empty();
+    for (const auto& [io, ports] : {std::pair("input", &node.inputPorts), {"output", &node.outputPorts}}) {
+        for (std::size_t i = 0; lacksArguments && i < ports->size(); ++i) {
+            logged.arguments.push_back(
+                argumentText(fmt::format("{} {}", io, i), TensorForm(ref->graph->specs[(*ports)[i].spec])));
+        }
+    }
+    return {std::move(logged), log, {}, usersLineOf(node.sourceLines)};
 }
 
 } // namespace
@@ -88,10 +116,7 @@ std::vector<Incident> incidentsOf(const Catalog& catalog, std::vector<Error>& pr
             continue;
         }
         for (const cann::LoggedIncident& logged : *log) {
-            const std::optional<NodeRef> node =
-                catalog.graphs().find(catalog.graphs().entriesFor({}), {}, logged.op, job);
-            incidents.push_back(
-                {logged, path, {}, node ? std::string(split(node->node().sourceLines, '\n').front()) : ""});
+            incidents.push_back(incidentOf(logged, path, catalog.graphs(), job));
         }
     }
     const auto logged = std::ssize(incidents);

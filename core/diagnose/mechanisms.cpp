@@ -25,7 +25,7 @@ const MechanismTexts& textsOf(Mechanism mechanism) {
          "Create the buffer with zeros, or write all of it before it is used."},
         {"collective_overflow", "Overflow in the collective",
          "Divide by the number of ranks before the sum, or reduce in float32."},
-        {"received", "Bad values from another rank in", "The origin is on a rank that is not in this dump."},
+        {"received", "Bad values from another rank in", "The origin is on a rank that was not dumped, or not opened."},
         {"arrived", "Bad values arrive at",
          "Check what feeds this input: the data, the checkpoint, or an operator that was not dumped."},
         {"changed", "Values changed on the way to",
@@ -34,6 +34,8 @@ const MechanismTexts& textsOf(Mechanism mechanism) {
          "An intermediate result overflowed. Run this operator in float32, or scale its inputs down."},
         {"index_out_of_range", "Index out of range in",
          "Check the data against the size of the table: the vocabulary, added tokens and padding ids."},
+        {"saved", "Bad values in",
+         "A saved array does not say what made it. Dump the run's operators to find the origin."},
     });
     return kTexts.at(static_cast<std::size_t>(mechanism));
 }

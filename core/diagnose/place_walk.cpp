@@ -191,7 +191,7 @@ private:
         gatherSources(visit, isLate);
         if (isCollective(visit.kind)) {
             m_result.collectives.push_back({visit.kind, first.execution().type, shareOfRange(visit),
-                                            visit.isBlind && !visit.fault ? m_firstFault : visit.fault});
+                                            visit.isBlind && !visit.fault ? m_liveFault : visit.fault});
         }
         for (const TensorView& output : visit.outputs) {
             judgeOutput(visit, output);
@@ -261,7 +261,7 @@ private:
         const auto same = m_byContent.find(content);
         // All tensors of one size that are wholly NaN look alike, and a fault is then the likelier source.
         const bool isDoubtful = same != m_byContent.end() && isGarbage(m_result.trace[same->second].excuse) &&
-                                m_firstFault && !isDestination(visit, input);
+                                m_liveFault && !isDestination(visit, input);
         return same == m_byContent.end() || isDoubtful ? std::nullopt : std::optional(same->second);
     }
 
@@ -269,7 +269,7 @@ private:
         const std::optional<TensorId> producer = producerOf(visit, input);
         const bool wasGood = producer && m_catalog[*producer].figures().known();
         return visit.equalsAnOutput(input) && !isOneOf(visit.kind, {Move, Cast}) &&
-               (wasGood || (visit.kind == Reduce && !m_firstFault));
+               (wasGood || (visit.kind == Reduce && !m_liveFault));
     }
 
     void admit(Visit& visit, const TensorView& input) {
@@ -277,8 +277,8 @@ private:
         const std::optional<TensorId> producer = producerOf(visit, input);
         const bool wasChanged = producer && m_catalog[*producer].figures().known();
         CauseId id;
-        if (excuse == Excuse::None && m_firstFault && !wasChanged) {
-            id = visit.fault.value_or(*m_firstFault);
+        if (excuse == Excuse::None && m_liveFault && !wasChanged) {
+            id = visit.fault.value_or(*m_liveFault);
             mark(input, Role::Inherited, id);
         } else {
             id = begin(visit, input, Birth::Arrived, excuse);
@@ -311,7 +311,9 @@ private:
         const auto carried =
             std::ranges::find_if(visit.excused, [&](CauseId id) { return carries(visit, cause(id).excuse, output); });
         const Excuse excuse = excuseOfBirth(visit, output);
-        if (visit.fault) {
+        if (isLoneArray(output)) {
+            begin(visit, output, Birth::Arrived, excuse);
+        } else if (visit.fault) {
             mark(output, Role::Inherited, *visit.fault);
         } else if (carried != visit.excused.end()) {
             mark(output, Role::Inherited, *carried);
@@ -321,8 +323,8 @@ private:
         } else if (excuse != Excuse::None && !isCollective(visit.kind)) {
             const CauseId id = begin(visit, output, Birth::Computed, excuse);
             cause(id).needsProof = excuse == Excuse::Mask && !isOneOf(visit.kind, {Fill, Multiply});
-        } else if (visit.isBlind && m_firstFault && !isCollective(visit.kind)) {
-            mark(output, Role::Inherited, *m_firstFault);
+        } else if (visit.isBlind && m_liveFault && !isCollective(visit.kind)) {
+            mark(output, Role::Inherited, *m_liveFault);
         } else {
             blame(visit, output);
         }
@@ -342,7 +344,6 @@ private:
         });
         if (unproven != visit.excused.end()) {
             cause(*unproven).excuse = Excuse::None;
-            m_firstFault = m_firstFault.value_or(*unproven);
             visit.fault = *unproven;
             mark(output, Role::Inherited, *unproven);
             return;
@@ -370,8 +371,6 @@ private:
         const CauseId id(m_result.trace.causes.size());
         m_result.trace.causes.push_back(
             {tensor.id(), birth, excuse, {}, static_cast<std::uint32_t>(m_result.collectives.size()), visit.step});
-        // A wrong index or a flag leaves no bad value for others to inherit.
-        m_firstFault = excuse == Excuse::None && !m_firstFault && bad.any() ? id : m_firstFault;
         m_latestMask = excuse == Excuse::Mask ? id : m_latestMask;
         mark(tensor, birth == Birth::Arrived ? Role::Arrived : Role::Created, id);
         return id;
@@ -380,6 +379,7 @@ private:
     void mark(const TensorView& tensor, Role role, CauseId id) {
         m_result.trace.marks.push_back({tensor.id(), role, id});
         if (BadValues(tensor).any()) {
+            m_liveFault = cause(id).excuse == Excuse::None ? id : m_liveFault;
             m_causes[tensor.id()] = id;
             m_byContent[contentOf(tensor).value_or(1)] = id;
         }
@@ -394,7 +394,8 @@ private:
     std::unordered_map<std::uint64_t, CauseId> m_byContent;
     /// Fresh buffers by content, with bad values or not.
     std::unordered_map<std::uint64_t, CauseId> m_garbage;
-    std::optional<CauseId> m_firstFault;
+    /// The fault whose bad values were seen last: the likeliest source of those that have no known one.
+    std::optional<CauseId> m_liveFault;
     std::optional<CauseId> m_latestMask;
 };
 

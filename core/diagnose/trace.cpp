@@ -165,6 +165,16 @@ Excuse Trace::excuseOf(TensorId tensor) const {
     return mark == nullptr ? Excuse::None : (*this)[mark->cause].excuse;
 }
 
+std::vector<TensorId> Trace::expectedTensors() const {
+    std::vector<TensorId> tensors;
+    for (const Mark& mark : marks) {
+        if (mark.role == Role::Expected) {
+            tensors.push_back(mark.tensor);
+        }
+    }
+    return tensors;
+}
+
 Result<Trace> traceBadValues(const Catalog& catalog, const Job& job) {
     const std::vector<ChunkRange> places = placesOf(catalog);
     const Overflows overflows(catalog);

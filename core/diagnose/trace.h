@@ -69,6 +69,8 @@ struct Trace {
     /// Null for a tensor without bad values.
     const Mark* markOf(TensorId tensor) const;
     Excuse excuseOf(TensorId tensor) const;
+    /// The tensors whose bad values are harmless, sorted.
+    std::vector<TensorId> expectedTensors() const;
 };
 
 /// Tensors that await the scan count as unknown.

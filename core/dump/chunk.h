@@ -107,6 +107,8 @@ private:
     std::atomic<State> m_state = State::Pending;
 };
 
+constexpr std::string_view kUndecodedOverflow = "the record cannot be decoded";
+
 /// A report by the device that an operator overflowed.
 struct OverflowRecord {
     struct Ids {

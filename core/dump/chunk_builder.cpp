@@ -121,7 +121,7 @@ public:
         record.ids.push_back({name.task, name.stream});
         record.description = !causes.empty() ? fmt::to_string(fmt::join(causes, "; "))
                              : events        ? "the record names no unit"
-                                             : "the record cannot be decoded";
+                                             : std::string(kUndecodedOverflow);
         const auto isDumped = [&](const OverflowRecord::Ids& ids) {
             return ids.task && dumpedTasks.contains(*ids.task);
         };

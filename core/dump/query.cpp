@@ -187,6 +187,11 @@ std::optional<bool> isSaturated(const TensorView& tensor) {
     return std::isfinite(tensor.figures().largestMagnitude().value_or(NAN)) ? std::optional(false) : std::nullopt;
 }
 
+Health healthOf(const TensorView& tensor, std::span<const TensorId> expected) {
+    const Health health = healthOf(tensor);
+    return isBad(health) && std::ranges::binary_search(expected, tensor.id()) ? Health::Clean : health;
+}
+
 std::optional<double> headroomBits(const TensorView& tensor) {
     const ElementTraits& type = traits(tensor.form().originalType());
     const double largest = tensor.figures().largestMagnitude().value_or(0);

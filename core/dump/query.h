@@ -11,6 +11,9 @@ enum class Health : std::uint8_t { Unknown, Clean, Saturated, NegInf, PosInf, Na
 
 Health healthOf(const TensorView& tensor);
 
+/// Tensors among `expected`, which is sorted, count as clean.
+Health healthOf(const TensorView& tensor, std::span<const TensorId> expected);
+
 inline bool isBad(Health health) {
     return health > Health::Clean;
 }

@@ -79,7 +79,8 @@ private:
 
 } // namespace
 
-ScopeTree buildScopeTree(const Catalog& catalog, std::span<const TensorId> tensors) {
+ScopeTree buildScopeTree(const Catalog& catalog, std::span<const TensorId> tensors,
+                         std::span<const TensorId> expected) {
     TreeBuilder builder;
     std::vector<ScopeTree::Node>& nodes = builder.tree.nodes;
     const Execution* last = nullptr;
@@ -89,7 +90,7 @@ ScopeTree buildScopeTree(const Catalog& catalog, std::span<const TensorId> tenso
         if (std::exchange(last, &tensor.execution()) != &tensor.execution()) {
             index = builder.nodeOf(tensor);
         }
-        const Health health = healthOf(tensor);
+        const Health health = healthOf(tensor, expected);
         ++nodes[index].tensors;
         nodes[index].bad += isBad(health) ? 1 : 0;
         nodes[index].worst = std::max(nodes[index].worst, health);

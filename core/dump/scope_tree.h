@@ -24,6 +24,8 @@ struct ScopeTree {
     std::vector<Node> nodes{1};
 };
 
-ScopeTree buildScopeTree(const Catalog& catalog, std::span<const TensorId> tensors);
+/// The bad values of `expected`, which is sorted, are not counted.
+ScopeTree buildScopeTree(const Catalog& catalog, std::span<const TensorId> tensors,
+                         std::span<const TensorId> expected = {});
 
 } // namespace dumpscope

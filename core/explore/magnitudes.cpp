@@ -65,7 +65,8 @@ std::string CastOutcome::text() const {
         return count == 0 ? "none"
                           : fmt::format("{:.3g}%", 100.0 * static_cast<double>(count) / static_cast<double>(elements));
     };
-    return fmt::format("{} would overflow, and {} flush to zero", share(overflowing), share(flushed));
+    return fmt::format("Of the finite elements, {} would overflow, and {} flush to zero", share(overflowing),
+                       share(flushed));
 }
 
 std::span<const ElementType> castTargets() {

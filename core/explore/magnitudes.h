@@ -16,7 +16,7 @@ struct CastOutcome {
     std::uint64_t elements = 0;
 
     void merge(const CastOutcome& other);
-    /// "12.5% would overflow, and none flush to zero"
+    /// "Of the finite elements, 12.5% would overflow, and none flush to zero"
     std::string text() const;
 };
 

@@ -124,17 +124,79 @@ public:
                 m_latest[&node->node()] = step;
             }
             for (const TensorView& tensor : tensors) {
-                const auto feedsIt = [&](const Link& link) { return link.input == tensor.id(); };
-                if (m_options.infers && !m_flow.m_wrappers[step] &&
-                    std::none_of(m_flow.m_links.begin() + firstLink, m_flow.m_links.end(), feedsIt)) {
-                    matchContent(step, tensor, !node);
+                const auto isLinked = [&] {
+                    return std::ranges::count(m_flow.m_links.begin() + firstLink, m_flow.m_links.end(), tensor.id(),
+                                              &Link::input) > 0;
+                };
+                if (!m_options.infers || m_flow.m_wrappers[step] || isLinked()) {
+                    continue;
+                }
+                matchContent(step, tensor, !node);
+                if (!node && tensor.io() == Direction::Input && tensor.figures().hasNonFinite() == true &&
+                    !isLinked()) {
+                    m_unlinked.push_back(tensor);
                 }
             }
         }
+        RETURN_IF_ERROR(m_options.infers && m_options.borrows ? borrowLinks() : Result<>());
         return std::move(m_flow);
     }
 
 private:
+    /// Another step of this rank, or else another rank.
+    std::optional<ChunkRange> findDonor(const Place& own) const {
+        std::optional<ChunkRange> donor;
+        for (const ChunkRange chunks : placesOf(m_catalog)) {
+            if (const Place& place = m_catalog.chunks()[chunks.first]->place; place != own && place.run == own.run) {
+                if (place.rank == own.rank) {
+                    return chunks;
+                }
+                donor = donor ? donor : chunks;
+            }
+        }
+        return donor;
+    }
+
+    /// Tensors that are all NaN look alike. Their links are taken from another place, where the contents bear them out.
+    Result<> borrowLinks() {
+        const auto donor = m_unlinked.empty() ? std::nullopt : findDonor(m_unlinked.front().place());
+        if (!donor) {
+            return {};
+        }
+        ASSIGN_OR_RETURN(const Flow other, Flow::of(m_catalog, *donor, {m_options.usesGraph, true, false}, m_job));
+        const auto keyOf = [](const TensorView& t) {
+            const Execution& op = t.execution();
+            return Hash()
+                .add(op.name.index())
+                .add(op.occurrence)
+                .add(static_cast<std::uint64_t>(t.io()))
+                .add(t.slot())
+                .value();
+        };
+        std::unordered_map<std::uint64_t, std::uint64_t> producerKeys;
+        for (const Link& link : other.links()) {
+            if (link.input && link.output) {
+                producerKeys[keyOf(m_catalog[*link.input])] = keyOf(m_catalog[*link.output]);
+            }
+        }
+        std::unordered_map<std::uint64_t, TensorId> ours;
+        for (const TensorId first : m_flow.m_executions) {
+            for (const TensorView& tensor : m_catalog[first].siblings()) {
+                ours.emplace(keyOf(tensor), tensor.id());
+            }
+        }
+        for (const TensorView& input : m_unlinked) {
+            if (const auto output = ours.find(producerKeys[keyOf(input)]);
+                output != ours.end() && output->second < input.id() &&
+                contentOf(m_catalog[output->second]) == contentOf(input)) {
+                m_flow.m_links.push_back(
+                    {m_flow.stepOf(output->second), m_flow.stepOf(input.id()), output->second, input.id(), true});
+            }
+        }
+        std::ranges::stable_sort(m_flow.m_links, {}, &Link::consumer);
+        return {};
+    }
+
     struct Candidate {
         TensorId tensor;
         /// Absent for what came from outside, such as a weight.
@@ -234,6 +296,7 @@ private:
     const Job& m_job;
     Flow m_flow;
     std::vector<std::size_t> m_graphs;
+    std::vector<TensorView> m_unlinked;
     std::unordered_map<const GraphNode*, Step> m_latest;
     std::unordered_map<std::uint64_t, std::vector<Candidate>> m_candidates;
     std::unordered_map<TensorId, std::optional<std::uint64_t>> m_probes;

@@ -38,6 +38,8 @@ public:
     struct Options {
         bool usesGraph = true;
         bool infers = true;
+        /// From another step or rank, for tensors that NaN has made alike.
+        bool borrows = true;
     };
 
     /// Takes links from the graph, and infers those that it lacks by matching inputs to earlier outputs.

@@ -54,17 +54,18 @@ void absorb(NodeState& whole, const NodeState& part) {
     whole.magnitude = std::max(whole.magnitude, part.magnitude);
 }
 
-NodeState stateOf(const std::vector<TensorView>& tensors, std::span<const TensorId> hits, const ErrorLookup& errorOf) {
+NodeState stateOf(const std::vector<TensorView>& tensors, const Annotations& annotations) {
     NodeState state;
     const bool hasOutputs = std::ranges::count(tensors, Direction::Output, &TensorView::io) > 0;
     for (const TensorView& tensor : tensors) {
         const double magnitude =
             traits(tensor.form().type()).isFloating() ? tensor.figures().largestMagnitude().value_or(0) : 0;
         if (tensor.io() == Direction::Output || !hasOutputs) {
-            absorb(state, {tensor.id(), healthOf(tensor), false, std::isfinite(magnitude) ? magnitude : 0,
-                           errorOf ? errorOf(tensor.id()) : std::nullopt});
+            absorb(state, {tensor.id(), healthOf(tensor, annotations.expected), false,
+                           std::isfinite(magnitude) ? magnitude : 0,
+                           annotations.errorOf ? annotations.errorOf(tensor.id()) : std::nullopt});
         }
-        state.hasHit |= std::ranges::binary_search(hits, tensor.id());
+        state.hasHit |= std::ranges::binary_search(annotations.hits, tensor.id());
     }
     return state;
 }
@@ -156,7 +157,7 @@ std::optional<Place> placeToShow(const Catalog& catalog, const TensorFilter& fil
 }
 
 Overlay overlayOf(const Catalog& catalog, const Flow& flow, const Network& network, const Outline& outline,
-                  std::span<const TensorId> hits, const ErrorLookup& errorOf) {
+                  const Annotations& annotations) {
     Overlay overlay{.items = std::vector<NodeState>(outline.items().size())};
     for (Flow::Step step = 0; step < flow.executions().size(); ++step) {
         const std::optional<NodeRef>& ref = flow.nodeOf(step);
@@ -167,7 +168,7 @@ Overlay overlayOf(const Catalog& catalog, const Flow& flow, const Network& netwo
         const std::optional<Outline::ItemId> item = node ? outline.itemOf(*node) : std::nullopt;
         // A weight is saved after the step, so its state is not that of the operator that read it.
         if (item && outline[*item].node == node) {
-            const NodeState state = stateOf(catalog[flow.executions()[step]].siblings(), hits, errorOf);
+            const NodeState state = stateOf(catalog[flow.executions()[step]].siblings(), annotations);
             for (Outline::ItemId id = *item; id != Outline::ItemId(); id = outline[id].parent) {
                 absorb(overlay.items[id.index()], state);
             }

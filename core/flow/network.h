@@ -53,9 +53,16 @@ struct Overlay {
 
 using ErrorLookup = std::function<std::optional<double>(TensorId)>;
 
-/// `hits` are sorted.
+/// What the analyses have to say about tensors. The lists are sorted.
+struct Annotations {
+    std::span<const TensorId> hits;
+    /// Their bad values are harmless.
+    std::span<const TensorId> expected;
+    ErrorLookup errorOf;
+};
+
 Overlay overlayOf(const Catalog& catalog, const Flow& flow, const Network& network, const Outline& outline,
-                  std::span<const TensorId> hits, const ErrorLookup& errorOf = {});
+                  const Annotations& annotations);
 
 /// The first node whose name or type has these words, or nothing.
 std::optional<NodeId> searchNodes(const Graph& graph, const Outline& outline, std::string_view words);

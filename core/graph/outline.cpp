@@ -173,11 +173,11 @@ void Outline::buildTree(const Graph& graph, const std::vector<NodeId>& nodes) {
             adopt(node, edgesInto(node).front().from.node);
         }
     }
-    for (auto node = nodes.rbegin(); node != nodes.rend(); ++node) {
-        if (!consumersOf(*node).empty()) {
-            adopt(*node, consumersOf(*node).front());
+    std::for_each(nodes.rbegin(), nodes.rend(), [&](NodeId node) {
+        if (!consumersOf(node).empty()) {
+            adopt(node, consumersOf(node).front());
         }
-    }
+    });
 
     std::unordered_map<std::string_view, ItemId> byPath{{{}, {}}};
     for (const NodeId node : nodes) {
@@ -208,7 +208,18 @@ void Outline::tidy(ItemId id, std::uint32_t depth) {
         m_items[id.index()].path = only.path;
         children = std::exchange(only.children, {});
     }
-    while (children.size() > kMostChildren) {
+    // A few scopes among many loose nodes stay in sight, beside the groups.
+    std::vector<ItemId> scopes;
+    const auto isScope = [&](ItemId child) {
+        return (*this)[child].children.size() > 1 ||
+               (!(*this)[child].node && !(*this)[(*this)[child].children.front()].node);
+    };
+    if (children.size() > kMostChildren &&
+        static_cast<std::size_t>(std::ranges::count_if(children, isScope)) <= kGroupSize) {
+        std::ranges::copy_if(children, std::back_inserter(scopes), isScope);
+        std::erase_if(children, isScope);
+    }
+    while (children.size() + scopes.size() > kMostChildren) {
         const std::size_t size = divideUp(std::ssize(children), divideUp(std::ssize(children), kGroupSize));
         std::vector<ItemId> groups;
         for (std::size_t first = 0; first < children.size(); first += size) {
@@ -219,6 +230,7 @@ void Outline::tidy(ItemId id, std::uint32_t depth) {
         }
         children = std::move(groups);
     }
+    children.insert(children.begin(), scopes.begin(), scopes.end());
     std::uint32_t count = 0;
     for (ItemId& child : children) {
         if (!(*this)[child].node) {

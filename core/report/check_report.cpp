@@ -138,9 +138,10 @@ std::vector<Chart> leadingCharts(const CheckResult& result, const Job& job) {
     std::vector<Chart> charts;
     std::set<TensorId> shown;
     std::set<std::uint16_t> represented;
-    for (const bool onePerWatchpoint : {true, false}) {
+    for (const auto& [onlyOrigins, onePerWatchpoint] : {std::pair(true, false), {false, true}, {false, false}}) {
         for (const Outcome& hit : result.hits) {
             if (shown.size() < kMostCharts && result.tensorOf(hit).hasElements() &&
+                (!onlyOrigins || result.roleOf(hit) == roleName(Role::Created)) &&
                 (represented.insert(hit.watchpoint).second || !onePerWatchpoint) && shown.insert(hit.tensor).second) {
                 if (auto chart = chartOf(result.tensorOf(hit),
                                          result.watchpointOf(hit).name + ": " + result.evidenceOf(hit), job)) {

@@ -94,6 +94,8 @@ void PairView::showPictures(PairPictures pictures, std::optional<std::int64_t> w
         m_maps.at(i)->setSheet(pictures.sheets.at(i));
         m_maps.at(i)->setCurrentCell(cell);
     }
+    m_maps[0]->tiles().setScale(usualScale(pictures.sheets[0]->tensor()));
+    m_maps[1]->tiles().setScale(usualScale(pictures.sheets[0]->tensor()));
     m_histogram->setHistogram(std::move(pictures.histogram), {.overlaid = std::move(pictures.referenceBins)});
     if (cell) {
         describe({{cell->row, cell->row + 1}, {cell->column, cell->column + 1}});

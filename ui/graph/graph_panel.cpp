@@ -81,6 +81,7 @@ GraphPanel::GraphPanel(Session& session, WatchController& watch, CompareControll
     });
     connect(&session, &Session::contentChanged, this, [this] { loadScene(); });
     connect(&watch, &WatchController::resultChanged, this, [this] { loadScene(); });
+    connect(&session, &Session::expectedChanged, this, [this] { loadScene(); });
     connect(&compare, &CompareController::changed, this, [this] { loadScene(); });
     connect(&session, &Session::selectionChanged, this, &GraphPanel::followSelection);
     connect(&session, &Session::filterChanged, this,
@@ -142,7 +143,8 @@ void GraphPanel::loadScene(std::optional<std::size_t> chosen) {
     const std::optional<TensorView> selection = m_session.selection();
     const auto work = [catalog = m_session.catalog(), filter = m_session.filter(),
                        selected = selection ? std::optional(selection->id()) : std::nullopt, flows = m_session.flows(),
-                       result = m_watch.result(), comparison = m_compare.result(), chosen, oldFlow = m_scene.flow,
+                       result = m_watch.result(), comparison = m_compare.result(),
+                       expected = m_session.expectedTensors(), chosen, oldFlow = m_scene.flow,
                        oldOutline = m_scene.outline,
                        old = m_scene.outline ? m_scene.network() : Network()](const Job& job) -> Result<Scene> {
         Scene scene{catalog,
@@ -163,10 +165,11 @@ void GraphPanel::loadScene(std::optional<std::size_t> chosen) {
         scene.outline =
             scene.network().graph == old.graph ? oldOutline : std::make_shared<const Outline>(*scene.network().graph);
         if (scene.flow) {
-            scene.overlay = overlayOf(
-                catalog, *scene.flow, scene.network(), *scene.outline,
-                result && result->catalog().isSameAs(catalog) ? result->tensorsHit() : std::vector<TensorId>(),
-                comparison && comparison->subject.isSameAs(catalog) ? errorsIn(*comparison) : ErrorLookup());
+            const std::vector<TensorId> hits =
+                result && result->catalog().isSameAs(catalog) ? result->tensorsHit() : std::vector<TensorId>();
+            const bool hasErrors = comparison && comparison->subject.isSameAs(catalog);
+            scene.overlay = overlayOf(catalog, *scene.flow, scene.network(), *scene.outline,
+                                      {hits, *expected, hasErrors ? errorsIn(*comparison) : ErrorLookup()});
         }
         return scene;
     };
@@ -215,6 +218,7 @@ void GraphPanel::showScene(Scene scene) {
         focusOn(*node);
     } else if (isNew) {
         draw();
+        search();
     }
 }
 

@@ -27,7 +27,7 @@ FiguresGrid::FiguresGrid() {
 
 void FiguresGrid::showTensor(const TensorView& tensor) {
     const Figures& f = tensor.figures();
-    const std::optional<double> headroom = headroomBits(tensor);
+    const std::optional<double> headroom = f.hasPosInf() == true ? 0 : headroomBits(tensor);
     const QString ofFinite = f.recorded() != nullptr ? tr("As the dump recorded it.") : tr("Of the finite elements.");
     m_entries = {
         {tr("Min"), numberText(f.min()), ofFinite},
@@ -70,7 +70,9 @@ void FiguresGrid::paintEvent(QPaintEvent* /*event*/) {
     QPainter painter(this);
     for (std::size_t i = 0; i < m_entries.size(); ++i) {
         const Entry& entry = m_entries[i];
-        const QString value = entry.value.isEmpty() ? "–" : entry.value;
+        const QString value = entry.value.isEmpty()
+                                  ? "–"
+                                  : fontMetrics().elidedText(entry.value, Qt::ElideMiddle, cellOf(i).width() * 3 / 4);
         painter.setPen(theme().dim);
         painter.drawText(cellOf(i), Qt::AlignVCenter,
                          fontMetrics().elidedText(entry.name, Qt::ElideRight,

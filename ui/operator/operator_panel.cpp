@@ -115,6 +115,7 @@ void OperatorPanel::paintEvent(QPaintEvent* /*event*/) {
 void OperatorPanel::showSelection() {
     const std::optional<TensorView> tensor = m_session.selection();
     widget()->setVisible(tensor.has_value());
+    setVerticalScrollBarPolicy(tensor ? Qt::ScrollBarAsNeeded : Qt::ScrollBarAlwaysOff);
     m_lane.drop();
     m_contextLane.drop();
     showFigures();
@@ -151,6 +152,7 @@ void OperatorPanel::showFigures() {
 }
 
 void OperatorPanel::showNode(const OperatorContext& node) {
+    setVerticalScrollBarPolicy(Qt::ScrollBarAsNeeded);
     widget()->show();
     m_tensorPart->hide();
     m_title->setFullText(toQt(node.type));

@@ -34,6 +34,10 @@
 namespace dumpscope::ui {
 namespace {
 
+/// Of the bottom tabs: with only their buttons in sight, and with rows.
+constexpr int kFoldedHeight = 70;
+constexpr int kUnfoldedHeight = 190;
+
 std::vector<std::string> droppedPaths(const QDropEvent& event) {
     std::vector<std::string> paths;
     for (const QUrl& url : event.mimeData()->urls()) {
@@ -121,7 +125,7 @@ QWidget* MainWindow::buildWorkspace() {
     addView("compare", tr("Compare"), new ComparePanel(m_session, m_compare));
     connect(&m_session, &Session::viewRequested, this, &MainWindow::showView);
     QSplitter* upper = splitter(Qt::Horizontal, {new ScopePanel(m_session, m_watch), m_views}, {220, 1}, 1);
-    QSplitter* left = splitter(Qt::Vertical, {upper, buildBottomTabs()}, {1, 190}, 0);
+    QSplitter* left = splitter(Qt::Vertical, {upper, buildBottomTabs()}, {1, kFoldedHeight}, 0);
     m_splitters = {upper, left, splitter(Qt::Horizontal, {left, new OperatorPanel(m_session, m_watch)}, {1, 330}, 0)};
     return m_splitters.back();
 }
@@ -136,6 +140,14 @@ QTabWidget* MainWindow::buildBottomTabs() {
     tabs->addTab(m_watchpoints, {});
     tabs->addTab(m_hits, {});
     tabs->addTab(problemsView, {});
+    tabs->setMinimumHeight(kFoldedHeight);
+    const auto unfold = [=, this](QWidget* page) {
+        tabs->setCurrentWidget(page);
+        if (const QList<int> sizes = m_splitters.at(1)->sizes(); sizes.back() < 2 * kFoldedHeight) {
+            m_splitters.at(1)->setSizes({std::max(sizes.front() + sizes.back() - kUnfoldedHeight, 1), kUnfoldedHeight});
+        }
+    };
+    connect(tabs, &QTabWidget::tabBarClicked, tabs, [=](int index) { unfold(tabs->widget(index)); });
     const auto showCounts = [=, this] {
         std::vector<Error> all = m_session.problems();
         if (const auto& result = m_watch.result()) {
@@ -148,7 +160,7 @@ QTabWidget* MainWindow::buildBottomTabs() {
         tabs->setTabText(1, withCount(tr("Hits"), m_watch.result() ? m_watch.result()->hits.size() : 0));
         tabs->setTabText(2, withCount(tr("Problems"), all.size()));
         if (problems->rowCount() == 0 && !m_session.problems().empty() && m_watch.set().watchpoints.empty()) {
-            tabs->setCurrentWidget(problemsView);
+            unfold(problemsView);
         }
         problems->setProblems(std::move(all));
     };
@@ -156,8 +168,8 @@ QTabWidget* MainWindow::buildBottomTabs() {
     connect(&m_watch, &WatchController::resultChanged, tabs, showCounts);
     connect(&m_watch, &WatchController::setChanged, tabs, showCounts);
     connect(&m_compare, &CompareController::changed, tabs, showCounts);
-    connect(&m_watch, &WatchController::watchpointsAdded, tabs, [=, this] { tabs->setCurrentWidget(m_hits); });
-    connect(m_hits, &HitsPanel::wantsToBeSeen, tabs, [=, this] { tabs->setCurrentWidget(m_hits); });
+    connect(&m_watch, &WatchController::watchpointsAdded, tabs, [=, this] { unfold(m_hits); });
+    connect(m_hits, &HitsPanel::wantsToBeSeen, tabs, [=, this] { unfold(m_hits); });
     return tabs;
 }
 
@@ -202,7 +214,7 @@ void MainWindow::buildOtherMenus() {
     QMenu* view = menuBar()->addMenu(tr("&View"));
     for (int i = 0; i < m_views->count(); ++i) {
         view->addAction(m_views->tabText(i), QKeySequence(QString("Ctrl+%1").arg(i + 1)), this,
-                        [this, i] { m_views->setCurrentIndex(i); });
+                        [this, i] { showView(viewNames().at(i)); });
     }
     view->addSeparator();
     view->addActions(m_topBar->navigationActions());
@@ -277,6 +289,7 @@ QStringList MainWindow::viewNames() const {
 
 bool MainWindow::showView(const QString& name) {
     m_views->setCurrentIndex(static_cast<int>(viewNames().indexOf(name)));
+    m_views->currentWidget()->setFocus();
     return viewNames().contains(name);
 }
 
@@ -290,6 +303,12 @@ void MainWindow::selectPending() {
         return;
     }
     const Catalog catalog = m_session.catalog();
+    if (catalog.size() == 0 && !catalog.graphs().entries().empty()) {
+        std::string words = *std::exchange(m_pendingSelection, {});
+        std::ranges::replace(words, '*', ' ');
+        m_session.setFilter({.words = std::string(trimmed(words))});
+        return;
+    }
     m_selectLane.run([catalog, pattern = *std::exchange(m_pendingSelection, {})](
                          const Job&) { return findOperator(catalog, pattern); },
                      [this, catalog](const Result<TensorId>& found) {

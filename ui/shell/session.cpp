@@ -35,6 +35,7 @@ void Session::open(std::vector<std::string> paths) {
     m_catalog = {};
     m_flows = std::make_shared<FlowCache>();
     m_coverage = {};
+    setExpectedTensors(m_catalog, {});
     m_problems.clear();
     m_history.clear();
     m_filter = {};
@@ -129,6 +130,9 @@ void Session::adopt(Catalog catalog) {
     const Catalog old = std::exchange(m_catalog, std::move(catalog));
     const bool onlyGrew = old.chunks().size() <= m_catalog.chunks().size() &&
                           std::equal(old.chunks().begin(), old.chunks().end(), m_catalog.chunks().begin());
+    if (!onlyGrew) {
+        setExpectedTensors(m_catalog, {});
+    }
     if (!onlyGrew && !m_history.empty()) {
         const std::optional<TensorId> selected = idOf(old[m_history[m_position]]);
         m_history.assign(selected ? 1 : 0, selected.value_or(TensorId()));
@@ -138,6 +142,13 @@ void Session::adopt(Catalog catalog) {
     if (!onlyGrew || old.size() == 0) {
         announceContent();
         Q_EMIT selectionChanged();
+    }
+}
+
+void Session::setExpectedTensors(const Catalog& of, std::vector<TensorId> tensors) {
+    if (of.isSameAs(m_catalog) && tensors != *m_expected) {
+        m_expected = std::make_shared<const std::vector<TensorId>>(std::move(tensors));
+        Q_EMIT expectedChanged();
     }
 }
 

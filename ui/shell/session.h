@@ -35,6 +35,9 @@ public:
     const std::vector<std::string>& paths() const { return m_paths; }
     const Catalog& catalog() const { return m_catalog; }
     const std::shared_ptr<FlowCache>& flows() const { return m_flows; }
+    /// The tensors of the catalog whose bad values the diagnosis has set aside, sorted. Never null.
+    std::shared_ptr<const std::vector<TensorId>> expectedTensors() const { return m_expected; }
+    void setExpectedTensors(const Catalog& of, std::vector<TensorId> tensors);
     const Coverage& coverage() const { return m_coverage; }
     const std::vector<Error>& problems() const { return m_problems; }
 
@@ -68,6 +71,7 @@ Q_SIGNALS:
     /// The catalog has grown or was replaced, or more of its figures are known. Comes a few times a second at most.
     void contentChanged();
     void coverageChanged();
+    void expectedChanged();
     void selectionChanged();
     void nodeInspected(const dumpscope::OperatorContext& node);
     /// The selection was made by a jump from a hit or a finding.
@@ -96,6 +100,7 @@ private:
     std::shared_ptr<DumpReader> m_reader;
     Catalog m_catalog;
     std::shared_ptr<FlowCache> m_flows;
+    std::shared_ptr<const std::vector<TensorId>> m_expected = std::make_shared<std::vector<TensorId>>();
     Coverage m_coverage;
     std::vector<Error> m_problems;
     TensorFilter m_filter;

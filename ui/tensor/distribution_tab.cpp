@@ -18,7 +18,7 @@ namespace {
 constexpr std::size_t kBins = 64;
 
 HistogramPlot::Extras specialBars(const Figures& figures) {
-    HistogramPlot::Extras extras;
+    HistogramPlot::Extras extras{};
     for (const HistogramPlot::Bar& bar : {HistogramPlot::Bar{"0", figures.zeros().value_or(0), theme().faint},
                                           {"Sat", figures.saturated().value_or(0), theme().saturated},
                                           {"-Inf", figures.negInf().value_or(0), theme().negInf},
@@ -33,8 +33,11 @@ HistogramPlot::Extras limitLines(const TensorView& tensor) {
     HistogramPlot::Extras extras{.arePowersOfTwo = true};
     if (const std::optional<double> bits = headroomBits(tensor)) {
         const ElementTraits& type = traits(tensor.form().originalType());
-        extras.lines = {{std::log2(type.smallestNormal), QObject::tr("subnormal")},
-                        {std::log2(type.largest), QObject::tr("overflow: %1 bits of headroom").arg(*bits, 0, 'f', 1)}};
+        extras.lines = {
+            {std::log2(type.smallestNormal), QObject::tr("subnormal")},
+            {std::log2(type.largest), tensor.figures().hasPosInf() == true
+                                          ? QObject::tr("overflow")
+                                          : QObject::tr("overflow: %1 bits of headroom").arg(*bits, 0, 'f', 1)}};
     }
     return extras;
 }

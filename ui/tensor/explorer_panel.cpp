@@ -39,15 +39,6 @@ QWidget* box(QBoxLayout::Direction direction, std::initializer_list<std::pair<QW
     return widget;
 }
 
-ColorScale usualScale(const TensorView& tensor) {
-    constexpr std::int64_t kMostCellsOnScreen = 300'000;
-    // Where a pixel shows the largest of many, its sign is noise.
-    if (tensor.form().count() > kMostCellsOnScreen && traits(tensor.form().type()).isFloating()) {
-        return ColorScale::Logarithmic;
-    }
-    return toDouble(tensor.figures().min().value_or(0.0)) < 0 ? ColorScale::Diverging : ColorScale::Linear;
-}
-
 } // namespace
 
 ExplorerPanel::ExplorerPanel(Session& session)
@@ -138,7 +129,7 @@ QToolBar* ExplorerPanel::buildSearchBar() {
 }
 
 QTabWidget* ExplorerPanel::buildTabs() {
-    auto* tabs = new QTabWidget;
+    QTabWidget* tabs = m_tabs = new QTabWidget;
     tabs->addTab(box(QBoxLayout::TopToBottom, {{buildSearchBar(), 0}, {m_grid, 1}}), tr("Values"));
     tabs->addTab(m_distribution, tr("Histogram"));
     tabs->addTab(box(QBoxLayout::LeftToRight, {{m_trends[0], 1}, {m_trends[1], 1}}), tr("Over time"));
@@ -168,6 +159,9 @@ void ExplorerPanel::followSelection() {
     m_siblings->refresh();
     for (TrendPlot* trend : m_trends) {
         trend->refresh();
+    }
+    if (tensor && !tensor->hasElements() && tensor->figures().known()) {
+        m_tabs->setCurrentWidget(m_trends[0]->parentWidget());
     }
     if (tensor) {
         const QSignalBlocker blocker(m_mode);
@@ -214,6 +208,9 @@ void ExplorerPanel::show(Sheet sheet) {
     m_element->setFullText({});
     m_sheet = std::make_shared<const Sheet>(std::move(sheet));
     m_axes->setPlane(m_sheet->plane);
+    // Many axes need a row of their own.
+    static_cast<QBoxLayout*>(m_axes->parentWidget()->layout())
+        ->setDirection(m_sheet->plane.shape().size() > 4 ? QBoxLayout::TopToBottom : QBoxLayout::LeftToRight);
     m_map->setSheet(m_sheet);
     m_grid->setSheet(m_sheet);
 }

@@ -51,6 +51,7 @@ private:
     void saveSlice();
 
     Session& m_session;
+    QTabWidget* m_tabs = nullptr;
     MapView* m_map;
     ValueGrid* m_grid;
     AxisBar* m_axes;

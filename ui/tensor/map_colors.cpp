@@ -31,8 +31,8 @@ QRgb MapColors::of(const Tile& tile, std::size_t pixel) const {
         return 0;
     }
     const double value = tile.values[pixel];
-    const bool isFaded = ((marks & Tile::Padding) != 0 || (isHighlighting && (marks & Tile::Highlighted) == 0)) &&
-                         !isBad(healthOf(value, limits));
+    const bool isFaded = (marks & Tile::Padding) != 0 ||
+                         (isHighlighting && (marks & Tile::Highlighted) == 0 && !isBad(healthOf(value, limits)));
     const QRgb color = of(value);
     return isFaded ? qRgba(qRed(color), qGreen(color), qBlue(color), 36) : color;
 }
@@ -48,6 +48,15 @@ ValueRange MapColors::ends() const {
     return scale == ColorScale::Linear      ? range
            : scale == ColorScale::Diverging ? ValueRange{0 - largest, largest}
                                             : ValueRange{std::ldexp(largest, -kOctaves), largest};
+}
+
+ColorScale usualScale(const TensorView& tensor) {
+    constexpr std::int64_t kMostCellsOnScreen = 300'000;
+    // Where a pixel shows the largest of many, its sign is noise.
+    if (tensor.form().count() > kMostCellsOnScreen && traits(tensor.form().type()).isFloating()) {
+        return ColorScale::Logarithmic;
+    }
+    return toDouble(tensor.figures().min().value_or(0.0)) < 0 ? ColorScale::Diverging : ColorScale::Linear;
 }
 
 QColor inkOn(QRgb background) {

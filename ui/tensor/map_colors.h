@@ -29,6 +29,8 @@ struct MapColors {
     bool isDark = false;
 };
 
+ColorScale usualScale(const TensorView& tensor);
+
 /// Black or white, whichever can be read on this colour.
 QColor inkOn(QRgb background);
 

@@ -48,6 +48,7 @@ void SiblingsTab::refresh() {
         map->setVisible(isUsed);
         static_cast<QGridLayout*>(layout())->setColumnStretch(static_cast<int>(i), isUsed ? 1 : 0);
         caption->setFullText(isUsed ? toQt(portText(tensors[i])) + " · " + formText(tensors[i].form()) : QString());
+        map->tiles().setScale(isUsed ? usualScale(tensors[i]) : ColorScale::Linear);
         map->setSheet(isUsed ? std::make_shared<const Sheet>(m_session.catalog(), tensors[i].id()) : nullptr);
     }
 }

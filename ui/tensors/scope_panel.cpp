@@ -35,6 +35,7 @@ ScopePanel::ScopePanel(Session& session, WatchController& watch) : m_session(ses
         m_view->setTree({});
     });
     connect(&session, &Session::contentChanged, this, &ScopePanel::rebuild);
+    connect(&session, &Session::expectedChanged, this, &ScopePanel::rebuild);
     connect(&session, &Session::filterChanged, this, [this] {
         showFilter();
         if (m_places != TensorFilter{m_session.filter().steps, m_session.filter().ranks}) {
@@ -46,8 +47,8 @@ ScopePanel::ScopePanel(Session& session, WatchController& watch) : m_session(ses
 void ScopePanel::rebuild() {
     m_places = {m_session.filter().steps, m_session.filter().ranks};
     m_lane.refresh(
-        [catalog = m_session.catalog(), places = m_places](const Job&) {
-            return Result<ScopeTree>(buildScopeTree(catalog, selectTensors(catalog, places)));
+        [catalog = m_session.catalog(), places = m_places, expected = m_session.expectedTensors()](const Job&) {
+            return Result<ScopeTree>(buildScopeTree(catalog, selectTensors(catalog, places), *expected));
         },
         [this](Result<ScopeTree> tree) {
             const QScopedValueRollback following(m_isFollowing, true);

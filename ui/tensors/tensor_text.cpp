@@ -42,6 +42,9 @@ QString conditionText(const TensorView& tensor) {
     if (!kinds.isEmpty()) {
         return kinds.join(", ");
     }
+    if (figures.max() && tensor.form().count() == 1) {
+        return numberText(figures.max());
+    }
     if (figures.min() && figures.max()) {
         return QObject::tr("%1 to %2").arg(numberText(figures.min()), numberText(figures.max()));
     }

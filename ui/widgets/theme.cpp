@@ -116,6 +116,8 @@ void applyTheme(bool dark) {
         QApplication::setStyle(QStyleFactory::create("Fusion"));
         font.setFamilies({"Inter", font.family()});
         font.setPointSizeF(std::max(font.pointSizeF(), 9.0));
+        // Its ligatures would turn the x of "0x7c00" into a multiplication sign.
+        font.setStyleStrategy(QFont::PreferNoShaping);
         QApplication::setFont(font);
     }
     QApplication::setPalette(paletteOf(theme()));

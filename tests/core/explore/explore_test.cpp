@@ -136,7 +136,7 @@ TEST_F(Explore, TriesACastAtTheEdgesOfRounding) {
     EXPECT_EQ(plain.overflowing, 2);
     EXPECT_EQ(plain.flushed, 1);
     EXPECT_EQ(must(tryCast(sheet.tensor(), ElementType::Float16, 65536, {})).text(),
-              "50% would overflow, and none flush to zero");
+              "Of the finite elements, 50% would overflow, and none flush to zero");
 
     const Histogram powers = must(magnitudesOf(sheet.tensor(), {}));
     EXPECT_EQ(powers.low, -25);

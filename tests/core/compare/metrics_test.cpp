@@ -1,0 +1,171 @@
+#include "core/compare/comparison.h"
+#include "core/tensor/kernels/difference.h"
+#include "tests/support/run_writer.h"
+
+#include <gmock/gmock.h>
+#include <hwy/targets.h>
+
+#include <cmath>
+#include <numeric>
+#include <random>
+
+namespace dumpscope::test {
+namespace {
+
+template <class T>
+Elements elementsOf(ElementType type, const std::vector<T>& values) {
+    return {type, std::as_bytes(std::span(values))};
+}
+
+/// Two .npy files, compared.
+ComparedPair compareFiles(const std::string& ours, const std::string& theirs, const CompareOptions& options = {}) {
+    const TempFolder folder;
+    folder.write("a/x.npy", ours);
+    folder.write("b/x.npy", theirs);
+    const Result<Comparison> result = compareRuns(
+        {{*DumpReader({folder / "a"}, {}).read({})}, {*DumpReader({folder / "b"}, {}).read({})}, {}, {}, options}, {});
+    return result->pairs.at(0);
+}
+
+TEST(Difference, AgreesWithLongDoubleOnEveryInstructionSetAndAtEveryScale) {
+    std::mt19937 random(1);
+    std::normal_distribution<double> normal;
+    for (const std::int64_t target : hwy::SupportedAndGeneratedTargets()) {
+        hwy::SetSupportedTargetsForTest(target);
+        for (const double scale : {1.0, 1e-30, 1e30, 1e-42}) {
+            std::vector<float> a;
+            std::vector<float> b;
+            long double dd = 0;
+            long double bb = 0;
+            long double ab = 0;
+            long double relative = 0;
+            for (int i = 0; i < 5003; ++i) {
+                b.push_back(static_cast<float>(scale * normal(random)));
+                a.push_back(static_cast<float>(b.back() + 0.01 * scale * normal(random)));
+                const long double d = static_cast<long double>(a.back()) - b.back();
+                dd += d * d;
+                bb += static_cast<long double>(b.back()) * b.back();
+                ab += static_cast<long double>(a.back()) * b.back();
+                relative += b.back() != 0 ? std::abs(d / b.back()) : 0;
+            }
+            a.insert(a.end(), {NAN, INFINITY, INFINITY, 1, NAN});
+            b.insert(b.end(), {NAN, INFINITY, -INFINITY, NAN, INFINITY});
+            const Difference got =
+                measureDifference(elementsOf(ElementType::Float32, a), elementsOf(ElementType::Float32, b), {})
+                    .difference;
+            SCOPED_TRACE(std::string(hwy::TargetName(target)) + " at " + shortText(scale));
+            EXPECT_EQ(got.finite, 5003U);
+            EXPECT_EQ(got.mismatched, 3U);
+            for (const long double quotient : {got.dd / dd, got.bb / bb, got.ab / ab, got.relative / relative}) {
+                EXPECT_NEAR(static_cast<double>(quotient), 1, 2e-5);
+            }
+        }
+    }
+    hwy::SetSupportedTargetsForTest(0);
+}
+
+TEST(Metrics, MatchValuesWorkedOutByHand) {
+    // d = (0, 1, 0, -2), |a|^2 = 28, |b|^2 = 39, a.b = 31
+    const ComparedPair pair = compareFiles(floatNpy({1, 3, 3, 3}), floatNpy({1, 2, 3, 5}),
+                                           {.relative = 0.45, .absolute = 0, .wantsKullbackLeibler = true});
+    const ValueMetrics& m = pair.metrics.values;
+    EXPECT_DOUBLE_EQ(m.cosine, 31 / std::sqrt(28.0 * 39));
+    EXPECT_DOUBLE_EQ(m.relativeL2, std::sqrt(5.0 / 39));
+    EXPECT_DOUBLE_EQ(m.maxAbsolute, 2);
+    EXPECT_DOUBLE_EQ(m.meanAbsolute, 0.75);
+    EXPECT_DOUBLE_EQ(m.rootMeanSquare, std::sqrt(1.25));
+    EXPECT_DOUBLE_EQ(m.maxRelative, 0.5);
+    EXPECT_DOUBLE_EQ(m.accumulatedRelative, 0.9);
+    EXPECT_DOUBLE_EQ(m.meanRelative, 0.225);
+    // p = (0, 1, 1, 1) / 3 and q = (0, 1, 2, 4) / 7
+    EXPECT_NEAR(*m.kullbackLeibler, (std::log(7.0 / 3) + std::log(7.0 / 6) + std::log(7.0 / 12)) / 3, 1e-6);
+    EXPECT_EQ(m.outOfTolerance, 1U);
+    EXPECT_EQ(m.worst, 3);
+    EXPECT_FALSE(m.isBitEqual);
+}
+
+TEST(Metrics, AreRightForOneElementAndForZeros) {
+    EXPECT_EQ(compareFiles(floatNpy({2}), floatNpy({-2})).metrics.values.cosine, -1);
+    const ComparedPair zeros = compareFiles(floatNpy({0, 0}), floatNpy({0, -0.0F}));
+    EXPECT_EQ(zeros.agreement, Agreement::Equal);
+    EXPECT_EQ(zeros.metrics.values.cosine, 1);
+    EXPECT_FALSE(zeros.metrics.values.isBitEqual);
+    const ComparedPair againstZeros = compareFiles(floatNpy({1, 0}), floatNpy({0, 0}));
+    EXPECT_EQ(againstZeros.agreement, Agreement::Differs);
+    EXPECT_EQ(againstZeros.metrics.values.relativeL2, INFINITY);
+    EXPECT_EQ(compareFiles(floatNpy({0, 0}), floatNpy({1, 0})).metrics.values.relativeL2, 1);
+}
+
+TEST(Metrics, TellLargeIntegersApart) {
+    std::vector<std::int64_t> a(200, std::int64_t{1} << 60);
+    const std::vector<std::int64_t> b = a;
+    ++a[77];
+    const ComparedPair pair = compareFiles(npyFile("<i8", "(200,)", bytesOf(a)), npyFile("<u8", "(200,)", bytesOf(b)));
+    EXPECT_EQ(pair.agreement, Agreement::Differs);
+    EXPECT_EQ(pair.metrics.values.maxAbsolute, 1);
+    EXPECT_EQ(pair.metrics.values.worst, 77);
+}
+
+TEST(Metrics, TakeTheSameNanOrInfInTheSamePlaceAsEqual) {
+    EXPECT_EQ(compareFiles(floatNpy({NAN, 1, INFINITY}), floatNpy({-NAN, 1, INFINITY})).agreement, Agreement::Equal);
+    const ComparedPair moved = compareFiles(floatNpy({5, NAN, 1}), floatNpy({1, 1, NAN}));
+    EXPECT_EQ(moved.agreement, Agreement::Differs);
+    EXPECT_EQ(moved.metrics.values.mismatched, 2U);
+    EXPECT_EQ(moved.metrics.values.worst, 1);
+}
+
+TEST(Metrics, FindTheWorstElementWhateverTheLayouts) {
+    constexpr int kRows = 300;
+    constexpr int kColumns = 1000;
+    const auto file = [&](bool isFortran, bool isSpoilt) {
+        std::vector<float> values(std::size_t{kRows} * kColumns);
+        for (int at = 0; at < kRows * kColumns; ++at) {
+            values[isFortran ? at % kColumns * kRows + at / kColumns : at] =
+                static_cast<float>(at % 977 + (isSpoilt && at == 250'123 ? 5000 : 0));
+        }
+        return npyFile("<f4", "(300, 1000)", bytesOf(values), isFortran);
+    };
+    for (const auto& [ours, theirs] : {std::pair(false, false), {true, true}, {true, false}}) {
+        const ValueMetrics metrics = compareFiles(file(ours, true), file(theirs, false)).metrics.values;
+        EXPECT_EQ(metrics.worst, 250'123);
+        EXPECT_EQ(metrics.outOfTolerance, 1U);
+    }
+    EXPECT_TRUE(compareFiles(file(true, false), file(false, false)).metrics.values.isBitEqual);
+}
+
+TEST(Metrics, LeaveOutThePaddingOfADeviceLayout) {
+    // A 2x3 matrix in one 16x16 block, the rest of which holds other garbage on each side.
+    const auto run = [](double garbage, double last) {
+        std::vector<double> stored(256, garbage);
+        std::iota(stored.begin(), stored.begin() + 3, 1);
+        std::iota(stored.begin() + 16, stored.begin() + 19, 4);
+        stored[18] = last;
+        StoredTensor tensor = out(stored, {1, 1, 16, 16});
+        tensor.spec.format = "FRACTAL_NZ";
+        tensor.spec.logicalShape = {2, 3};
+        auto writer = std::make_unique<RunWriter>();
+        writer->add("MatMul-op1", {tensor});
+        return writer;
+    };
+    const auto ours = run(NAN, 8);
+    const auto theirs = run(1e4, 6);
+    RunWriter plain;
+    plain.add("MatMul-op1", {floats(Direction::Output, {1, 2, 3, 4, 5, 6})});
+    for (const RunWriter* reference : {theirs.get(), &plain}) {
+        const Result<Comparison> result =
+            compareRuns({{openDump(ours->folder.path())}, {openDump(reference->folder.path())}}, {});
+        EXPECT_EQ(result->pairs.at(0).metrics.values.meanAbsolute, 2.0 / 6);
+        EXPECT_EQ(result->pairs.at(0).metrics.values.worst, 5);
+    }
+}
+
+TEST(Metrics, LayChannelsLastOverChannelsFirst) {
+    const ComparedPair pair = compareFiles(npyFile("<f4", "(1, 2, 1, 3)", bytesOf<float>({1, 2, 3, 4, 5, 6})),
+                                           npyFile("<f4", "(1, 1, 3, 2)", bytesOf<float>({1, 4, 2, 5, 3, 6})));
+    EXPECT_EQ(pair.agreement, Agreement::Equal);
+    EXPECT_EQ(pair.metrics.values.alignment, Alignment::Kind::Transposed);
+    EXPECT_EQ(compareFiles(floatNpy({1, 2}), floatNpy({1, 2, 3})).metrics.basis, Metrics::Basis::Sizes);
+}
+
+} // namespace
+} // namespace dumpscope::test
