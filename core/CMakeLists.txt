@@ -10,17 +10,18 @@ pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
 pkg_check_modules(zstd REQUIRED IMPORTED_TARGET libzstd)
 
 # A folder uses only those above it.
-dumpscope_library(base PUBLIC fmt::fmt tl::expected PRIVATE TBB::tbb PkgConfig::xxhash)
+dumpscope_library(base PUBLIC fmt::fmt tl::expected PRIVATE TBB::tbb PkgConfig::xxhash PkgConfig::zstd)
 dumpscope_library(tensor PUBLIC dumpscope_base hwy::hwy)
 dumpscope_library(graph PUBLIC dumpscope_tensor)
 dumpscope_library(formats PUBLIC dumpscope_graph PRIVATE dumpscope_proto ${CSV_LIBRARY})
-dumpscope_library(dump PUBLIC dumpscope_formats PRIVATE dumpscope_proto PkgConfig::zstd)
+dumpscope_library(dump PUBLIC dumpscope_formats PRIVATE dumpscope_proto)
 dumpscope_library(flow PUBLIC dumpscope_dump)
 dumpscope_library(explore PUBLIC dumpscope_flow)
 dumpscope_library(diagnose PUBLIC dumpscope_explore)
 dumpscope_library(watch PUBLIC dumpscope_diagnose PRIVATE PkgConfig::toml)
 dumpscope_library(compare PUBLIC dumpscope_diagnose)
-dumpscope_library(report PUBLIC dumpscope_watch dumpscope_compare)
+dumpscope_library(bundle PUBLIC dumpscope_diagnose PRIVATE dumpscope_proto)
+dumpscope_library(report PUBLIC dumpscope_watch dumpscope_compare dumpscope_bundle)
 dumpscope_library(demo PUBLIC dumpscope_dump)
 
 # The kernels read one buffer both as floats and as their bits.

@@ -20,13 +20,20 @@ T valueOrThrow(Result<T> result) {
     return std::move(*result);
 }
 
-Result<std::uint64_t> parseMemory(const std::string& text) {
+Result<std::uint64_t> parseSize(const std::string& text) {
     const std::size_t unit = std::min(text.find_first_not_of("0123456789."), text.size());
     const std::string suffix = lowerCase(trimmed(text.substr(unit)));
-    const double scale = suffix.empty() || suffix.starts_with('m') ? kMiB : suffix.starts_with('g') ? kGiB : 0;
-    const double bytes = std::min(parseNumber<double>(text.substr(0, unit)).value_or(0) * scale, 0x1p60);
-    return bytes >= kMemoryPerThread ? Result<std::uint64_t>(static_cast<std::uint64_t>(bytes))
-                                     : fail("give at least 16M, such as 512M or 2G");
+    const std::size_t power = std::string_view("bkmgt").find(suffix.empty() ? 'm' : suffix.front());
+    const std::optional<double> number = parseNumber<double>(text.substr(0, unit));
+    if (!number || power == std::string_view::npos) {
+        return fail("give a size such as 512M or 2G");
+    }
+    return static_cast<std::uint64_t>(std::min(*number * static_cast<double>(1ULL << (10 * power)), 0x1p60));
+}
+
+Result<std::uint64_t> parseMemory(const std::string& text) {
+    const Result<std::uint64_t> bytes = parseSize(text);
+    return bytes.value_or(0) >= kMemoryPerThread ? bytes : fail("give at least 16M, such as 512M or 2G");
 }
 
 class Parser {
@@ -52,6 +59,9 @@ public:
         graph->add_flag("--infer", m_arguments.infersGraph, "Infer the edges from the dump even if it has a graph");
         addExport(*addReading("export", "Write tensors as .npy files, in logical layout", runExport,
                               "dumpscope-cli export DUMP --op Conv2D-op4 --step 1 --output tensors"));
+        addBundle(*addReading("bundle", "Write a portable .dscope file, or say what one holds", runBundle,
+                              "dumpscope-cli bundle DUMP --output run.dscope\n         mpirun dumpscope-cli bundle "
+                              "DUMP --shard auto --output bundles"));
         CLI::App* demo =
             add("demo", "Write a small synthetic run with an overflow in it", runDemo, "dumpscope-cli demo demo-run");
         demo->add_option("DIR", m_arguments.output, "A new or empty folder")->required();
@@ -67,7 +77,7 @@ public:
             }
             return m_app.exit(error) == 0 ? ExitCode::Done : ExitCode::CouldNotRun;
         }
-        if (m_format || m_arguments.command != runExport) {
+        if (m_format || (m_arguments.command != runExport && m_arguments.command != runBundle)) {
             m_arguments.format =
                 m_format.value_or(parseReportFormat(afterLast(m_arguments.output, '.')).value_or(ReportFormat::Table));
         }
@@ -171,6 +181,22 @@ private:
         addShare("--atol", "By default rtol times the reference's root mean square", compare.options.absolute);
         app.add_flag("--kl", compare.options.wantsKullbackLeibler,
                      "Add the Kullback-Leibler divergence, in a second pass");
+    }
+
+    void addBundle(CLI::App& app) {
+        BundleArguments& bundle = m_arguments.bundle;
+        app.get_option("--output")->description("FILE.dscope, or a folder for this host's or this shard's file");
+        app.get_option("--op")->description("Keep the values of operators with this name, scope or glob too");
+        app.add_option("--watch", m_arguments.watchFile, "Keep the values that these watchpoints hit too")
+            ->type_name("FILE");
+        app.add_flag("--recommended", m_arguments.recommended, "The same for the recommended watchpoints");
+        addParsed(app, "--budget", "SIZE", "At most this much of values; by default " + sizeText(kDefaultValueBudget),
+                  parseSize, [&bundle](std::uint64_t bytes) { bundle.budget = bytes; });
+        app.add_flag("--no-values", bundle.privacy.omitsValues, "Leave out all values of tensors and constants");
+        app.add_flag("--no-paths", bundle.privacy.omitsPaths, "Leave out paths, and with them source lines");
+        app.add_flag("--no-source", bundle.privacy.omitsSource, "Leave out source lines");
+        app.add_option("--shard", bundle.shard, "Take only this worker's share; auto asks mpirun or srun")
+            ->type_name("auto|I/N");
     }
 
     void addExport(CLI::App& app) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/bundle/bundle_writer.h"
 #include "core/compare/metrics.h"
 #include "core/dump/dump_reader.h"
 #include "core/dump/query.h"
@@ -20,6 +21,13 @@ struct CompareArguments {
     CompareOptions options;
 };
 
+struct BundleArguments {
+    Privacy privacy;
+    std::uint64_t budget = kDefaultValueBudget;
+    /// As it was typed.
+    std::string shard;
+};
+
 struct Arguments {
     Command command = nullptr;
     std::vector<std::string> paths;
@@ -31,6 +39,7 @@ struct Arguments {
     std::vector<std::string> graphs;
     std::optional<std::size_t> threads;
     bool useCache = true;
+    Shard shard;
 
     bool infersGraph = false;
     bool showsDetail = false;
@@ -44,6 +53,7 @@ struct Arguments {
     std::optional<double> idleSeconds;
 
     CompareArguments compare;
+    BundleArguments bundle;
 };
 
 /// Where the command line asks for help or is wrong, this prints that, and gives the code to exit with.

@@ -3,6 +3,7 @@
 #include "app/cli/terminal.h"
 #include "core/base/text.h"
 #include "core/demo/demo.h"
+#include "core/dump/graph_search.h"
 #include "core/dump/scan.h"
 #include "core/report/diagnosis_report.h"
 #include "core/report/graph_report.h"
@@ -37,7 +38,9 @@ Result<> refuseIdleReinterpretations(const Catalog& catalog, const Arguments& ar
 Result<> refuseUnwritable(const Arguments& arguments) {
     const std::filesystem::path file(arguments.output);
     const std::string folder = file.has_parent_path() ? file.parent_path() : ".";
-    if (arguments.command != runExport && ::access(file.c_str(), W_OK) != 0 && ::access(folder.c_str(), W_OK) != 0) {
+    const bool makesFolders =
+        arguments.command == runExport || (arguments.command == runBundle && !isBundleName(arguments.output));
+    if (!makesFolders && ::access(file.c_str(), W_OK) != 0 && ::access(folder.c_str(), W_OK) != 0) {
         return systemError(arguments.output, "cannot be written");
     }
     return {};
@@ -48,9 +51,10 @@ Result<> refuseUnwritable(const Arguments& arguments) {
 OpenDump::OpenDump(const Arguments& arguments, std::vector<std::string> paths, bool everyStep,
                    OpenTensorHandler whileOpen)
     : m_arguments(arguments),
-      m_reader(std::move(paths), {everyStep ? NumberSet() : arguments.filter.steps, arguments.filter.ranks,
-                                  arguments.reinterpretations, arguments.useCache ? defaultCacheFolder() : "",
-                                  arguments.follow, std::move(whileOpen), arguments.graphs, arguments.follow}) {}
+      m_reader(std::move(paths),
+               {everyStep ? NumberSet() : arguments.filter.steps, arguments.filter.ranks, arguments.reinterpretations,
+                arguments.useCache ? defaultCacheFolder() : "", arguments.follow, std::move(whileOpen),
+                arguments.graphs, arguments.follow, arguments.shard}) {}
 
 OpenDump::~OpenDump() {
     if (const Result<> saved = m_reader.saveIndex(); !saved) {

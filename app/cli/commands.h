@@ -1,6 +1,7 @@
 #pragma once
 
 #include "app/cli/arguments.h"
+#include "core/bundle/run_reader.h"
 
 namespace dumpscope::cli {
 
@@ -10,6 +11,7 @@ Result<ExitCode> runDiagnose(const Arguments& arguments, const Job& job);
 Result<ExitCode> runCompare(const Arguments& arguments, const Job& job);
 Result<ExitCode> runGraph(const Arguments& arguments, const Job& job);
 Result<ExitCode> runExport(const Arguments& arguments, const Job& job);
+Result<ExitCode> runBundle(const Arguments& arguments, const Job& job);
 Result<ExitCode> runDemo(const Arguments& arguments, const Job& job);
 
 // What the commands share:
@@ -26,10 +28,11 @@ public:
 
     /// Fails early, before any values are scanned, if the output could not go where it should.
     Result<Catalog> read(const Job& job);
+    Result<Survey> survey(const Job& job) { return m_reader.survey(job); }
 
 private:
     const Arguments& m_arguments;
-    DumpReader m_reader;
+    RunReader m_reader;
 };
 
 /// Writes the report to the file of `--output`, or to standard output. Its summary then goes to standard error, unless

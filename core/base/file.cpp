@@ -94,6 +94,12 @@ Result<File> File::open(std::string path) {
     return adopt(std::move(path), std::move(descriptor));
 }
 
+File File::unpacking(std::string path, std::uint64_t size, Reader reader) {
+    File file(std::move(path), Descriptor(-1), {size});
+    file.m_reader = std::move(reader);
+    return file;
+}
+
 Result<File> File::adopt(std::string path, Descriptor descriptor) {
     struct stat status{};
     if (descriptor.number() < 0 || ::fstat(descriptor.number(), &status) != 0) {
@@ -114,6 +120,10 @@ Result<> File::keepHead(std::uint64_t size) {
 }
 
 Result<> File::read(std::uint64_t offset, std::span<std::byte> target) const {
+    if (m_reader) {
+        return offset > size() || target.size() > size() - offset ? fail(cutOffAt(size(), offset, target.size()))
+                                                                  : m_reader(offset, target);
+    }
     for (std::size_t done = 0; done < target.size();) {
         const ssize_t got = ::pread(m_descriptor.number(), target.data() + done, target.size() - done,
                                     static_cast<off_t>(offset + done));

@@ -4,6 +4,7 @@
 #include "core/base/error.h"
 
 #include <cstdint>
+#include <functional>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -66,7 +67,11 @@ private:
 /// the process. Every error names the file.
 class File {
 public:
+    using Reader = std::function<Result<>(std::uint64_t offset, std::span<std::byte> target)>;
+
     static Result<File> open(std::string path);
+    /// Bytes that lie packed inside the file at `path`. `reader` is asked only for ranges below `size`.
+    static File unpacking(std::string path, std::uint64_t size, Reader reader);
 
     const std::string& path() const { return m_path; }
     std::uint64_t size() const { return m_stamp.size; }
@@ -92,6 +97,7 @@ private:
     std::string m_path;
     Descriptor m_descriptor;
     FileStamp m_stamp;
+    Reader m_reader;
     Buffer m_headMemory;
     Bytes m_head;
 };

@@ -23,4 +23,7 @@ private:
     std::uint64_t m_state = 0;
 };
 
+/// XXH3, 64 bits.
+std::uint64_t checksumOf(std::string_view bytes);
+
 } // namespace dumpscope

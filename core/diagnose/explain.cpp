@@ -98,6 +98,9 @@ public:
         if (m_finding.nextStep.empty() && m_tensor.content() == Content::Statistics) {
             m_finding.nextStep = "Dump the values of this operator" + inThisStep() + " to see the offending elements.";
         }
+        if (m_finding.nextStep.empty() && m_tensor.content() == Content::SummaryOnly) {
+            m_finding.nextStep = "Bundle the values of this operator to see the offending elements.";
+        }
         m_finding.explanation += spreadText(m_finding);
         m_finding.explanation.front() =
             static_cast<char>(std::toupper(static_cast<unsigned char>(m_finding.explanation.front())));

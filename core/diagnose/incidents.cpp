@@ -80,6 +80,7 @@ std::string Incident::title() const {
 
 std::vector<std::string> Incident::lines() const {
     std::vector<std::string> lines;
+    lines.reserve(logged.errors.size());
     for (const cann::LoggedError& error : logged.errors) {
         lines.push_back(fmt::format(
             "Error {}{}{}: {}", error.code, error.programCounter.empty() ? "" : " at " + error.programCounter,
@@ -109,14 +110,14 @@ std::vector<std::string> Incident::lines() const {
 
 std::vector<Incident> incidentsOf(const Catalog& catalog, std::vector<Error>& problems, const Job& job) {
     std::vector<Incident> incidents;
-    for (const std::string& path : catalog.notes().logs) {
-        const Result<std::vector<cann::LoggedIncident>> log = cann::readHostLog(path, job.stop);
+    for (const HostLog& file : catalog.notes().logs) {
+        const Result<std::vector<cann::LoggedIncident>> log = file.read(job.stop);
         if (!log) {
             problems.push_back(log.error());
             continue;
         }
         for (const cann::LoggedIncident& logged : *log) {
-            incidents.push_back(incidentOf(logged, path, catalog.graphs(), job));
+            incidents.push_back(incidentOf(logged, file.path, catalog.graphs(), job));
         }
     }
     const auto logged = std::ssize(incidents);

@@ -45,6 +45,14 @@ void adopt(Trace& trace, CauseId child, CauseId parent) {
     }
 }
 
+bool sumCanOverflow(std::span<const CollectiveCall* const> calls) {
+    double share = 0;
+    for (const CollectiveCall* call : calls) {
+        share += call->shareOfRange;
+    }
+    return calls.size() > 1 && calls.front()->kind == OperatorKind::Reduce && share > kNearlyAll;
+}
+
 /// The nth collective of a type on one rank is the nth on every other.
 void pairCollectives(Trace& trace, std::span<const Walked> ranks) {
     std::map<std::pair<StringId, std::size_t>, std::vector<const CollectiveCall*>> groups;
@@ -71,11 +79,7 @@ void pairCollectives(Trace& trace, std::span<const Walked> ranks) {
                 adopt(trace, *call->received, *source);
             } else if (call->received) {
                 source = call->received;
-                double share = 0;
-                for (const CollectiveCall* other : calls) {
-                    share += other->shareOfRange;
-                }
-                const bool canOverflow = calls.size() > 1 && call->kind == OperatorKind::Reduce && share > kNearlyAll;
+                const bool canOverflow = sumCanOverflow(calls);
                 trace.causes[source->index()].sumCanOverflow = canOverflow;
                 fromOutside.insert(fromOutside.end(), canOverflow ? 0 : 1, *source);
             }

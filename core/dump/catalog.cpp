@@ -16,6 +16,8 @@ std::string_view TensorView::whyNoValues() const {
         return "its values were not dumped";
     case Content::Unreadable:
         return "its file could not be read";
+    case Content::SummaryOnly:
+        return "its values were left out of the bundle";
     case Content::Values:
         break;
     }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/dump/chunk.h"
+#include "core/formats/cann/host_log.h"
 
 #include <map>
 #include <memory>
@@ -21,6 +22,7 @@ public:
     const TensorRecord& record() const { return m_chunk->tensors[m_index]; }
     const Execution& execution() const { return m_chunk->executions[record().execution]; }
     const Place& place() const { return m_chunk->place; }
+    const Chunk& chunk() const { return *m_chunk; }
     const FileRecord& file() const { return m_chunk->files[record().file]; }
 
     const std::string& op() const { return m_pools->strings[execution().name]; }
@@ -73,6 +75,16 @@ struct GraphKey {
     auto operator<=>(const GraphKey&) const = default;
 };
 
+struct HostLog {
+    std::string path;
+    /// What it held, if the file itself is not at hand.
+    std::optional<std::vector<cann::LoggedIncident>> incidents;
+
+    Result<std::vector<cann::LoggedIncident>> read(const std::stop_token& stop) const {
+        return incidents ? *incidents : cann::readHostLog(path, stop);
+    }
+};
+
 /// What was learnt about the opened folders as a whole.
 struct CatalogNotes {
     /// As they were opened, made absolute.
@@ -84,8 +96,9 @@ struct CatalogNotes {
     std::vector<Error> problems;
     /// Null if there are none.
     std::shared_ptr<const GraphSet> graphs;
-    /// The host's log files.
-    std::vector<std::string> logs;
+    std::vector<HostLog> logs;
+    /// The bundles that were found; they are what the catalog holds only if there are no `folders`.
+    std::vector<std::string> bundles;
 };
 
 /// The one model of a dump, whatever its format. A copy is a snapshot that shares all records with the original.

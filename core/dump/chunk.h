@@ -137,6 +137,9 @@ struct Chunk {
     std::vector<OverflowRecord> overflows;
     std::vector<Error> problems;
 
+    /// Opens the values of a tensor that are not in its own file, but in a bundle. They are at the same offset.
+    std::function<File(const TensorRecord&)> openBundled;
+
     /// One for each tensor.
     mutable std::vector<FigureSlot> figures;
     mutable std::mutex readFailureMutex;

@@ -284,16 +284,10 @@ private:
                    : form;
     }
 
-    /// The last that matches counts.
     void reinterpret(TensorEntry& tensor, const PlannedFile& planned) {
-        for (const Reinterpretation& as : std::views::reverse(m_context.reinterpretations)) {
-            if (as.matches(m_strings[m_op.name], tensor)) {
-                if (const Result<> applied = as.applyTo(tensor.array.spec); !applied) {
-                    m_chunk->problems.push_back({planned.path(), fmt::format("{} {}: {}", directionName(tensor.io),
-                                                                             tensor.slot, applied.error().message)});
-                }
-                return;
-            }
+        if (const Result<> applied = dumpscope::reinterpret(m_context.reinterpretations, m_strings[m_op.name], tensor);
+            !applied) {
+            m_chunk->problems.push_back({planned.path(), applied.error().message});
         }
     }
 

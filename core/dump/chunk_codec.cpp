@@ -1,19 +1,14 @@
 #include "core/dump/chunk_codec.h"
 
-#include "proto/index.pb.h"
-
-#include <zstd.h>
+#include "core/base/compression.h"
+#include "core/dump/spec_codec.h"
 
 namespace dumpscope {
 namespace {
 
-namespace pb = proto::index;
+namespace pb = proto::catalog;
 
 constexpr std::uint64_t kMaxChunkBytes = kGiB;
-
-// Protobuf has no accessor that gives an optional field as one value.
-#define GET_OPTIONAL(message, field) ((message).has_##field() ? std::optional((message).field()) : std::nullopt)
-#define SET_OPTIONAL(message, field, value) ((value) ? (message).set_##field(*(value)) : void())
 
 void encode(const Number& number, pb::Number& message) {
     if (const auto* real = std::get_if<double>(&number)) {
@@ -95,58 +90,21 @@ RecordedFigures decode(const pb::Recorded& m) {
             m.extremes_show_non_finite()};
 }
 
-void encode(const TensorSpec& spec, pb::Spec& message) {
-    message.set_type(static_cast<std::uint32_t>(spec.type));
-    message.set_type_name(spec.typeName);
-    message.set_type_source(static_cast<std::uint32_t>(spec.typeSource));
-    message.set_big_endian(spec.bigEndian);
-    message.set_negated(spec.negated);
-    message.set_conjugated(spec.conjugated);
-    message.set_format(spec.format);
-    if (spec.shape) {
-        message.mutable_shape()->mutable_extents()->Assign(spec.shape->begin(), spec.shape->end());
-    }
-    message.mutable_strides()->Assign(spec.strides.begin(), spec.strides.end());
-    if (spec.logicalShape) {
-        message.mutable_logical_shape()->mutable_extents()->Assign(spec.logicalShape->begin(),
-                                                                   spec.logicalShape->end());
-    }
-    message.set_logical_format(spec.logicalFormat);
-    message.set_groups(spec.groups);
-    SET_OPTIONAL(message, size, spec.size);
-}
-
-TensorSpec decode(const pb::Spec& m) {
-    const auto shapeIf = [](bool present, const pb::Shape& shape) {
-        return present ? std::optional(Shape(shape.extents().begin(), shape.extents().end())) : std::nullopt;
-    };
-    return {static_cast<ElementType>(m.type()),
-            m.type_name(),
-            static_cast<TypeSource>(m.type_source()),
-            m.big_endian(),
-            m.negated(),
-            m.conjugated(),
-            m.format(),
-            shapeIf(m.has_shape(), m.shape()),
-            Shape(m.strides().begin(), m.strides().end()),
-            shapeIf(m.has_logical_shape(), m.logical_shape()),
-            m.logical_format(),
-            m.groups(),
-            GET_OPTIONAL(m, size)};
-}
-
 class Encoder {
 public:
-    Encoder(const Pools& pools, pb::Chunk& message) : m_pools(pools), m_message(message) {}
+    Encoder(const Pools& pools, pb::Chunk& message, const Redaction* redaction)
+        : m_pools(pools), m_message(message), m_redaction(redaction) {}
 
     void add(const FileRecord& file) {
         pb::File& m = *m_message.add_files();
-        m.set_folder(text(file.folder));
+        m.set_folder(folder(file.folder));
         m.set_head(text(file.head));
         m.set_number(file.number);
         m.set_tail(text(file.tail));
-        m.set_size(file.stamp.size);
-        m.set_modified_ns(file.stamp.modifiedNs);
+        if (m_redaction == nullptr) {
+            m.set_size(file.stamp.size);
+            m.set_modified_ns(file.stamp.modifiedNs);
+        }
     }
 
     void add(const Execution& op, std::span<const AttributeRecord> attributes) {
@@ -162,8 +120,11 @@ public:
         m.set_is_exception(op.isException);
         m.set_tensor_count(op.tensorCount);
         for (const AttributeRecord& attribute : attributes.subspan(op.firstAttribute, op.attributeCount)) {
-            m.add_attributes(text(attribute.name));
-            m.add_attributes(text(attribute.value));
+            if (m_redaction == nullptr ||
+                m_redaction->keeps(m_pools.strings[attribute.name], m_pools.strings[attribute.value])) {
+                m.add_attributes(text(attribute.name));
+                m.add_attributes(text(attribute.value));
+            }
         }
     }
 
@@ -171,7 +132,7 @@ public:
         pb::Tensor& m = *m_message.add_tensors();
         const auto [spec, isNew] = m_specs.try_emplace(tensor.form, m_message.specs_size());
         if (isNew) {
-            encode(m_pools.forms[tensor.form].spec(), *m_message.add_specs());
+            encodeSpec(m_pools.forms[tensor.form].spec(), *m_message.add_specs());
         }
         m.set_spec(spec->second);
         m.set_file(tensor.file);
@@ -210,8 +171,19 @@ private:
         return entry->second;
     }
 
+    std::uint32_t folder(StringId id) {
+        const auto [entry, isNew] = m_folders.try_emplace(id, m_message.strings_size());
+        if (isNew) {
+            m_message.add_strings(m_redaction != nullptr ? m_redaction->folder(m_pools.strings[id])
+                                                         : m_pools.strings[id]);
+        }
+        return entry->second;
+    }
+
     const Pools& m_pools;
     pb::Chunk& m_message;
+    const Redaction* m_redaction;
+    std::unordered_map<StringId, std::uint32_t> m_folders;
     std::unordered_map<StringId, std::uint32_t> m_strings;
     std::unordered_map<FormId, std::uint32_t> m_specs;
 };
@@ -227,8 +199,9 @@ public:
             m_strings.push_back(m_pools.strings.intern(string));
         }
         for (const pb::Spec& spec : m_message.specs()) {
-            below(spec.type(), allElementTypes().size());
-            m_forms.push_back(m_valid ? m_pools.formOf(decode(spec)) : FormId());
+            const std::optional<TensorSpec> decoded = decodeSpec(spec);
+            m_valid &= decoded.has_value();
+            m_forms.push_back(m_valid ? m_pools.formOf(*decoded) : FormId());
         }
         m_chunk.signature = m_message.signature();
         m_chunk.files.reserve(m_message.files_size());
@@ -255,7 +228,7 @@ public:
 private:
     void add(const pb::Execution& m) {
         const auto first = static_cast<std::uint32_t>(m_chunk.tensors.size());
-        below(m.tensor_count(), m_chunk.figures.size() - first + 1);
+        below(m.tensor_count() - 1, m_chunk.figures.size() - first);
         for (std::uint32_t i = 0; m_valid && i < m.tensor_count(); ++i) {
             add(m_message.tensors(static_cast<int>(first + i)));
         }
@@ -271,7 +244,7 @@ private:
 
     void add(const pb::Tensor& m) {
         constexpr std::size_t kDirections = 4;
-        constexpr std::size_t kContents = 4;
+        constexpr std::size_t kContents = 5;
         if (m.has_summary() || m.has_recorded()) {
             m_chunk.figures[m_chunk.tensors.size()].settle(m.has_summary() ? Figures(decode(m.summary()))
                                                                            : Figures(decode(m.recorded())));
@@ -303,11 +276,11 @@ private:
 
 } // namespace
 
-std::string encodeChunk(const Chunk& chunk, const Pools& pools) {
+std::string encodeChunk(const Chunk& chunk, const Pools& pools, const Redaction* redaction) {
     google::protobuf::Arena arena;
     pb::Chunk& message = *google::protobuf::Arena::CreateMessage<pb::Chunk>(&arena);
-    message.set_signature(chunk.signature);
-    Encoder encoder(pools, message);
+    message.set_signature(redaction == nullptr ? chunk.signature : 0);
+    Encoder encoder(pools, message, redaction);
     for (const FileRecord& file : chunk.files) {
         encoder.add(file);
     }
@@ -320,26 +293,17 @@ std::string encodeChunk(const Chunk& chunk, const Pools& pools) {
     for (const OverflowRecord& record : chunk.overflows) {
         encoder.add(record);
     }
-    const std::string plain = message.SerializeAsString();
-    std::string packed(ZSTD_compressBound(plain.size()), '\0');
-    const std::size_t size = ZSTD_compress(packed.data(), packed.size(), plain.data(), plain.size(), 1);
-    return packed.substr(0, ZSTD_isError(size) != 0 ? 0 : size);
+    constexpr int kLevelForKeeping = 6;
+    return compress(message.SerializeAsString(), redaction != nullptr ? kLevelForKeeping : 1);
 }
 
 std::shared_ptr<Chunk> decodeChunk(std::string_view bytes, const Place& place, Pools& pools) {
-    const std::uint64_t size = ZSTD_getFrameContentSize(bytes.data(), bytes.size());
-    if (size > kMaxChunkBytes) {
-        return nullptr;
-    }
-    Buffer buffer;
-    const std::span<std::byte> plain = buffer.take(size);
+    const std::optional<std::string> plain = decompress(bytes, kMaxChunkBytes);
     google::protobuf::Arena arena;
     pb::Chunk& message = *google::protobuf::Arena::CreateMessage<pb::Chunk>(&arena);
     auto chunk = std::make_shared<Chunk>();
     chunk->place = place;
-    const bool whole = ZSTD_decompress(plain.data(), size, bytes.data(), bytes.size()) == size &&
-                       message.ParseFromArray(plain.data(), static_cast<int>(size)) &&
-                       Decoder(message, pools, *chunk).run();
+    const bool whole = plain && message.ParseFromString(*plain) && Decoder(message, pools, *chunk).run();
     return whole ? chunk : nullptr;
 }
 

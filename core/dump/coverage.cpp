@@ -16,11 +16,11 @@ namespace {
 
 constexpr std::size_t kMaxGapsListed = 5;
 
-constexpr std::array kCounts{&Coverage::executions,        &Coverage::exceptions, &Coverage::overflowRecords,
-                             &Coverage::tensors,           &Coverage::scanned,    &Coverage::unscanned,
-                             &Coverage::statisticsOnly,    &Coverage::notDumped,  &Coverage::unreadable,
-                             &Coverage::untyped,           &Coverage::empty,      &Coverage::guessedType,
-                             &Coverage::mayIncludePadding, &Coverage::nonFinite,  &Coverage::saturated};
+constexpr std::array kCounts{
+    &Coverage::executions,        &Coverage::exceptions, &Coverage::overflowRecords, &Coverage::tensors,
+    &Coverage::scanned,           &Coverage::unscanned,  &Coverage::statisticsOnly,  &Coverage::notDumped,
+    &Coverage::unreadable,        &Coverage::untyped,    &Coverage::empty,           &Coverage::guessedType,
+    &Coverage::mayIncludePadding, &Coverage::nonFinite,  &Coverage::saturated,       &Coverage::summaryOnly};
 
 std::uint64_t& counterFor(Coverage& coverage, const TensorView& tensor) {
     if (tensor.form().count() == 0) {
@@ -33,6 +33,10 @@ std::uint64_t& counterFor(Coverage& coverage, const TensorView& tensor) {
         return coverage.notDumped;
     case Content::Unreadable:
         return coverage.unreadable;
+    case Content::SummaryOnly:
+        return tensor.figures().known()      ? coverage.scanned
+               : tensor.form().hasElements() ? coverage.unscanned
+                                             : coverage.untyped;
     case Content::Values:
         break;
     }
@@ -49,6 +53,7 @@ Coverage countChunk(const Catalog& catalog, std::size_t index) {
     catalog.forEachIn(index, [&](const TensorView& tensor) {
         ++counterFor(coverage, tensor);
         const Health health = healthOf(tensor);
+        coverage.summaryOnly += tensor.content() == Content::SummaryOnly ? 1 : 0;
         coverage.guessedType += tensor.form().spec().typeSource == TypeSource::Guess ? 1 : 0;
         coverage.mayIncludePadding += tensor.form().mayIncludePadding() ? 1 : 0;
         coverage.nonFinite += health > Health::Saturated ? 1 : 0;
@@ -115,6 +120,7 @@ std::vector<std::string> Coverage::limitations() const {
     add(unreadable, "tensor", "unreadable");
     add(unscanned, "tensor", "not scanned");
     add(statisticsOnly, "tensor", "with recorded statistics only");
+    add(summaryOnly, "tensor", "whose values were left out of the bundle");
     add(notDumped, "tensor", "with neither values nor statistics");
     add(untyped, "tensor", "untyped");
     add(guessedType, "tensor", "with a guessed type");

@@ -27,6 +27,7 @@ struct Coverage {
     std::uint64_t untyped = 0;
     std::uint64_t empty = 0;
 
+    std::uint64_t summaryOnly = 0;
     std::uint64_t guessedType = 0;
     std::uint64_t mayIncludePadding = 0;
     std::uint64_t nonFinite = 0;

@@ -50,6 +50,6 @@ DumpFileName classifyByContent(const std::string& path, std::string_view name);
 /// What to tell a user whose folder has no dump.
 constexpr std::string_view kWhatIsLookedFor =
     "CANN dump files (type.name.task.stream.time), exception dumps (exception_info.*), MindSpore .npy, .bin and "
-    "statistic.csv files, msprobe's dump.json, and plain .npy and .pt files";
+    "statistic.csv files, msprobe's dump.json, plain .npy and .pt files, and .dscope bundles";
 
 } // namespace dumpscope

@@ -2,6 +2,7 @@
 
 #include "core/base/hash.h"
 #include "core/base/pool.h"
+#include "core/base/text.h"
 #include "core/dump/chunk_builder.h"
 #include "core/dump/graph_search.h"
 #include "core/dump/index_file.h"
@@ -122,6 +123,23 @@ private:
     std::size_t m_index = 0;
 };
 
+/// Gives a hash of the places that all shards keep together.
+std::uint64_t keepChosen(std::vector<Unit>& units, const ReadOptions& options) {
+    Hash plan;
+    std::vector<Unit> kept;
+    std::size_t turn = 0;
+    for (Unit& unit : units) {
+        if (const Place& place = unit.place; options.steps.admits(place.step) && options.ranks.admits(place.rank)) {
+            plan.add(afterLast(place.run, '/')).add(place.step.value_or(-1)).add(place.rank.value_or(-1));
+            if (turn++ % options.shard.count == options.shard.index) {
+                kept.push_back(std::move(unit));
+            }
+        }
+    }
+    units = std::move(kept);
+    return plan.value();
+}
+
 std::uint64_t fileCount(const Unit& unit) {
     return std::accumulate(
         unit.folders.begin(), unit.folders.end(), std::uint64_t{0}, [](auto sum, const auto& placed) {
@@ -196,8 +214,14 @@ DumpReader::DumpReader(std::vector<std::string> paths, ReadOptions options)
 
 DumpReader::~DumpReader() = default;
 
-Result<Catalog> DumpReader::read(const Job& job, const SnapshotHandler& onSnapshot) {
+struct DumpReader::Listing {
+    std::shared_ptr<CatalogNotes> notes;
+    std::vector<Unit> units;
+};
+
+Result<DumpReader::Listing> DumpReader::list(const Job& job) {
     ASSIGN_OR_RETURN(Discovery discovery, discover(m_paths, job));
+    std::vector<std::string> bundles = takeBundlesFrom(discovery.folders);
     std::vector<std::string> logs = takeLogsFrom(discovery.folders);
     std::vector<GraphSet::Entry> graphs = takeGraphsFrom(discovery.folders);
     for (const std::string& path : m_options.graphs) {
@@ -215,7 +239,34 @@ Result<Catalog> DumpReader::read(const Job& job, const SnapshotHandler& onSnapsh
     }
     const std::shared_ptr<CatalogNotes> notes = notesOf(discovery, units);
     notes->graphs = m_graphs;
-    notes->logs = std::move(logs);
+    notes->bundles = std::move(bundles);
+    for (std::string& log : logs) {
+        notes->logs.push_back({std::move(log)});
+    }
+    return Listing{notes, std::move(units)};
+}
+
+Result<Survey> DumpReader::survey(const Job& job) {
+    ASSIGN_OR_RETURN(Listing listing, list(job));
+    Hash signature;
+    const std::uint64_t plan = keepChosen(listing.units, m_options);
+    for (const Unit& unit : listing.units) {
+        signature.add(signatureOf(unit, m_options, job));
+    }
+    for (const HostLog& log : listing.notes->logs) {
+        signature.add(stampHash({}, log.path, stampOf(log.path)));
+    }
+    for (const std::string& bundle :
+         listing.notes->folders.empty() ? listing.notes->bundles : std::vector<std::string>()) {
+        signature.add(stampHash({}, bundle, stampOf(bundle)));
+    }
+    return job.stopped() ? cancelled() : Result<Survey>({plan, signature.add(m_graphsSignature).add(plan).value()});
+}
+
+Result<Catalog> DumpReader::read(const Job& job, const SnapshotHandler& onSnapshot) {
+    ASSIGN_OR_RETURN(Listing listing, list(job));
+    const std::shared_ptr<CatalogNotes>& notes = listing.notes;
+    std::vector<Unit>& units = listing.units;
     if (!m_index && !m_options.cacheFolder.empty()) {
         m_index = std::make_unique<IndexFile>(m_options.cacheFolder, notes->paths);
     }
@@ -232,9 +283,7 @@ Result<Catalog> DumpReader::read(const Job& job, const SnapshotHandler& onSnapsh
     if (m_index) {
         m_index->keepOnly(present);
     }
-    std::erase_if(units, [this](const Unit& unit) {
-        return !m_options.steps.admits(unit.place.step) || !m_options.ranks.admits(unit.place.rank);
-    });
+    keepChosen(units, m_options);
 
     Assembly assembly(Catalog(m_pools, notes), units.size(), onSnapshot);
     Pass pass(*this, assembly, job,

@@ -11,6 +11,20 @@ namespace dumpscope {
 class IndexFile;
 struct Unit;
 
+/// One of `count` workers' share of the steps and ranks, which are dealt out in turn.
+struct Shard {
+    std::uint32_t index = 0;
+    std::uint32_t count = 1;
+};
+
+/// What can be told about a dump without opening its files.
+struct Survey {
+    /// A hash of the steps and ranks of all shards together.
+    std::uint64_t plan = 0;
+    /// A hash of the names, sizes and times of this shard's files.
+    std::uint64_t signature = 0;
+};
+
 struct ReadOptions {
     /// Other steps and ranks are not opened at all.
     NumberSet steps;
@@ -25,6 +39,7 @@ struct ReadOptions {
     std::vector<std::string> graphs;
     /// A later read keeps the steps that a running job has deleted meanwhile, with their figures.
     bool keepsDeletedSteps = false;
+    Shard shard;
 };
 
 /// Turns folders into a catalog, from names and headers. For one thread at a time.
@@ -39,11 +54,16 @@ public:
     /// `onSnapshot` is given the catalog as it grows, from any thread but never from two at once.
     Result<Catalog> read(const Job& job, const SnapshotHandler& onSnapshot = {});
 
+    Result<Survey> survey(const Job& job);
+
     /// Keeps all that has been read and scanned so far for the next time, also after a cancelled job.
     Result<> saveIndex();
 
 private:
     class Pass;
+    struct Listing;
+
+    Result<Listing> list(const Job& job);
 
     std::vector<std::string> m_paths;
     ReadOptions m_options;

@@ -67,7 +67,8 @@ Result<> refuseInsideDump(const Catalog& catalog, const std::string& path) {
     bool inside =
         folders.contains(target) ||
         (folders.contains(target.parent_path()) && classify(target.filename().string()).kind != FileKind::Other) ||
-        std::ranges::count(catalog.notes().paths, target.string()) > 0;
+        std::ranges::count(catalog.notes().paths, target.string()) > 0 ||
+        (folders.empty() && std::ranges::count(catalog.notes().bundles, target.string()) > 0);
     for (fs::path above = target; !inside && above.has_relative_path(); above = above.parent_path()) {
         inside = folders.contains(above) && folders.at(above);
     }

@@ -38,24 +38,43 @@ std::vector<std::string> takeChosen(Folder& folder, bool (*isWanted)(const std::
     return taken;
 }
 
-} // namespace
-
-std::vector<std::string> takeLogsFrom(std::vector<Folder>& folders) {
-    std::vector<std::string> logs;
+std::vector<std::string> takeFrom(std::vector<Folder>& folders, bool (*isNamedSo)(std::string_view name),
+                                  bool (*isWantedIfChosen)(const std::string& path)) {
+    std::vector<std::string> paths;
     for (Folder& folder : folders) {
         if (folder.filesWereChosen) {
-            const auto isLog = [](const std::string& path) {
-                return path.ends_with(".log") || cann::isHostLogName(afterLast(path, '/'));
-            };
-            std::ranges::move(takeChosen(folder, isLog), std::back_inserter(logs));
+            std::ranges::move(takeChosen(folder, isWantedIfChosen), std::back_inserter(paths));
         }
         for (const std::string_view name : folder.names()) {
-            if (cann::isHostLogName(name)) {
-                logs.push_back(folder.pathOf(name));
+            if (isNamedSo(name)) {
+                paths.push_back(folder.pathOf(name));
             }
         }
     }
-    return logs;
+    std::ranges::sort(paths, naturallyBefore);
+    return paths;
+}
+
+} // namespace
+
+std::vector<std::string> takeLogsFrom(std::vector<Folder>& folders) {
+    return takeFrom(folders, cann::isHostLogName, [](const std::string& path) {
+        return path.ends_with(".log") || cann::isHostLogName(afterLast(path, '/'));
+    });
+}
+
+std::vector<std::string> takeBundlesFrom(std::vector<Folder>& folders) {
+    return takeFrom(folders, isBundleName, [](const std::string& path) {
+        Buffer scratch;
+        const Result<File> file = File::open(path);
+        return isBundleName(path) ||
+               (file && asText(file->view(0, kBundleMagic.size(), scratch).value_or(Bytes())) == kBundleMagic);
+    });
+}
+
+bool isBundleName(std::string_view name) {
+    return name.size() > kBundleExtension.size() &&
+           equalsIgnoringCase(name.substr(name.size() - kBundleExtension.size()), kBundleExtension);
 }
 
 std::vector<GraphSet::Entry> takeGraphsFrom(std::vector<Folder>& folders) {

@@ -103,13 +103,17 @@ std::vector<std::size_t> GraphSet::entriesFor(const Place& place) const {
 Result<std::shared_ptr<const IndexedGraphs>> GraphSet::load(std::size_t entry, const Job& job) const {
     const std::scoped_lock lock(m_mutex);
     if (!m_loaded[entry]) {
-        const std::string& path = m_entries[entry].path;
+        const Entry& wanted = m_entries[entry];
         // Every rank has its own copy of what is mostly the same graph.
-        const std::uint64_t key = m_entries[entry].rank ? contentHash(path).value_or(entry) : entry;
+        const std::uint64_t key = wanted.unpack ? wanted.content
+                                  : wanted.rank ? contentHash(wanted.path).value_or(entry)
+                                                : entry;
         std::shared_ptr<const IndexedGraphs>& shared = m_byContent[key];
-        Loaded loaded = shared ? Loaded(shared) : readGraphFile(path, job).map([&](GraphFile file) {
-            return shared = std::make_shared<const IndexedGraphs>(std::move(file));
-        });
+        Loaded loaded =
+            shared ? Loaded(shared)
+                   : (wanted.unpack ? wanted.unpack() : readGraphFile(wanted.path, job)).map([&](GraphFile file) {
+                         return shared = std::make_shared<const IndexedGraphs>(std::move(file));
+                     });
         if (!loaded && loaded.error().cancelled) {
             return loaded;
         }

@@ -39,6 +39,9 @@ public:
         std::optional<std::int64_t> rank;
         /// The folder above which it says nothing about runs. Empty for a file that the user chose.
         std::string root;
+        /// For a graph that is not in a file of its own: how to read it, and a hash of it.
+        std::function<Result<GraphFile>()> unpack;
+        std::uint64_t content = 0;
     };
 
     explicit GraphSet(std::vector<Entry> entries = {});

@@ -81,6 +81,14 @@ bool Reinterpretation::addresses(std::string_view opName, Direction io, std::uin
     return (!port || *port == std::pair(io, slot)) && matchesGlob(op, opName);
 }
 
+Result<> reinterpret(std::span<const Reinterpretation> wishes, std::string_view opName, TensorEntry& tensor) {
+    const auto wish = std::find_if(wishes.rbegin(), wishes.rend(),
+                                   [&](const Reinterpretation& as) { return as.matches(opName, tensor); });
+    return wish == wishes.rend() ? Result<>() : wish->applyTo(tensor.array.spec).map_error([&](const Error& error) {
+        return Error{{}, fmt::format("{} {}: {}", directionName(tensor.io), tensor.slot, error.message)};
+    });
+}
+
 Result<> Reinterpretation::applyTo(TensorSpec& spec) const {
     TensorSpec changed{
         .type = type, .typeSource = TypeSource::User, .format = format, .shape = spec.shape, .size = spec.size};

@@ -28,6 +28,9 @@ struct Reinterpretation {
     Result<> applyTo(TensorSpec& spec) const;
 };
 
+/// Applies the last of `wishes` that matches, if any does. An error names the port.
+Result<> reinterpret(std::span<const Reinterpretation> wishes, std::string_view opName, TensorEntry& tensor);
+
 inline bool isOpenToReinterpretation(const TensorSpec& spec) {
     return spec.type == ElementType::Untyped || spec.typeSource != TypeSource::Dump;
 }

@@ -26,6 +26,9 @@ Result<OpenTensor> OpenTensor::open(const TensorView& tensor) {
     if (tensor.content() != Content::Values) {
         return fail(tensor.path(), std::string(tensor.whyNoValues()));
     }
+    if (tensor.chunk().openBundled) {
+        return OpenTensor(tensor.chunk().openBundled(tensor.record()), tensor);
+    }
     ASSIGN_OR_RETURN(File file, File::open(tensor.path()));
     if (file.stamp() != tensor.file().stamp) {
         return file.fail("the file has changed since its header was read; open the dump again");

@@ -25,6 +25,8 @@ enum class Content : std::uint8_t {
     NotDumped,
     /// It should be there, but its file is cut off or damaged.
     Unreadable,
+    /// A bundle has its summary, and left its values out.
+    SummaryOnly,
 };
 
 /// An array inside a file.

@@ -27,6 +27,7 @@ CellRecord coverageRecord(const Coverage& coverage) {
              {"scanned", countCell(coverage.scanned)},
              {"not_scanned", countCell(coverage.unscanned)},
              {"statistics_only", countCell(coverage.statisticsOnly)},
+             {"summary_only", countCell(coverage.summaryOnly)},
              {"not_dumped", countCell(coverage.notDumped)},
              {"unreadable", countCell(coverage.unreadable)},
              {"untyped", countCell(coverage.untyped)},

@@ -15,7 +15,8 @@ namespace {
 
 /// Where the figures come from, or why there are none.
 std::string_view sourceOf(const TensorView& tensor) {
-    constexpr auto kContents = std::to_array<std::string_view>({"none", "recorded", "not_dumped", "unreadable"});
+    constexpr auto kContents =
+        std::to_array<std::string_view>({"none", "recorded", "not_dumped", "unreadable", "none"});
     return tensor.figures().computed() != nullptr ? "computed"
                                                   : kContents.at(static_cast<std::size_t>(tensor.content()));
 }
@@ -24,6 +25,9 @@ Cell noteOn(const TensorView& tensor) {
     const std::string_view note = tensor.form().note();
     if (tensor.content() == Content::Statistics) {
         return note.empty() ? std::string_view("recorded") : note;
+    }
+    if (tensor.content() == Content::SummaryOnly) {
+        return textCell(note);
     }
     return textCell(tensor.content() == Content::Values && !note.empty() ? note : tensor.whyNoValues());
 }

@@ -105,7 +105,7 @@ Reading Evaluator::read(const TensorView& tensor, const Rule& rule, Quantity qua
     if (quantity == Quantity::RangePercentage && !reading.value && tensor.figures().computed() != nullptr) {
         const std::optional<std::uint64_t> inside = m_values->inRange(tensor, rule.range);
         if (!inside) {
-            return {.doubt = Reason::NotScanned};
+            return {.doubt = tensor.hasElements() ? Reason::NotScanned : Reason::NoValues};
         }
         const Summary& summary = *tensor.figures().computed();
         return {.value = 100 * static_cast<double>(*inside) / static_cast<double>(summary.count),

@@ -56,7 +56,7 @@ std::string cannPath(int rank, int step, std::string_view type, std::string_view
 }
 
 Catalog openDump(const std::string& path, ReadOptions options) {
-    Catalog catalog = must(DumpReader({path}, std::move(options)).read({}));
+    Catalog catalog = must(RunReader({path}, std::move(options)).read({}));
     must(scan(catalog, {}));
     return catalog;
 }

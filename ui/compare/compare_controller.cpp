@@ -32,8 +32,8 @@ void CompareController::setSettings(CompareSettings settings) {
         m_reader =
             settings.reference.empty()
                 ? nullptr
-                : std::make_shared<DumpReader>(settings.reference,
-                                               ReadOptions{.cacheFolder = defaultCacheFolder(), .willReadAgain = true});
+                : std::make_shared<RunReader>(settings.reference,
+                                              ReadOptions{.cacheFolder = defaultCacheFolder(), .willReadAgain = true});
     }
     m_settings = std::move(settings);
     compare();

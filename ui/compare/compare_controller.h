@@ -44,7 +44,7 @@ private:
 
     Session& m_session;
     CompareSettings m_settings;
-    std::shared_ptr<DumpReader> m_reader;
+    std::shared_ptr<RunReader> m_reader;
     /// The steps and ranks of the run that the result is for.
     std::pair<NumberSet, NumberSet> m_places;
     std::shared_ptr<const Comparison> m_result;

@@ -173,6 +173,7 @@ void OverviewPanel::showLists() {
     const auto fill = [](const Section& section, std::size_t count,
                          const std::function<LinkList::Link(std::size_t)>& linkAt) {
         std::vector<LinkList::Link> links;
+        links.reserve(kMostListed);
         for (std::size_t i = 0; i < std::min(count, kMostListed); ++i) {
             links.push_back(linkAt(i));
         }

@@ -1,5 +1,6 @@
 #include "ui/shell/main_window.h"
 
+#include "ui/bundle/bundle_dialog.h"
 #include "ui/compare/compare_panel.h"
 #include "ui/graph/graph_panel.h"
 #include "ui/operator/operator_panel.h"
@@ -183,8 +184,9 @@ QList<QAction*> MainWindow::buildFileMenu() {
     const auto open = [this](const std::string& path) { m_session.open({path}); };
     QAction* folder = menu->addAction(icon("folder2-open"), tr("&Open folder…"), QKeySequence::Open, this,
                                       [=, this] { askForFolder(this, tr("Open a dump folder"), open); });
-    QAction* file = menu->addAction(icon("file-earmark"), tr("Open &file…"), QKeySequence("Ctrl+Shift+O"), this,
-                                    [=, this] { askForFile(this, tr("Open a dump file"), tr("All files (*)"), open); });
+    QAction* file =
+        menu->addAction(icon("file-earmark"), tr("Open &file…"), QKeySequence("Ctrl+Shift+O"), this,
+                        [=, this] { askForFile(this, tr("Open a dump file or a bundle"), tr("All files (*)"), open); });
     QMenu* recent = menu->addMenu(tr("Open &recent"));
     connect(menu, &QMenu::aboutToShow, this, [=, this] {
         recent->clear();
@@ -198,6 +200,11 @@ QList<QAction*> MainWindow::buildFileMenu() {
     QAction* reload = menu->addAction(tr("Re&load"), QKeySequence::Refresh, &m_session, &Session::reload);
     menu->addAction(m_topBar->followAction());
     menu->addSeparator();
+    QAction* bundle = menu->addAction(tr("Save as &bundle…"), QKeySequence("Ctrl+S"), this,
+                                      [this] { askToSaveBundle(this, m_session, m_watch); });
+    connect(&m_session, &Session::stateChanged, this,
+            [=, this] { bundle->setEnabled(m_session.state() == Session::State::Ready); });
+    bundle->setEnabled(false);
     menu->addActions({m_tensors->exportAction(), m_hits->exportAction()});
     menu->addSeparator();
     QAction* closeDump = menu->addAction(tr("&Close"), QKeySequence("Ctrl+W"), &m_session, &Session::close);

@@ -31,7 +31,7 @@ void Session::open(std::vector<std::string> paths) {
     m_poll.stop();
     m_paths = std::move(paths);
     m_options = {.cacheFolder = defaultCacheFolder(), .willReadAgain = true};
-    m_reader = std::make_shared<DumpReader>(m_paths, m_options);
+    m_reader = std::make_shared<RunReader>(m_paths, m_options);
     m_catalog = {};
     m_flows = std::make_shared<FlowCache>();
     m_coverage = {};
@@ -68,13 +68,13 @@ void Session::close() {
 
 void Session::reinterpret(Reinterpretation reinterpretation) {
     m_options.reinterpretations.push_back(std::move(reinterpretation));
-    m_reader = std::make_shared<DumpReader>(m_paths, m_options);
+    m_reader = std::make_shared<RunReader>(m_paths, m_options);
     reload();
 }
 
 void Session::attachGraph(const std::string& path) {
     m_options.graphs.push_back(path);
-    m_reader = std::make_shared<DumpReader>(m_paths, m_options);
+    m_reader = std::make_shared<RunReader>(m_paths, m_options);
     reload();
 }
 

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "core/bundle/run_reader.h"
 #include "core/dump/coverage.h"
-#include "core/dump/dump_reader.h"
 #include "core/dump/query.h"
 #include "core/flow/operator_context.h"
 #include "core/watch/follow.h"
@@ -97,7 +97,7 @@ private:
     State m_state = State::Closed;
     std::vector<std::string> m_paths;
     ReadOptions m_options;
-    std::shared_ptr<DumpReader> m_reader;
+    std::shared_ptr<RunReader> m_reader;
     Catalog m_catalog;
     std::shared_ptr<FlowCache> m_flows;
     std::shared_ptr<const std::vector<TensorId>> m_expected = std::make_shared<std::vector<TensorId>>();

@@ -49,7 +49,7 @@ QString conditionText(const TensorView& tensor) {
         return QObject::tr("%1 to %2").arg(numberText(figures.min()), numberText(figures.max()));
     }
     constexpr std::array kAbsences{QT_TR_NOOP("no values"), QT_TR_NOOP("no extremes"), QT_TR_NOOP("not dumped"),
-                                   QT_TR_NOOP("unreadable")};
+                                   QT_TR_NOOP("unreadable"), QT_TR_NOOP("left out")};
     return tensor.awaitsScan()          ? QObject::tr("not scanned")
            : tensor.form().count() == 0 ? QObject::tr("empty")
            : tensor.content() == Content::Values

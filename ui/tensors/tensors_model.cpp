@@ -54,7 +54,7 @@ std::vector<TableColumn> tableColumns() {
 QString textOf(const TensorView& tensor, Field field) {
     const Figures& figures = tensor.figures();
     const TensorForm& form = tensor.form();
-    const bool isLost = tensor.content() >= Content::NotDumped;
+    const bool isLost = tensor.content() == Content::NotDumped || tensor.content() == Content::Unreadable;
     switch (field) {
     case Field::Step:
         return numberText(tensor.place().step);

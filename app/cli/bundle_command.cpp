@@ -1,0 +1,138 @@
+#include "app/cli/commands.h"
+#include "app/cli/terminal.h"
+#include "core/base/text.h"
+#include "core/dump/coverage.h"
+#include "core/dump/graph_search.h"
+#include "core/report/bundle_report.h"
+#include "core/watch/check.h"
+#include "core/watch/watch_file.h"
+
+#include <filesystem>
+
+namespace dumpscope::cli {
+namespace {
+
+constexpr std::uint32_t kMaxShards = 1'000'000;
+
+Result<Shard> shardOf(std::string_view index, std::string_view count) {
+    const auto i = parseNumber<std::uint32_t>(trimmed(index));
+    const auto n = parseNumber<std::uint32_t>(trimmed(count));
+    return i && n && *i < *n && *n <= kMaxShards ? Result<Shard>({*i, *n})
+                                                 : fail("--shard takes auto, or I/N with I from 0 to N - 1");
+}
+
+/// Open MPI comes first, as its workers inherit the variables of a Slurm allocation around it.
+Result<Shard> shardOfLauncher() {
+    for (const auto& [index, count] : {std::pair("OMPI_COMM_WORLD_RANK", "OMPI_COMM_WORLD_SIZE"),
+                                       {"PMI_RANK", "PMI_SIZE"},
+                                       {"SLURM_PROCID", "SLURM_STEP_NUM_TASKS"},
+                                       {"SLURM_PROCID", "SLURM_NTASKS"}}) {
+        if (std::getenv(index) != nullptr && std::getenv(count) != nullptr) {
+            return shardOf(std::getenv(index), std::getenv(count));
+        }
+    }
+    return fail("--shard auto works under mpirun or srun; elsewhere give --shard I/N");
+}
+
+Result<std::optional<Shard>> parseShard(std::string_view text) {
+    if (text.empty()) {
+        return std::nullopt;
+    }
+    const std::size_t slash = text.find('/');
+    return equalsIgnoringCase(text, "auto")
+               ? shardOfLauncher()
+               : shardOf(text.substr(0, slash), slash == std::string_view::npos ? "" : text.substr(slash + 1));
+}
+
+/// A part is made again when anything changes that it depends on.
+std::uint64_t withOptions(std::uint64_t signature, const Arguments& arguments, const WatchSet& watch) {
+    const Privacy& privacy = arguments.bundle.privacy;
+    Hash hash;
+    hash.add(signature).add(arguments.bundle.budget).add(watchFileText(watch));
+    for (const bool flag : {privacy.omitsValues, privacy.omitsPaths, privacy.omitsSource, arguments.recommended}) {
+        hash.add(flag ? 1 : 0);
+    }
+    for (const std::string& pattern : arguments.filter.nodes) {
+        hash.add(pattern);
+    }
+    return hash.value();
+}
+
+Result<std::vector<TensorId>> hitsOf(const Catalog& catalog, WatchSet set, bool withRecommended, const Job& job) {
+    for (Watchpoint& watchpoint : withRecommended ? recommendedForOneCheck(catalog) : std::vector<Watchpoint>()) {
+        set.addUnlessPresent(std::move(watchpoint));
+    }
+    if (set.watchpoints.empty()) {
+        return {};
+    }
+    return check(std::make_shared<Evaluator>(catalog, std::make_shared<ValueCache>()), set, {}, job)
+        .map(&CheckResult::tensorsHit);
+}
+
+Result<ExitCode> describeBundles(const Arguments& arguments, const Job& job) {
+    OpenDump dump(arguments, arguments.paths);
+    ASSIGN_OR_RETURN(const Catalog catalog, dump.read(job));
+    if (!catalog.notes().folders.empty() || catalog.notes().bundles.empty()) {
+        return fail("bundle needs --output FILE.dscope, or a folder; without it, it says what a bundle holds");
+    }
+    std::vector<BundleContents> bundles;
+    bool isWhole = catalog.problems().empty();
+    for (const std::string& path : catalog.notes().bundles) {
+        const Result<BundleContents> contents = contentsOf(path, job);
+        contents ? bundles.push_back(*contents) : say(contents.error().text());
+        isWhole &= contents.has_value();
+    }
+    RETURN_IF_ERROR(deliver(bundleReport(catalog, bundles, {}), arguments, {}, job));
+    return exitCodeFor(false, !isWhole, true);
+}
+
+} // namespace
+
+Result<ExitCode> runBundle(const Arguments& arguments, const Job& job) {
+    if (arguments.output.empty()) {
+        return describeBundles(arguments, job);
+    }
+    ASSIGN_OR_RETURN(const std::optional<Shard> shard, parseShard(arguments.bundle.shard));
+    ASSIGN_OR_RETURN(const WatchSet watch,
+                     arguments.watchFile.empty() ? WatchSet() : loadWatchFile(arguments.watchFile));
+    std::error_code ignored;
+    const bool intoFolder = !isBundleName(arguments.output) || std::filesystem::is_directory(arguments.output, ignored);
+    if (shard && !intoFolder) {
+        return fail(arguments.output, "each shard writes a file of its own, so give a folder");
+    }
+    Arguments reading = arguments;
+    reading.shard = shard.value_or(Shard());
+    OpenDump dump(reading, arguments.paths);
+    BundleOptions options{arguments.bundle.privacy, arguments.bundle.budget};
+    std::string path = arguments.output;
+    if (intoFolder) {
+        path = std::filesystem::path(path) / partFileName(shard, arguments.paths, options.privacy);
+        ASSIGN_OR_RETURN(Survey survey, dump.survey(job));
+        survey.signature = withOptions(survey.signature, arguments, watch);
+        options.part = {shard, survey};
+    }
+    const bool isDone = intoFolder && isUpToDate(path, options.part->survey, job);
+    ASSIGN_OR_RETURN(const Catalog catalog, isDone ? RunReader({path}, {}).read(job) : dump.read(job));
+    BundleOverflow overflow;
+    if (isDone) {
+        say(path + " is up to date.");
+    } else if (catalog.size() == 0 && catalog.notes().logs.empty() && catalog.graphs().entries().empty() &&
+               (!shard || catalog.notes().folders.empty())) {
+        return fail(whyEmpty(catalog));
+    } else {
+        if (!arguments.filter.nodes.empty()) {
+            options.chosen = selectTensors(catalog, {.nodes = arguments.filter.nodes});
+            RETURN_IF_ERROR(options.chosen.empty() && !intoFolder ? fail("--op matches no operator") : Result<>());
+        }
+        ASSIGN_OR_RETURN(options.hits, hitsOf(catalog, watch, arguments.recommended, job));
+        RETURN_IF_ERROR(intoFolder ? createFolders(arguments.output) : Result<>());
+        ASSIGN_OR_RETURN(overflow, writeBundle(catalog, path, options, job));
+    }
+    ASSIGN_OR_RETURN(const BundleContents contents, contentsOf(path, job));
+    const std::vector<BundleContents> written{contents};
+    RETURN_IF_ERROR(deliver(bundleReport(catalog, written, overflow), arguments, {}, job));
+    // A launcher ends all workers when one fails, and the problems are in the bundle.
+    return exitCodeFor(false, !catalog.problems().empty() && !(intoFolder && shardOfLauncher()), true);
+}
+
+} // namespace dumpscope::cli

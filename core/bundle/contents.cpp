@@ -1,0 +1,55 @@
+#include "core/bundle/contents.h"
+
+#include "core/base/text.h"
+#include "core/bundle/container.h"
+
+#include <fmt/core.h>
+
+#include <set>
+
+namespace dumpscope {
+
+std::string BundleContents::text() const {
+    return fmt::format("names, shapes and summaries{}{}, and {}; {}",
+                       graphs > 0 ? ", " + countText(graphs, "graph") : "",
+                       logs > 0 ? ", the faults in " + countText(logs, "log") : "",
+                       tensorsWithValues > 0 ? fmt::format("the values of {} ({})",
+                                                           countText(tensorsWithValues, "tensor"), sizeText(valueBytes))
+                                             : "no tensor's values",
+                       privacy.omitsPaths    ? "paths and source lines are left out"
+                       : privacy.omitsSource ? "paths are in it, and source lines are left out"
+                                             : "paths and any source lines are in it");
+}
+
+Result<BundleContents> contentsOf(const std::string& path, const Job& job) {
+    using namespace bundle;
+    ASSIGN_OR_RETURN(const auto container, Container::open(path));
+    RETURN_IF_ERROR(container->verify(job.stop));
+    const pb::Manifest& manifest = container->manifest();
+    BundleContents contents{.file = path,
+                            .bytes = container->size(),
+                            .logs = static_cast<std::uint64_t>(manifest.logs_size()),
+                            .privacy = {manifest.omits_values(), manifest.omits_paths(), manifest.omits_source()}};
+    if (manifest.has_shard()) {
+        contents.shard = {manifest.shard().index(), manifest.shard().count()};
+    }
+    std::set<std::uint64_t> counted;
+    const auto isNew = [&](const pb::Section& section) { return counted.insert(section.offset()).second; };
+    forEachValues(manifest, [&](const pb::Values& values) {
+        ++contents.tensorsWithValues;
+        for (const pb::Section& block : values.blocks()) {
+            contents.valueBytes += isNew(block) ? block.size() : 0;
+        }
+    });
+    for (const pb::Unit& unit : manifest.units()) {
+        for (const pb::Part& part : unit.parts()) {
+            contents.summaryBytes += isNew(part.chunk()) ? part.chunk().size() : 0;
+        }
+    }
+    for (const pb::GraphEntry& graph : manifest.graphs()) {
+        contents.graphs += isNew(graph.content()) ? 1 : 0;
+    }
+    return contents;
+}
+
+} // namespace dumpscope

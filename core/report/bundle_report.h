@@ -1,0 +1,15 @@
+#pragma once
+
+#include "core/bundle/bundle_writer.h"
+#include "core/bundle/contents.h"
+#include "core/report/report.h"
+
+namespace dumpscope {
+
+/// `catalog` is what the bundles were made from, or what they give.
+Report bundleReport(const Catalog& catalog, const std::vector<BundleContents>& bundles, const BundleOverflow& overflow);
+
+/// Empty if all fitted.
+std::string overflowText(const BundleOverflow& overflow);
+
+} // namespace dumpscope
