@@ -5,6 +5,7 @@
 #include "core/formats/cann/file_name.h"
 #include "core/formats/graph_file.h"
 #include "core/graph/outline.h"
+#include "core/graph/redirection.h"
 
 #include <algorithm>
 
@@ -43,21 +44,6 @@ const Port* findPort(const NodeRef& ref, Direction io, std::uint32_t slot) {
     const std::vector<Port>& ports = io == Direction::Input ? ref.node().inputPorts : ref.node().outputPorts;
     const std::optional<std::size_t> port = portOfSlot(ref.node(), io, slot);
     return port && *port < ports.size() ? &ports[*port] : nullptr;
-}
-
-/// "node:output:0" stands for the tensor that the dump holds in place of the port's own.
-const Port* redirected(const Graph& graph, const Port& port) {
-    const std::vector<std::string_view> fields = split(port.redirection, ':');
-    if (fields.size() < 3) {
-        return &port;
-    }
-    const std::string_view name(port.redirection.data(), fields[fields.size() - 2].data() - 1);
-    const auto node = std::ranges::find(graph.nodes, name, &GraphNode::name);
-    const std::size_t index = parseNumber<std::size_t>(fields.back()).value_or(SIZE_MAX);
-    const std::vector<Port>* ports = node == graph.nodes.end()              ? nullptr
-                                     : fields[fields.size() - 2] == "input" ? &node->inputPorts
-                                                                            : &node->outputPorts;
-    return ports != nullptr && index < ports->size() ? &(*ports)[index] : nullptr;
 }
 
 } // namespace
