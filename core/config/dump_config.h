@@ -1,0 +1,149 @@
+#pragma once
+
+#include "core/base/number_set.h"
+#include "core/formats/records.h"
+
+#include <array>
+
+// The one model for the configurations of all producers: what a file asks for, and what is wrong with it.
+namespace dumpscope {
+
+enum class ConfigKind : std::uint8_t { Acl, GeOptions, MindSpore, Msprobe };
+
+struct ConfigKindTexts {
+    /// For programs and the command line.
+    std::string_view key;
+    std::string_view title;
+    std::string_view fileName;
+};
+
+/// In the order of `ConfigKind`.
+constexpr std::array<ConfigKindTexts, 4> kConfigKinds{{
+    {"acl", "acl.json", "acl.json"},
+    {"ge", "GE options", "ge_options.json"},
+    {"mindspore", "MindSpore dump JSON", "data_dump.json"},
+    {"msprobe", "msprobe config.json", "config.json"},
+}};
+
+constexpr const ConfigKindTexts& textsOf(ConfigKind kind) {
+    return kConfigKinds[static_cast<std::size_t>(kind)];
+}
+
+constexpr bool isCann(ConfigKind kind) {
+    return kind == ConfigKind::Acl || kind == ConfigKind::GeOptions;
+}
+
+/// The last two write only the operators that go wrong.
+enum class DumpMode : std::uint8_t { Tensors, Statistics, Overflow, Exception };
+
+constexpr std::array<std::string_view, 4> kDumpModeNames{"tensors", "statistics", "overflow", "exception"};
+
+enum class Severity : std::uint8_t {
+    /// The producer refuses it.
+    Refused,
+    /// The producer accepts it, and does not do what it seems to ask.
+    Silent,
+    /// The graph or dump at hand cannot settle it.
+    Unchecked,
+    /// It holds only for some releases, devices or environments.
+    Note,
+};
+
+constexpr std::array<std::string_view, 4> kSeverityNames{"error", "warning", "unchecked", "note"};
+
+struct ConfigRemark {
+    Severity severity;
+    /// Where in the file: "dump.dump_list[0].layer".
+    std::string key;
+    std::string message;
+
+    std::string text() const { return key.empty() ? message : key + ": " + message; }
+};
+
+using ConfigRemarks = std::vector<ConfigRemark>;
+
+/// One way of naming operators.
+struct NameRule {
+    enum class Match : std::uint8_t {
+        Exact,
+        /// The exact name, or part of the type in any letter case.
+        NameOrType,
+        Part,
+        /// The whole name.
+        Regex,
+    };
+
+    std::string text;
+    std::string key;
+    Match match = Match::Exact;
+};
+
+/// All from one operator to another, in execution order.
+struct NameRange {
+    NameRule first;
+    NameRule last;
+};
+
+struct Exclusion {
+    /// An operator's name, or a type.
+    NameRule name;
+    bool isType = false;
+    /// Empty for the whole operator.
+    std::vector<std::pair<Direction, std::uint32_t>> ports;
+};
+
+/// What is asked of one model.
+struct ModelChoice {
+    /// Empty for every model.
+    NameRule model;
+    /// With neither names nor ranges, all operators.
+    std::vector<NameRule> names;
+    std::vector<NameRange> ranges;
+    std::vector<Exclusion> exclusions;
+    /// Their outputs are dumped after each chosen operator, in place of its own.
+    std::vector<NameRule> watched;
+};
+
+/// MindSpore chooses devices, whose numbers start again on each host.
+constexpr std::int64_t kDevicesPerHost = 8;
+
+enum class MsprobeLevel : std::uint8_t { Modules, Apis, Both, Kernels, Debug };
+
+struct DumpConfig {
+    ConfigKind kind = ConfigKind::Acl;
+    std::string file;
+    /// All that can be said without a graph.
+    ConfigRemarks remarks;
+
+    DumpMode mode = DumpMode::Tensors;
+    /// No two are for the same model. Empty if no model is dumped.
+    std::vector<ModelChoice> choices;
+    /// Empty sets mean all.
+    NumberSet steps;
+    NumberSet ranks;
+    bool dumpsInputs = true;
+    bool dumpsOutputs = true;
+
+    struct MindSpore {
+        bool onlyMarked = false;
+        bool isSynchronous = false;
+        /// One CANN container for an operator, in place of a file for each tensor.
+        bool writesContainers = false;
+        bool addsStatistics = false;
+        std::optional<std::uint64_t> sampleSize;
+    } mindspore;
+
+    struct Msprobe {
+        MsprobeLevel level = MsprobeLevel::Apis;
+        bool dumpsForward = true;
+        bool dumpsBackward = true;
+        bool omitsCasts = true;
+        /// Calls whose values are saved beside their statistics.
+        std::vector<NameRule> withValues;
+    } msprobe;
+
+    bool dumps(Direction io) const { return io == Direction::Input ? dumpsInputs : dumpsOutputs; }
+    bool waitsForFault() const { return mode == DumpMode::Overflow || mode == DumpMode::Exception; }
+};
+
+} // namespace dumpscope

@@ -1,0 +1,181 @@
+#include "core/config/expected_tensors.h"
+
+#include "core/config/choice.h"
+#include "core/graph/outline.h"
+#include "core/graph/redirection.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace dumpscope {
+namespace {
+
+using namespace config;
+
+/// A tensor of an operator, before the configuration has its say.
+struct Candidate {
+    Direction io;
+    std::uint32_t port;
+    const TensorSpec* spec;
+    bool isInL1 = false;
+    std::string note;
+};
+
+const TensorSpec& specOf(const Graph& graph, Source source) {
+    const std::vector<Port>& outputs = graph[source.node].outputPorts;
+    return graph.specs[source.slot < outputs.size() ? outputs[source.slot].spec : 0];
+}
+
+Candidate describe(const Graph& graph, const Port& port, Direction io, std::uint32_t number) {
+    const Port* held = redirected(graph, port);
+    return {io, number, &graph.specs[held != nullptr ? held->spec : 0], port.isInL1,
+            port.redirection.empty() ? "" : "redirected: holds " + port.redirection};
+}
+
+void addInputs(const NodeRef& ref, bool keepsPorts, std::vector<Candidate>& all) {
+    const GraphNode& node = ref.node();
+    for (std::uint32_t port = 0; port < node.inputs.size(); ++port) {
+        const std::vector<Source> sources =
+            node.inputs[port] ? realSources(*ref.graph, *node.inputs[port]) : std::vector<Source>();
+        const Port own = port < node.inputPorts.size() ? node.inputPorts[port] : Port();
+        // A tuple gives one input for each of its items.
+        for (const Source source : sources) {
+            Candidate input =
+                describe(*ref.graph, own, Direction::Input, keepsPorts ? port : static_cast<std::uint32_t>(all.size()));
+            if (own.redirection.empty() && (own.spec == 0 || sources.size() > 1)) {
+                input.spec = &specOf(*ref.graph, source);
+            }
+            // A constant that is no tensor has no device memory.
+            if (input.spec->shape || (*ref.graph)[source.node].role != NodeRole::Constant || keepsPorts) {
+                all.push_back(std::move(input));
+            }
+        }
+    }
+}
+
+std::vector<Candidate> candidatesOf(const NodeRef& ref, const DumpConfig& config) {
+    std::vector<Candidate> all;
+    addInputs(ref, isCann(config.kind), all);
+    const GraphNode& node = ref.node();
+    const bool skipsSavedMoments = config.mindspore.isSynchronous && node.type == "BatchNorm";
+    for (std::uint32_t port = 0; port < node.outputPorts.size(); ++port) {
+        if (!skipsSavedMoments || (port != 1 && port != 2)) {
+            all.push_back(describe(*ref.graph, node.outputPorts[port], Direction::Output, port));
+        }
+    }
+    return all;
+}
+
+std::vector<Candidate> candidatesOf(const TensorView& first) {
+    std::vector<Candidate> all;
+    for (const TensorView& tensor : first.siblings()) {
+        if (tensor.io() <= Direction::Output) {
+            all.push_back({tensor.io(), tensor.slot(), &tensor.form().spec()});
+        }
+    }
+    return all;
+}
+
+/// A graph lacks dynamic extents, and MindSpore's also the outputs of an operator that has several.
+std::vector<Candidate> candidatesOf(const KnownOperator& op, const DumpConfig& config, const Catalog& catalog) {
+    std::vector<Candidate> dumped = op.dumped ? candidatesOf(catalog[*op.dumped]) : std::vector<Candidate>();
+    if (!op.node) {
+        return dumped;
+    }
+    const GraphNode& node = op.node->node();
+    std::vector<Candidate> all = candidatesOf(*op.node, config);
+    const bool lacksOutputs = node.outputPorts.empty() && !isCann(config.kind);
+    for (const Candidate& seen : dumped) {
+        const std::optional<std::size_t> port = isCann(config.kind) ? portOfSlot(node, seen.io, seen.port) : seen.port;
+        const auto known =
+            std::ranges::find_if(all, [&](const Candidate& c) { return c.io == seen.io && c.port == port; });
+        if (known != all.end() && !(known->spec->shape && elementCount(*known->spec->shape))) {
+            known->spec = seen.spec;
+        } else if (lacksOutputs && seen.io == Direction::Output) {
+            all.push_back(seen);
+        }
+    }
+    if (lacksOutputs && std::ranges::count(all, Direction::Output, &Candidate::io) == 0) {
+        all.push_back({Direction::Output, 0, op.node->graph->specs.data()});
+    }
+    return all;
+}
+
+std::optional<std::uint64_t> bytesOf(const TensorSpec& spec, const DumpConfig& config) {
+    std::optional<std::int64_t> count = spec.shape ? elementCount(*spec.shape) : std::nullopt;
+    if (!count || spec.type == ElementType::Untyped) {
+        return count == 0 ? 0 : spec.size;
+    }
+    if (config.mindspore.sampleSize && *config.mindspore.sampleSize < static_cast<std::uint64_t>(*count)) {
+        count = static_cast<std::int64_t>(*config.mindspore.sampleSize);
+    }
+    if (config.kind != ConfigKind::MindSpore || config.mindspore.writesContainers) {
+        return storedBytes(spec.type, *count);
+    }
+    // NumPy lacks these, so MindSpore widens them.
+    return (spec.type == ElementType::BFloat16 ? sizeof(float) : traits(spec.type).bytes()) * *count;
+}
+
+} // namespace
+
+std::vector<ExpectedTensor> tensorsOf(const DumpConfig& config, const Inventory& inventory, OperatorId id) {
+    const KnownOperator& op = inventory[id];
+    const ModelChoice* choice = choiceFor(config, inventory.modelOf(id));
+    const std::vector<Candidate> candidates = candidatesOf(op, config, inventory.catalog());
+    std::vector<ExpectedTensor> tensors;
+    std::array<std::uint32_t, 3> counts{};
+    const auto addAll = [&](Direction io, bool inL1) {
+        for (const Candidate& tensor : candidates) {
+            if (tensor.io != io || tensor.isInL1 != inL1 || !config.dumps(io) ||
+                (choice != nullptr && isExcluded(*choice, op, std::pair(io, tensor.port)))) {
+                continue;
+            }
+            const Direction list = inL1 ? Direction::Buffer : io;
+            const std::uint32_t slot = isCann(config.kind) ? counts[static_cast<std::size_t>(list)]++ : tensor.port;
+            const std::string moved = inL1 || slot != tensor.port
+                                          ? fmt::format("{} {}{}", directionName(io), tensor.port,
+                                                        inL1 ? ", in L1 memory" : " of the operator")
+                                          : "";
+            tensors.push_back({list, slot, tensor.spec, bytesOf(*tensor.spec, config),
+                               moved + (moved.empty() || tensor.note.empty() ? "" : "; ") + tensor.note});
+        }
+    };
+    addAll(Direction::Input, false);
+    addAll(Direction::Output, false);
+    addAll(Direction::Output, true);
+    addAll(Direction::Input, true);
+    const auto isEmpty = [](const ExpectedTensor& tensor) { return tensor.bytes == 0; };
+    if (!isCann(config.kind) || std::ranges::all_of(tensors, isEmpty)) {
+        std::erase_if(tensors, isEmpty);
+    }
+    return tensors;
+}
+
+std::vector<std::pair<OperatorId, ExpectedTensor>> graphInputsOf(const DumpConfig& config, const Inventory& inventory,
+                                                                 OperatorId id) {
+    std::vector<std::pair<OperatorId, ExpectedTensor>> inputs;
+    const std::optional<NodeRef>& ref = inventory[id].node;
+    if (!ref || !isCann(config.kind) || !config.dumpsOutputs || config.waitsForFault()) {
+        return inputs;
+    }
+    const GraphNode& node = ref->node();
+    for (std::size_t port = 0; port < node.inputs.size(); ++port) {
+        const std::optional<Source>& source = node.inputs[port];
+        if (!source || (*ref->graph)[source->node].role != NodeRole::Input) {
+            continue;
+        }
+        const OperatorId input = inventory.idOf(*ref->graph, source->node);
+        const bool isDescribed = port < node.inputPorts.size() && node.inputPorts[port].spec != 0;
+        const TensorSpec& spec =
+            isDescribed ? ref->graph->specs[node.inputPorts[port].spec] : specOf(*ref->graph, *source);
+        if (std::ranges::count(inputs, input, [](const auto& known) { return known.first; }) == 0 &&
+            bytesOf(spec, config) != 0) {
+            inputs.emplace_back(
+                input, ExpectedTensor{Direction::Output, 0, &spec, bytesOf(spec, config), "as it enters " + node.name});
+        }
+    }
+    return inputs;
+}
+
+} // namespace dumpscope

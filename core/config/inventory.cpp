@@ -1,0 +1,263 @@
+#include "core/config/inventory.h"
+
+#include "core/base/text.h"
+#include "core/config/call_kind.h"
+#include "core/dump/dump_file.h"
+#include "core/dump/node_pattern.h"
+#include "core/flow/flow.h"
+#include "core/formats/cann/model_name.h"
+
+#include <algorithm>
+
+namespace dumpscope {
+namespace {
+
+bool isMindSporeGraph(const GraphFile& file) {
+    return file.path.ends_with(".pb") || file.path.ends_with(".ir") ||
+           std::ranges::any_of(file.graphs.front().nodes, [](const GraphNode& node) {
+               return node.role >= NodeRole::PassThrough && node.role <= NodeRole::Tuple;
+           });
+}
+
+void nameGeModel(KnownModel& model, const Job& job) {
+    const GraphFile& file = model.graphs->file();
+    cann::ModelName name = cann::readModelName(file.path, job);
+    if (!name.text.empty()) {
+        (name.mayBeCut ? model.nameStart : model.names.emplace_back()) = std::move(name.text);
+    }
+    if (const std::string_view fileName = afterLast(file.path, '/'); fileName.ends_with(".om")) {
+        model.names.emplace_back(fileName.substr(0, fileName.size() - 3));
+    }
+    if (model.names.empty() && !file.graphs.front().name.empty()) {
+        model.names.push_back(file.graphs.front().name);
+        model.isNameAssumed = true;
+    }
+}
+
+/// CANN and MindSpore both put the model's name above its number, and that above the step.
+std::string_view modelNameIn(std::string_view folder, std::optional<std::uint32_t> number) {
+    const std::vector<std::string_view> parts = split(folder, '/');
+    for (const std::size_t fromEnd : {2, 1}) {
+        const std::size_t at = parts.size() - fromEnd;
+        if (number && parts.size() > fromEnd && parseNumber<std::uint32_t>(parts[at]) == number &&
+            !isDigits(parts[at - 1])) {
+            return parts[at - 1];
+        }
+    }
+    return {};
+}
+
+FileKind fileKindOf(const TensorView& tensor) {
+    return classify(afterLast(tensor.path(), '/')).kind;
+}
+
+ConfigKind producerOf(const TensorView& tensor) {
+    if (config::callKindOf(tensor.op()) != config::CallKind::NoCall) {
+        return ConfigKind::Msprobe;
+    }
+    const FileKind kind = fileKindOf(tensor);
+    const bool isMindSpore = kind == FileKind::Npy || kind == FileKind::Raw || kind == FileKind::StepStatistics ||
+                             (tensor.op().starts_with("Default/") && tensor.path().find("/rank_") != std::string::npos);
+    return isMindSpore ? ConfigKind::MindSpore : ConfigKind::Acl;
+}
+
+void sortOnce(std::vector<OperatorId>& ids) {
+    std::ranges::sort(ids);
+    ids.erase(std::unique(ids.begin(), ids.end()), ids.end());
+}
+
+} // namespace
+
+bool isNameless(const TensorView& tensor) {
+    return tensor.content() == Content::NotDumped && tensor.opType().empty() && tensor.execution().task;
+}
+
+bool KnownModel::isCalled(std::string_view name) const {
+    return std::ranges::count(names, name) > 0 || (!nameStart.empty() && name.starts_with(nameStart));
+}
+
+class Inventory::Builder {
+public:
+    Builder(Inventory& inventory, const Job& job) : m_all(inventory), m_catalog(inventory.m_catalog), m_job(job) {}
+
+    void addGraphs() {
+        for (std::size_t entry = 0; entry < m_catalog.graphs().entries().size() && !m_job.stopped(); ++entry) {
+            const auto loaded = m_catalog.graphs().load(entry, m_job);
+            if (!loaded) {
+                addProblems({loaded.error()});
+                continue;
+            }
+            const auto known = std::ranges::find(m_all.m_models, *loaded, &KnownModel::graphs);
+            m_modelOfEntry[entry] = static_cast<std::size_t>(known - m_all.m_models.begin());
+            if (known == m_all.m_models.end()) {
+                addGraphFile(*loaded);
+            }
+        }
+    }
+
+    void addPlace(ChunkRange chunks) {
+        KnownPlace known{.place = m_catalog.chunks()[chunks.first]->place,
+                         .hasGraph = std::vector<bool>(m_catalog.graphs().entries().size())};
+        if (std::vector<std::size_t> entries = m_catalog.graphs().entriesFor(known.place); entries != m_entries) {
+            m_entries = std::move(entries);
+            m_found.clear();
+        }
+        for (const std::size_t entry : m_entries) {
+            if (const auto model = m_modelOfEntry.find(entry); model != m_modelOfEntry.end()) {
+                known.hasGraph[model->second] = true;
+            }
+        }
+        for (std::size_t chunk = chunks.first; chunk < chunks.end; ++chunk) {
+            for (const Execution& execution : m_catalog.chunks()[chunk]->executions) {
+                const TensorView first = m_catalog.tensorIn(chunk, execution.firstTensor);
+                if (isNameless(first)) {
+                    continue;
+                }
+                const auto [found, isNew] = m_found.try_emplace({execution.name, execution.graph});
+                found->second = isNew ? addExecution(first) : found->second;
+                (first.content() == Content::Unreadable ? known.unreadable : known.operators).push_back(found->second);
+            }
+            addUnreadable(m_catalog.chunks()[chunk]->problems, known);
+        }
+        sortOnce(known.operators);
+        sortOnce(known.unreadable);
+        if (!known.operators.empty() || !known.unreadable.empty()) {
+            m_all.m_places.push_back(std::move(known));
+        }
+    }
+
+private:
+    void addProblems(const std::vector<Error>& problems) {
+        m_all.m_problems.insert(m_all.m_problems.end(), problems.begin(), problems.end());
+        m_all.m_hasPartialGraphs |= !problems.empty();
+    }
+
+    /// A file whose header is damaged has no execution, but its name still tells the operator.
+    void addUnreadable(const std::vector<Error>& problems, KnownPlace& known) const {
+        for (const Error& problem : problems) {
+            const std::string_view name = classify(afterLast(problem.file, '/')).parts.op.name;
+            if (const std::optional<NodeRef> node = m_catalog.graphs().find(m_entries, {}, name, m_job)) {
+                known.unreadable.push_back(m_all.idOf(*node->graph, node->id));
+            }
+        }
+    }
+
+    OperatorId add(const KnownOperator& op) {
+        const OperatorId id(m_all.m_operators.size());
+        m_all.m_operators.push_back(op);
+        m_all.m_byName.emplace(op.name, id);
+        return id;
+    }
+
+    void addGraphFile(const std::shared_ptr<const IndexedGraphs>& graphs) {
+        const GraphFile& file = graphs->file();
+        KnownModel& model = m_all.m_models.emplace_back(KnownModel{.graphs = graphs});
+        m_all.m_producer = isMindSporeGraph(file) ? ConfigKind::MindSpore : ConfigKind::Acl;
+        if (m_all.m_producer == ConfigKind::Acl) {
+            nameGeModel(model, m_job);
+        }
+        addProblems(file.problems);
+        for (const Graph& graph : file.graphs) {
+            m_all.m_firstOf[&graph] = m_all.size();
+            for (std::size_t i = 0; i < graph.nodes.size(); ++i) {
+                const GraphNode& node = graph.nodes[i];
+                const OperatorId id =
+                    add({node.name, node.type, m_all.m_models.size() - 1, NodeRef{&graph, NodeId(i)}});
+                for (const std::string& original : node.originalNames) {
+                    m_all.m_byName.emplace(original, id);
+                }
+            }
+        }
+    }
+
+    OperatorId addExecution(const TensorView& first) {
+        const std::optional<std::uint32_t> number = first.execution().graph;
+        const std::string_view folderName = modelNameIn(m_catalog.pools().strings[first.file().folder], number);
+        if (const std::optional<NodeRef> node = m_catalog.graphs().find(m_entries, number, first.op(), m_job)) {
+            const OperatorId id = m_all.idOf(*node->graph, node->id);
+            KnownOperator& op = m_all.m_operators[id.index()];
+            op.dumped = op.dumped.value_or(first.id());
+            learnName(m_all.m_models[op.model], folderName);
+            return id;
+        }
+        const auto [model, isNewModel] = m_dumpedModels.try_emplace(folderName, m_all.m_models.size());
+        if (isNewModel) {
+            learnName(m_all.m_models.emplace_back(), folderName);
+        }
+        for (const OperatorId id : m_all.named(first.op())) {
+            if (m_all[id].model == model->second) {
+                return id;
+            }
+        }
+        const bool isSpelled = first.op().find('/') == std::string::npos && fileKindOf(first) != FileKind::Container &&
+                               producerOf(first) != ConfigKind::Msprobe;
+        return add({first.op(), first.opType(), model->second, {}, first.id(), first.scope(), isSpelled});
+    }
+
+    /// A folder shows the name that the dumper went by, though with underscores for some characters.
+    static void learnName(KnownModel& model, std::string_view folderName) {
+        const auto spelled = std::ranges::find(model.names, folderName, cann::fileSpelling);
+        if (spelled == model.names.end() && !folderName.empty()) {
+            model.names.resize(model.isNameAssumed ? 0 : model.names.size());
+            model.names.emplace(model.names.begin(), folderName);
+        }
+        model.isNameAssumed = model.isNameAssumed && folderName.empty();
+    }
+
+    Inventory& m_all;
+    const Catalog& m_catalog;
+    const Job& m_job;
+    std::map<std::size_t, std::size_t> m_modelOfEntry;
+    std::map<std::string_view, std::size_t> m_dumpedModels;
+    /// The graph files of the present place, and what was found with them.
+    std::vector<std::size_t> m_entries;
+    std::map<std::pair<StringId, std::optional<std::uint32_t>>, OperatorId> m_found;
+};
+
+Result<std::shared_ptr<const Inventory>> Inventory::of(Catalog catalog, const Job& job) {
+    auto inventory = std::make_shared<Inventory>();
+    inventory->m_problems = catalog.problems();
+    inventory->m_catalog = std::move(catalog);
+    const Catalog& kept = inventory->m_catalog;
+    Builder builder(*inventory, job);
+    builder.addGraphs();
+    for (const ChunkRange chunks : placesOf(kept)) {
+        if (!job.stopped()) {
+            builder.addPlace(chunks);
+        }
+    }
+    if (job.stopped()) {
+        return cancelled();
+    }
+    if (kept.size() > 0 && inventory->m_producer != ConfigKind::MindSpore) {
+        inventory->m_producer = producerOf(kept[TensorId(0)]);
+    }
+    return inventory;
+}
+
+std::vector<OperatorId> Inventory::named(std::string_view name) const {
+    std::vector<OperatorId> ids;
+    for (auto [entry, end] = m_byName.equal_range(name); entry != end; ++entry) {
+        ids.push_back(entry->second);
+    }
+    sortOnce(ids);
+    return ids;
+}
+
+std::vector<OperatorId> Inventory::matching(std::string_view text) const {
+    // An exact name must not bring in what lies below it, as "conv1" would "conv1/Relu".
+    std::vector<OperatorId> ids = named(trimmed(text));
+    if (!ids.empty()) {
+        return ids;
+    }
+    const NodePattern pattern(text);
+    for (std::size_t i = 0; i < size(); ++i) {
+        const KnownOperator& op = m_operators[i];
+        if (pattern.matchesName(op.name) || (!op.scope.empty() && pattern.matchesScope(op.scope))) {
+            ids.emplace_back(i);
+        }
+    }
+    return ids;
+}
+
+} // namespace dumpscope

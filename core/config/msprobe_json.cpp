@@ -1,0 +1,212 @@
+#include "core/base/text.h"
+#include "core/config/call_kind.h"
+#include "core/config/common_rules.h"
+#include "core/config/dialects.h"
+#include "core/config/json_builder.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace dumpscope::config {
+namespace {
+
+/// In the order of `MsprobeLevel`.
+const Words kLevels{"L0", "L1", "mix", "L2", "debug"};
+
+std::string_view levelName(MsprobeLevel level) {
+    return kLevels.begin()[static_cast<std::size_t>(level)];
+}
+
+NumberSet readNumbers(const Section& top, std::string_view key) {
+    NumberSet numbers;
+    for (const JsonValue& item : top.items(key)) {
+        const std::string text = jsonText(item);
+        const bool fits = item.IsUint64() || (item.IsString() && text.find('-') != std::string::npos);
+        const Result<> added = fits ? addStrictly(text, numbers)
+                                    : fail(fmt::format("\"{}\" is no whole number, and no range in quotes", text));
+        if (!added) {
+            top.refuse(key, added.error().message + "; write it like [0, \"4-6\"]");
+        }
+    }
+    return numbers;
+}
+
+void readDataMode(const Section& task, DumpConfig& config) {
+    const std::vector<std::string> modes = task.words("data_mode", {"all", "forward", "backward", "input", "output"});
+    const auto has = [&](std::string_view mode) { return std::ranges::count(modes, mode) > 0; };
+    if (has("all") && modes.size() > 1) {
+        task.refuse("data_mode", "\"all\" must stand alone");
+    }
+    config.dumpsInputs = has("input") || !has("output");
+    config.dumpsOutputs = has("output") || !has("input");
+    config.msprobe.dumpsForward = has("forward") || !has("backward");
+    config.msprobe.dumpsBackward = has("backward") || !has("forward");
+}
+
+/// A whole name shows by itself whether the other settings let its call through.
+void checkCall(const Section& task, std::string_view key, const std::string& name,
+               const DumpConfig::Msprobe& settings) {
+    const CallKind kind = callKindOf(name);
+    if (kind == CallKind::NoCall || settings.level >= MsprobeLevel::Kernels) {
+        return;
+    }
+    if (settings.level == (kind == CallKind::Api ? MsprobeLevel::Modules : MsprobeLevel::Apis)) {
+        task.say(key == "scope" ? Severity::Refused : Severity::Silent, key,
+                 fmt::format("\"{}\" is {}, which level {} does not record", name,
+                             kind == CallKind::Api ? "an API call" : "a module", levelName(settings.level)));
+    } else if (key != "scope" && !(isBackwardCall(name) ? settings.dumpsBackward : settings.dumpsForward)) {
+        task.warn(key, fmt::format("\"{}\" is in the pass that data_mode leaves out", name));
+    } else if (settings.omitsCasts && isLowRiskCall(name)) {
+        task.warn(key, fmt::format("under PyTorch \"{}\" is left out unless risk_level is \"ALL\"", name));
+    }
+}
+
+std::vector<NameRule> readCalls(const Section& task, std::string_view key, const DumpConfig::Msprobe& settings) {
+    std::vector<NameRule> names = task.names(key, key == "scope" ? NameRule::Match::Exact : NameRule::Match::Part);
+    for (const NameRule& name : names) {
+        checkCall(task, key, name.text, settings);
+    }
+    return names;
+}
+
+ModelChoice readSelection(const Section& task, DumpConfig& config) {
+    DumpConfig::Msprobe& settings = config.msprobe;
+    task.expectOnly({"list", "scope", "data_mode", "summary_mode", "tensor_list"});
+    task.word("summary_mode", {"statistics", "md5", "xor"});
+    readDataMode(task, config);
+    ModelChoice choice{.names = readCalls(task, "list", settings)};
+    if (settings.level == MsprobeLevel::Kernels && choice.names.empty()) {
+        task.note("list", "is empty, which PyTorch refuses at level L2");
+    } else if (settings.level == MsprobeLevel::Kernels) {
+        takeRegexes(task, "list", choice.names);
+    }
+    const std::vector<NameRule> scope = readCalls(task, "scope", settings);
+    if (scope.size() == 2) {
+        choice.ranges.push_back({scope[0], scope[1]});
+    } else if (!scope.empty()) {
+        task.refuse("scope",
+                    fmt::format("must hold exactly two names, the first call and the last, not {}", scope.size()));
+    }
+    for (const NameRule& end : scope) {
+        if (callKindOf(end.text) == CallKind::NoCall) {
+            task.refuse("scope", fmt::format("\"{}\" is no full name, such as Tensor.add.0.forward", end.text));
+        }
+    }
+    settings.withValues = readCalls(task, "tensor_list", settings);
+    if (!settings.withValues.empty() && config.mode != DumpMode::Statistics) {
+        task.warn("tensor_list", "has an effect only in the task statistics");
+    }
+    return choice;
+}
+
+/// A file may hold the settings of several tasks. It is a slip only if the one that runs has no selection of its own.
+void checkOtherTasks(const Section& top, std::string_view task, const ModelChoice& choice) {
+    for (const std::string_view other : {"statistics", "tensor"}) {
+        const JsonValue* settings = other == task ? nullptr : top.find(other);
+        const auto selects = [&](std::string_view key) { return !jsonItems(jsonMember(*settings, key)).empty(); };
+        if (settings != nullptr && choice.names.empty() && choice.ranges.empty() &&
+            (selects("list") || selects("scope"))) {
+            top.warn(other, fmt::format("its selection has no effect, as the task is {}: everything is dumped", task));
+        }
+    }
+    for (const std::string_view key : {"list", "scope", "data_mode", "summary_mode", "tensor_list"}) {
+        if (top.has(key)) {
+            top.warn(key, fmt::format("has no effect here: it belongs inside the object \"{}\"", task));
+        }
+    }
+}
+
+MsprobeLevel levelFor(const std::vector<std::string>& names) {
+    const auto any = [&](auto test) { return std::ranges::any_of(names, test); };
+    const auto all = [&](CallKind kind) {
+        return !names.empty() && !any([&](const std::string& name) { return callKindOf(name) != kind; });
+    };
+    if (any([](const std::string& name) { return name.find('/') != std::string::npos || regexIn(name); })) {
+        return MsprobeLevel::Kernels;
+    }
+    return all(CallKind::Module) ? MsprobeLevel::Modules : all(CallKind::Api) ? MsprobeLevel::Apis : MsprobeLevel::Both;
+}
+
+void addNumbers(JsonBuilder& json, std::string_view key, const NumberSet& numbers) {
+    const std::string text = numbers.text();
+    json.addArray(key, [&] {
+        for (const std::string_view item : split(text, '|')) {
+            if (const auto number = parseNumber<std::int64_t>(item)) {
+                json.put(*number);
+            } else if (!item.empty()) {
+                json.put(item);
+            }
+        }
+    });
+}
+
+} // namespace
+
+void readMsprobeJson(const Section& top, DumpConfig& config) {
+    top.expectOnly({"task", "level", "dump_path", "rank", "step", "risk_level", "async_dump", "extra_info", "precision",
+                    "statistics", "tensor", "structure", "overflow_check", "nan_check", "list", "scope", "data_mode",
+                    "summary_mode", "tensor_list"});
+    top.require({"dump_path"});
+    if (top.text("dump_path") == "") {
+        top.refuse("dump_path", "must not be empty");
+    }
+    top.flag("async_dump");
+    top.flag("extra_info");
+    top.word("precision", {"low", "high"});
+    config.steps = readNumbers(top, "step");
+    config.ranks = readNumbers(top, "rank");
+    const std::string task =
+        top.word("task", {"statistics", "tensor", "structure", "overflow_check", "nan_check"}).value_or("statistics");
+    config.mode = task == "tensor"           ? DumpMode::Tensors
+                  : task == "overflow_check" ? DumpMode::Overflow
+                                             : DumpMode::Statistics;
+    if (config.mode == DumpMode::Overflow) {
+        top.note("task", "the newest releases document overflow_check only for MindSpore's kernels at level L2");
+    }
+    DumpConfig::Msprobe& settings = config.msprobe;
+    settings.level = static_cast<MsprobeLevel>(std::ranges::find(kLevels, top.word("level", kLevels).value_or("L1")) -
+                                               kLevels.begin());
+    settings.omitsCasts = top.word("risk_level", {"ALL", "CORE", "FOCUS"}) != "ALL" &&
+                          (settings.level == MsprobeLevel::Apis || settings.level == MsprobeLevel::Both);
+    if (settings.omitsCasts) {
+        top.note("risk_level", "is not \"ALL\", so PyTorch's casts, reshapes, cat, split and full are left out, and an "
+                               "overflowing cast has no recorded producer");
+    }
+    config.choices.push_back(readSelection(top.section(task), config));
+    checkOtherTasks(top, task, config.choices.front());
+}
+
+Result<Written> writeMsprobeJson(const Order& order) {
+    if (order.mode == DumpMode::Exception) {
+        return fail("msprobe has no exception mode; write acl.json for it, or set ASCEND_DUMP_SCENE=aic_err_norm_dump");
+    }
+    const std::vector<std::string> names = order.operators();
+    const MsprobeLevel level = order.isOfKernels ? MsprobeLevel::Kernels : levelFor(names);
+    const std::string_view task = order.mode == DumpMode::Tensors      ? "tensor"
+                                  : order.mode == DumpMode::Statistics ? "statistics"
+                                                                       : "overflow_check";
+    JsonBuilder json;
+    json.add("task", task);
+    json.add("dump_path", order.dumpPath);
+    addNumbers(json, "rank", order.ranks);
+    addNumbers(json, "step", order.steps);
+    json.add("level", levelName(level));
+    if (level == MsprobeLevel::Apis || level == MsprobeLevel::Both) {
+        json.add("risk_level", "ALL");
+    }
+    json.addObject(task, [&] {
+        if (order.mode != DumpMode::Overflow) {
+            json.add("list", names);
+            json.add("data_mode", Words{order.ioName()});
+        }
+    });
+    Written written{json.finish(),
+                    {"Give the file's path to PrecisionDebugger(config_path=...), and call its start, stop and step."}};
+    if (level == MsprobeLevel::Kernels) {
+        written.advice.emplace_back("This is for the kernels of a MindSpore static graph.");
+    }
+    return written;
+}
+
+} // namespace dumpscope::config

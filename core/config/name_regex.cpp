@@ -1,0 +1,23 @@
+#include "core/config/name_regex.h"
+
+#include <regex>
+
+namespace dumpscope::config {
+
+Result<NameTest> compileNameRegex(std::string_view pattern) {
+    // The library's compiler recurses once for each element.
+    constexpr std::size_t kLongestPattern = 4000;
+    if (pattern.size() > kLongestPattern) {
+        return fail("is too long for a regular expression");
+    }
+    try {
+        // Without backtracking, which takes exponential time for a pattern like (.*)*x and cannot be stopped.
+        const std::regex regex(pattern.begin(), pattern.end(),
+                               std::regex::ECMAScript | std::regex::nosubs | std::regex_constants::__polynomial);
+        return NameTest([regex](std::string_view name) { return std::regex_match(name.begin(), name.end(), regex); });
+    } catch (const std::regex_error& error) {
+        return fail(std::string("is no usable regular expression: ") + error.what());
+    }
+}
+
+} // namespace dumpscope::config
