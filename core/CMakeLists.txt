@@ -20,8 +20,9 @@ dumpscope_library(explore PUBLIC dumpscope_flow)
 dumpscope_library(diagnose PUBLIC dumpscope_explore)
 dumpscope_library(watch PUBLIC dumpscope_diagnose PRIVATE PkgConfig::toml)
 dumpscope_library(compare PUBLIC dumpscope_diagnose)
+dumpscope_library(config PUBLIC dumpscope_diagnose)
 dumpscope_library(bundle PUBLIC dumpscope_diagnose PRIVATE dumpscope_proto)
-dumpscope_library(report PUBLIC dumpscope_watch dumpscope_compare dumpscope_bundle)
+dumpscope_library(report PUBLIC dumpscope_watch dumpscope_compare dumpscope_config dumpscope_bundle)
 dumpscope_library(demo PUBLIC dumpscope_dump)
 
 # The kernels read one buffer both as floats and as their bits.

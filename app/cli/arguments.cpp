@@ -1,6 +1,7 @@
 #include "app/cli/arguments.h"
 
 #include "app/cli/commands.h"
+#include "app/cli/config_command.h"
 #include "core/base/text.h"
 #include "core/watch/follow.h"
 
@@ -62,6 +63,8 @@ public:
         addBundle(*addReading("bundle", "Write a portable .dscope file, or say what one holds", runBundle,
                               "dumpscope-cli bundle DUMP --output run.dscope\n         mpirun dumpscope-cli bundle "
                               "DUMP --shard auto --output bundles"));
+        addConfigCommands(m_app, m_arguments,
+                          [this](CLI::App& parent, const auto&... rest) { return addReading(rest..., &parent); });
         CLI::App* demo =
             add("demo", "Write a small synthetic run with an overflow in it", runDemo, "dumpscope-cli demo demo-run");
         demo->add_option("DIR", m_arguments.output, "A new or empty folder")->required();
@@ -77,7 +80,9 @@ public:
             }
             return m_app.exit(error) == 0 ? ExitCode::Done : ExitCode::CouldNotRun;
         }
-        if (m_format || (m_arguments.command != runExport && m_arguments.command != runBundle)) {
+        // The output of these is not the report.
+        if (m_format ||
+            std::ranges::count(std::array{runExport, runBundle, runConfigWrite}, m_arguments.command) == 0) {
             m_arguments.format =
                 m_format.value_or(parseReportFormat(afterLast(m_arguments.output, '.')).value_or(ReportFormat::Table));
         }
@@ -85,9 +90,9 @@ public:
     }
 
 private:
-    CLI::App* add(const std::string& name, const std::string& description, Command command,
-                  const std::string& example) {
-        CLI::App* app = m_app.add_subcommand(name, description);
+    CLI::App* add(const std::string& name, const std::string& description, Command command, const std::string& example,
+                  CLI::App* parent = nullptr) {
+        CLI::App* app = (parent != nullptr ? *parent : m_app).add_subcommand(name, description);
         app->footer("Example: " + example);
         return app->callback([this, command] { m_arguments.command = command; });
     }
@@ -107,8 +112,8 @@ private:
     }
 
     CLI::App* addReading(const std::string& name, const std::string& description, Command command,
-                         const std::string& example) {
-        CLI::App& app = *add(name, description, command, example);
+                         const std::string& example, CLI::App* parent = nullptr) {
+        CLI::App& app = *add(name, description, command, example, parent);
         TensorFilter& filter = m_arguments.filter;
         const auto parseFormat = [](const std::string& text) {
             const auto format = parseReportFormat(text);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "app/cli/config_arguments.h"
 #include "core/bundle/bundle_writer.h"
 #include "core/compare/metrics.h"
 #include "core/dump/dump_reader.h"
@@ -54,6 +55,7 @@ struct Arguments {
 
     CompareArguments compare;
     BundleArguments bundle;
+    ConfigArguments config;
 };
 
 /// Where the command line asks for help or is wrong, this prints that, and gives the code to exit with.

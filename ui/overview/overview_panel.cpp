@@ -1,6 +1,7 @@
 #include "ui/overview/overview_panel.h"
 
 #include "core/report/diagnosis_report.h"
+#include "ui/config/config_dialog.h"
 #include "ui/overview/profile_strips.h"
 #include "ui/shell/reports.h"
 #include "ui/widgets/link_list.h"
@@ -26,7 +27,8 @@ OverviewPanel::OverviewPanel(Session& session)
     : m_session(session), m_headline(new WrappedText("title")), m_explanation(new WrappedText),
       m_details(new WrappedText), m_coverage(new WrappedText("dim")),
       m_showElement(new QPushButton(tr("Show the element"))), m_showSpread(new QPushButton(tr("Show on the graph"))),
-      m_export(new QPushButton(tr("Export the verdict…"))), m_strips(new ProfileStrips) {
+      m_export(new QPushButton(tr("Export the verdict…"))), m_nextDump(new QPushButton(tr("Plan the next dump…"))),
+      m_strips(new ProfileStrips) {
     setFrameShape(QFrame::NoFrame);
     setWidgetResizable(true);
     setWidget(new QWidget);
@@ -37,7 +39,7 @@ OverviewPanel::OverviewPanel(Session& session)
     m_coverage->setAccessibleName(tr("What was checked"));
     m_showElement->setProperty("role", "primary");
     auto* buttons = new QHBoxLayout;
-    for (QPushButton* button : {m_showElement, m_showSpread, m_export}) {
+    for (QPushButton* button : {m_showElement, m_showSpread, m_nextDump, m_export}) {
         buttons->addWidget(button);
     }
     buttons->addStretch();
@@ -74,6 +76,9 @@ OverviewPanel::OverviewPanel(Session& session)
         revealShown();
         Q_EMIT m_session.viewRequested("graph");
         Q_EMIT m_session.hitRevealed();
+    });
+    connect(m_nextDump, &QPushButton::clicked, this, [this] {
+        openConfigDialog(this, m_session, requestFor(*m_verdict.diagnosis, m_shown).value_or(ConfigRequest()));
     });
     connect(m_export, &QPushButton::clicked, this, &OverviewPanel::exportReport);
     connect(m_strips, &ProfileStrips::tensorChosen, &session, &Session::reveal);
@@ -165,6 +170,7 @@ void OverviewPanel::showCard() {
     m_showElement->setText(finding != nullptr && finding->index ? tr("Show the element") : tr("Show the tensor"));
     m_showElement->setVisible(hasTensor);
     m_showSpread->setVisible(hasTensor);
+    m_nextDump->setVisible(diagnosis.foundAnything());
     m_export->setEnabled(!m_session.isLoading());
 }
 

@@ -49,6 +49,7 @@ private:
     QPushButton* m_showElement;
     QPushButton* m_showSpread;
     QPushButton* m_export;
+    QPushButton* m_nextDump;
     ProfileStrips* m_strips;
     Section m_findings{};
     Section m_tightest{};

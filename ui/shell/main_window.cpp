@@ -2,6 +2,7 @@
 
 #include "ui/bundle/bundle_dialog.h"
 #include "ui/compare/compare_panel.h"
+#include "ui/config/config_dialog.h"
 #include "ui/graph/graph_panel.h"
 #include "ui/operator/operator_panel.h"
 #include "ui/overview/overview_panel.h"
@@ -206,6 +207,7 @@ QList<QAction*> MainWindow::buildFileMenu() {
             [=, this] { bundle->setEnabled(m_session.state() == Session::State::Ready); });
     bundle->setEnabled(false);
     menu->addActions({m_tensors->exportAction(), m_hits->exportAction()});
+    menu->addAction(configDialogAction(this, m_session));
     menu->addSeparator();
     QAction* closeDump = menu->addAction(tr("&Close"), QKeySequence("Ctrl+W"), &m_session, &Session::close);
     menu->addAction(tr("&Quit"), QKeySequence("Ctrl+Q"), this, &QWidget::close);
