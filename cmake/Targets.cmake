@@ -10,7 +10,9 @@ target_compile_options(dumpscope_options INTERFACE
     -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion -Wno-missing-field-initializers
     -fno-semantic-interposition
     # GCC 12 raises these falsely inside std::string and std::optional.
-    $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict -Wno-maybe-uninitialized>)
+    $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict -Wno-maybe-uninitialized>
+    # Debian's RapidJSON has an error in a template that is never used, and GCC 12's library uses what it deprecates.
+    $<$<CXX_COMPILER_ID:Clang>:-fdelayed-template-parsing -Wno-delayed-template-parsing-in-cxx20 -Wno-deprecated-declarations>)
 
 # Sets `result` to the sources in `folder` and below it.
 function(dumpscope_sources result folder)

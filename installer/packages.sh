@@ -8,7 +8,8 @@ declare -A groups=(
              rapidjson-dev"
     [window]="qt6-base-dev qt6-svg-dev qt6-qpa-plugins libgl-dev libqcustomplot-dev bootstrap-icons fonts-inter
               fonts-dejavu-core graphviz"
-    [test]="libgtest-dev libgmock-dev librapidcheck-dev"
+    [test]="libgtest-dev libgmock-dev librapidcheck-dev openmpi-bin"
+    [asan]="clang-19 libclang-rt-19-dev"
     [bench]="python3-numpy"
     [lint]="git clang-format-19 clang-tidy-19 mypy python3-numpy shellcheck"
 )

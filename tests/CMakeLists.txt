@@ -2,7 +2,7 @@ find_package(GTest REQUIRED)
 find_package(rapidcheck REQUIRED)
 include(GoogleTest)
 
-dumpscope_library(support PUBLIC dumpscope_report dumpscope_demo GTest::gmock)
+dumpscope_library(support PUBLIC dumpscope_report dumpscope_demo GTest::gmock PRIVATE dumpscope_proto)
 
 # Test code is not worth optimising: it would take longer to compile than it takes to run.
 function(dumpscope_tests folder)
@@ -15,6 +15,7 @@ function(dumpscope_tests folder)
 endfunction()
 
 dumpscope_tests(core dumpscope_proto GTest::gtest_main rapidcheck)
+target_compile_definitions(core_tests PRIVATE DUMPSCOPE_TEST_DATA="${CMAKE_CURRENT_SOURCE_DIR}/data")
 dumpscope_tests(cli GTest::gtest_main)
 add_dependencies(cli_tests dumpscope-cli)
 target_compile_definitions(cli_tests PRIVATE DUMPSCOPE_CLI="$<TARGET_FILE:dumpscope-cli>")
@@ -38,4 +39,10 @@ if(DUMPSCOPE_WINDOW)
     dumpscope_sources(sources bench/window)
     add_executable(dumpscope-window-bench ${sources})
     target_link_libraries(dumpscope-window-bench PRIVATE dumpscope_bench dumpscope_ui Qt6::Test)
+endif()
+
+if(DUMPSCOPE_FUZZER)
+    add_executable(dumpscope-fuzz fuzz/main.cpp)
+    target_link_libraries(dumpscope-fuzz PRIVATE dumpscope_support)
+    target_link_options(dumpscope-fuzz PRIVATE -fsanitize=fuzzer)
 endif()

@@ -1,6 +1,7 @@
 #include "core/bundle/side_codec.h"
 
 #include "core/dump/spec_codec.h"
+#include "core/formats/cann/model_name.h"
 
 #include <algorithm>
 
@@ -128,6 +129,9 @@ std::string encodeGraphs(const GraphFile& file, const Privacy& privacy) {
     for (const Error& problem : file.problems) {
         message.add_problems(privacy.messageText(problem.message));
     }
+    const ModelName name = cann::readModelName(file, {});
+    message.set_model_name(privacy.fileText(name.text));
+    message.set_model_name_may_be_cut(name.mayBeCut);
     return message.SerializeAsString();
 }
 
@@ -149,6 +153,7 @@ std::optional<GraphFile> decodeGraphs(const std::string& bytes, const std::strin
     for (const std::string& problem : message.problems()) {
         file.problems.push_back({path, problem});
     }
+    file.modelName = {message.model_name(), message.model_name_may_be_cut()};
     return file;
 }
 

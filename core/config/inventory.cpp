@@ -21,7 +21,7 @@ bool isMindSporeGraph(const GraphFile& file) {
 
 void nameGeModel(KnownModel& model, const Job& job) {
     const GraphFile& file = model.graphs->file();
-    cann::ModelName name = cann::readModelName(file.path, job);
+    ModelName name = cann::readModelName(file, job);
     if (!name.text.empty()) {
         (name.mayBeCut ? model.nameStart : model.names.emplace_back()) = std::move(name.text);
     }

@@ -85,12 +85,20 @@ struct Graph {
     const GraphNode& operator[](NodeId id) const { return nodes[id.index()]; }
 };
 
+struct ModelName {
+    std::string text;
+    /// An offline model's header keeps only the start of a long name.
+    bool mayBeCut = false;
+};
+
 struct GraphFile {
     std::string path;
     /// The root graph first, then its subgraphs.
     std::vector<Graph> graphs;
     /// Why the graphs are partial or doubtful: a cut-off file, dangling edges, duplicate names, cycles.
     std::vector<Error> problems;
+    /// Set where the file is not at hand; otherwise it is read when it is needed.
+    std::optional<ModelName> modelName;
 };
 
 } // namespace dumpscope

@@ -1,7 +1,5 @@
-#include "core/base/process.h"
 #include "core/base/text.h"
-#include "core/formats/json.h"
-#include "tests/support/run_writer.h"
+#include "tests/cli/cli_fixture.h"
 
 #include <gmock/gmock.h>
 
@@ -16,13 +14,8 @@ namespace {
 using testing::HasSubstr;
 using testing::Not;
 
-class Cli : public testing::Test {
+class Cli : public CliFixture {
 protected:
-    ProcessOutcome run(std::vector<std::string> arguments) const {
-        arguments.insert(arguments.begin(), DUMPSCOPE_CLI);
-        return must(runProcess({arguments, {"XDG_CACHE_HOME=" + (own / "cache")}, ""}, {}));
-    }
-
     ProcessOutcome check(std::string_view rules, const std::vector<std::string>& more = {}) const {
         std::vector<std::string> arguments{"check", dump.path(), "--watch", own.write("rules.toml", rules)};
         arguments.insert(arguments.end(), more.begin(), more.end());
@@ -37,7 +30,6 @@ protected:
 
     static constexpr std::string_view kNanRule = "[[watchpoint]]\nname = 'bad'\ncondition = 'has_nan'\n";
     TempFolder dump;
-    TempFolder own;
 
 private:
     int m_task = 0;

@@ -1,5 +1,4 @@
-#include "core/base/process.h"
-#include "core/formats/json.h"
+#include "tests/cli/cli_fixture.h"
 #include "tests/support/chain_run.h"
 
 #include <gmock/gmock.h>
@@ -11,13 +10,13 @@ namespace {
 
 using testing::HasSubstr;
 
-class ConfigCli : public testing::Test {
+class ConfigCli : public CliFixture {
 protected:
-    ConfigCli() { writeChainRun(run); }
+    ConfigCli() { writeChainRun(chain); }
 
     ProcessOutcome config(std::vector<std::string> arguments) const {
-        arguments.insert(arguments.begin(), {DUMPSCOPE_CLI, "config"});
-        return must(runProcess({arguments, {"XDG_CACHE_HOME=" + (own / "cache")}, ""}, {}));
+        arguments.insert(arguments.begin(), "config");
+        return run(arguments);
     }
 
     std::string acl(std::string_view entry) const {
@@ -35,9 +34,8 @@ protected:
         return jsonText(*value);
     }
 
-    RunWriter run;
-    const std::string dump = run.folder.path();
-    TempFolder own;
+    RunWriter chain;
+    const std::string dump = chain.folder.path();
 };
 
 TEST_F(ConfigCli, WritesForTheFirstFindingWhatThenPassesTheCheck) {
@@ -68,11 +66,11 @@ TEST_F(ConfigCli, CheckExitsByWhatItFoundAndWhatItCouldNotCheck) {
     const ProcessOutcome alone = config({"check", file, "--format", "json"});
     EXPECT_EQ(alone.status, 0);
     EXPECT_EQ(field(alone.output, {"names_checked"}), "false");
-    const ProcessOutcome wrong = config({"check", file, "--graph", run.folder / kGeGraphName, "--format", "json"});
+    const ProcessOutcome wrong = config({"check", file, "--graph", chain.folder / kGeGraphName, "--format", "json"});
     EXPECT_EQ(wrong.status, 1);
     EXPECT_EQ(field(wrong.output, {"findings", "key"}), "dump.dump_list[0].layer");
     EXPECT_EQ(field(wrong.output, {"problems"}), "[]");
-    std::filesystem::remove(run.folder / kGeGraphName);
+    std::filesystem::remove(chain.folder / kGeGraphName);
     EXPECT_EQ(config({"check", file, dump}).status, 3);
 }
 

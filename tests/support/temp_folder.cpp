@@ -1,6 +1,7 @@
 #include "tests/support/temp_folder.h"
 
 #include "core/base/file.h"
+#include "core/base/hash.h"
 #include "core/base/output.h"
 
 #include <cstdlib>
@@ -22,6 +23,10 @@ TempFolder::~TempFolder() {
 }
 
 std::string TempFolder::write(std::string_view relative, std::string_view content) const {
+    // The fuzzer starts from the files that the tests make.
+    if (const char* seeds = std::getenv("DUMPSCOPE_SEEDS"); seeds != nullptr && content.size() < 16 * kKiB) {
+        must(writeFile(joinPath(seeds, std::to_string(checksumOf(content))), content));
+    }
     std::string file = *this / relative;
     fs::create_directories(fs::path(file).parent_path());
     must(writeFile(file, content));

@@ -5,10 +5,13 @@
 
 namespace dumpscope::cann {
 
-ModelName readModelName(const std::string& path, const Job& job) {
+ModelName readModelName(const GraphFile& graphs, const Job& job) {
+    if (graphs.modelName) {
+        return *graphs.modelName;
+    }
     constexpr std::size_t kNameAt = 84;
     constexpr std::size_t kLongestName = 31;
-    const Result<File> file = File::open(path);
+    const Result<File> file = File::open(graphs.path);
     if (!file) {
         return {};
     }

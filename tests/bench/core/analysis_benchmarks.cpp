@@ -1,9 +1,12 @@
+#include "core/compare/pairing.h"
 #include "core/watch/check.h"
 #include "core/watch/watch_file.h"
 #include "tests/bench/core/benchmarks.h"
 #include "tests/bench/support/datasets.h"
 
 #include <fmt/core.h>
+
+#include <filesystem>
 
 namespace dumpscope::bench {
 namespace {
@@ -69,6 +72,35 @@ void watchpoints(const TempFolder& data) {
     report("  time to a tenth of the files", times[1] / times[0], "x", AtMost, 12);
 }
 
+void comparison(const TempFolder& data) {
+    const auto time = [&](std::string_view what, double target) {
+        const double gigabytes = gigabytesIn(data / "runs");
+        const std::vector<double> times =
+            bestTimes({command({"compare", data / "runs/a", data / "runs/b"}), plainRead(data / "runs")});
+        report(fmt::format("compare {}, to plain read", what), 100 * times[1] / times[0], "%", AtLeast, target,
+               fmt::format("{:.1f} GB/s", gigabytes / times[0]));
+        std::filesystem::remove_all(data / "runs");
+    };
+    const auto write = [&](const char* side, ElementType type, const char* format, const Shape& shape, unsigned seed) {
+        writeContainers(data / "runs/" + side, type, format, shape, 64, seed);
+    };
+    using enum ElementType;
+    for (const auto& [ours, theirs] : {std::pair(Float16, Float16), {Float32, Float32}, {Float16, Float32}}) {
+        write("a", ours, "ND", {2048, 2048}, 1);
+        write("b", theirs, "ND", {2048, 2048}, 2);
+        time(fmt::format("{} with {}", traits(ours).name, traits(theirs).name), 40);
+    }
+    for (const auto& [format, shape] : {std::pair("FRACTAL_NZ", Shape{2040, 2040}), {"NC1HWC0", {8, 120, 64, 64}}}) {
+        write("a", Float16, format, shape, 1);
+        write("b", Float32, "ND", shape, 2);
+        time(fmt::format("float16 {} with plain float32", format), 20);
+    }
+    const Side ours{syntheticCatalog(1, 1, 200'000)};
+    const Side theirs{syntheticCatalog(1, 1, 199'000)};
+    report("pair 200,000 operators", 1000 * bestTimes({[&] { must(pairTensors(ours, theirs, {}, {}, {})); }}, 3)[0],
+           " ms", AtMost, 1000);
+}
+
 /// In this process, as the window does it.
 void millionSummaries(const TempFolder& /*data*/) {
     const Catalog catalog = syntheticCatalog(64, 2, 2605);
@@ -92,7 +124,7 @@ void millionSummaries(const TempFolder& /*data*/) {
 } // namespace
 
 std::vector<Benchmark> analysisBenchmarks() {
-    return {{"watch", watchpoints}, {"million", millionSummaries}};
+    return {{"watch", watchpoints}, {"compare", comparison}, {"million", millionSummaries}};
 }
 
 } // namespace dumpscope::bench

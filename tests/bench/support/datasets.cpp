@@ -29,9 +29,9 @@ std::uint64_t nearestCode(ElementType type, float value) {
 }
 
 /// Windows into this give tensors that differ.
-std::string randomElements(ElementType type, std::size_t bytes) {
+std::string randomElements(ElementType type, std::size_t bytes, unsigned seed = 1) {
     constexpr std::size_t kDistinct = 20011;
-    std::mt19937 random(1);
+    std::mt19937 random(seed);
     std::normal_distribution<float> normal;
     std::vector<std::uint64_t> codes;
     for (std::size_t i = 0; i < kDistinct; ++i) {
@@ -88,7 +88,7 @@ void writeSmallNpy(const std::string& folder, int count, int perStep) {
 }
 
 void writeContainers(const std::string& folder, ElementType type, const std::string& format, const Shape& shape,
-                     int count) {
+                     int count, unsigned seed) {
     TensorSpec spec{.type = type, .format = format, .shape = shape, .logicalShape = shape};
     if (const std::optional<DeviceFormat> device = parseDeviceFormat(format)) {
         spec.shape =
@@ -96,7 +96,7 @@ void writeContainers(const std::string& folder, ElementType type, const std::str
         spec.logicalFormat = "NCHW";
     }
     spec.size = storedBytes(type, *elementCount(*spec.shape));
-    const std::string elements = randomElements(type, *spec.size);
+    const std::string elements = randomElements(type, *spec.size, seed);
     parallelFor(static_cast<std::size_t>(count), [&](std::size_t i) {
         constexpr std::size_t kPerStep = 5000;
         const std::string name = operatorName(i % kPerStep);

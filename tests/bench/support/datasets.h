@@ -10,7 +10,7 @@ void writeNpySteps(const std::string& folder, ElementType type, int steps);
 
 /// `count` CANN containers of one output each. A device layout is worked out from `format` and the logical shape.
 void writeContainers(const std::string& folder, ElementType type, const std::string& format, const Shape& shape,
-                     int count);
+                     int count, unsigned seed = 1);
 
 /// MindSpore .npy files of 2 KB, in steps of `perStep`.
 void writeSmallNpy(const std::string& folder, int count, int perStep);

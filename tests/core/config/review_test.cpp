@@ -135,7 +135,7 @@ TEST_F(ConfigReviews, AModelIsKnownByItsOwnNameAndNotItsGraphs) {
     EXPECT_THAT(remarksOn(acl(R"("model_name": "resnet")")), IsEmpty());
     EXPECT_THAT(remarksOn(acl(R"("model_name": "merged")")), ElementsAre(HasSubstr("no model is called")));
     const std::string header = "IMOD" + std::string(80, '\0') + "lenet" + std::string(167, '\0');
-    EXPECT_EQ(cann::readModelName(run.folder.write("m.om", header), {}).text, "lenet");
+    EXPECT_EQ(cann::readModelName({run.folder.write("m.om", header)}, {}).text, "lenet");
 }
 
 TEST_F(ConfigReviews, ListsWhatEachSettingWrites) {

@@ -1,0 +1,34 @@
+#include "tests/cli/cli_fixture.h"
+
+namespace dumpscope::test {
+namespace {
+
+using testing::HasSubstr;
+
+using CompareCli = CliFixture;
+
+TEST_F(CompareCli, NamesTheFirstDivergenceInEveryFormat) {
+    RunWriter ours;
+    RunWriter theirs;
+    ours.add("<b>/Mul-op1", {in({1, 2}), out({3, 8})});
+    ours.add("Cast-op2", {out({3, 8})});
+    theirs.add("<b>/Mul-op1", {in({1, 2}), out({3, 4})});
+    const auto compare = [&](const std::string& format, const std::string& tolerance = "1%") {
+        return run({"compare", ours.folder.path(), theirs.folder.path(), "--format", format, "--tolerance", tolerance});
+    };
+    const ProcessOutcome outcome = compare("json");
+    const rapidjson::Document json = must(parseJson(outcome.output));
+    EXPECT_EQ(outcome.status, 1);
+    EXPECT_EQ(stringMember(jsonMember(json, "first_divergence"), "op"), "<b>/Mul-op1");
+    EXPECT_EQ(jsonText(jsonMember(jsonItems(jsonMember(json, "pairs"))[1], "relative_l2")), "0.8");
+    EXPECT_EQ(stringMember(jsonItems(jsonMember(json, "unmatched"))[0], "op"), "Cast-op2");
+    EXPECT_THAT(compare("csv").output, HasSubstr("only_in_run"));
+    EXPECT_THAT(compare("html").output, testing::AllOf(HasSubstr("&lt;b&gt;/Mul-op1"), HasSubstr("<svg")));
+    EXPECT_THAT(compare("table").output, HasSubstr("The runs part at Mul-op1"));
+    EXPECT_EQ(compare("table", "90%").status, 3);
+    EXPECT_EQ(compare("table", "much").status, 2);
+    EXPECT_EQ(run({"compare", ours.folder.path(), ours.folder.path()}).status, 0);
+}
+
+} // namespace
+} // namespace dumpscope::test
