@@ -78,6 +78,12 @@ Result<> Output::writeAt(std::uint64_t offset, Bytes bytes) const {
     return {};
 }
 
+void Output::flushToDisk() {
+    if (m_outcome && !m_temporary.empty() && ::fsync(m_descriptor.number()) != 0) {
+        m_outcome = systemError(m_path, kCannotWrite);
+    }
+}
+
 Result<> Output::commit() {
     if (failed()) {
         return m_outcome;

@@ -24,6 +24,7 @@ public:
     void write(std::string_view text);
     /// For a file only. Any number of threads may call this at once.
     Result<> writeAt(std::uint64_t offset, Bytes bytes) const;
+    void flushToDisk();
     bool failed() const { return !m_outcome; }
     Result<> commit();
 

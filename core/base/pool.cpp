@@ -19,6 +19,8 @@ public:
     Loop(std::size_t count, const std::function<void(std::size_t)>& work) : m_count(count), m_work(work) {}
 
     void run(std::size_t threads) {
+        // TBB orders these hand-overs too, but out of a thread sanitizer's sight.
+        m_next = 0;
         for (std::size_t helper = 1; helper < threads; ++helper) {
             queueHelper();
         }
@@ -26,6 +28,7 @@ public:
             while (step()) {
             }
         });
+        (void)m_steps.load();
     }
 
 private:
@@ -34,7 +37,9 @@ private:
         if (index < m_count) {
             m_work(index);
         }
-        return index + 1 < m_count;
+        const bool hasMore = index + 1 < m_count;
+        ++m_steps;
+        return hasMore;
     }
 
     void queueHelper() {
@@ -48,6 +53,7 @@ private:
     std::size_t m_count;
     const std::function<void(std::size_t)>& m_work;
     std::atomic<std::size_t> m_next = 0;
+    std::atomic<std::size_t> m_steps = 0;
     tbb::task_group m_helpers;
 };
 

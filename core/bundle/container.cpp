@@ -64,21 +64,23 @@ Result<> ContainerWriter::finish(const pb::Manifest& manifest) {
         write(bytesOf(number));
     }
     write(kBundleMagic);
+    // The dump may be deleted as soon as this is done.
+    m_output.flushToDisk();
     return m_output.commit();
 }
 
 Result<std::shared_ptr<const Container>> Container::open(const std::string& path) {
-    ASSIGN_OR_RETURN(File file, File::open(path));
-    Container container(std::move(file));
-    RETURN_IF_ERROR(container.readManifest());
+    ASSIGN_OR_RETURN(const File file, File::open(path));
+    Container container(file);
+    RETURN_IF_ERROR(container.readManifest(file));
     return std::make_shared<const Container>(std::move(container));
 }
 
-Result<> Container::readManifest() {
+Result<> Container::readManifest(const File& file) {
     Buffer scratch;
-    ASSIGN_OR_RETURN(const Bytes heading, m_file.view(0, std::min(size(), kHeadingBytes), scratch));
+    ASSIGN_OR_RETURN(const Bytes heading, file.view(0, std::min(size(), kHeadingBytes), scratch));
     if (!asText(heading).starts_with(kBundleMagic)) {
-        return m_file.fail("it is not a bundle, or its start is damaged");
+        return file.fail("it is not a bundle, or its start is damaged");
     }
     if (size() < kHeadingBytes + kTrailerBytes) {
         return damaged("it is cut off");
@@ -86,11 +88,11 @@ Result<> Container::readManifest() {
     if (const auto version = load<std::uint64_t>(heading, kBundleMagic.size()); version != kFormatVersion) {
         return version == 0
                    ? damaged("it has no format version")
-                   : m_file.fail(fmt::format("the bundle has format version {}, and this Dumpscope reads up to {}; "
-                                             "use a newer one",
-                                             version, kFormatVersion));
+                   : file.fail(fmt::format("the bundle has format version {}, and this Dumpscope reads up to {}; "
+                                           "use a newer one",
+                                           version, kFormatVersion));
     }
-    ASSIGN_OR_RETURN(const Bytes trailer, m_file.view(size() - kTrailerBytes, kTrailerBytes, scratch));
+    ASSIGN_OR_RETURN(const Bytes trailer, file.view(size() - kTrailerBytes, kTrailerBytes, scratch));
     if (!asText(trailer).ends_with(kBundleMagic)) {
         return damaged("its end is missing, as after a copy that was cut off");
     }
@@ -108,7 +110,8 @@ Result<std::string> Container::packed(const pb::Section& section) const {
         return damaged("a section lies outside the file");
     }
     std::string bytes(section.size(), '\0');
-    RETURN_IF_ERROR(m_file.read(section.offset(), std::as_writable_bytes(std::span(bytes))));
+    ASSIGN_OR_RETURN(const File file, File::open(m_path));
+    RETURN_IF_ERROR(file.read(section.offset(), std::as_writable_bytes(std::span(bytes))));
     if (checksumOf(bytes) != section.checksum()) {
         return damaged(fmt::format("the section at byte {} does not match its checksum", section.offset()));
     }
@@ -163,7 +166,7 @@ Result<> Container::verify(const std::stop_token& stop) const {
 }
 
 tl::unexpected<Error> Container::damaged(std::string_view how) const {
-    return m_file.fail(fmt::format("the bundle is damaged: {}", how));
+    return fail(m_path, fmt::format("the bundle is damaged: {}", how));
 }
 
 } // namespace dumpscope::bundle

@@ -39,8 +39,8 @@ class Container {
 public:
     static Result<std::shared_ptr<const Container>> open(const std::string& path);
 
-    const std::string& path() const { return m_file.path(); }
-    std::uint64_t size() const { return m_file.size(); }
+    const std::string& path() const { return m_path; }
+    std::uint64_t size() const { return m_size; }
     const pb::Manifest& manifest() const { return m_manifest; }
     /// A hash of all that it holds.
     std::uint64_t identity() const { return m_identity; }
@@ -54,10 +54,12 @@ public:
     tl::unexpected<Error> damaged(std::string_view how) const;
 
 private:
-    explicit Container(File file) : m_file(std::move(file)) {}
-    Result<> readManifest();
+    explicit Container(const File& file) : m_path(file.path()), m_size(file.size()) {}
+    Result<> readManifest(const File& file);
 
-    File m_file;
+    /// The file is not kept open, as a run may have more shards than a process may have files.
+    std::string m_path;
+    std::uint64_t m_size;
     pb::Manifest m_manifest;
     std::uint64_t m_identity = 0;
 };

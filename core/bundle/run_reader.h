@@ -11,6 +11,7 @@ public:
         : m_options(options), m_dump(std::move(paths), std::move(options)) {}
 
     Result<Catalog> read(const Job& job, const DumpReader::SnapshotHandler& onSnapshot = {});
+    Catalog recall(const Job& job) { return m_dump.recall(job); }
     Result<Survey> survey(const Job& job) { return m_dump.survey(job); }
     Result<> saveIndex() { return m_dump.saveIndex(); }
 

@@ -3,6 +3,9 @@
 #include "core/base/compression.h"
 #include "core/dump/spec_codec.h"
 
+#include <algorithm>
+#include <cmath>
+
 namespace dumpscope {
 namespace {
 
@@ -188,6 +191,21 @@ private:
     std::unordered_map<FormId, std::uint32_t> m_specs;
 };
 
+/// Values have a summary that covers them or none yet, and never recorded figures.
+bool isCoherent(const pb::Tensor& tensor, const TensorForm& form) {
+    const pb::Summary& s = tensor.summary();
+    const bool hasValues = tensor.content() == static_cast<std::uint32_t>(Content::Values);
+    if (!tensor.has_summary()) {
+        return !hasValues || !tensor.has_recorded();
+    }
+    const auto isFinite = [](const pb::Number& number) { return std::isfinite(number.real()); };
+    return form.hasElements() && s.count() == static_cast<std::uint64_t>(form.layout().count()) &&
+           std::max({s.nan(), s.pos_inf(), s.neg_inf()}) <= s.count() &&
+           s.nan() + s.pos_inf() + s.neg_inf() <= s.count() &&
+           (s.nan() + s.pos_inf() + s.neg_inf() == s.count() ||
+            (isFinite(s.min()) && isFinite(s.max()) && compare(decode(s.min()), decode(s.max())) <= 0));
+}
+
 /// Checks every position and enumeration, so that no content can make a chunk point outside itself.
 class Decoder {
 public:
@@ -250,6 +268,7 @@ private:
                                                                            : Figures(decode(m.recorded())));
         }
         below(m.spec(), m_forms.size());
+        m_valid = m_valid && isCoherent(m, m_pools.forms[m_forms[m.spec()]]);
         m_chunk.tensors.push_back(
             {static_cast<std::uint32_t>(m_chunk.executions.size()), below(m.file(), m_chunk.files.size()),
              m_valid ? m_forms[m.spec()] : FormId(), text(m.argument()), text(m.original()), m.slot(), m.offset(),

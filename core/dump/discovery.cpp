@@ -127,25 +127,32 @@ std::string Folder::pathOf(std::string_view name) const {
     return joinPath(path, name);
 }
 
+Result<std::string> realPathOf(const std::string& path) {
+    std::error_code error;
+    const fs::path real = fs::canonical(path, error);
+    if (error) {
+        return fail(path, "cannot be opened: " + error.message());
+    }
+    // A link to a file keeps its own name, which is what describes the tensor.
+    return fs::is_directory(real, error)
+               ? real
+               : fs::canonical(fs::absolute(path, error).parent_path(), error) / fs::path(path).filename();
+}
+
 Result<Discovery> discover(std::span<const std::string> paths, const Job& job) {
     Discovery result;
     Walk walk(result, job);
     std::map<std::string, std::set<std::string>> chosenFiles;
     for (const std::string& path : paths) {
+        ASSIGN_OR_RETURN(const fs::path real, realPathOf(path));
+        result.paths.push_back(real);
         std::error_code error;
-        const fs::path real = fs::canonical(path, error);
-        if (error) {
-            return fail(path, "cannot be opened: " + error.message());
-        }
         if (fs::is_directory(real, error)) {
-            result.paths.push_back(real);
             walk.add({withoutClosingSlash(real)});
             continue;
         }
-        // A link to a file keeps its own name, which is what describes the tensor.
-        const fs::path folder = fs::canonical(fs::absolute(path, error).parent_path(), error);
-        const fs::path name = fs::path(path).filename();
-        result.paths.push_back(folder / name);
+        const fs::path folder = real.parent_path();
+        const fs::path name = real.filename();
         chosenFiles[withoutClosingSlash(folder)].insert(name);
         if (name.extension() == ".json" && fs::is_directory(folder / "dump_tensor_data", error)) {
             walk.add({folder / "dump_tensor_data"});

@@ -34,6 +34,9 @@ struct Discovery {
 /// Hidden files and folders are passed over. A path that does not exist is an error.
 Result<Discovery> discover(std::span<const std::string> paths, const Job& job);
 
+/// What `Discovery::paths` has for a path.
+Result<std::string> realPathOf(const std::string& path);
+
 /// The names of the files and folders directly in a folder, or none if it cannot be listed.
 std::vector<std::string> entriesOf(const std::string& folder);
 

@@ -24,14 +24,12 @@ std::uint64_t stampHash(Hash folder, std::string_view name, const Result<FileSta
     return folder.add(name).add(stamp.size).add(static_cast<std::uint64_t>(stamp.modifiedNs)).value();
 }
 
-/// Taken before anything is read, so that a file that changes meanwhile is read again the next time.
-std::uint64_t signatureOf(const Unit& unit, const ReadOptions& options, const Job& job) {
-    Hash settings;
-    for (const Reinterpretation& reinterpretation : options.reinterpretations) {
-        settings.add(reinterpretation.text());
-    }
-    std::atomic<std::uint64_t> sum = settings.value();
-    for (const std::string& path : sideFilesOf(unit)) {
+/// The files that a plan reads, and the others.
+enum class FileGroup : std::uint8_t { Tables, Tensors };
+
+std::uint64_t stampsOf(const Unit& unit, FileGroup group, const Job& job) {
+    std::atomic<std::uint64_t> sum = 0;
+    for (const std::string& path : group == FileGroup::Tables ? sideFilesOf(unit) : std::vector<std::string>()) {
         sum += stampHash({}, path, stampOf(path));
     }
     for (const PlacedFolder& placed : unit.folders) {
@@ -41,7 +39,11 @@ std::uint64_t signatureOf(const Unit& unit, const ReadOptions& options, const Jo
             const Hash folderHash = Hash().add(folder.path());
             std::uint64_t part = 0;
             for (std::size_t i = begin; i < end && !job.stopped(); ++i) {
-                part += stampHash(folderHash, names[i], folder.stampOf(names[i]));
+                const bool isTable =
+                    placed.folder.filesWereChosen || names[i].ends_with(".json") || names[i].ends_with(".csv");
+                part += isTable == (group == FileGroup::Tables)
+                            ? stampHash(folderHash, names[i], folder.stampOf(names[i]))
+                            : 0;
             }
             sum += part;
         });
@@ -157,10 +159,19 @@ public:
 
     void read(std::size_t index, const Unit& unit) {
         const ReadOptions& options = m_reader.m_options;
-        const std::uint64_t signature = m_reader.m_index || options.willReadAgain
-                                            ? (signatureOf(unit, options, m_job) ^ m_reader.m_graphsSignature) | 1
-                                            : 0;
         ChunkList earlier = earlierChunks(unit.place);
+        // Each file is stamped before it is read, so that one that changes meanwhile is read again the next time.
+        const bool isSigned = m_reader.m_index || options.willReadAgain;
+        std::uint64_t signature =
+            isSigned ? stampsOf(unit, FileGroup::Tables, m_job) + m_reader.settingsSignature() : 0;
+        std::optional<Plan> planned;
+        parallelFor(earlier.empty() ? 2 : 1, [&](std::size_t task) {
+            if (task == 1) {
+                planned = planUnit(unit, m_reader.m_pools->strings, m_job.stop);
+            } else if (isSigned) {
+                signature = (signature + stampsOf(unit, FileGroup::Tensors, m_job)) | 1;
+            }
+        });
         if (m_job.stopped()) {
             return;
         }
@@ -177,7 +188,7 @@ public:
         const KnownSummaries known(std::move(earlier));
         const BuildContext context{*m_reader.m_pools,         unit.place,        signature,          known,
                                    options.reinterpretations, options.whileOpen, *m_reader.m_graphs, m_job.stop};
-        const Plan plan = planUnit(unit, m_reader.m_pools->strings, m_job.stop);
+        const Plan plan = planned ? std::move(*planned) : planUnit(unit, m_reader.m_pools->strings, m_job.stop);
         const auto batches = batchesOf(plan.executions);
         const std::uint64_t files = fileCount(unit);
         m_assembly.expect(index, batches.size() + 1);
@@ -246,12 +257,48 @@ Result<DumpReader::Listing> DumpReader::list(const Job& job) {
     return Listing{notes, std::move(units)};
 }
 
+std::uint64_t DumpReader::settingsSignature() const {
+    Hash settings;
+    for (const Reinterpretation& reinterpretation : m_options.reinterpretations) {
+        settings.add(reinterpretation.text());
+    }
+    return settings.add(m_graphsSignature).value();
+}
+
+Catalog DumpReader::recall(const Job& job) {
+    const auto notes = std::make_shared<CatalogNotes>();
+    for (const std::string& path : m_paths) {
+        notes->paths.push_back(realPathOf(path).value_or(path));
+    }
+    Catalog catalog(m_pools, notes);
+    if (m_index || m_options.cacheFolder.empty()) {
+        return catalog;
+    }
+    m_index = std::make_unique<IndexFile>(m_options.cacheFolder, notes->paths);
+    const std::vector<Place> places = m_index->places();
+    std::vector<ChunkList> loaded(places.size());
+    parallelFor(places.size(),
+                [&](std::size_t i) { loaded[i] = job.stopped() ? ChunkList() : m_index->load(places[i], *m_pools); });
+    std::set<StringId> folders;
+    for (const ChunkList& chunks : loaded) {
+        for (const auto& chunk : chunks) {
+            m_whole[chunk->place].push_back(chunk);
+            catalog.append(chunk);
+            std::ranges::transform(chunk->files, std::inserter(folders, folders.end()), &FileRecord::folder);
+        }
+    }
+    for (const StringId folder : folders) {
+        notes->folders.emplace(m_pools->strings[folder], true);
+    }
+    return catalog;
+}
+
 Result<Survey> DumpReader::survey(const Job& job) {
     ASSIGN_OR_RETURN(Listing listing, list(job));
     Hash signature;
     const std::uint64_t plan = keepChosen(listing.units, m_options);
     for (const Unit& unit : listing.units) {
-        signature.add(signatureOf(unit, m_options, job));
+        signature.add(stampsOf(unit, FileGroup::Tables, job)).add(stampsOf(unit, FileGroup::Tensors, job));
     }
     for (const HostLog& log : listing.notes->logs) {
         signature.add(stampHash({}, log.path, stampOf(log.path)));
@@ -260,7 +307,7 @@ Result<Survey> DumpReader::survey(const Job& job) {
          listing.notes->folders.empty() ? listing.notes->bundles : std::vector<std::string>()) {
         signature.add(stampHash({}, bundle, stampOf(bundle)));
     }
-    return job.stopped() ? cancelled() : Result<Survey>({plan, signature.add(m_graphsSignature).add(plan).value()});
+    return job.stopped() ? cancelled() : Result<Survey>({plan, signature.add(settingsSignature()).add(plan).value()});
 }
 
 Result<Catalog> DumpReader::read(const Job& job, const SnapshotHandler& onSnapshot) {

@@ -54,6 +54,9 @@ public:
     /// `onSnapshot` is given the catalog as it grows, from any thread but never from two at once.
     Result<Catalog> read(const Job& job, const SnapshotHandler& onSnapshot = {});
 
+    /// What the index holds, with no file of the dump looked at: provisional until `read` is done. May be empty.
+    Catalog recall(const Job& job);
+
     Result<Survey> survey(const Job& job);
 
     /// Keeps all that has been read and scanned so far for the next time, also after a cancelled job.
@@ -64,6 +67,8 @@ private:
     struct Listing;
 
     Result<Listing> list(const Job& job);
+    /// A hash of what, beside its own files, the records of a place depend on.
+    std::uint64_t settingsSignature() const;
 
     std::vector<std::string> m_paths;
     ReadOptions m_options;

@@ -81,6 +81,12 @@ ChunkList IndexFile::load(const Place& place, Pools& pools) {
     return chunks;
 }
 
+std::vector<Place> IndexFile::places() const {
+    std::vector<Place> all;
+    std::ranges::transform(m_entries, std::back_inserter(all), [](const auto& entry) { return entry.first; });
+    return all;
+}
+
 void IndexFile::keepOnly(const std::set<Place>& places) {
     m_changed |= std::erase_if(m_entries, [&](const auto& entry) { return !places.contains(entry.first); }) > 0;
 }
@@ -102,8 +108,10 @@ Result<> IndexFile::save(const std::map<Place, ChunkList>& places, const Pools& 
     }
     parallelFor(work.size(), [&](std::size_t i) { *work[i].second = encodeChunk(*work[i].first, pools); });
 
-    proto::index::Index index;
+    // Messages that follow each other merge, so only one unit at a time is copied.
+    std::string body;
     for (const auto& [place, entry] : m_entries) {
+        proto::index::Index index;
         proto::index::Unit& unit = *index.add_units();
         unit.set_run(place.run);
         if (place.step) {
@@ -113,8 +121,8 @@ Result<> IndexFile::save(const std::map<Place, ChunkList>& places, const Pools& 
             unit.set_rank(*place.rank);
         }
         unit.mutable_chunks()->Assign(entry.encoded.begin(), entry.encoded.end());
+        index.AppendToString(&body);
     }
-    const std::string body = index.SerializeAsString();
 
     // An index shows the names and figures of a model, so other users of the machine must not see it.
     RETURN_IF_ERROR(createFolders(m_folder));

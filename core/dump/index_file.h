@@ -19,6 +19,7 @@ public:
     /// What was saved for a place, current or not. May be called from several threads, for different places.
     ChunkList load(const Place& place, Pools& pools);
 
+    std::vector<Place> places() const;
     void keepOnly(const std::set<Place>& places);
 
     /// Adds or replaces these places, and writes the file if anything is new.

@@ -29,7 +29,7 @@ protected:
     }
 
     void chooseReference() {
-        click("Choose a reference folder…");
+        click("Choose a reference folder");
         enterPath(theirs.folder.path());
     }
 
@@ -40,12 +40,12 @@ protected:
 TEST_F(CompareTab, LeadsFromTheReferenceToTheElementThatDiffers) {
     chooseReference();
     EXPECT_EQ(textOf("Verdict of the comparison"), "The runs part at Neg-op2 (step 0, rank 0)");
-    EXPECT_EQ(selectedTensor(), "a/Neg-op2 output 0");
+    EXPECT_EQ(selectedTensor(), "a/Neg-op2 output 0, step 0, rank 0");
     EXPECT_EQ(textOf("Differing element"), "[2, 2]   9 against 1");
     EXPECT_THAT(column("Pairs", "Verdict"), ElementsAre("equal", "equal", "equal", "differs"));
     choose("Which pairs", "Unmatched");
     EXPECT_THAT(column("Pairs", "Operator"), ElementsAre("a/Cast-op3"));
-    click("Export…");
+    click("Export pairs");
     enterPath(home / "pairs.csv");
     EXPECT_THAT(home.read("pairs.csv"), HasSubstr("differs"));
     choose("Tolerance", "5%");
@@ -69,11 +69,12 @@ TEST_F(Window, SavesABundleThatOpensWithoutTheDump) {
     run.add("a/Mul-op1", {in({300, 1}), out({HUGE_VAL, 1})});
     open(run.folder.path());
     press(QKeySequence("Ctrl+S"));
-    click("Save…");
+    click("Choose a file");
     enterPath(home / "run.dscope");
     std::filesystem::remove_all(run.folder.path());
     open(home / "run.dscope");
     EXPECT_EQ(textOf("Verdict"), "Overflow in Mul-op1 (step 0, rank 0)");
+    showTab("Overview");
     click("Show the element");
     EXPECT_THAT(textOf("Element"), HasSubstr("[0] = +Inf"));
 }

@@ -130,7 +130,7 @@ TEST_F(Explorer, ShowsTheChangeInAStepAndTriesACast) {
     choose("What the map shows", "Change in this step");
     QTest::keyClick(find("Values"), Qt::Key_Home);
     settle();
-    EXPECT_THAT(textOf("Element"), StartsWith("[0] = 4, changed by 3"));
+    EXPECT_THAT(textOf("Element"), StartsWith("[0] = 4, differs by 3"));
     showTab("Histogram");
     choose("Loss scale", "at a scale of 256");
     EXPECT_THAT(textOf("Outcome of the cast"), HasSubstr("50% would overflow"));

@@ -45,7 +45,7 @@ void Window::settle() {
     for (int calm = 0; calm < 2; ++calm) {
         QCoreApplication::sendPostedEvents(nullptr, QEvent::DeferredDelete);
         QCoreApplication::processEvents();
-        if (!QTest::qWaitFor([this] { return window->isSettled(); }, 120'000)) {
+        if (!QTest::qWaitFor([this] { return window->isSettled(); }, 60'000)) {
             throw std::runtime_error("the window does not come to rest");
         }
     }

@@ -220,6 +220,15 @@ TEST_F(Window, OpensTheDemo) {
     EXPECT_THAT(textOf("Coverage"), HasSubstr("ranks 0-1; steps 0-3"));
 }
 
+TEST_F(Window, ACancelReachesALoadThatIsStillWaiting) {
+    dump.write("a.npy", floatNpy({1}));
+    window->session().open({dump.path()});
+    window->session().reload();
+    window->session().cancel();
+    settle();
+    EXPECT_EQ(window->session().state(), ui::Session::State::Stopped);
+}
+
 TEST_F(Window, ALaneDeliversOnlyItsNewestJob) {
     std::vector<int> delivered;
     std::latch started(1);

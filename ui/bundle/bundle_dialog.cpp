@@ -75,7 +75,7 @@ void askToSaveBundle(QWidget* parent, Session& session, const WatchController& w
     QObject::connect(findings, &QCheckBox::toggled, dialog, enable);
     QObject::connect(paths, &QCheckBox::toggled, dialog, enable);
     QDialogButtonBox* buttons = dialogButtons(dialog);
-    buttons->button(QDialogButtonBox::Ok)->setText(QObject::tr("Save…"));
+    buttons->button(QDialogButtonBox::Ok)->setText(QObject::tr("Choose a file…"));
     form->addRow(buttons);
 
     QObject::connect(dialog, &QDialog::accepted, parent, [=, &session] {

@@ -29,7 +29,7 @@ ComparePanel::ComparePanel(Session& session, CompareController& compare)
     m_choice->addItems({tr("All pairs"), tr("Differing"), tr("Adding most error"), tr("Inputs and weights"),
                         tr("Not judged"), tr("Unmatched")});
     bar->addWidget(m_choice);
-    m_export = bar->addAction(tr("Export…"), this, &ComparePanel::exportReport);
+    m_export = bar->addAction(tr("Export pairs…"), this, &ComparePanel::exportReport);
     m_pages->addWidget(buildEmptyPage(controls->referenceActions()));
     m_pages->addWidget(buildResultPage());
     auto* layout = new QVBoxLayout(this);

@@ -147,7 +147,9 @@ void OverviewPanel::showCard() {
                                                : diagnosis.headline());
     const bool isPartial = m_session.state() != Session::State::Ready || diagnosis.coverage.unscanned > 0 ||
                            !diagnosis.catalog.isSameAs(m_session.catalog());
-    if (isPartial) {
+    if (m_session.isProvisional()) {
+        title = tr("Provisional, until the files are checked again: %1").arg(title);
+    } else if (isPartial) {
         const std::uint64_t all = diagnosis.checked + diagnosis.unchecked;
         const QString share = m_session.state() == Session::State::Reading
                                   ? toQt(countText(diagnosis.checked, "tensor"))

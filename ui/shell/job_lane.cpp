@@ -35,17 +35,19 @@ bool JobLane::allIdle() {
 }
 
 void JobLane::cancel() {
-    m_next = nullptr;
+    m_nextIsCancelled = m_next != nullptr;
     m_stop.request_stop();
 }
 
 void JobLane::drop() {
+    m_next = nullptr;
     cancel();
     m_isStale = true;
 }
 
 void JobLane::enqueue(Task task) {
     m_next = std::move(task);
+    m_nextIsCancelled = false;
     if (!isBusy()) {
         startNext();
     }
@@ -55,6 +57,9 @@ void JobLane::startNext() {
     ++busyLanes;
     m_isStale = false;
     m_stop = {};
+    if (m_nextIsCancelled) {
+        m_stop.request_stop();
+    }
     const auto report = [this](const Progress& progress) {
         QMetaObject::invokeMethod(
             this,

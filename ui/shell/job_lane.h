@@ -57,7 +57,7 @@ public:
         });
     }
 
-    /// Asks the running job to stop. Its outcome, cancelled or not, is still delivered.
+    /// Asks the running job, and any that waits, to stop. Their outcomes, cancelled or not, are still delivered.
     void cancel();
     /// Stops it, and delivers nothing more.
     void drop();
@@ -93,6 +93,7 @@ private:
     std::future<void> m_running;
     std::stop_source m_stop;
     bool m_isStale = false;
+    bool m_nextIsCancelled = false;
     std::mutex m_postMutex;
     Delivery m_posted;
 };

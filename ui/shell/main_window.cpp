@@ -261,6 +261,9 @@ void MainWindow::buildStatusBar() {
     connect(&m_session, &Session::coverageChanged, label, [this, label] {
         const Coverage& coverage = m_session.coverage();
         QStringList parts{toQt(coverage.extentText())};
+        if (m_session.isProvisional()) {
+            parts.prepend(tr("Provisional: as last seen, until the files are checked again"));
+        }
         if (coverage.nonFinite > 0) {
             parts << tr("%1 with NaN or Inf").arg(countString(coverage.nonFinite));
         }

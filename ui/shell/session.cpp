@@ -33,9 +33,10 @@ void Session::open(std::vector<std::string> paths) {
     m_options = {.cacheFolder = defaultCacheFolder(), .willReadAgain = true};
     m_reader = std::make_shared<RunReader>(m_paths, m_options);
     m_catalog = {};
+    m_isProvisional = false;
     m_flows = std::make_shared<FlowCache>();
     m_coverage = {};
-    setExpectedTensors(m_catalog, {});
+    m_expected = std::make_shared<std::vector<TensorId>>();
     m_problems.clear();
     m_history.clear();
     m_filter = {};
@@ -103,14 +104,22 @@ void Session::load(bool isPoll) {
     const auto work = [this, reader = m_reader, known = isPoll ? m_dumpState : 0,
                        grows = m_catalog.size() == 0](const Job& job, Courier& courier) {
         const auto show = [&](const Catalog& snapshot) { courier.post([this, snapshot] { adopt(snapshot); }); };
+        const Catalog recalled = grows ? reader->recall(job) : Catalog();
+        if (recalled.size() > 0) {
+            courier.post([this, recalled] {
+                m_isProvisional = true;
+                adopt(recalled);
+            });
+        }
         const FollowClock::time_point start = FollowClock::now();
-        Result<Catalog> catalog =
-            reader->read(known == 0 ? job : Job{job.stop}, grows ? show : DumpReader::SnapshotHandler());
+        Result<Catalog> catalog = reader->read(known == 0 ? job : Job{job.stop},
+                                               grows && recalled.size() == 0 ? show : DumpReader::SnapshotHandler());
         const auto pause =
             std::chrono::duration_cast<std::chrono::milliseconds>(pauseAfter(FollowClock::now() - start));
         if (const std::uint64_t state = catalog ? stateOf(*catalog) | 1 : known; state != known) {
             courier.post([this, whole = *catalog, state, pause] {
                 m_dumpState = state;
+                m_isProvisional = false;
                 m_poll.setInterval(pause);
                 adopt(whole);
                 setState(State::Scanning);
@@ -130,9 +139,7 @@ void Session::adopt(Catalog catalog) {
     const Catalog old = std::exchange(m_catalog, std::move(catalog));
     const bool onlyGrew = old.chunks().size() <= m_catalog.chunks().size() &&
                           std::equal(old.chunks().begin(), old.chunks().end(), m_catalog.chunks().begin());
-    if (!onlyGrew) {
-        setExpectedTensors(m_catalog, {});
-    }
+    m_expected = onlyGrew ? m_expected : std::make_shared<std::vector<TensorId>>();
     if (!onlyGrew && !m_history.empty()) {
         const std::optional<TensorId> selected = idOf(old[m_history[m_position]]);
         m_history.assign(selected ? 1 : 0, selected.value_or(TensorId()));
@@ -154,7 +161,7 @@ void Session::setExpectedTensors(const Catalog& of, std::vector<TensorId> tensor
 
 void Session::finishLoading(const Result<Catalog>& outcome, bool isPoll) {
     if (!outcome && !outcome.error().cancelled) {
-        if (m_catalog.size() == 0) {
+        if (m_catalog.size() == 0 || m_isProvisional) {
             close();
         }
         complain(outcome.error());

@@ -31,6 +31,8 @@ public:
 
     State state() const { return m_state; }
     bool isLoading() const { return m_state == State::Reading || m_state == State::Scanning; }
+    /// The catalog is from the index, and the files have not been checked against it.
+    bool isProvisional() const { return m_isProvisional; }
     bool isFollowing() const { return m_following; }
     const std::vector<std::string>& paths() const { return m_paths; }
     const Catalog& catalog() const { return m_catalog; }
@@ -108,6 +110,7 @@ private:
     std::vector<TensorId> m_history;
     std::size_t m_position = 0;
 
+    bool m_isProvisional = false;
     bool m_following = false;
     std::uint64_t m_dumpState = 0;
     std::shared_ptr<ProblemQuarantine> m_quarantine;
