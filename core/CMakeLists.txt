@@ -25,6 +25,10 @@ dumpscope_library(bundle PUBLIC dumpscope_diagnose PRIVATE dumpscope_proto)
 dumpscope_library(report PUBLIC dumpscope_watch dumpscope_compare dumpscope_config dumpscope_bundle)
 dumpscope_library(demo PUBLIC dumpscope_dump)
 
+include(${PROJECT_SOURCE_DIR}/cmake/Translations.cmake)
+dumpscope_translations(zh_CN)
+set_source_files_properties(base/language.cpp PROPERTIES INCLUDE_DIRECTORIES ${PROJECT_BINARY_DIR})
+
 # The kernels read one buffer both as floats and as their bits.
 foreach(library dumpscope_tensor dumpscope_explore)
     target_compile_options(${library} PRIVATE -fno-strict-aliasing -fno-math-errno $<$<CONFIG:Release>:-O3>)

@@ -7,11 +7,11 @@ declare -A groups=(
              libprotobuf-dev protobuf-compiler libtbb-dev libtomlplusplus-dev libutfcpp-dev libxxhash-dev libzstd-dev
              rapidjson-dev"
     [window]="qt6-base-dev qt6-svg-dev qt6-qpa-plugins libgl-dev libqcustomplot-dev bootstrap-icons fonts-inter
-              fonts-dejavu-core graphviz"
+              fonts-dejavu-core fonts-wqy-microhei qt6-translations-l10n graphviz"
     [test]="libgtest-dev libgmock-dev librapidcheck-dev openmpi-bin"
     [asan]="clang-19 libclang-rt-19-dev"
     [bench]="python3-numpy"
-    [lint]="git clang-format-19 clang-tidy-19 mypy python3-numpy shellcheck"
+    [lint]="git clang-format-19 clang-tidy-19 mypy python3-numpy qt6-l10n-tools shellcheck"
 )
 
 wanted=()

@@ -86,6 +86,9 @@ public:
             m_arguments.format =
                 m_format.value_or(parseReportFormat(afterLast(m_arguments.output, '.')).value_or(ReportFormat::Table));
         }
+        // Programs read JSON and CSV, so those do not change with the system.
+        const bool isForPeople = m_arguments.format == ReportFormat::Table || m_arguments.format == ReportFormat::Html;
+        m_arguments.language = m_language.value_or(isForPeople ? systemLanguage() : Language::English);
         return std::move(m_arguments);
     }
 
@@ -126,6 +129,10 @@ private:
         app.add_option("-o,--output", m_arguments.output,
                        command == runExport ? "The folder for the .npy files" : "Write the report to this file")
             ->required(command == runExport);
+        app.add_option_function<std::string>(
+               "--language", [this](const std::string& code) { m_language = languageOf(code); },
+               "Of the verdicts; by default as the system")
+            ->check(CLI::IsMember({"en", "zh", "zh_CN"}));
         addNumbers(app, "--step", "Only these steps, such as 0|5-8", filter.steps);
         addNumbers(app, "--rank", "Only these ranks", filter.ranks);
         app.add_option("--op", filter.nodes, "Only operators with this name, scope or glob")
@@ -220,6 +227,7 @@ private:
     CLI::App m_app{"Inspects tensor dumps from Ascend (CANN), MindSpore and msprobe.", "dumpscope-cli"};
     Arguments m_arguments;
     std::optional<ReportFormat> m_format;
+    std::optional<Language> m_language;
 };
 
 } // namespace

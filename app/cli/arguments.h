@@ -1,6 +1,7 @@
 #pragma once
 
 #include "app/cli/config_arguments.h"
+#include "core/base/language.h"
 #include "core/bundle/bundle_writer.h"
 #include "core/compare/metrics.h"
 #include "core/dump/dump_reader.h"
@@ -33,6 +34,7 @@ struct Arguments {
     Command command = nullptr;
     std::vector<std::string> paths;
     ReportFormat format = ReportFormat::Table;
+    Language language = Language::English;
     /// A file for the report, or the folder of an export. Empty for standard output.
     std::string output;
     TensorFilter filter;

@@ -12,6 +12,7 @@ ExitCode run(int argc, const char* const* argv) {
         return *code;
     }
     const auto& arguments = std::get<Arguments>(parsed);
+    setLanguage(arguments.language);
     const Job job{stopOnInterrupt(), showProgress};
     const std::optional<ThreadLimit> limit(arguments.threads);
     const Result<ExitCode> outcome = arguments.command(arguments, job);

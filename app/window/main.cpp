@@ -1,3 +1,4 @@
+#include "ui/shell/language.h"
 #include "ui/shell/main_window.h"
 #include "ui/widgets/text.h"
 #include "ui/widgets/theme.h"
@@ -60,6 +61,7 @@ int run(int argc, char** argv) {
          {"select", "Select the first operator with this name, scope or glob.", "OP_GLOB"},
          {"graph", "A graph file for the dump, if none lies beside it.", "FILE"},
          {"theme", "light or dark.", "THEME"},
+         {"language", "en or zh.", "LANGUAGE"},
          {"screenshot", "Wait until loading is done, save the window, and exit. Needs no display.", "FILE.png"}});
     if (!parser.parse(QApplication::arguments())) {
         return refuse(parser.errorText());
@@ -74,6 +76,7 @@ int run(int argc, char** argv) {
     applyTheme(parser.isSet("theme") ? parser.value("theme") == "dark"
                                      : QSettings().value("dark", systemIsDark).toBool());
 
+    applyLanguage(parser.isSet("language") ? languageOf(parser.value("language").toStdString()) : preferredLanguage());
     MainWindow window;
     if (parser.isSet("view") && !window.showView(parser.value("view"))) {
         return refuse("--view must be one of: " + window.viewNames().join(", "));

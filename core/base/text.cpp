@@ -145,7 +145,9 @@ std::string countText(std::uint64_t count) {
 }
 
 std::string countText(std::uint64_t count, std::string_view noun) {
-    return fmt::format("{} {}{}", countText(count), noun, count == 1 ? "" : "s");
+    // A translated noun has no plural.
+    const bool isEnglish = std::ranges::all_of(noun, [](char c) { return (c & 0x80) == 0; });
+    return fmt::format("{} {}{}", countText(count), noun, count != 1 && isEnglish ? "s" : "");
 }
 
 std::string sizeText(std::uint64_t bytes) {

@@ -1,6 +1,7 @@
 #include "core/bundle/bundle_writer.h"
 
 #include "core/base/compression.h"
+#include "core/base/language.h"
 #include "core/base/pool.h"
 #include "core/bundle/side_codec.h"
 #include "core/diagnose/diagnosis.h"
@@ -118,7 +119,7 @@ private:
 
     Result<> addValues(std::span<const TensorId> wanted) {
         const std::uint64_t end = m_container.size() + m_options.budget;
-        ProgressMeter meter(m_job, "Packing values", wanted.size());
+        ProgressMeter meter(m_job, translated("Packing values"), wanted.size());
         std::vector<bool> isDone(m_catalog.size());
         for (const TensorId id : wanted) {
             const TensorView tensor = m_catalog[id];
@@ -184,7 +185,7 @@ private:
 
     Result<> addUnits() {
         const ChunkList& chunks = m_catalog.chunks();
-        ProgressMeter meter(m_job, "Packing summaries", chunks.size());
+        ProgressMeter meter(m_job, translated("Packing summaries"), chunks.size());
         const auto encode = [&](std::size_t i) {
             const Redaction redaction = m_privacy.redactionFor(chunks[i]->place.run);
             meter.advance(1);

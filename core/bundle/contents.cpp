@@ -1,5 +1,6 @@
 #include "core/bundle/contents.h"
 
+#include "core/base/language.h"
 #include "core/base/text.h"
 #include "core/bundle/container.h"
 
@@ -10,15 +11,15 @@
 namespace dumpscope {
 
 std::string BundleContents::text() const {
-    return fmt::format("names, shapes and summaries{}{}, and {}; {}",
-                       graphs > 0 ? ", " + countText(graphs, "graph") : "",
-                       logs > 0 ? ", the faults in " + countText(logs, "log") : "",
-                       tensorsWithValues > 0 ? fmt::format("the values of {} ({})",
-                                                           countText(tensorsWithValues, "tensor"), sizeText(valueBytes))
-                                             : "no tensor's values",
-                       privacy.omitsPaths    ? "paths and source lines are left out"
-                       : privacy.omitsSource ? "paths are in it, and source lines are left out"
-                                             : "paths and any source lines are in it");
+    return translated(
+        "names, shapes and summaries{}{}, and {}; {}", graphs > 0 ? ", " + countText(graphs, translated("graph")) : "",
+        logs > 0 ? translated(", the faults in {}", countText(logs, translated("log"))) : "",
+        tensorsWithValues > 0 ? translated("the values of {} ({})", countText(tensorsWithValues, translated("tensor")),
+                                           sizeText(valueBytes))
+                              : translated("no tensor's values"),
+        privacy.omitsPaths    ? translated("paths and source lines are left out")
+        : privacy.omitsSource ? translated("paths are in it, and source lines are left out")
+                              : translated("paths and any source lines are in it"));
 }
 
 Result<BundleContents> contentsOf(const std::string& path, const Job& job) {

@@ -1,5 +1,6 @@
 #include "core/bundle/run_reader.h"
 
+#include "core/base/language.h"
 #include "core/base/pool.h"
 #include "core/bundle/merge.h"
 #include "core/bundle/side_codec.h"
@@ -83,7 +84,7 @@ Result<ChunkList> readChunks(const Member& member, Pools& pools, const ReadOptio
             }
         }
     }
-    ProgressMeter meter(job, "Reading the bundle", parts.size());
+    ProgressMeter meter(job, translated("Reading the bundle"), parts.size());
     std::vector<Result<std::shared_ptr<Chunk>>> read(parts.size());
     parallelFor(parts.size(), [&](std::size_t i) {
         read[i] = job.stopped() ? cancelled() : readPart(member, *parts[i].first, *parts[i].second, pools);

@@ -1,5 +1,6 @@
 #include "core/compare/comparison.h"
 
+#include "core/base/language.h"
 #include "core/base/pool.h"
 #include "core/compare/verdict.h"
 
@@ -33,7 +34,7 @@ Result<Comparison> compareRuns(const CompareRequest& request, const Job& job) {
         elements += tensor.hasElements() ? tensor.form().layout().count() : 0;
         result.pairs.push_back({pair});
     }
-    ProgressMeter meter(job, "Comparing values", elements);
+    ProgressMeter meter(job, translated("Comparing values"), elements);
     parallelFor(result.pairs.size(), [&](std::size_t i) {
         if (ComparedPair& pair = result.pairs[i]; !job.stopped()) {
             pair.metrics = measure(result.subject[pair.subject], result.reference[pair.reference], request.options,

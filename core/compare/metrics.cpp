@@ -1,5 +1,6 @@
 #include "core/compare/metrics.h"
 
+#include "core/base/language.h"
 #include "core/base/text.h"
 #include "core/dump/scan.h"
 #include "core/formats/csv.h"
@@ -125,7 +126,7 @@ Metrics measureFigures(const TensorView& subject, const TensorView& reference, b
         add(real(a.mean()), real(b.mean()), std::isfinite(norm) && norm > 0 ? norm / root : largest);
     }
     if (!error) {
-        return {.whyNot = "the two sides have no figure in common"};
+        return {.whyNot = translated("the two sides have no figure in common")};
     }
     return {Metrics::Basis::Figures, *error, std::isfinite(norm) && *error > 0 ? *error * norm : 0};
 }
@@ -137,7 +138,7 @@ Result<double> parseTolerance(std::string_view text) {
     const bool isPercent = text.ends_with('%');
     const std::optional<double> value = parseCsvReal(trimmed(text.substr(0, text.size() - (isPercent ? 1 : 0))));
     if (!value || !std::isfinite(*value) || *value < 0) {
-        return fail("give a number that is not negative, such as 0.01 or 1%");
+        return fail(translated("give a number that is not negative, such as 0.01 or 1%"));
     }
     return isPercent ? *value / 100 : *value;
 }
@@ -174,7 +175,7 @@ Result<Metrics> measure(const TensorView& subject, const TensorView& reference, 
         if (const Result<> opened = tensor.hasElements() ? OpenTensor::open(tensor).map([](auto&&) {}) : Result<>();
             !opened) {
             tensor.setUnreadable(opened.error());
-            return Metrics{.whyNot = "its file could not be read"};
+            return Metrics{.whyNot = translated("its file could not be read")};
         }
         (void)scanTensor(tensor, job);
     }
@@ -182,7 +183,7 @@ Result<Metrics> measure(const TensorView& subject, const TensorView& reference, 
         return cancelled();
     }
     if (a.count() && b.count() && a.count() != b.count()) {
-        return isPadded ? Metrics{.whyNot = "its padding is unknown"}
+        return isPadded ? Metrics{.whyNot = translated("its padding is unknown")}
                         : Metrics{Metrics::Basis::Sizes, INFINITY, INFINITY};
     }
     if (a.count() == 0 && b.count() == 0) {

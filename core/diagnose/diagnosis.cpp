@@ -1,5 +1,6 @@
 #include "core/diagnose/diagnosis.h"
 
+#include "core/base/language.h"
 #include "core/base/text.h"
 #include "core/diagnose/bad_values.h"
 #include "core/diagnose/explain.h"
@@ -113,20 +114,20 @@ std::string Diagnosis::headline() const {
     if (foundAnything()) {
         const std::size_t others = findings.empty() ? incidents.size() - 1 : findings.size() - 1;
         return (findings.empty() ? incidents.front().title() : titleOf(catalog, findings.front())) +
-               (others > 0 ? ", and " + countText(others, "other finding") : "");
+               (others > 0 ? translated(", and ") + countText(others, translated("other finding")) : "");
     }
     if (checked == 0) {
-        return "Nothing was checked";
+        return translated("Nothing was checked");
     }
-    return fmt::format("No fault in {}{}", countText(checked, "tensor"),
-                       isComplete() ? "" : ", but not everything could be checked");
+    return translated("No fault in {}{}", countText(checked, translated("tensor")),
+                      isComplete() ? "" : translated(", but not everything could be checked"));
 }
 
 std::string titleOf(const Catalog& catalog, const Finding& finding) {
     const TensorView tensor = catalog[finding.tensor];
     const std::string place = placeText(tensor.place());
-    return fmt::format("{} {}{}", textsOf(finding.mechanism).title, afterLast(tensor.op(), '/'),
-                       place.empty() ? "" : " (" + place + ")");
+    return fmt::format(fmt::runtime(textsOf(finding.mechanism).title), afterLast(tensor.op(), '/')) +
+           (place.empty() ? "" : " (" + place + ")");
 }
 
 Result<Diagnosis> diagnose(const Catalog& catalog, const Job& job) {

@@ -27,7 +27,7 @@ enum class Mechanism : std::uint8_t {
 struct MechanismTexts {
     /// For programs: "zero_denominator".
     std::string_view key;
-    /// "Division by zero"
+    /// "Division by zero in {}", for the operator.
     std::string_view title;
     std::string_view remedy;
 };

@@ -1,5 +1,6 @@
 #include "core/diagnose/explain.h"
 
+#include "core/base/language.h"
 #include "core/base/text.h"
 #include "core/diagnose/bad_values.h"
 #include "core/diagnose/index_check.h"
@@ -23,36 +24,40 @@ std::string badText(const TensorView& tensor) {
     const Figures& figures = tensor.figures();
     const std::string name = bad.nan      ? "NaN"
                              : bad.posInf ? "Inf"
-                             : bad.negInf ? "-Inf"
-                                          : "pinned at ±" + shortText(traits(tensor.form().originalType()).largest);
+                             : bad.negInf
+                                 ? "-Inf"
+                                 : translated("pinned at ±") + shortText(traits(tensor.form().originalType()).largest);
     const std::optional<std::uint64_t> count = bad.nan                 ? figures.nan()
                                                : bad.isOnlySaturated() ? figures.saturated()
                                                                        : figures.inf();
     const std::string type(traits(tensor.form().originalType()).name);
     return count && tensor.form().count()
-               ? fmt::format("{} of {} {} values of {} {} {}", countText(*count), countText(*tensor.form().count()),
-                             type, portText(tensor), *count == 1 ? "is" : "are", name)
-               : fmt::format("{} ({}) has values that are {}", portText(tensor), type, name);
+               ? translated("{} of {} {} values of {} {} {}", countText(*count), countText(*tensor.form().count()),
+                            type, portText(tensor), *count == 1 ? translated("is") : translated("are"), name)
+               : translated("{} ({}) has values that are {}", portText(tensor), type, name);
 }
 
 std::string spreadText(const Finding& finding) {
     const Spread& spread = finding.spread;
     std::string text;
     if (spread.operators > 0) {
-        text = fmt::format(" It reached {}{}.", countText(spread.operators, "operator"),
-                           spread.otherRanks > 0 ? " and " + countText(spread.otherRanks, "other rank") : "");
+        text = translated(
+            " It reached {}{}.", countText(spread.operators, translated("operator")),
+            spread.otherRanks > 0 ? translated(" and ") + countText(spread.otherRanks, translated("other rank")) : "");
     }
     if (spread.recurrences > 0) {
-        text += spread.isInEveryStep ? " It happens in every dumped step."
-                                     : fmt::format(" It happens {} here.", countText(spread.recurrences, "more time"));
+        text += spread.isInEveryStep
+                    ? translated(" It happens in every dumped step.")
+                    : translated(" It happens {} here.", countText(spread.recurrences, translated("more time")));
     }
     if (spread.reachesWeights || spread.lastsIntoLaterSteps) {
-        text += spread.reachesWeights ? " The update was not skipped: it got into the weights."
-                                      : " Later steps start with bad values.";
+        text += spread.reachesWeights ? translated(" The update was not skipped: it got into the weights.")
+                                      : translated(" Later steps start with bad values.");
     }
-    return text + (finding.isRoutine
-                       ? " Later steps do not inherit it, as when loss scaling skips an update; that is routine."
-                       : "");
+    return text +
+           (finding.isRoutine
+                ? translated(" Later steps do not inherit it, as when loss scaling skips an update; that is routine.")
+                : "");
 }
 
 class Explainer {
@@ -73,8 +78,9 @@ public:
             conclude(Mechanism::DeviceOverflow,
                      m_readsValues && *Overflows(m_catalog).of(m_tensor) == kUndecodedOverflow ? Confidence::Possible
                                                                                                : Confidence::Likely,
-                     m_tensor.figures().known() ? inputsText() + "nothing bad shows in what was dumped of it."
-                                                : "none of its values were dumped.");
+                     m_tensor.figures().known()
+                         ? inputsText() + translated("nothing bad shows in what was dumped of it.")
+                         : translated("none of its values were dumped."));
             break;
         case Birth::Arrived:
             explainArrival(locate());
@@ -88,18 +94,19 @@ public:
         if (m_readsValues && m_diagnosis.coverage.overflowRecords > 0) {
             const Overflows overflows(m_catalog);
             m_finding.explanation += overflows.of(m_tensor) != nullptr
-                                         ? fmt::format(" The device flagged it: {}.", *overflows.of(m_tensor))
+                                         ? translated(" The device flagged it: {}.", *overflows.of(m_tensor))
                                          : "";
         }
         if (m_tensor.form().mayIncludePadding() && m_bad.any()) {
-            m_finding.explanation += " The logical shape is unknown, so some of them may be padding.";
+            m_finding.explanation += translated(" The logical shape is unknown, so some of them may be padding.");
             m_finding.confidence = std::max(m_finding.confidence, Confidence::Likely);
         }
         if (m_finding.nextStep.empty() && m_tensor.content() == Content::Statistics) {
-            m_finding.nextStep = "Dump the values of this operator" + inThisStep() + " to see the offending elements.";
+            m_finding.nextStep =
+                translated("Dump the values of this operator{} to see the offending elements.", inThisStep());
         }
         if (m_finding.nextStep.empty() && m_tensor.content() == Content::SummaryOnly) {
-            m_finding.nextStep = "Bundle the values of this operator to see the offending elements.";
+            m_finding.nextStep = translated("Bundle the values of this operator to see the offending elements.");
         }
         m_finding.explanation += spreadText(m_finding);
         m_finding.explanation.front() =
@@ -115,7 +122,7 @@ private:
     }
 
     std::string inThisStep() const {
-        return m_tensor.place().step ? fmt::format(" in step {}", *m_tensor.place().step) : "";
+        return m_tensor.place().step ? translated(" in step {}", *m_tensor.place().step) : "";
     }
 
     void point(std::int64_t position) {
@@ -134,7 +141,7 @@ private:
         const Result<Pattern> pattern =
             m_readsValues && m_tensor.hasElements() ? patternOf(m_tensor, sought, m_job) : cancelled();
         if (!pattern && !pattern.error().cancelled) {
-            return fmt::format("{} (they could not be located: {})", badText(m_tensor), pattern.error().text());
+            return translated("{} (they could not be located: {})", badText(m_tensor), pattern.error().text());
         }
         if (!pattern || pattern->count() == 0) {
             return badText(m_tensor);
@@ -160,10 +167,12 @@ private:
                                                                       : fmt::format("{:.3g}", magnitude));
             }
         }
-        return m_inputs.empty() ? ""
-                                : fmt::format("inputs were {}{}{}; ",
-                                              hasExcusedInput() ? "finite but for expected values" : "finite",
-                                              largest.empty() ? "" : ", largest ", fmt::join(largest, " and "));
+        return m_inputs.empty()
+                   ? ""
+                   : translated("inputs were {}{}{}; ",
+                                hasExcusedInput() ? translated("finite but for expected values") : translated("finite"),
+                                largest.empty() ? "" : translated(", largest "),
+                                fmt::join(largest, translated(" and ")));
     }
 
     /// The operand behind the offending element where that can be told, else its value nearest to being at fault.
@@ -222,29 +231,29 @@ private:
         const double argument = operand != m_inputs.end() ? operandAtFault(*operand).value_or(NAN) : NAN;
         const auto fromText = [&] {
             const std::optional<TensorView> producer = producerOf(*operand);
-            return producer ? ", from " + producer->op() + "," : "";
+            return producer ? translated(", from {},", producer->op()) : "";
         };
         if (isBlind) {
-            m_finding.nextStep = "Dump the inputs of this operator too" + inThisStep() + ".";
+            m_finding.nextStep = translated("Dump the inputs of this operator too{}.", inThisStep());
         }
         if (m_finding.birth == Birth::FromGarbage) {
             conclude(Mechanism::UnwrittenMemory, Confidence::Likely,
-                     fmt::format("an input holds what was in its buffer before; {}.", bad));
+                     translated("an input holds what was in its buffer before; {}.", bad));
         } else if (divides() && argument == 0) {
             conclude(Mechanism::ZeroDenominator, confidence,
-                     fmt::format("the denominator{} is zero; {}.", fromText(), bad));
+                     translated("the denominator{} is zero; {}.", fromText(), bad));
         } else if (divides() && isBlind && !m_bad.isOnlySaturated()) {
             conclude(Mechanism::ZeroDenominator, Confidence::Possible,
-                     fmt::format("the denominator was not dumped, but a zero or tiny one does this: {}.", bad));
+                     translated("the denominator was not dumped, but a zero or tiny one does this: {}.", bad));
         } else if ((m_kind == OperatorKind::Logarithm || m_kind == OperatorKind::Root) &&
                    (argument <= 0 || (isBlind && m_kind == OperatorKind::Logarithm)) &&
                    (m_bad.nan || plainType(m_tensor.opType()) != "pow")) {
             conclude(Mechanism::NonPositiveArgument, confidence,
-                     isBlind ? bad + "."
-                             : fmt::format("the argument{} holds {}; {}.", fromText(), shortText(argument), bad));
+                     isBlind ? bad + translated(".")
+                             : translated("the argument{} holds {}; {}.", fromText(), shortText(argument), bad));
         } else if (m_kind == OperatorKind::Softmax && m_bad.nan && (hasExcusedInput() || (isBlind && m_isWholeRows))) {
             conclude(Mechanism::MaskedRow, m_isWholeRows ? confidence : Confidence::Likely,
-                     fmt::format("where every score of a row is -Inf, softmax divides zero by zero; {}.", bad));
+                     translated("where every score of a row is -Inf, softmax divides zero by zero; {}.", bad));
         } else {
             explainOverflow(bad, confidence);
         }
@@ -264,16 +273,19 @@ private:
                                    std::ranges::all_of(m_inputs, isSmall);
         conclude(
             mechanism, isImplausible ? Confidence::Possible : confidence,
-            fmt::format("{}{}.{}", isBlind ? "nothing that was dumped before it explains it; " : inputsText(), bad,
-                        isImplausible
-                            ? " These inputs alone cannot do that: suspect a scalar argument, or a write to its memory."
-                            : ""));
+            fmt::format(
+                "{}{}{}{}", isBlind ? translated("nothing that was dumped before it explains it; ") : inputsText(), bad,
+                translated("."),
+                isImplausible
+                    ? translated(
+                          " These inputs alone cannot do that: suspect a scalar argument, or a write to its memory.")
+                    : ""));
     }
 
     void explainWeight(const std::string& bad) {
         conclude(Mechanism::Arrived, Confidence::Likely,
-                 fmt::format("{}. Weights are saved after the step, so it was spoilt in this step or before.", bad));
-        m_finding.nextStep = "Dump the operators" + inThisStep() + ", and the step before it.";
+                 translated("{}. Weights are saved after the step, so it was spoilt in this step or before.", bad));
+        m_finding.nextStep = translated("Dump the operators{}, and the step before it.", inThisStep());
     }
 
     void explainCollective(const std::string& bad) {
@@ -281,11 +293,12 @@ private:
             const bool isSum = !m_bad.nan || m_bad.posInf || m_bad.negInf;
             conclude(isSum ? Mechanism::CollectiveOverflow : Mechanism::Received,
                      isSum && !m_inputs.empty() ? Confidence::Certain : Confidence::Possible,
-                     fmt::format("no dumped rank put a bad value in; on this one, {}{}.", inputsText(), bad));
+                     translated("no dumped rank put a bad value in; on this one, {}{}.", inputsText(), bad));
         } else {
-            conclude(Mechanism::Received, Confidence::Likely, fmt::format("{}{}.", inputsText(), bad));
+            conclude(Mechanism::Received, Confidence::Likely, inputsText() + bad + translated("."));
         }
-        m_finding.nextStep = m_finding.mechanism == Mechanism::Received ? "Dump every rank" + inThisStep() + "." : "";
+        m_finding.nextStep =
+            m_finding.mechanism == Mechanism::Received ? translated("Dump every rank{}.", inThisStep()) : "";
     }
 
     /// Whether the two agree wherever the bad one is finite, in a stretch at either end that has such values.
@@ -329,27 +342,28 @@ private:
 
     void explainArrival(const std::string& bad) {
         if (isLoneArray(m_tensor)) {
-            conclude(Mechanism::Saved, Confidence::Certain, bad + ".");
+            conclude(Mechanism::Saved, Confidence::Certain, bad + translated("."));
             return;
         }
         if (const std::optional<TensorView> original = unspoiltOriginal()) {
             m_finding.unspoilt = original->id();
             conclude(Mechanism::Changed, Confidence::Likely,
-                     fmt::format("it was finite as {} of {}, and changed between the two: {}.", portText(*original),
-                                 original->op(), bad));
+                     translated("it was finite as {} of {}, and changed between the two: {}.", portText(*original),
+                                original->op(), bad));
             return;
         }
         const std::optional<std::int64_t> step = m_tensor.place().step;
         const bool followsGap = step > 0 && !m_diagnosis.coverage.steps.admits(*step - 1);
         conclude(Mechanism::Arrived, Confidence::Likely,
-                 fmt::format("{}, and no dumped operator made them{}.{}", bad,
-                             followsGap ? ": it may have been already bad at the start of the step" : "",
-                             m_tensor.opType().ends_with('_') && !m_tensor.opType().ends_with("__")
-                                 ? " This operator works in place, so the dump may show its result."
-                                 : ""));
-        m_finding.nextStep = followsGap ? fmt::format("Dump step {}.", *step - 1)
-                                        : "Dump what comes before this operator" + inThisStep() +
-                                              ": the input data, the weights, and operators that were left out.";
+                 translated("{}, and no dumped operator made them{}.{}", bad,
+                            followsGap ? translated(": it may have been already bad at the start of the step") : "",
+                            m_tensor.opType().ends_with('_') && !m_tensor.opType().ends_with("__")
+                                ? translated(" This operator works in place, so the dump may show its result.")
+                                : ""));
+        m_finding.nextStep = followsGap ? translated("Dump step {}.", *step - 1)
+                                        : translated("Dump what comes before this operator{}: the input data, the "
+                                                     "weights, and operators that were left out.",
+                                                     inThisStep());
     }
 
     void explainIndex() {
@@ -371,13 +385,13 @@ private:
         }
         const Figures& figures = m_tensor.figures();
         conclude(Mechanism::IndexOutOfRange, Confidence::Certain,
-                 fmt::format("{}, but axis {} of the {} table has only {}.",
-                             m_finding.value ? fmt::format("position {} of {} is {}", *m_finding.index,
-                                                           portText(m_tensor), shortText(*m_finding.value))
-                                             : fmt::format("{} runs from {} to {}", portText(m_tensor),
-                                                           shortText(*figures.min()), shortText(*figures.max())),
-                             fault.axis, shapeText(*m_catalog[fault.table].form().shape()),
-                             countText(fault.extent, "place")));
+                 translated("{}, but axis {} of the {} table has only {}.",
+                            m_finding.value ? translated("position {} of {} is {}", *m_finding.index,
+                                                         portText(m_tensor), shortText(*m_finding.value))
+                                            : translated("{} runs from {} to {}", portText(m_tensor),
+                                                         shortText(*figures.min()), shortText(*figures.max())),
+                            fault.axis, shapeText(*m_catalog[fault.table].form().shape()),
+                            countText(fault.extent, translated("place"))));
     }
 
     const Diagnosis& m_diagnosis;

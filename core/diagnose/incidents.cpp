@@ -1,5 +1,6 @@
 #include "core/diagnose/incidents.h"
 
+#include "core/base/language.h"
 #include "core/base/text.h"
 #include "core/diagnose/explain.h"
 
@@ -23,7 +24,7 @@ bool isDumpOf(const cann::LoggedIncident& logged, const TensorView& tensor) {
 
 std::string argumentText(const std::string& port, const TensorForm& form) {
     return fmt::format("{}: {}{}{}", port, form.typeName(),
-                       form.spec().typeSource == TypeSource::Guess ? " (guessed)" : "",
+                       form.spec().typeSource == TypeSource::Guess ? translated(" (guessed)") : "",
                        form.shape() ? " " + shapeText(*form.shape()) : "");
 }
 
@@ -74,36 +75,37 @@ std::string Incident::title() const {
         ids.insert(ids.end(), id ? 1 : 0, fmt::format("{} {}", name, id.value_or(0)));
     }
     const std::string_view name = logged.op.empty() ? logged.kernel : afterLast(logged.op, '/');
-    return fmt::format("Kernel fault{}{}{}", name.empty() ? "" : " in ", name,
-                       ids.empty() ? "" : fmt::format(" ({})", fmt::join(ids, ", ")));
+    return translated("Kernel fault{}{}{}", name.empty() ? "" : translated(" in "), name,
+                      ids.empty() ? "" : fmt::format(" ({})", fmt::join(ids, ", ")));
 }
 
 std::vector<std::string> Incident::lines() const {
     std::vector<std::string> lines;
     lines.reserve(logged.errors.size());
     for (const cann::LoggedError& error : logged.errors) {
-        lines.push_back(fmt::format(
-            "Error {}{}{}: {}", error.code, error.programCounter.empty() ? "" : " at " + error.programCounter,
-            error.cores.empty()
-                ? ""
-                : fmt::format(" on core{} {}", error.cores.size() > 1 ? "s" : "", fmt::join(error.cores, ", ")),
-            fmt::join(error.causes, "; ")));
+        lines.push_back(translated("Error {}{}{}: {}", error.code,
+                                   error.programCounter.empty() ? "" : translated(" at ") + error.programCounter,
+                                   error.cores.empty() ? ""
+                                                       : translated(" on core{} {}", error.cores.size() > 1 ? "s" : "",
+                                                                    fmt::join(error.cores, ", ")),
+                                   fmt::join(error.causes, "; ")));
     }
     lines.insert(lines.end(), logged.observations.begin(), logged.observations.end());
-    for (const auto& [label, text] : {std::pair("Operator", logged.op),
-                                      {"Kernel", logged.kernel},
-                                      {"Source", sourceLine},
-                                      {"Arguments", fmt::to_string(fmt::join(logged.arguments, "; "))},
-                                      {"Time", logged.time},
-                                      {"Log", logFile}}) {
+    for (const auto& [label, text] : {std::pair(translated("Operator"), logged.op),
+                                      {translated("Kernel"), logged.kernel},
+                                      {translated("Source"), sourceLine},
+                                      {translated("Arguments"), fmt::to_string(fmt::join(logged.arguments, "; "))},
+                                      {translated("Time"), logged.time},
+                                      {translated("Log"), logFile}}) {
         lines.insert(lines.end(), text.empty() ? 0 : 1, fmt::format("{}: {}", label, text));
     }
     if (logFile.empty()) {
-        lines.emplace_back("Next: open the host log (plog) together with the dump, for the error itself.");
+        lines.emplace_back(translated("Next: open the host log (plog) together with the dump, for the error itself."));
     } else if (!tensor) {
-        lines.push_back(logged.dumpFile.empty()
-                            ? "Next: switch on the exception dump and run again, to get the kernel's inputs."
-                            : "Next: open the exception dump " + logged.dumpFile + " together with the log.");
+        lines.push_back(
+            logged.dumpFile.empty()
+                ? translated("Next: switch on the exception dump and run again, to get the kernel's inputs.")
+                : translated("Next: open the exception dump {} together with the log.", logged.dumpFile));
     }
     return lines;
 }

@@ -1,5 +1,6 @@
 #include "core/diagnose/trace.h"
 
+#include "core/base/language.h"
 #include "core/base/pool.h"
 #include "core/diagnose/place_walk.h"
 
@@ -141,14 +142,15 @@ std::string_view roleName(Role role) {
 }
 
 std::string_view reasonOf(Excuse excuse) {
-    constexpr auto kReasons = std::to_array<std::string_view>(
-        {"", "an attention mask: only -Inf or the lowest value, and no NaN comes of it",
-         "an infinite bound or starting value, which reaches no other arithmetic",
-         "a constant, a clamp or an 8-bit scale at the limit of the type",
-         "a fresh buffer: its content is overwritten or never used",
-         "an output that this operator leaves unwritten, and that reaches no arithmetic",
-         "the output of a kernel that did not finish",
-         "it may be padding: the dump lacks the logical shape, and the bad values reach no tensor that has one"});
+    static const auto kReasons = std::to_array<std::string_view>(
+        {"", translated("an attention mask: only -Inf or the lowest value, and no NaN comes of it"),
+         translated("an infinite bound or starting value, which reaches no other arithmetic"),
+         translated("a constant, a clamp or an 8-bit scale at the limit of the type"),
+         translated("a fresh buffer: its content is overwritten or never used"),
+         translated("an output that this operator leaves unwritten, and that reaches no arithmetic"),
+         translated("the output of a kernel that did not finish"),
+         translated(
+             "it may be padding: the dump lacks the logical shape, and the bad values reach no tensor that has one")});
     return kReasons.at(static_cast<std::size_t>(excuse));
 }
 

@@ -1,5 +1,6 @@
 #include "core/dump/catalog.h"
 
+#include "core/base/language.h"
 #include "core/dump/graph_set.h"
 
 #include <fmt/core.h>
@@ -11,20 +12,21 @@ namespace dumpscope {
 std::string_view TensorView::whyNoValues() const {
     switch (content()) {
     case Content::Statistics:
-        return "only statistics were dumped";
+        return translated("only statistics were dumped");
     case Content::NotDumped:
-        return "its values were not dumped";
+        return translated("its values were not dumped");
     case Content::Unreadable:
-        return "its file could not be read";
+        return translated("its file could not be read");
     case Content::SummaryOnly:
-        return "its values were left out of the bundle";
+        return translated("its values were left out of the bundle");
     case Content::Values:
         break;
     }
     if (form().type() == ElementType::Untyped) {
-        return form().spec().typeName.empty() ? "its element type is unknown" : "its element type cannot be decoded";
+        return form().spec().typeName.empty() ? translated("its element type is unknown")
+                                              : translated("its element type cannot be decoded");
     }
-    return form().hasElements() ? "" : "it is empty";
+    return form().hasElements() ? "" : translated("it is empty");
 }
 
 void TensorView::setUnreadable(const Error& error) const {
@@ -81,12 +83,16 @@ std::vector<Error> Catalog::problems() const {
 }
 
 std::string portText(const TensorView& tensor) {
-    return fmt::format("{} {}", directionName(tensor.io()), tensor.slot());
+    return fmt::format(
+        "{} {}",
+        std::array{translated("input"), translated("output"), translated("buffer"), translated("workspace")}.at(
+            static_cast<std::size_t>(tensor.io())),
+        tensor.slot());
 }
 
 std::string placeText(const Place& place) {
-    return fmt::format("{}{}{}", place.step ? fmt::format("step {}", *place.step) : "",
-                       place.step && place.rank ? ", " : "", place.rank ? fmt::format("rank {}", *place.rank) : "");
+    return fmt::format("{}{}{}", place.step ? translated("step {}", *place.step) : "",
+                       place.step && place.rank ? ", " : "", place.rank ? translated("rank {}", *place.rank) : "");
 }
 
 } // namespace dumpscope

@@ -1,5 +1,6 @@
 #include "core/dump/coverage.h"
 
+#include "core/base/language.h"
 #include "core/base/text.h"
 #include "core/dump/dump_file.h"
 #include "core/dump/graph_set.h"
@@ -62,15 +63,19 @@ Coverage countChunk(const Catalog& catalog, std::size_t index) {
     return coverage;
 }
 
-std::string numbersText(std::string_view noun, const NumberSet& numbers) {
-    return fmt::format("{}{} {}", noun, numbers.size() == 1 ? "" : "s", numbers.text(", "));
+std::string stepsText(const NumberSet& steps) {
+    return steps.size() == 1 ? translated("step {}", steps.text()) : translated("steps {}", steps.text(", "));
+}
+
+std::string ranksText(const NumberSet& ranks) {
+    return ranks.size() == 1 ? translated("rank {}", ranks.text()) : translated("ranks {}", ranks.text(", "));
 }
 
 void findGaps(const std::map<std::int64_t, std::set<std::int64_t>>& stepsByRank, Coverage& coverage) {
-    for (const auto& [noun, numbers] :
-         {std::pair("step", coverage.steps.gaps()), std::pair("rank", coverage.ranks.gaps())}) {
+    for (const auto& [textOf, numbers] :
+         {std::pair(&stepsText, coverage.steps.gaps()), {&ranksText, coverage.ranks.gaps()}}) {
         if (!numbers.empty()) {
-            coverage.gaps.push_back(numbersText(noun, numbers) + " not dumped");
+            coverage.gaps.push_back(textOf(numbers) + translated(" not dumped"));
         }
     }
     std::set<std::int64_t> allSteps;
@@ -85,7 +90,7 @@ void findGaps(const std::map<std::int64_t, std::set<std::int64_t>>& stepsByRank,
             }
         }
         if (!missing.empty()) {
-            coverage.gaps.push_back(fmt::format("rank {} lacks {}", rank, numbersText("step", missing)));
+            coverage.gaps.push_back(translated("rank {} lacks {}", rank, stepsText(missing)));
         }
     }
 }
@@ -95,16 +100,16 @@ void findGaps(const std::map<std::int64_t, std::set<std::int64_t>>& stepsByRank,
 std::string Coverage::extentText() const {
     std::vector<std::string> parts;
     if (runs.size() > 1) {
-        parts.push_back(countText(runs.size(), "run"));
+        parts.push_back(countText(runs.size(), translated("run")));
     }
-    for (const auto& [noun, numbers] : {std::pair("rank", &ranks), std::pair("step", &steps)}) {
+    for (const auto& [noun, listed, numbers] :
+         {std::tuple(translated("rank"), ranksText(ranks), &ranks), {translated("step"), stepsText(steps), &steps}}) {
         if (!numbers->empty()) {
-            const std::string listed = numbersText(noun, *numbers);
             parts.push_back(listed.size() <= 24 ? listed : countText(numbers->size(), noun));
         }
     }
-    parts.push_back(countText(executions, "operator execution"));
-    parts.push_back(countText(tensors, "tensor"));
+    parts.push_back(countText(executions, translated("operator execution")));
+    parts.push_back(countText(tensors, translated("tensor")));
     return fmt::to_string(fmt::join(parts, "; "));
 }
 
@@ -112,22 +117,23 @@ std::vector<std::string> Coverage::limitations() const {
     std::vector<std::string> phrases;
     const auto add = [&](std::uint64_t count, std::string_view noun, std::string_view state) {
         if (count > 0) {
-            phrases.push_back(fmt::format("{}{} {}", count == tensors && count > 1 && noun == "tensor" ? "all " : "",
-                                          countText(count, noun), state));
+            phrases.push_back(fmt::format(
+                "{}{} {}", count == tensors && count > 1 && noun == translated("tensor") ? translated("all ") : "",
+                countText(count, noun), state));
         }
     };
-    add(problems, "problem", "in reading");
-    add(unreadable, "tensor", "unreadable");
-    add(unscanned, "tensor", "not scanned");
-    add(statisticsOnly, "tensor", "with recorded statistics only");
-    add(summaryOnly, "tensor", "whose values were left out of the bundle");
-    add(notDumped, "tensor", "with neither values nor statistics");
-    add(untyped, "tensor", "untyped");
-    add(guessedType, "tensor", "with a guessed type");
-    add(mayIncludePadding, "tensor", "whose figures may include padding");
+    add(problems, translated("problem"), translated("in reading"));
+    add(unreadable, translated("tensor"), translated("unreadable"));
+    add(unscanned, translated("tensor"), translated("not scanned"));
+    add(statisticsOnly, translated("tensor"), translated("with recorded statistics only"));
+    add(summaryOnly, translated("tensor"), translated("whose values were left out of the bundle"));
+    add(notDumped, translated("tensor"), translated("with neither values nor statistics"));
+    add(untyped, translated("tensor"), translated("untyped"));
+    add(guessedType, translated("tensor"), translated("with a guessed type"));
+    add(mayIncludePadding, translated("tensor"), translated("whose figures may include padding"));
     phrases.insert(phrases.end(), gaps.begin(), gaps.begin() + std::min(gaps.size(), kMaxGapsListed));
     if (gaps.size() > kMaxGapsListed) {
-        phrases.push_back(countText(gaps.size() - kMaxGapsListed, "more gap"));
+        phrases.push_back(countText(gaps.size() - kMaxGapsListed, translated("more gap")));
     }
     return phrases;
 }
@@ -166,15 +172,15 @@ Coverage coverageOf(const Catalog& catalog) {
 std::string whyEmpty(const Catalog& catalog) {
     const std::string where = fmt::to_string(fmt::join(catalog.notes().paths, ", "));
     if (!catalog.problems().empty()) {
-        return fmt::format("No file in {} could be read.", where);
+        return translated("No file in {} could be read.", where);
     }
     if (!catalog.graphs().entries().empty() && catalog.notes().folders.empty()) {
-        return fmt::format("Nothing was checked: {} has a graph, but no tensors.", where);
+        return translated("Nothing was checked: {} has a graph, but no tensors.", where);
     }
     if (!catalog.notes().folders.empty()) {
-        return fmt::format("The dump files in {} hold no tensors, or none that were selected.", where);
+        return translated("The dump files in {} hold no tensors, or none that were selected.", where);
     }
-    return fmt::format("There are no dump files in {}. Looked for {}.", where, kWhatIsLookedFor);
+    return translated("There are no dump files in {}. Looked for {}.", where, kWhatIsLookedFor);
 }
 
 } // namespace dumpscope

@@ -1,6 +1,7 @@
 #include "core/dump/discovery.h"
 
 #include "core/base/file.h"
+#include "core/base/language.h"
 #include "core/base/pool.h"
 #include "core/base/text.h"
 
@@ -59,7 +60,8 @@ Result<Listing> list(const std::string& path, const std::stop_token& stop) {
 /// Goes down level by level. Links wait until all real folders are done, so that a folder is known by its real name.
 class Walk {
 public:
-    Walk(Discovery& result, const Job& job) : m_result(result), m_job(job), m_meter(job, "Listing files", 0) {}
+    Walk(Discovery& result, const Job& job)
+        : m_result(result), m_job(job), m_meter(job, translated("Listing files"), 0) {}
 
     void add(Subfolder folder) { (folder.isLink ? m_links : m_next).push_back(std::move(folder.path)); }
 

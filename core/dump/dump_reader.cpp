@@ -1,6 +1,7 @@
 #include "core/dump/dump_reader.h"
 
 #include "core/base/hash.h"
+#include "core/base/language.h"
 #include "core/base/pool.h"
 #include "core/base/text.h"
 #include "core/dump/chunk_builder.h"
@@ -155,7 +156,7 @@ std::uint64_t fileCount(const Unit& unit) {
 class DumpReader::Pass {
 public:
     Pass(const DumpReader& reader, Assembly& assembly, const Job& job, std::uint64_t files)
-        : m_reader(reader), m_assembly(assembly), m_job(job), m_meter(job, "Reading headers", files) {}
+        : m_reader(reader), m_assembly(assembly), m_job(job), m_meter(job, translated("Reading headers"), files) {}
 
     void read(std::size_t index, const Unit& unit) {
         const ReadOptions& options = m_reader.m_options;

@@ -1,5 +1,6 @@
 #include "core/dump/export.h"
 
+#include "core/base/language.h"
 #include "core/base/output.h"
 #include "core/base/text.h"
 #include "core/dump/dump_file.h"
@@ -144,7 +145,7 @@ Result<std::vector<ExportedTensor>> exportTensors(const Catalog& catalog, std::s
         bytes += exportedSize(catalog[id].form());
     }
 
-    ProgressMeter meter(job, "Exporting", bytes);
+    ProgressMeter meter(job, translated("Exporting"), bytes);
     Result<> outcome;
     std::atomic<bool> failed = false;
     parallelFor(results.size(), [&](std::size_t i) {

@@ -1,5 +1,6 @@
 #include "core/dump/scan.h"
 
+#include "core/base/language.h"
 #include "core/base/pool.h"
 #include "core/tensor/measure.h"
 
@@ -11,7 +12,7 @@ Result<> scanAll(const std::vector<TensorView>& pending, const Job& job) {
     for (const TensorView& tensor : pending) {
         bytes += bytesToRead(tensor.form());
     }
-    ProgressMeter meter(job, "Scanning values", bytes);
+    ProgressMeter meter(job, translated("Scanning values"), bytes);
     parallelFor(pending.size(), [&](std::size_t i) {
         if (!job.stopped()) {
             (void)scanTensor(pending[i], job, &meter);

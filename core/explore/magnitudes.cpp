@@ -1,5 +1,6 @@
 #include "core/explore/magnitudes.h"
 
+#include "core/base/language.h"
 #include "core/tensor/block_walk.h"
 #include "core/tensor/kernels/kernels.h"
 
@@ -62,11 +63,11 @@ void CastOutcome::merge(const CastOutcome& other) {
 
 std::string CastOutcome::text() const {
     const auto share = [&](std::uint64_t count) {
-        return count == 0 ? "none"
+        return count == 0 ? translated("none")
                           : fmt::format("{:.3g}%", 100.0 * static_cast<double>(count) / static_cast<double>(elements));
     };
-    return fmt::format("Of the finite elements, {} would overflow, and {} flush to zero", share(overflowing),
-                       share(flushed));
+    return translated("Of the finite elements, {} would overflow, and {} flush to zero", share(overflowing),
+                      share(flushed));
 }
 
 std::span<const ElementType> castTargets() {

@@ -1,5 +1,6 @@
 #include "core/explore/pattern.h"
 
+#include "core/base/language.h"
 #include "core/base/text.h"
 #include "core/explore/plane.h"
 
@@ -53,17 +54,27 @@ void Pattern::add(Range run) {
     }
 }
 
-std::string Pattern::nounOf(std::size_t axis) const {
+std::string Pattern::nounOf(std::size_t axis, bool isPlural) const {
     const std::size_t rank = m_shape.size();
-    if (m_axisLetters.size() == rank) {
-        const char letter = m_axisLetters[axis];
-        return letter == 'N' ? "batch" : letter == 'C' ? "channel" : letter == 'H' ? "row" : "column";
+    const char letter = m_axisLetters.size() == rank ? m_axisLetters[axis]
+                        : axis + 1 == rank           ? 'W'
+                        : axis + 2 == rank           ? 'H'
+                        : axis == 0                  ? 'N'
+                                                     : '?';
+    switch (rank == 1 ? 'E' : letter) {
+    case 'N':
+        return isPlural ? translated("batches") : translated("batch");
+    case 'C':
+        return isPlural ? translated("channels") : translated("channel");
+    case 'H':
+        return isPlural ? translated("rows") : translated("row");
+    case 'W':
+        return isPlural ? translated("columns") : translated("column");
+    case 'E':
+        return isPlural ? translated("elements") : translated("element");
+    default:
+        return isPlural ? translated("axis-{} slices", axis) : translated("axis-{} slice", axis);
     }
-    return rank == 1          ? "element"
-           : axis + 1 == rank ? "column"
-           : axis + 2 == rank ? "row"
-           : axis == 0        ? "batch"
-                              : fmt::format("axis-{} slice", axis);
 }
 
 std::string Pattern::indicesText(std::size_t axis) const {
@@ -71,31 +82,32 @@ std::string Pattern::indicesText(std::size_t axis) const {
     const std::int64_t count = std::ranges::count(touched, true);
     const std::int64_t first = std::ranges::find(touched, true) - touched.begin();
     const std::string noun = nounOf(axis);
-    const std::string nouns = noun + (noun == "batch" ? "es" : "s");
+    const std::string nouns = nounOf(axis, true);
     if (count == 1) {
         return fmt::format("{} {}", noun, first);
     }
     if (std::all_of(touched.begin() + first, touched.begin() + first + count, std::identity())) {
         return first == 0 || first + count == m_shape[axis]
-                   ? fmt::format("the {} {} {}", first == 0 ? "first" : "last", countText(count), nouns)
-                   : fmt::format("{} {} to {}", nouns, first, first + count - 1);
+                   ? translated("the {} {} {}", first == 0 ? translated("first") : translated("last"), countText(count),
+                                nouns)
+                   : translated("{} {} to {}", nouns, first, first + count - 1);
     }
     std::vector<std::int64_t> listed;
     for (std::int64_t at = first; at < m_shape[axis] && listed.size() <= kMostListed; ++at) {
         listed.insert(listed.end(), touched[at] ? 1 : 0, at);
     }
     return listed.size() <= kMostListed ? fmt::format("{} {}", nouns, fmt::join(listed, ", "))
-                                        : fmt::format("{} of {} {}", countText(count), countText(m_shape[axis]), nouns);
+                                        : translated("{} of {} {}", countText(count), countText(m_shape[axis]), nouns);
 }
 
 std::string Pattern::text() const {
     const std::size_t rank = m_shape.size();
     const std::int64_t total = *elementCount(m_shape);
     if (m_count == 0 || m_count == total) {
-        return m_count == 0 ? "none" : "every element";
+        return m_count == 0 ? translated("none") : translated("every element");
     }
     if (m_count == 1) {
-        return "only " + indexText(indexAt(m_shape, m_reach.begin));
+        return translated("only ") + indexText(indexAt(m_shape, m_reach.begin));
     }
     // Innermost first, as in "row 2 of batch 1".
     std::vector<std::string> limits;
@@ -110,22 +122,24 @@ std::string Pattern::text() const {
             limitedAxis = axis;
         }
     }
-    const std::string where = fmt::format("{}", fmt::join(limits, " of "));
+    const std::string where = fmt::format("{}", fmt::join(limits, translated(" of ")));
     const bool isBlock = spanned == m_count;
     if (m_reach.size() == m_count && !(isBlock && rank > 1)) {
-        return fmt::format("one run of {} from offset {}", countText(m_count, "element"), countText(m_reach.begin));
+        return translated("one run of {} from offset {}", countText(m_count, translated("element")),
+                          countText(m_reach.begin));
     }
     if (isBlock && rank > 1) {
-        const bool isInEveryBatch = limitedAxis > 0 && nounOf(0) == "batch" && m_shape[0] > 1;
-        return limits.size() == 1 && nounOf(limitedAxis) == "channel"
-                   ? where + " only"
-                   : fmt::format("all of {}{}", where, isInEveryBatch ? " in every batch" : "");
+        const bool isInEveryBatch = limitedAxis > 0 && nounOf(0) == translated("batch") && m_shape[0] > 1;
+        return limits.size() == 1 && nounOf(limitedAxis) == translated("channel")
+                   ? translated("{} only", where)
+                   : translated("all of {}{}", where, isInEveryBatch ? translated(" in every batch") : "");
     }
     if (m_isAboveDiagonal && m_shape[rank - 2] == m_shape.back() && 2 * m_count == total - total / m_shape.back()) {
-        return "everything above the diagonal";
+        return translated("everything above the diagonal");
     }
-    const std::string kind = isWholeRows() && m_shape.back() > 1 ? countText(m_rowsTouched, "whole row") : "scattered";
-    return limits.empty() ? kind : fmt::format("{}, within {}", kind, where);
+    const std::string kind = isWholeRows() && m_shape.back() > 1 ? countText(m_rowsTouched, translated("whole row"))
+                                                                 : translated("scattered");
+    return limits.empty() ? kind : translated("{}, within {}", kind, where);
 }
 
 Result<Pattern> patternOf(const TensorView& tensor, Sought sought, const Job& job) {
@@ -142,7 +156,7 @@ Result<Pattern> patternOf(const TensorView& tensor, Sought sought, const Job& jo
 Result<std::vector<std::string>> describeBadValues(const TensorView& tensor, const Job& job) {
     std::vector<std::string> lines;
     for (const auto& [sought, name] :
-         {std::pair(Sought::NaN, "NaN"), {Sought::Inf, "Inf"}, {Sought::Saturated, "saturated"}}) {
+         {std::pair(Sought::NaN, "NaN"), {Sought::Inf, "Inf"}, {Sought::Saturated, translated("saturated")}}) {
         ASSIGN_OR_RETURN(const Pattern pattern, patternOf(tensor, sought, job));
         if (pattern.count() > 0) {
             lines.push_back(fmt::format("{} {}: {}", countText(pattern.count()), name, pattern.text()));

@@ -20,7 +20,7 @@ public:
     std::string text() const;
 
 private:
-    std::string nounOf(std::size_t axis) const;
+    std::string nounOf(std::size_t axis, bool isPlural = false) const;
     std::string indicesText(std::size_t axis) const;
 
     Shape m_shape;

@@ -1,5 +1,6 @@
 #include "core/explore/sheet.h"
 
+#include "core/base/language.h"
 #include "core/base/text.h"
 #include "core/tensor/block_walk.h"
 #include "core/tensor/kernels/fold.h"
@@ -92,10 +93,11 @@ Result<std::optional<ElementDetails>> worstElementIn(const Sheet& sheet, const C
     const std::optional<Shape> logical = sheet.logicalIndex(*index);
     const auto offset =
         static_cast<std::uint64_t>(sheet.form().layout().offsetOf(*index) * traits(element.type).bits / 8);
-    return ElementDetails{*index, fmt::format("{} = {}{}   bits {}   file offset {}",
-                                              logical ? indexText(*logical) : "padding", valueText(element, 0, false),
-                                              sheet.subtracted ? ", differs by " + shortText(worst) : "",
-                                              bitsText(element, 0), countText(open.source().offset + offset))};
+    return ElementDetails{*index, translated("{} = {}{}   bits {}   file offset {}",
+                                             logical ? indexText(*logical) : translated("padding"),
+                                             valueText(element, 0, false),
+                                             sheet.subtracted ? translated(", differs by ") + shortText(worst) : "",
+                                             bitsText(element, 0), countText(open.source().offset + offset))};
 }
 
 } // namespace dumpscope

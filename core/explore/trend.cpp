@@ -1,5 +1,6 @@
 #include "core/explore/trend.h"
 
+#include "core/base/language.h"
 #include "core/dump/previous_step.h"
 #include "core/dump/query.h"
 #include "core/dump/scan.h"
@@ -28,10 +29,10 @@ Result<std::vector<TensorId>> trendOf(const Catalog& catalog, TensorId tensor, T
 Result<TensorId> comparableBefore(const Catalog& catalog, TensorId tensor) {
     const std::optional<TensorId> before = PreviousSteps(catalog).of(catalog[tensor]).tensor;
     if (!before || !catalog[*before].hasElements()) {
-        return fail("the dump has no values of this tensor in the previous step");
+        return fail(translated("the dump has no values of this tensor in the previous step"));
     }
     if (catalog[*before].form().layout().shape() != catalog[tensor].form().layout().shape()) {
-        return fail("this tensor had another shape in the previous step");
+        return fail(translated("this tensor had another shape in the previous step"));
     }
     return *before;
 }

@@ -178,10 +178,12 @@ Overlay overlayOf(const Catalog& catalog, const Flow& flow, const Network& netwo
     return overlay;
 }
 
-std::optional<NodeId> searchNodes(const Graph& graph, const Outline& outline, std::string_view words) {
+std::optional<NodeId> searchNodes(const Graph& graph, const Outline& outline, std::string_view words,
+                                  std::optional<NodeId> after) {
     const std::string lower = lowerCase(trimmed(words));
     const std::vector<std::string_view> parts = split(lower, ' ');
-    for (std::size_t i = 0; i < graph.nodes.size() && !lower.empty(); ++i) {
+    for (std::size_t tried = 0; tried < graph.nodes.size() && !lower.empty(); ++tried) {
+        const std::size_t i = (tried + (after ? after->index() + 1 : 0)) % graph.nodes.size();
         const std::string text = lowerCase(graph.nodes[i].name + " " + graph.nodes[i].type);
         if (outline.itemOf(NodeId(i)) &&
             std::ranges::all_of(parts, [&](std::string_view part) { return text.find(part) != std::string::npos; })) {

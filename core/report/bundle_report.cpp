@@ -1,5 +1,6 @@
 #include "core/report/bundle_report.h"
 
+#include "core/base/language.h"
 #include "core/base/text.h"
 #include "core/report/common_parts.h"
 
@@ -8,17 +9,18 @@
 namespace dumpscope {
 
 std::string overflowText(const BundleOverflow& overflow) {
-    return overflow.tensors == 0 ? ""
-                                 : fmt::format("The values of {} ({}) did not fit the budget{}.",
-                                               countText(overflow.tensors, "tensor"), sizeText(overflow.bytes),
-                                               overflow.includesOrigin ? ", those of the origin among them" : "");
+    return overflow.tensors == 0
+               ? ""
+               : translated("The values of {} ({}) did not fit the budget{}.",
+                            countText(overflow.tensors, translated("tensor")), sizeText(overflow.bytes),
+                            overflow.includesOrigin ? translated(", those of the origin among them") : "");
 }
 
 Report bundleReport(const Catalog& catalog, const std::vector<BundleContents>& bundles,
                     const BundleOverflow& overflow) {
     Report report = reportOn(catalog, "bundle");
-    report.headline = bundles.size() == 1 ? fmt::format("{} ({}) holds {}", bundles.front().file,
-                                                        sizeText(bundles.front().bytes), bundles.front().text())
+    report.headline = bundles.size() == 1 ? translated("{} ({}) holds {}", bundles.front().file,
+                                                       sizeText(bundles.front().bytes), bundles.front().text())
                                           : countText(bundles.size(), "bundle");
     report.remarks.resize(catalog.size() == 0 ? 0 : report.remarks.size());
     report.remarks.insert(report.remarks.begin(), overflow.tensors > 0 ? 1 : 0, overflowText(overflow));
@@ -38,9 +40,9 @@ Report bundleReport(const Catalog& catalog, const std::vector<BundleContents>& b
                  bundle.text()};
     };
     report.tables = {{"bundles",
-                      "Bundles",
-                      {{"file", "File"},
-                       {"bytes", "Bytes", true},
+                      translated("Bundles"),
+                      {{"file", translated("File")},
+                       {"bytes", translated("Bytes"), true},
                        {"summary_bytes"},
                        {"value_bytes"},
                        {"tensors_with_values"},
@@ -49,7 +51,7 @@ Report bundleReport(const Catalog& catalog, const std::vector<BundleContents>& b
                        {"has_paths"},
                        {"has_source"},
                        {"shard"},
-                       {"holds", "Holds"}},
+                       {"holds", translated("Holds")}},
                       bundles.size(),
                       fill,
                       SIZE_MAX,

@@ -1,5 +1,6 @@
 #include "core/report/check_report.h"
 
+#include "core/base/language.h"
 #include "core/report/common_parts.h"
 #include "core/report/diagnosis_report.h"
 
@@ -24,21 +25,21 @@ Table rulesTable(const CheckResult& result) {
                  watchpoint.condition->name,
                  watchpoint.enabled,
                  ruleText(watchpoint),
-                 watchpoint.enabled ? selectorText(watchpoint.selector) : "disabled",
+                 watchpoint.enabled ? selectorText(watchpoint.selector) : translated("disabled"),
                  countCell(tally.selected),
                  countCell(tally.hits),
                  countCell(tally.unchecked)};
     };
     return {"watchpoints",
-            "Watchpoints",
-            {{"name", "Name"},
+            translated("Watchpoints"),
+            {{"name", translated("Name")},
              {"condition"},
              {"enabled"},
-             {"rule", "Rule"},
-             {"selection", "Applies to"},
-             {"tensors", "Tensors", true},
-             {"hits", "Hits", true},
-             {"unchecked", "Unchecked", true}},
+             {"rule", translated("Rule")},
+             {"selection", translated("Applies to")},
+             {"tensors", translated("Tensors"), true},
+             {"hits", translated("Hits"), true},
+             {"unchecked", translated("Unchecked"), true}},
             result.set.watchpoints.size(),
             fill};
 }
@@ -59,13 +60,13 @@ Table hitsTable(const CheckResult& result) {
         cells.push_back(textCell(result.noteOn(hit)));
         cells.emplace_back(result.tensorOf(hit).path());
     };
-    return {"hits", "Hits",
-            refColumns(result.catalog(), {{"watchpoint", "Watchpoint"},
-                                          {"role", "Role"},
+    return {"hits", translated("Hits"),
+            refColumns(result.catalog(), {{"watchpoint", translated("Watchpoint")},
+                                          {"role", translated("Role")},
                                           {"values"},
-                                          {"evidence", "Measured"},
+                                          {"evidence", translated("Measured")},
                                           {"previous_step"},
-                                          {"note", "Note"},
+                                          {"note", translated("Note")},
                                           {"file"}}),
             result.hits.size(), fill};
 }
@@ -78,8 +79,8 @@ Table uncheckedTable(const CheckResult& result) {
         cells.emplace_back(result.reasonOf(outcome));
     };
     return {"unchecked",
-            "Unchecked",
-            refColumns(result.catalog(), {{"watchpoint", "Watchpoint"}, {"reason", "Reason"}}),
+            translated("Unchecked"),
+            refColumns(result.catalog(), {{"watchpoint", translated("Watchpoint")}, {"reason", translated("Reason")}}),
             result.unchecked.size(),
             fill,
             kUncheckedInTerminal};
@@ -93,8 +94,8 @@ Table expectedTable(const CheckResult& result) {
         cells.emplace_back(reasonOf(result.trace->excuseOf(hit.tensor)));
     };
     return {"expected",
-            "Expected",
-            refColumns(result.catalog(), {{"watchpoint", "Watchpoint"}, {"reason", "Reason"}}),
+            translated("Expected"),
+            refColumns(result.catalog(), {{"watchpoint", translated("Watchpoint")}, {"reason", translated("Reason")}}),
             result.expected.size(),
             fill,
             kExpectedInTerminal};
@@ -105,7 +106,7 @@ void leadWithVerdict(Report& report, const Catalog& catalog, const Job& job) {
     const Result<Diagnosis> diagnosis = coverageOf(catalog).unscanned == 0 ? diagnose(catalog, job) : cancelled();
     if (diagnosis && diagnosis->foundAnything()) {
         std::vector<std::string> lines = verdictLines(*diagnosis);
-        lines.push_back("Watchpoints: " + std::exchange(report.headline, diagnosis->headline()));
+        lines.push_back(translated("Watchpoints: ") + std::exchange(report.headline, diagnosis->headline()));
         report.remarks.insert(report.remarks.begin(), lines.begin(), lines.end());
         report.isAlarming = true;
     }
@@ -164,7 +165,7 @@ std::vector<Error> allProblems(const CheckResult& result, const std::string& wat
 }
 
 Report checkReport(const CheckResult& result, std::vector<Error> problems, ReportFormat format, const Job& job) {
-    Report report = reportOn(result.catalog(), "watchpoint report");
+    Report report = reportOn(result.catalog(), translated("watchpoint report"));
     report.headline = result.headline();
     report.isAlarming = !result.hits.empty();
     const Table hits = hitsTable(result);

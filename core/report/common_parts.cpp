@@ -1,5 +1,6 @@
 #include "core/report/common_parts.h"
 
+#include "core/base/language.h"
 #include "core/base/text.h"
 #include "core/dump/coverage.h"
 #include "core/dump/scan.h"
@@ -39,11 +40,17 @@ CellRecord coverageRecord(const Coverage& coverage) {
 } // namespace
 
 std::vector<Column> refColumns(const Catalog& catalog, std::initializer_list<Column> others) {
-    std::vector<Column> columns{
-        {"step", "Step", true}, {"rank", "Rank", true}, {"graph"},           {"op", "Operator"}, {"op_type"},
-        {"occurrence"},         {"io", "I/O"},          {"slot", "#", true}, {"argument"}};
+    std::vector<Column> columns{{"step", translated("Step"), true},
+                                {"rank", translated("Rank"), true},
+                                {"graph"},
+                                {"op", translated("Operator")},
+                                {"op_type"},
+                                {"occurrence"},
+                                {"io", translated("I/O")},
+                                {"slot", "#", true},
+                                {"argument"}};
     if (catalog.hasSeveralRuns()) {
-        columns.insert(columns.begin(), {"run", "Run"});
+        columns.insert(columns.begin(), {"run", translated("Run")});
     }
     columns.insert(columns.end(), others);
     return columns;
@@ -72,11 +79,12 @@ Report reportOn(const Catalog& catalog, std::string_view title) {
         return report;
     }
     const std::vector<std::string>& paths = catalog.notes().paths;
-    report.remarks.push_back(fmt::format("Dump: {}{} ({})", paths.front(),
-                                         paths.size() > 1 ? " and " + countText(paths.size() - 1, "other path") : "",
-                                         coverage.extentText()));
+    report.remarks.push_back(
+        translated("Dump: {}{} ({})", paths.front(),
+                   paths.size() > 1 ? translated(" and ") + countText(paths.size() - 1, translated("other path")) : "",
+                   coverage.extentText()));
     if (const std::vector<std::string> limitations = coverage.limitations(); !limitations.empty()) {
-        report.remarks.push_back(fmt::format("Limits: {}", fmt::join(limitations, "; ")));
+        report.remarks.push_back(translated("Limits: {}", fmt::join(limitations, "; ")));
     }
     return report;
 }
@@ -84,8 +92,8 @@ Report reportOn(const Catalog& catalog, std::string_view title) {
 Table problemsTable(std::vector<Error> problems) {
     const std::size_t count = problems.size();
     return {"problems",
-            "Problems",
-            {{"file", "File"}, {"message", "Cause"}},
+            translated("Problems"),
+            {{"file", translated("File")}, {"message", translated("Cause")}},
             count,
             [all = std::move(problems)](std::size_t row, std::vector<Cell>& cells) {
                 cells.emplace_back(std::string_view(all[row].file));

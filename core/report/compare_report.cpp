@@ -1,5 +1,6 @@
 #include "core/report/compare_report.h"
 
+#include "core/base/language.h"
 #include "core/base/text.h"
 #include "core/diagnose/operator_kind.h"
 #include "core/dump/coverage.h"
@@ -26,85 +27,87 @@ std::string byHowMuch(const Comparison& comparison, const ComparedPair& pair) {
     const Metrics& metrics = pair.metrics;
     const TensorView tensor = comparison.subject[pair.subject];
     if (metrics.basis == Metrics::Basis::Sizes) {
-        return "is " + noteOn(comparison, pair);
+        return translated("is {}", noteOn(comparison, pair));
     }
     if (metrics.basis == Metrics::Basis::Figures) {
-        return std::isfinite(metrics.error) ? fmt::format("differs by {} in its figures", errorText(metrics.error))
-                                            : "differs in its NaN, Inf or zeros";
+        return std::isfinite(metrics.error) ? translated("differs by {} in its figures", errorText(metrics.error))
+                                            : translated("differs in its NaN, Inf or zeros");
     }
     if (metrics.values.mismatched > 0) {
-        return fmt::format("differs by NaN or Inf in {}", countText(metrics.values.mismatched, "place"));
+        return translated("differs by NaN or Inf in {}", countText(metrics.values.mismatched, translated("place")));
     }
     if (!traits(tensor.form().type()).isFloating()) {
-        return fmt::format("differs in {}", countText(metrics.values.outOfTolerance, "element"));
+        return translated("differs in {}", countText(metrics.values.outOfTolerance, translated("element")));
     }
-    return std::isfinite(metrics.error) ? fmt::format("has a relative L2 error of {}", errorText(metrics.error))
-                                        : "is all zeros in the reference alone";
+    return std::isfinite(metrics.error) ? translated("has a relative L2 error of {}", errorText(metrics.error))
+                                        : translated("is all zeros in the reference alone");
 }
 
 std::string sourcesText(const Comparison& comparison) {
-    const std::string_view extent = comparison.firstDivergence ? " up to the divergence" : "";
+    const std::string_view extent = comparison.firstDivergence ? translated(" up to the divergence") : "";
     if (comparison.differingSources.empty()) {
         return comparison.comparedSources == 0
-                   ? "none were dumped on both sides"
-                   : fmt::format("all {}{} agree", countText(comparison.comparedSources), extent);
+                   ? translated("none were dumped on both sides")
+                   : translated("all {}{} agree", countText(comparison.comparedSources), extent);
     }
     std::vector<std::string> names;
     for (const PairId id :
          std::span(comparison.differingSources).first(std::min(kNamedSources, comparison.differingSources.size()))) {
         const TensorView tensor = comparison.subject[comparison[id].subject];
-        names.push_back(fmt::format("{} of {}", portText(tensor), afterLast(tensor.op(), '/')));
+        names.push_back(translated("{0} of {1}", portText(tensor), afterLast(tensor.op(), '/')));
     }
-    return fmt::format("{} of {}{} {}: {}{}", countText(comparison.differingSources.size()),
-                       countText(comparison.comparedSources), extent, names.size() == 1 ? "differs" : "differ",
-                       fmt::join(names, ", "), names.size() < comparison.differingSources.size() ? ", …" : "");
+    return translated("{} of {}{} {}: {}{}", countText(comparison.differingSources.size()),
+                      countText(comparison.comparedSources), extent,
+                      names.size() == 1 ? translated("differs") : translated("differ"), fmt::join(names, ", "),
+                      names.size() < comparison.differingSources.size() ? ", …" : "");
 }
 
 std::string explanationOf(const Comparison& comparison, const Divergence& divergence) {
     const ComparedPair& pair = comparison[divergence.pair];
     const TensorView tensor = comparison.subject[pair.subject];
-    std::string text = fmt::format("Its {} {}", portText(tensor), byHowMuch(comparison, pair));
+    std::string text = translated("Its {} {}", portText(tensor), byHowMuch(comparison, pair));
     text += std::isfinite(pair.metrics.error) && pair.allowed > 0
-                ? fmt::format(", where {} is tolerated. ", errorText(pair.allowed))
-                : ". ";
+                ? translated(", where {} is tolerated. ", errorText(pair.allowed))
+                : translated(". ");
     if (tensor.io() == Direction::Input) {
-        return text + "No output of the operator that made it was compared.";
+        return text + translated("No output of the operator that made it was compared.");
     }
     if (divergence.differingInputs.empty()) {
         const std::string type = plainType(tensor.opType());
         const bool isRandom = type.find("rand") != std::string::npos || type.find("dropout") != std::string::npos;
-        return text + (isRandom                         ? "It draws random numbers: fix the seeds, or switch it off."
-                       : divergence.comparedInputs == 0 ? "None of its inputs was compared."
-                                                        : "Its inputs agree, so look at the operator itself.");
+        return text + (isRandom ? translated("It draws random numbers: fix the seeds, or switch it off.")
+                       : divergence.comparedInputs == 0
+                           ? translated("None of its inputs was compared.")
+                           : translated("Its inputs agree, so look at the operator itself."));
     }
     const ComparedPair& input = comparison[divergence.differingInputs.front()];
     const TensorView ours = comparison.subject[input.subject];
     const Figures& theirs = comparison.reference[input.reference].figures();
     const bool isScalar = ours.form().count() == 1 && ours.figures().max() && theirs.max();
-    return text + fmt::format("Its {}{} differed already: it {}.", portText(ours),
-                              input.isSource ? ", which no compared operator made," : "",
-                              isScalar ? fmt::format("is {} against {}", shortText(*ours.figures().max()),
-                                                     shortText(*theirs.max()))
-                                       : byHowMuch(comparison, input));
+    return text + translated("Its {}{} differed already: it {}.", portText(ours),
+                             input.isSource ? translated(", which no compared operator made,") : "",
+                             isScalar ? translated("is {} against {}", shortText(*ours.figures().max()),
+                                                   shortText(*theirs.max()))
+                                      : byHowMuch(comparison, input));
 }
 
 std::string tallyText(const Comparison& comparison) {
     std::vector<std::string> parts;
-    const auto add = [&](std::uint64_t count, std::string_view words) {
+    const auto add = [&](std::uint64_t count, std::string_view state) {
         if (count > 0) {
-            parts.push_back(fmt::format("{} {}", countText(count), words));
+            parts.push_back(fmt::format("{} {}", countText(count), state));
         }
     };
-    add(comparison.count(Agreement::Equal), "equal");
-    add(comparison.count(Agreement::Close), "within tolerance");
-    add(comparison.count(Agreement::Differs), "different");
-    add(comparison.count(Agreement::SetAside), "set aside");
+    add(comparison.count(Agreement::Equal), translated("equal"));
+    add(comparison.count(Agreement::Close), translated("within tolerance"));
+    add(comparison.count(Agreement::Differs), translated("different"));
+    add(comparison.count(Agreement::SetAside), translated("set aside"));
     add(comparison.count(Agreement::Unchecked), "unchecked");
-    add(comparison.onlyInSubject.size(), "only in the run");
-    add(comparison.onlyInReference.size(), "only in the reference");
+    add(comparison.onlyInSubject.size(), translated("only in the run"));
+    add(comparison.onlyInReference.size(), translated("only in the reference"));
     return fmt::format("{}{}", fmt::join(parts, ", "),
                        comparison.comparedByFigures > 0
-                           ? fmt::format("; {} compared by figures alone", countText(comparison.comparedByFigures))
+                           ? translated("; {} compared by figures alone", countText(comparison.comparedByFigures))
                            : "");
 }
 
@@ -172,17 +175,17 @@ Table pairsTable(const Comparison& comparison) {
         appendMetrics(comparison, pair, cells);
         cells.push_back(textCell(noteOn(comparison, pair)));
     };
-    return {"pairs", "Pairs",
+    return {"pairs", translated("Pairs"),
             refColumns(comparison.subject, {{"reference_step"},
                                             {"reference_rank"},
                                             {"reference_op"},
                                             {"reference_slot"},
                                             {"matched_by"},
-                                            {"agreement", "Agreement"},
+                                            {"agreement", translated("Agreement")},
                                             {"basis"},
-                                            {"error", "Error", true},
+                                            {"error", translated("Error"), true},
                                             {"tolerance"},
-                                            {"cosine_similarity", "Cosine", true},
+                                            {"cosine_similarity", translated("Cosine"), true},
                                             {"relative_l2"},
                                             {"max_absolute_error", "Max |a-b|", true},
                                             {"mean_absolute_error"},
@@ -192,7 +195,7 @@ Table pairsTable(const Comparison& comparison) {
                                             {"accumulated_relative_error"},
                                             {"kl_divergence", "KL", true},
                                             {"bit_equal"},
-                                            {"out_of_tolerance", "Outside", true},
+                                            {"out_of_tolerance", translated("Outside"), true},
                                             {"non_finite_mismatches"},
                                             {"worst_index"},
                                             {"rtol"},
@@ -205,7 +208,7 @@ Table pairsTable(const Comparison& comparison) {
                                             {"reference_shape"},
                                             {"reference_mean"},
                                             {"reference_std"},
-                                            {"note", "Note"}}),
+                                            {"note", translated("Note")}}),
             comparison.pairs.size(), fill};
 }
 
@@ -215,9 +218,10 @@ Table contributorsTable(const Comparison& comparison) {
         appendRef(comparison.subject, comparison.subject[pair.subject], cells);
         cells.insert(cells.end(), {Number(pair.added), Number(pair.metrics.error), agreementName(pair.agreement)});
     };
-    return {"contributors", "Operators that add most error",
-            refColumns(comparison.subject,
-                       {{"added_error", "Added", true}, {"error", "Error", true}, {"agreement", "Agreement"}}),
+    return {"contributors", translated("Operators that add most error"),
+            refColumns(comparison.subject, {{"added_error", translated("Added"), true},
+                                            {"error", translated("Error"), true},
+                                            {"agreement", translated("Agreement")}}),
             comparison.contributors.size(), fill};
 }
 
@@ -231,8 +235,8 @@ Table unmatchedTable(const Comparison& comparison) {
         cells.emplace_back(std::string_view(row < ours ? "run" : "reference"));
     };
     return {"unmatched",
-            "Unmatched",
-            refColumns(comparison.subject, {{"side", "Only in"}}),
+            translated("Unmatched"),
+            refColumns(comparison.subject, {{"side", translated("Only in")}}),
             comparison.onlyInSubject.size() + comparison.onlyInReference.size(),
             fill,
             kRowsInTerminal};
@@ -271,67 +275,73 @@ std::string noteOn(const Comparison& comparison, const ComparedPair& pair) {
         return std::string(metrics.whyNot);
     }
     if (pair.agreement == Agreement::SetAside) {
-        return "memory that need not hold a result";
+        return translated("memory that need not hold a result");
     }
     const auto shapes = [&] {
-        return fmt::format("{} against {}",
-                           shapeText(comparison.subject[pair.subject].form().shape().value_or(Shape())),
-                           shapeText(comparison.reference[pair.reference].form().shape().value_or(Shape())));
+        return translated("{} against {}", shapeText(comparison.subject[pair.subject].form().shape().value_or(Shape())),
+                          shapeText(comparison.reference[pair.reference].form().shape().value_or(Shape())));
     };
     if (metrics.basis == Metrics::Basis::Sizes) {
         return metrics.error > 0 ? shapes() : "empty";
     }
     if (metrics.values.alignment != Alignment::Kind::Same) {
-        return shapes() + (metrics.values.alignment == Alignment::Kind::Reshaped ? ", reshaped" : ", transposed");
+        return shapes() + (metrics.values.alignment == Alignment::Kind::Reshaped ? translated(", reshaped")
+                                                                                 : translated(", transposed"));
     }
     if (metrics.basis == Metrics::Basis::Values && std::isfinite(metrics.error) &&
         (metrics.values.mismatched > 0 ||
          (metrics.values.relativeTolerance > 0 && metrics.error != metrics.values.relativeL2))) {
-        return "judged without the places that both sides mask";
+        return translated("judged without the places that both sides mask");
     }
-    return metrics.basis == Metrics::Basis::Figures ? "by figures" : "";
+    return metrics.basis == Metrics::Basis::Figures ? translated("by figures") : "";
 }
 
 std::string headlineOf(const Comparison& comparison) {
     if (comparison.firstDivergence) {
-        return fmt::format("The runs part at {}",
-                           whereText(comparison.subject[comparison[comparison.firstDivergence->pair].subject]));
+        return translated("The runs part at {}",
+                          whereText(comparison.subject[comparison[comparison.firstDivergence->pair].subject]));
     }
     if (!comparison.comparedAnything()) {
-        return comparison.pairs.empty() ? "Nothing was compared: no operator has a match. A mapping file can name them"
-                                        : "Nothing was compared: the matched tensors have no values or figures";
+        return comparison.pairs.empty()
+                   ? translated("Nothing was compared: no operator has a match. A mapping file can name them")
+                   : translated("Nothing was compared: the matched tensors have no values or figures");
     }
     const bool isEqual = comparison.count(Agreement::Close) + comparison.count(Agreement::Differs) == 0;
-    return fmt::format("{} {}", comparison.isComplete() ? "The runs" : "As far as they could be compared, the runs",
-                       !isEqual                           ? "agree within the tolerance"
-                       : comparison.comparedByFigures > 0 ? "have equal figures"
-                                                          : "are equal");
+    return fmt::format("{} {}",
+                       comparison.isComplete() ? translated("The runs")
+                                               : translated("As far as they could be compared, the runs"),
+                       !isEqual                           ? translated("agree within the tolerance")
+                       : comparison.comparedByFigures > 0 ? translated("have equal figures")
+                                                          : translated("are equal"));
 }
 
 std::vector<std::pair<std::string, std::string>> detailsOf(const Comparison& comparison) {
     std::vector<std::pair<std::string, std::string>> details;
     if (comparison.comparedAnything()) {
-        details.emplace_back("Inputs and weights", sourcesText(comparison));
+        details.emplace_back(translated("Inputs and weights"), sourcesText(comparison));
     }
     if (comparison.firstDivergence) {
-        const ComparedPair& pair = comparison[comparison.firstDivergence->pair];
-        details.emplace_back("Operator", comparison.subject[pair.subject].op());
-        details.emplace_back("What happened", explanationOf(comparison, *comparison.firstDivergence));
+        details.emplace_back(translated("What happened"), explanationOf(comparison, *comparison.firstDivergence));
     }
-    details.emplace_back("Tensors", tallyText(comparison));
+    details.emplace_back(translated("Tensors"), tallyText(comparison));
     return details;
 }
 
 Report compareReport(const Comparison& comparison, ReportFormat format, const Job& job) {
-    Report report = reportOn(comparison.subject, "comparison");
+    Report report = reportOn(comparison.subject, translated("comparison"));
     report.headline = headlineOf(comparison);
     report.isAlarming = comparison.firstDivergence.has_value();
     report.remarks.insert(report.remarks.begin() + 1,
-                          fmt::format("Reference: {} ({})", fmt::join(comparison.reference.notes().paths, ", "),
-                                      coverageOf(comparison.reference).extentText()));
+                          translated("Reference: {} ({})", fmt::join(comparison.reference.notes().paths, ", "),
+                                     coverageOf(comparison.reference).extentText()));
     auto at = report.remarks.begin();
     for (const auto& [label, text] : detailsOf(comparison)) {
         at = report.remarks.insert(at, fmt::format("{}: {}", label, text)) + 1;
+    }
+    if (comparison.firstDivergence) {
+        report.remarks.insert(
+            at, fmt::format("{}: {}", translated("Operator"),
+                            comparison.subject[comparison[comparison.firstDivergence->pair].subject].op()));
     }
     CellList sources;
     for (const PairId id : comparison.differingSources) {
@@ -345,12 +355,12 @@ Report compareReport(const Comparison& comparison, ReportFormat format, const Jo
     // A terminal lists the pairs only where they are few, as after --op.
     if (format == ReportFormat::Table && comparison.pairs.size() > 5 * kRowsInTerminal) {
         report.tables.pop_back();
-        report.remarks.emplace_back("For the pairs, narrow them with --op, or write CSV, JSON or HTML.");
+        report.remarks.emplace_back(translated("For the pairs, narrow them with --op, or write CSV, JSON or HTML."));
     }
     if (format == ReportFormat::Html && comparison.firstDivergence) {
         const ComparedPair& pair = comparison[comparison.firstDivergence->pair];
-        for (auto chart : {chartOf(comparison.subject[pair.subject], "In the run", job),
-                           chartOf(comparison.reference[pair.reference], "In the reference", job)}) {
+        for (auto chart : {chartOf(comparison.subject[pair.subject], translated("In the run"), job),
+                           chartOf(comparison.reference[pair.reference], translated("In the reference"), job)}) {
             if (chart) {
                 report.charts.push_back(std::move(*chart));
             }

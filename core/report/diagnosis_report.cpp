@@ -1,5 +1,6 @@
 #include "core/report/diagnosis_report.h"
 
+#include "core/base/language.h"
 #include "core/base/text.h"
 #include "core/explore/plane.h"
 #include "core/report/common_parts.h"
@@ -24,10 +25,10 @@ Table findingsTable(const Diagnosis& diagnosis) {
                                    diagnosis.catalog[finding.tensor].path()});
     };
     return {"findings",
-            "Findings",
-            refColumns(diagnosis.catalog, {{"kind", "Kind"},
-                                           {"confidence", "Confidence"},
-                                           {"explanation", "What happened"},
+            translated("Findings"),
+            refColumns(diagnosis.catalog, {{"kind", translated("Kind")},
+                                           {"confidence", translated("Confidence")},
+                                           {"explanation", translated("What happened")},
                                            {"index"},
                                            {"value"},
                                            {"source"},
@@ -56,15 +57,15 @@ Table incidentsTable(const Diagnosis& diagnosis) {
                  fmt::to_string(fmt::join(incident.lines(), " | "))};
     };
     return {"incidents",
-            "Kernel faults",
-            {{"device", "Device", true},
-             {"stream", "Stream", true},
-             {"task", "Task", true},
+            translated("Kernel faults"),
+            {{"device", translated("Device"), true},
+             {"stream", translated("Stream"), true},
+             {"task", translated("Task"), true},
              {"op"},
              {"kernel"},
              {"log"},
              {"file"},
-             {"explanation", "What happened"}},
+             {"explanation", translated("What happened")}},
             diagnosis.incidents.size(),
             fill,
             kRowsInTerminal};
@@ -77,8 +78,8 @@ Table setAsideTable(const Diagnosis& diagnosis) {
         cells.insert(cells.end(), {countCell(entry.tensors), reasonOf(entry.excuse)});
     };
     return {"set_aside",
-            "Set aside",
-            refColumns(diagnosis.catalog, {{"tensors", "Tensors", true}, {"reason", "Reason"}}),
+            translated("Set aside"),
+            refColumns(diagnosis.catalog, {{"tensors", translated("Tensors"), true}, {"reason", translated("Reason")}}),
             diagnosis.setAside.size(),
             fill,
             kRowsInTerminal};
@@ -89,16 +90,16 @@ Table setAsideTable(const Diagnosis& diagnosis) {
 std::vector<std::pair<std::string, std::string>> detailsOf(const Catalog& catalog, const Finding& finding) {
     const TensorView tensor = catalog[finding.tensor];
     std::vector<std::pair<std::string, std::string>> details{
-        {"Operator", tensor.op()},
-        {"First element",
+        {translated("Operator"), tensor.op()},
+        {translated("First element"),
          finding.index && finding.value
              ? fmt::format("{} = {}", indexText(indexAt(tensor.form().layout().shape(), *finding.index)),
                            shortText(*finding.value))
              : ""},
-        {"Source", finding.sourceLine},
-        {"Remedy", std::string(textsOf(finding.mechanism).remedy)},
-        {"Next", finding.nextStep},
-        {"Confidence", std::string(confidenceName(finding.confidence))}};
+        {translated("Source"), finding.sourceLine},
+        {translated("Remedy"), std::string(textsOf(finding.mechanism).remedy)},
+        {translated("Next step"), finding.nextStep},
+        {translated("Confidence"), std::string(keywordText(confidenceName(finding.confidence)))}};
     std::erase_if(details, [](const auto& detail) { return detail.second.empty(); });
     return details;
 }
@@ -115,7 +116,7 @@ std::vector<std::string> verdictLines(const Diagnosis& diagnosis) {
 }
 
 Report diagnosisReport(const Diagnosis& diagnosis, ReportFormat format, const Job& job) {
-    Report report = reportOn(diagnosis.catalog, "diagnosis");
+    Report report = reportOn(diagnosis.catalog, translated("diagnosis"));
     report.headline = diagnosis.headline();
     report.isAlarming = diagnosis.foundAnything();
     if (diagnosis.catalog.size() == 0 && diagnosis.foundAnything()) {

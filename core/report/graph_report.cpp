@@ -1,5 +1,6 @@
 #include "core/report/graph_report.h"
 
+#include "core/base/language.h"
 #include "core/base/text.h"
 #include "core/report/common_parts.h"
 
@@ -54,8 +55,11 @@ Table nodesTable(const Networks& networks) {
                  inputsOf(graph, node)};
     };
     return {.key = "nodes",
-            .title = "Nodes",
-            .columns = {{"graph", "Graph"}, {"type", "Type"}, {"name", "Name"}, {"inputs", "Inputs"}},
+            .title = translated("Nodes"),
+            .columns = {{"graph", translated("Graph")},
+                        {"type", translated("Type")},
+                        {"name", translated("Name")},
+                        {"inputs", translated("Inputs")}},
             .rows = starts.back(),
             .fill = fill,
             .audience = Audience::People};
@@ -69,12 +73,12 @@ Report graphReport(const Catalog& catalog, const Networks& networks) {
     problems.insert(problems.end(), networks.problems.begin(), networks.problems.end());
     report.tables = {nodesTable(networks), graphsTable(networks), problemsTable(std::move(problems))};
     report.headline = networks.networks.empty()
-                          ? "No graph was found, and no dump to infer one from"
-                          : fmt::format("{} with {}", countText(networks.networks.size(), "graph"),
-                                        countText(report.tables.front().rows, "node"));
+                          ? translated("No graph was found, and no dump to infer one from")
+                          : translated("{} with {}", countText(networks.networks.size(), translated("graph")),
+                                       countText(report.tables.front().rows, translated("node")));
     if (std::ranges::any_of(networks.networks, &Network::isInferred)) {
         report.remarks.emplace_back(
-            "The edges are inferred from equal contents of outputs and inputs, in one step of one rank.");
+            translated("The edges are inferred from equal contents of outputs and inputs, in one step of one rank."));
     }
     return report;
 }

@@ -1,3 +1,4 @@
+#include "core/base/language.h"
 #include "core/base/text.h"
 #include "core/report/writers.h"
 
@@ -12,8 +13,7 @@ namespace {
 /// A browser does not lay out a closed section, which keeps a report with 100,000 rows quick without any script.
 constexpr std::size_t kRowsPerSection = 500;
 
-constexpr std::string_view kHead = R"(<!DOCTYPE html>
-<html lang="en"><meta charset="utf-8"><meta name="viewport" content="width=device-width">
+constexpr std::string_view kHead = R"(<meta charset="utf-8"><meta name="viewport" content="width=device-width">
 <meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
 <style>
 :root { color-scheme: light dark; --text: #1d2129; --dim: #667085; --line: #e3e6eb; --card: #f6f7f9; --bar: #3b6fd4; --bad: #c2267d }
@@ -57,7 +57,7 @@ std::string chartHtml(const Chart& chart) {
     const Histogram& histogram = chart.histogram;
     std::string html = fmt::format("<figure><b>{}</b><p>{}</p>", escaped(chart.title), escaped(chart.caption));
     if (histogram.bins.empty()) {
-        return html + "<p>No element is finite.</p></figure>\n";
+        return html + "<p>" + translated("No element is finite.") + "</p></figure>\n";
     }
     // On a logarithmic scale, so that a lone outlier shows.
     const double tallest = std::log1p(static_cast<double>(std::ranges::max(histogram.bins)));
@@ -70,13 +70,14 @@ std::string chartHtml(const Chart& chart) {
                             bin, 100 - height, height, countText(histogram.bins[bin]), shortText(histogram.edge(bin)));
         }
     }
-    return html + fmt::format(
-                      "</svg><div><span>{}</span><span>finite values, log count</span><span>{}</span></div></figure>\n",
-                      shortText(histogram.low), shortText(histogram.high));
+    return html + fmt::format("</svg><div><span>{}</span><span>{}</span><span>{}</span></div></figure>\n",
+                              shortText(histogram.low), translated("finite values, log count"),
+                              shortText(histogram.high));
 }
 
 void writeTable(const Table& table, Output& output, const Job& job) {
     constexpr std::size_t kLongText = 32;
+    static constexpr auto kKeywordColumns = std::to_array<std::string_view>({"io", "role", "confidence", "agreement"});
     const auto columns = visibleColumns(table, table.rows);
     std::string head = "<table><thead><tr>";
     std::vector<std::string_view> openings;
@@ -97,7 +98,9 @@ void writeTable(const Table& table, Output& output, const Job& job) {
         }
         text += "<tr>";
         for (std::size_t i = 0; i < columns.size(); ++i) {
-            (text += openings[i]) += escaped(displayText(cells[columns[i].first]));
+            const std::string shown = displayText(cells[columns[i].first]);
+            const bool isKeyword = std::ranges::count(kKeywordColumns, table.columns[columns[i].first].key) > 0;
+            (text += openings[i]) += escaped(isKeyword ? keywordText(shown) : shown);
         }
         text += row + 1 < sectionEnd ? "\n" : inSections ? "</table></details>\n" : "</table>\n";
     };
@@ -108,7 +111,8 @@ void writeTable(const Table& table, Output& output, const Job& job) {
 } // namespace
 
 void writeHtml(const Report& report, Output& output, const Job& job) {
-    std::string html(kHead);
+    std::string html = fmt::format("<!DOCTYPE html>\n<html lang=\"{}\">{}",
+                                   currentLanguage() == Language::Chinese ? "zh-CN" : "en", kHead);
     html += fmt::format("<title>{0}</title><h1>{0}</h1>\n<header{1}><p>{2}</p>", escaped(report.title),
                         report.isAlarming ? " class=alarming" : "", escaped(report.headline));
     for (const std::string& remark : report.remarks) {
@@ -123,7 +127,7 @@ void writeHtml(const Report& report, Output& output, const Job& job) {
     }
     html += "</p></header>\n";
     if (!report.charts.empty()) {
-        html += "<h2>Histograms</h2><div class=charts>\n";
+        html += fmt::format("<h2>{}</h2><div class=charts>\n", translated("Histograms"));
         for (const Chart& chart : report.charts) {
             html += chartHtml(chart);
         }

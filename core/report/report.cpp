@@ -1,5 +1,7 @@
 #include "core/report/report.h"
 
+#include "core/base/language.h"
+
 namespace dumpscope {
 namespace {
 
@@ -29,6 +31,16 @@ struct Display {
 };
 
 } // namespace
+
+std::string_view keywordText(std::string_view keyword) {
+    [[maybe_unused]] const auto forLinguist = [] {
+        return std::array{translated("origin"),   translated("received"), translated("inherited"),
+                          translated("expected"), translated("certain"),  translated("likely"),
+                          translated("possible")};
+    };
+    const char* translation = findTranslation(keyword);
+    return translation != nullptr ? translation : keyword;
+}
 
 std::string displayText(const Cell& cell) {
     return std::visit(Display(), static_cast<const Cell::variant&>(cell));

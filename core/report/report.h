@@ -49,6 +49,9 @@ Cell textCell(Text text) {
 /// How people read a cell: six digits, "2×3", and nothing for an unknown one.
 std::string displayText(const Cell& cell);
 
+/// A word that programs get as it is, such as "input" or "likely", in the language in use.
+std::string_view keywordText(std::string_view keyword);
+
 struct Column {
     /// In JSON and CSV.
     std::string_view key;

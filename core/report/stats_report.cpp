@@ -1,5 +1,6 @@
 #include "core/report/stats_report.h"
 
+#include "core/base/language.h"
 #include "core/base/text.h"
 #include "core/dump/query.h"
 #include "core/explore/pattern.h"
@@ -84,35 +85,36 @@ Report statsReport(const Catalog& catalog, std::span<const TensorId> tensors) {
         unknown += health == Health::Unknown && tensor.form().count() != 0 ? 1 : 0;
     }
     report.isAlarming = nonFinite > 0;
-    report.headline = tensors.empty() ? "Nothing was checked"
-                                      : fmt::format("{}, {} with NaN or Inf{}", countText(tensors.size(), "tensor"),
-                                                    countText(nonFinite),
-                                                    unknown > 0 ? fmt::format(", {} unknown", countText(unknown)) : "");
-    const auto columns = refColumns(catalog, {{"dtype", "Type"},
-                                              {"shape", "Shape"},
-                                              {"layout", "Layout"},
+    report.headline =
+        tensors.empty()
+            ? translated("Nothing was checked")
+            : translated("{}, {} with NaN or Inf{}", countText(tensors.size(), translated("tensor")),
+                         countText(nonFinite), unknown > 0 ? translated(", {} unknown", countText(unknown)) : "");
+    const auto columns = refColumns(catalog, {{"dtype", translated("Type")},
+                                              {"shape", translated("Shape")},
+                                              {"layout", translated("Layout")},
                                               {"device_shape"},
                                               {"count"},
                                               {"nan", "NaN", true},
                                               {"pos_inf", "+Inf", true},
                                               {"neg_inf", "-Inf", true},
-                                              {"zeros", "Zeros", true},
+                                              {"zeros", translated("Zeros"), true},
                                               {"negative"},
                                               {"subnormal"},
                                               {"saturated"},
-                                              {"min", "Min", true},
-                                              {"max", "Max", true},
-                                              {"mean", "Mean", true},
-                                              {"std", "Std", true},
+                                              {"min", translated("Min"), true},
+                                              {"max", translated("Max"), true},
+                                              {"mean", translated("Mean"), true},
+                                              {"std", translated("Std"), true},
                                               {"abs_mean"},
                                               {"norm"},
                                               {"figures"},
-                                              {"note", "Note"},
+                                              {"note", translated("Note")},
                                               {"original"},
                                               {"stream"},
                                               {"task"},
                                               {"file"}});
-    report.tables = {{"tensors", "Tensors", columns, tensors.size(),
+    report.tables = {{"tensors", translated("Tensors"), columns, tensors.size(),
                       [&catalog, tensors](std::size_t row, std::vector<Cell>& cells) {
                           appendTensor(catalog, catalog[tensors[row]], cells);
                       }},
@@ -135,7 +137,8 @@ Result<> addDetail(Report& report, const Catalog& catalog, std::span<const Tenso
         }
     });
     Table& table = report.tables.front();
-    table.columns.insert(table.columns.end(), {{"histogram", "Histogram"}, {"bins"}, {"pattern", "Pattern"}});
+    table.columns.insert(table.columns.end(),
+                         {{"histogram", translated("Histogram")}, {"bins"}, {"pattern", translated("Pattern")}});
     table.fill = [details, fillFigures = table.fill](std::size_t row, std::vector<Cell>& cells) {
         const auto& [pattern, histogram] = (*details)[row];
         CellList bins;
@@ -153,17 +156,18 @@ Report exportReport(const Catalog& catalog, std::span<const ExportedTensor> expo
     const auto written =
         static_cast<std::size_t>(std::ranges::count_if(exported, [](const auto& e) { return e.path.has_value(); }));
     report.headline =
-        countText(written, "tensor") + " exported" +
-        (written < exported.size() ? fmt::format("; {} could not be", countText(exported.size() - written)) : "");
+        countText(written, translated("tensor")) + translated(" exported") +
+        (written < exported.size() ? translated("; {} could not be", countText(exported.size() - written)) : "");
     const auto fill = [&catalog, exported](std::size_t row, std::vector<Cell>& cells) {
         const auto& [id, path] = exported[row];
         appendRef(catalog, catalog[id], cells);
         cells.push_back(path ? Cell(std::string_view(*path)) : Cell());
         cells.push_back(textCell(std::string_view(path ? catalog[id].form().note() : path.error().message)));
     };
-    report.tables = {
-        {"tensors", "Tensors", refColumns(catalog, {{"file", "File"}, {"note", "Note"}}), exported.size(), fill, 50},
-        problemsTable(catalog.problems())};
+    report.tables = {{"tensors", translated("Tensors"),
+                      refColumns(catalog, {{"file", translated("File")}, {"note", translated("Note")}}),
+                      exported.size(), fill, 50},
+                     problemsTable(catalog.problems())};
     return report;
 }
 

@@ -1,5 +1,6 @@
 #include "core/report/writers.h"
 
+#include "core/base/language.h"
 #include "core/base/pool.h"
 #include "core/base/text.h"
 
@@ -40,7 +41,7 @@ Result<> writeReport(const Report& report, ReportFormat format, Output output, c
 }
 
 void writeRows(const Table& table, std::size_t rows, const RowRenderer& render, Output& output, const Job& job) {
-    ProgressMeter meter(job, "Writing", rows);
+    ProgressMeter meter(job, translated("Writing"), rows);
     std::mutex mutex;
     std::size_t written = 0;
     std::map<std::size_t, std::string> waiting;

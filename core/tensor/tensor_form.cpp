@@ -1,5 +1,6 @@
 #include "core/tensor/tensor_form.h"
 
+#include "core/base/language.h"
 #include "core/tensor/device_layout.h"
 
 #include <fmt/core.h>
@@ -95,34 +96,35 @@ std::string_view doubtText(Doubt doubt) {
     case Doubt::None:
         break;
     case Doubt::AxisOrderAssumed:
-        return "the axis order is assumed; the figures do not depend on it";
+        return translated("the axis order is assumed; the figures do not depend on it");
     case Doubt::LogicalShapeUnknown:
-        return "the logical shape was not recorded, so any layout padding is counted as data";
+        return translated("the logical shape was not recorded, so any layout padding is counted as data");
     case Doubt::LogicalShapeMisfits:
-        return "the recorded logical shape does not give this device shape, so any layout padding is counted as data";
+        return translated(
+            "the recorded logical shape does not give this device shape, so any layout padding is counted as data");
     case Doubt::AxisOrderAmbiguous:
-        return "several axis orders fit and cover different elements, so layout padding is counted as data";
+        return translated("several axis orders fit and cover different elements, so layout padding is counted as data");
     case Doubt::LayoutUnconfirmed:
-        return "the placement of elements in this layout is unconfirmed: shown as stored, with any padding";
+        return translated("the placement of elements in this layout is unconfirmed: shown as stored, with any padding");
     case Doubt::RecordedWithPadding:
-        return "the recorded figures cover the device layout, with any padding";
+        return translated("the recorded figures cover the device layout, with any padding");
     case Doubt::ShapeUnknown:
-        return "the shape was not recorded: shown flat";
+        return translated("the shape was not recorded: shown flat");
     case Doubt::ShorterThanShape:
-        return "the payload is smaller than the recorded shape: shown flat";
+        return translated("the payload is smaller than the recorded shape: shown flat");
     }
     return {};
 }
 
 std::string typeNote(const TensorSpec& spec) {
     if (spec.typeSource == TypeSource::Guess) {
-        return "the element type is a guess";
+        return translated("the element type is a guess");
     }
     if (spec.type != ElementType::Untyped || !spec.size) {
         return {};
     }
-    return spec.typeName.empty() ? "no element type was recorded"
-                                 : fmt::format("the encoding of {} is unconfirmed: left as bytes", spec.typeName);
+    return spec.typeName.empty() ? translated("no element type was recorded")
+                                 : translated("the encoding of {} is unconfirmed: left as bytes", spec.typeName);
 }
 
 } // namespace

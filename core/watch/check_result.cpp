@@ -1,5 +1,6 @@
 #include "core/watch/check_result.h"
 
+#include "core/base/language.h"
 #include "core/base/text.h"
 
 #include <fmt/format.h>
@@ -10,9 +11,9 @@ namespace dumpscope {
 namespace {
 
 std::string previousStepText(const Previous& previous) {
-    return fmt::format("step {}, {}", previous.step.value_or(0),
-                       previous.fromHistory ? "the previous one in the graph history"
-                                            : "the previous one that was dumped");
+    return translated("step {}, {}", previous.step.value_or(0),
+                      previous.fromHistory ? translated("the previous one in the graph history")
+                                           : translated("the previous one that was dumped"));
 }
 
 std::string nonFiniteText(const TensorView& tensor) {
@@ -27,14 +28,14 @@ std::string nonFiniteText(const TensorView& tensor) {
     add("+Inf", figures.posInf(), figures.hasPosInf());
     add("-Inf", figures.negInf(), figures.hasNegInf());
     const std::string text = fmt::to_string(fmt::join(kinds, ", "));
-    return figures.computed() != nullptr ? fmt::format("{} of {}", text, countText(figures.computed()->count))
-                                         : text + " recorded";
+    return figures.computed() != nullptr ? translated("{} of {}", text, countText(figures.computed()->count))
+                                         : text + translated(" recorded");
 }
 
 std::string groupTitle(const CheckResult& result, const Outcome& outcome, HitGrouping grouping) {
     const TensorView tensor = result.tensorOf(outcome);
     const auto numbered = [](std::string_view noun, std::optional<std::int64_t> number) {
-        return number ? fmt::format("{} {}", noun, *number) : fmt::format("{} unknown", noun);
+        return number ? fmt::format("{} {}", noun, *number) : translated("{} unknown", noun);
     };
     const std::size_t slash = tensor.op().rfind('/');
     switch (grouping) {
@@ -42,12 +43,12 @@ std::string groupTitle(const CheckResult& result, const Outcome& outcome, HitGro
         return result.watchpointOf(outcome).name;
     case HitGrouping::Scope:
         return !tensor.scope().empty()      ? tensor.scope()
-               : slash == std::string::npos ? "No scope"
+               : slash == std::string::npos ? translated("No scope")
                                             : tensor.op().substr(0, slash);
     case HitGrouping::Step:
-        return numbered("Step", tensor.place().step);
+        return numbered(translated("Step"), tensor.place().step);
     case HitGrouping::Rank:
-        return numbered("Rank", tensor.place().rank);
+        return numbered(translated("Rank"), tensor.place().rank);
     case HitGrouping::None:
         break;
     }
@@ -82,7 +83,7 @@ std::string CheckResult::evidenceOf(const Outcome& hit) const {
         } else if (parameter->quantity == Quantity::DeviceOverflow) {
             parts.push_back(*evaluator->overflows().of(tensor));
         } else if (parameter->quantity == Quantity::Unchanged) {
-            parts.emplace_back("every element is within the tolerance");
+            parts.emplace_back(translated("every element is within the tolerance"));
         } else if (isHit) {
             // Rounded, a value just past its threshold would look equal to it.
             const bool looksEqual = value && shortText(*value) == shortText(threshold);
@@ -104,15 +105,16 @@ std::string CheckResult::noteOn(const Outcome& hit) const {
     const TensorView tensor = tensorOf(hit);
     std::vector<std::string> notes;
     if (const std::optional<Previous> previous = previousOf(hit)) {
-        notes.push_back("compared with " + previousStepText(*previous));
+        notes.push_back(translated("compared with ") + previousStepText(*previous));
     }
     if (rules[hit.watchpoint].onlyInFirstStep) {
-        notes.emplace_back("in the first dumped step that was opened, as no dump holds the values from before it");
+        notes.emplace_back(
+            translated("in the first dumped step that was opened, as no dump holds the values from before it"));
     }
     if (hit.reason == Reason::NonFinite) {
-        notes.push_back("the tensor also has " + nonFiniteText(tensor));
+        notes.push_back(translated("the tensor also has ") + nonFiniteText(tensor));
     } else if (hit.reason == Reason::PreviousNonFinite) {
-        notes.emplace_back("NaN and Inf in the previous value were left out");
+        notes.emplace_back(translated("NaN and Inf in the previous value were left out"));
     }
     if (tensor.form().mayIncludePadding() || tensor.form().spec().typeSource == TypeSource::Guess) {
         notes.push_back(tensor.form().note());
@@ -130,30 +132,30 @@ std::string CheckResult::reasonOf(const Outcome& uncheckedOutcome) const {
     case Reason::NoValues:
         return std::string(tensor.whyNoValues());
     case Reason::NotRecorded:
-        return "only statistics were dumped, and they do not decide this";
+        return translated("only statistics were dumped, and they do not decide this");
     case Reason::NothingFinite:
-        return "no element is finite: " + nonFiniteText(tensor);
+        return translated("no element is finite: ") + nonFiniteText(tensor);
     case Reason::NonFinite:
         return fmt::format("{}; {}", nonFiniteText(tensor),
-                           tensor.hasElements() ? "the finite elements do not hit"
-                                                : "the other figures do not decide this");
+                           tensor.hasElements() ? translated("the finite elements do not hit")
+                                                : translated("the other figures do not decide this"));
     case Reason::GuessedType:
-        return "no hit, but the element type is a guess";
+        return translated("no hit, but the element type is a guess");
     case Reason::NoOverflowRecords:
-        return "the run has no overflow records, so detection may have been off";
+        return translated("the run has no overflow records, so detection may have been off");
     case Reason::NoPreviousStep:
-        return "there is no previous step";
+        return translated("there is no previous step");
     case Reason::PreviousNotDumped:
-        return "no previous value: what was opened lacks it in " + previousStepText(previous);
+        return translated("no previous value: what was opened lacks it in ") + previousStepText(previous);
     case Reason::PreviousHasNoValues:
-        return "no previous value: nothing usable was read in " + previousStepText(previous);
+        return translated("no previous value: nothing usable was read in ") + previousStepText(previous);
     case Reason::PreviousNonFinite:
-        return "the previous value has NaN or Inf, in " + previousStepText(previous);
+        return translated("the previous value has NaN or Inf, in ") + previousStepText(previous);
     case Reason::PreviousShapeDiffers:
-        return fmt::format("the previous value has another shape, {}, in {}",
-                           shapeText(*catalog()[*previous.tensor].form().shape()), previousStepText(previous));
+        return translated("the previous value has another shape, {}, in {}",
+                          shapeText(*catalog()[*previous.tensor].form().shape()), previousStepText(previous));
     }
-    return "its values were not scanned";
+    return translated("its values were not scanned");
 }
 
 std::string_view CheckResult::roleOf(const Outcome& hit) const {
@@ -167,15 +169,15 @@ std::string CheckResult::headline() const {
         selected += tally.selected;
     }
     if (selected == unchecked.size()) {
-        return "Nothing was checked";
+        return translated("Nothing was checked");
     }
     const std::string found =
-        fmt::format("{} in {}{}", hits.empty() ? "No hits" : countText(hits.size(), "hit"),
-                    countText(selected - unchecked.size(), "check"),
-                    expected.empty() ? "" : fmt::format("; {} set aside as expected", countText(expected.size())));
+        translated("{} in {}{}", hits.empty() ? translated("No hits") : countText(hits.size(), translated("hit")),
+                   countText(selected - unchecked.size(), translated("check")),
+                   expected.empty() ? "" : translated("; {} set aside as expected", countText(expected.size())));
     return unchecked.empty()
                ? found
-               : fmt::format("{}; {} could not be made", found, countText(unchecked.size(), "more check"));
+               : translated("{}; {} could not be made", found, countText(unchecked.size(), translated("more check")));
 }
 
 std::vector<OutcomeGroup> groupOutcomes(const CheckResult& result, std::span<const Outcome> outcomes,

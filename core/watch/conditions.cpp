@@ -1,5 +1,7 @@
 #include "core/watch/conditions.h"
 
+#include "core/base/language.h"
+
 #include <algorithm>
 
 namespace dumpscope {
@@ -18,33 +20,33 @@ Parameter compared(std::string_view name, Quantity quantity, Relation comparison
     };
     switch (quantity) {
     case Max:
-        return make("maximum", Any);
+        return make(translated("maximum"), Any);
     case Min:
-        return make("minimum", Any);
+        return make(translated("minimum"), Any);
     case MaxMin:
-        return make("maximum - minimum", NonNegative);
+        return make(translated("maximum - minimum"), NonNegative);
     case AbsMax:
-        return make("largest magnitude", NonNegative);
+        return make(translated("largest magnitude"), NonNegative);
     case Mean:
-        return make("mean", Any);
+        return make(translated("mean"), Any);
     case AbsMean:
-        return make("mean magnitude", NonNegative);
+        return make(translated("mean magnitude"), NonNegative);
     case Deviation:
-        return make("standard deviation", NonNegative);
+        return make(translated("standard deviation"), NonNegative);
     case ZeroPercentage:
-        return make("% zeros", Percentage);
+        return make(translated("% zeros"), Percentage);
     case SaturatedPercentage:
-        return make("% saturated", Percentage);
+        return make(translated("% saturated"), Percentage);
     case SubnormalPercentage:
-        return make("% subnormal", Percentage);
+        return make(translated("% subnormal"), Percentage);
     case HeadroomBits:
-        return make("bits of headroom", NonNegative);
+        return make(translated("bits of headroom"), NonNegative);
     case RangePercentage:
-        return make("% in range", Percentage);
+        return make(translated("% in range"), Percentage);
     case NormRatio:
-        return make("norm / previous norm", NonNegative);
+        return make(translated("norm / previous norm"), NonNegative);
     default:
-        return make("mean change / mean previous magnitude", NonNegative);
+        return make(translated("mean change / mean previous magnitude"), NonNegative);
     }
 }
 
@@ -55,93 +57,98 @@ Parameter setting(std::string_view name, std::string_view label, Domain domain, 
 Condition threshold(std::string_view name, std::string_view title, Quantity quantity, Relation comparison) {
     return {name,
             title,
-            "Compares one figure of the finite elements with a threshold.",
+            translated("Compares one figure of the finite elements with a threshold."),
             {compared("threshold", quantity, comparison)}};
 }
 
 std::vector<Condition> makeConditions() {
-    const Parameter epsilon = setting("epsilon", "added to the divisor", NonNegative, 1e-9);
+    const Parameter epsilon = setting("epsilon", translated("added to the divisor"), NonNegative, 1e-9);
     return {
-        {"has_nan", "Has NaN", "Any element is NaN.", {}, Parameter{"nan", "NaN", NanCount}},
-        {"has_inf", "Has Inf", "Any element is +Inf or -Inf.", {}, Parameter{"inf", "Inf", InfCount}},
+        {"has_nan", translated("Has NaN"), translated("Any element is NaN."), {}, Parameter{"nan", "NaN", NanCount}},
+        {"has_inf",
+         translated("Has Inf"),
+         translated("Any element is +Inf or -Inf."),
+         {},
+         Parameter{"inf", "Inf", InfCount}},
         {"is_overflow",
-         "The device flagged an overflow",
-         "An Opdebug record names the operator.",
+         translated("The device flagged an overflow"),
+         translated("An Opdebug record names the operator."),
          {},
-         Parameter{"overflow", "device overflow", DeviceOverflow}},
-        threshold("max_gt", "Maximum above", Max, Above),
-        threshold("max_lt", "Maximum below", Max, Below),
-        threshold("min_gt", "Minimum above", Min, Above),
-        threshold("min_lt", "Minimum below", Min, Below),
-        threshold("max_min_gt", "Spread above", MaxMin, Above),
-        threshold("max_min_lt", "Spread below", MaxMin, Below),
-        threshold("mean_gt", "Mean above", Mean, Above),
-        threshold("mean_lt", "Mean below", Mean, Below),
-        threshold("sd_gt", "Deviation above", Deviation, Above),
-        threshold("sd_lt", "Deviation below", Deviation, Below),
+         Parameter{"overflow", translated("device overflow"), DeviceOverflow}},
+        threshold("max_gt", translated("Maximum above"), Max, Above),
+        threshold("max_lt", translated("Maximum below"), Max, Below),
+        threshold("min_gt", translated("Minimum above"), Min, Above),
+        threshold("min_lt", translated("Minimum below"), Min, Below),
+        threshold("max_min_gt", translated("Spread above"), MaxMin, Above),
+        threshold("max_min_lt", translated("Spread below"), MaxMin, Below),
+        threshold("mean_gt", translated("Mean above"), Mean, Above),
+        threshold("mean_lt", translated("Mean below"), Mean, Below),
+        threshold("sd_gt", translated("Deviation above"), Deviation, Above),
+        threshold("sd_lt", translated("Deviation below"), Deviation, Below),
         {"general_overflow",
-         "Has NaN or Inf",
-         "Any element is NaN, +Inf or -Inf.",
+         translated("Has NaN or Inf"),
+         translated("Any element is NaN, +Inf or -Inf."),
          {},
-         Parameter{"non_finite", "NaN or Inf", NonFiniteCount}},
+         Parameter{"non_finite", translated("NaN or Inf"), NonFiniteCount}},
         {"init",
-         "Badly initialised",
-         "Any of these holds in the first dumped step.",
+         translated("Badly initialised"),
+         translated("Any of these holds in the first dumped step."),
          {compared("zero_percentage_ge", ZeroPercentage, AtLeast), compared("max_gt", Max, Above),
           compared("min_lt", Min, Below)},
          {},
          true},
         {"too_large",
-         "Too large",
-         "Any of these holds for the finite elements.",
+         translated("Too large"),
+         translated("Any of these holds for the finite elements."),
          {compared("abs_mean_gt", AbsMean, Above), compared("max_gt", Max, Above), compared("min_gt", Min, Above),
           compared("mean_gt", Mean, Above), compared("abs_max_gt", AbsMax, Above)}},
         {"too_small",
-         "Too small",
-         "Any of these holds for the finite elements.",
+         translated("Too small"),
+         translated("Any of these holds for the finite elements."),
          {compared("abs_mean_lt", AbsMean, Below), compared("max_lt", Max, Below), compared("min_lt", Min, Below),
           compared("mean_lt", Mean, Below)}},
         {"all_zero",
-         "All zero",
-         "At least this share of the elements is exactly zero.",
+         translated("All zero"),
+         translated("At least this share of the elements is exactly zero."),
          {compared("zero_percentage_ge", ZeroPercentage, AtLeast, 100)}},
         {"change_too_large",
-         "Changed too much",
-         "Compares each element with its value in the previous step.",
+         translated("Changed too much"),
+         translated("Compares each element with its value in the previous step."),
          {compared("abs_mean_update_ratio_gt", UpdateRatio, Above), epsilon}},
         {"change_too_small",
-         "Changed too little",
-         "Compares each element with its value in the previous step.",
+         translated("Changed too little"),
+         translated("Compares each element with its value in the previous step."),
          {compared("abs_mean_update_ratio_lt", UpdateRatio, Below), epsilon}},
         {"not_changed",
-         "Not changed",
-         "Every element is within the tolerance of its value in the previous step.",
-         {setting("rtol", "relative tolerance", NonNegative, 1e-5),
-          setting("atol", "absolute tolerance", NonNegative, 1e-8), setting("equal_nan", "NaN equals NaN", Flag, 0)},
+         translated("Not changed"),
+         translated("Every element is within the tolerance of its value in the previous step."),
+         {setting("rtol", translated("relative tolerance"), NonNegative, 1e-5),
+          setting("atol", translated("absolute tolerance"), NonNegative, 1e-8),
+          setting("equal_nan", translated("NaN equals NaN"), Flag, 0)},
          Parameter{"unchanged", "unchanged", Unchanged}},
         {"range",
-         "Range",
-         "Any of these holds. A bound that is left out is infinite.",
-         {setting(kRangeStart, "range from", Any), setting(kRangeEnd, "range to", Any),
+         translated("Range"),
+         translated("Any of these holds. A bound that is left out is infinite."),
+         {setting(kRangeStart, translated("range from"), Any), setting(kRangeEnd, translated("range to"), Any),
           compared("range_percentage_lt", RangePercentage, Below),
           compared("range_percentage_gt", RangePercentage, Above), compared("max_min_lt", MaxMin, Below),
           compared("max_min_gt", MaxMin, Above)}},
-        threshold("abs_max_gt", "Largest magnitude above", AbsMax, Above),
+        threshold("abs_max_gt", translated("Largest magnitude above"), AbsMax, Above),
         {"saturation",
-         "Saturated",
-         "Elements are at the largest value of their type, where some chips clamp an overflow.",
+         translated("Saturated"),
+         translated("Elements are at the largest value of their type, where some chips clamp an overflow."),
          {compared("saturated_percentage_gt", SaturatedPercentage, Above, 0)}},
         {"subnormal",
-         "Many subnormals",
-         "Elements are so small that they have lost precision.",
+         translated("Many subnormals"),
+         translated("Elements are so small that they have lost precision."),
          {compared("subnormal_percentage_gt", SubnormalPercentage, Above)}},
         {"low_headroom",
-         "Little headroom left",
-         "The largest magnitude is within a few doublings of overflow.",
+         translated("Little headroom left"),
+         translated("The largest magnitude is within a few doublings of overflow."),
          {compared("headroom_bits_lt", HeadroomBits, Below, 2)}},
         {"norm_growth",
-         "Norm grew",
-         "The L2 norm is this many times that of the previous step.",
+         translated("Norm grew"),
+         translated("The L2 norm is this many times that of the previous step."),
          {compared("norm_ratio_gt", NormRatio, Above, 10)}},
     };
 }

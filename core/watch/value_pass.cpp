@@ -1,5 +1,6 @@
 #include "core/watch/value_pass.h"
 
+#include "core/base/language.h"
 #include "core/base/pool.h"
 #include "core/dump/scan.h"
 
@@ -162,7 +163,7 @@ Result<> meetDemands(const Evaluator& evaluator, std::vector<Demand> demands, co
     for (const Series& series : all) {
         bytesBefore.push_back(bytesBefore.back() + series.size() * bytesToRead(catalog[series.back().tensor].form()));
     }
-    ProgressMeter meter(job, "Checking values", bytesBefore.back());
+    ProgressMeter meter(job, translated("Checking values"), bytesBefore.back());
     for (std::size_t first = 0; first < all.size() && !job.stopped();) {
         const auto enough =
             std::ranges::lower_bound(bytesBefore, bytesBefore[first] + kWaveBytes) - bytesBefore.begin();

@@ -1,5 +1,6 @@
 #include "core/watch/watchpoint.h"
 
+#include "core/base/language.h"
 #include "core/base/text.h"
 
 #include <fmt/format.h>
@@ -159,17 +160,18 @@ std::string ruleText(const Watchpoint& watchpoint) {
         }
     }
     if (watchpoint.condition->onlyInFirstStep) {
-        settings.emplace_back("in the first dumped step");
+        settings.emplace_back(translated("in the first dumped step"));
     }
-    const std::string text = fmt::to_string(fmt::join(tests, " or "));
+    const std::string text = fmt::to_string(fmt::join(tests, translated(" or ")));
     return settings.empty() ? text : fmt::format("{} ({})", text, fmt::join(settings, ", "));
 }
 
 std::string selectorText(const Selector& selector) {
-    std::string text = selector.io ? fmt::format("{}s", directionName(*selector.io)) : "inputs and outputs";
-    for (const auto& [words, list] : {std::pair(" of ", &selector.nodes), std::pair(", type ", &selector.types),
-                                      std::pair(", category ", &selector.categories)}) {
-        text += list->empty() ? "" : fmt::format("{}{}", words, fmt::join(*list, " or "));
+    std::string text = selector.io ? fmt::format("{}s", directionName(*selector.io)) : translated("inputs and outputs");
+    for (const auto& [words, list] :
+         {std::pair(" of ", &selector.nodes), std::pair(translated(", type "), &selector.types),
+          std::pair(translated(", category "), &selector.categories)}) {
+        text += list->empty() ? "" : fmt::format("{}{}", words, fmt::join(*list, translated(" or ")));
     }
     for (const auto& [noun, numbers] : {std::pair("rank", &selector.ranks), std::pair("graph", &selector.graphs),
                                         std::pair("step", &selector.steps)}) {

@@ -15,7 +15,7 @@ protected:
     ProcessOutcome run(const std::vector<std::string>& arguments, std::vector<std::string> launcher = {}) const {
         launcher.emplace_back(DUMPSCOPE_CLI);
         launcher.insert(launcher.end(), arguments.begin(), arguments.end());
-        return must(runProcess({launcher, {"XDG_CACHE_HOME=" + (own / "cache")}, ""}, {}));
+        return must(runProcess({launcher, {"XDG_CACHE_HOME=" + (own / "cache"), "LC_ALL=C"}, ""}, {}));
     }
 
     TempFolder own;

@@ -1,5 +1,6 @@
 #include "ui/bundle/bundle_dialog.h"
 
+#include "core/base/language.h"
 #include "core/report/bundle_report.h"
 #include "ui/watch/watch_controller.h"
 #include "ui/widgets/dialogs.h"
@@ -24,8 +25,8 @@ void save(QWidget* parent, Session& session, const Catalog& catalog, const Bundl
                            withHits.hits = hits ? hits->tensorsHit() : std::vector<TensorId>();
                            ASSIGN_OR_RETURN(const BundleOverflow overflow, writeBundle(catalog, path, withHits, job));
                            ASSIGN_OR_RETURN(const BundleContents contents, contentsOf(path, job));
-                           return "Wrote " + path + " (" + sizeText(contents.bytes) + "), which holds " +
-                                  contents.text() + ". " + overflowText(overflow);
+                           return translated("Wrote {} ({}), which holds {}. {}", path, sizeText(contents.bytes),
+                                             contents.text(), overflowText(overflow));
                        });
                    });
 }

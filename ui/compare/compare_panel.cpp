@@ -116,9 +116,7 @@ void ComparePanel::showResult() {
     if (result) {
         std::vector<std::pair<QString, QString>> details;
         for (const auto& [label, text] : detailsOf(*result)) {
-            if (label != "Operator") {
-                details.emplace_back(toQt(label), toQt(text));
-            }
+            details.emplace_back(toQt(label), toQt(text));
         }
         m_headline->setFullText(toQt(headlineOf(*result)));
         m_details->setPairs(details);

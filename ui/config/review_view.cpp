@@ -57,7 +57,7 @@ ReviewView::ReviewView()
 }
 
 void ReviewView::showReview(const ConfigReview& review, const std::shared_ptr<const Report>& report) {
-    const std::array labels{tr("Error"), tr("Warning"), tr("Not checked"), tr("Note")};
+    const std::array labels{tr("Error", "severity"), tr("Warning"), tr("Not checked"), tr("Note")};
     const ConfigRemarks& remarks = review.check.remarks;
     std::vector<std::pair<QString, QString>> pairs;
     for (std::size_t i = 0; i < std::min(remarks.size(), kMostRemarks); ++i) {

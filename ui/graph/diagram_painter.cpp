@@ -62,7 +62,8 @@ void paintBadges(QPainter& painter, const Diagram::Box& box, const NodeState* st
                    theme().onAccent);
     }
     if (state != nullptr && state->hasHit && box.kind != Diagram::Kind::OpenScope) {
-        paintBadge(painter, rect.bottomRight() - QPointF(6, -1), QObject::tr("hit"), theme().text, theme().surface);
+        paintBadge(painter, rect.bottomRight() - QPointF(6, -1), QObject::tr("hit", "badge"), theme().text,
+                   theme().surface);
     }
     for (const auto& [count, corner, arrow] :
          {std::tuple(box.hiddenInputs, rect.topLeft(), "↘"), {box.hiddenOutputs, rect.bottomLeft(), "↙"}}) {

@@ -1,5 +1,6 @@
 #include "ui/graph/graph_canvas.h"
 
+#include "core/base/language.h"
 #include "ui/widgets/table.h"
 #include "ui/widgets/text.h"
 #include "ui/widgets/theme.h"

@@ -115,6 +115,10 @@ QToolBar* GraphPanel::buildBar() {
         bar->addWidget(widget);
     }
     bar->addAction(tr("Fit"), m_canvas, &GraphCanvas::fit);
+    QAction* next = bar->addAction(tr("Next match"), QKeySequence("F3"), this, [this] { search(m_centre); });
+    next->setVisible(false);
+    connect(&m_session, &Session::filterChanged, next,
+            [this, next] { next->setVisible(!m_session.filter().words.empty()); });
     bar->addAction(tr("Attach…"), this, [this] {
         askForFile(this, tr("Attach a graph"), tr("Graphs (*.pb *.ir *.txt *.pbtxt *.json *.om);;All files (*)"),
                    [this](const std::string& path) { m_session.attachGraph(path); });
@@ -286,12 +290,12 @@ void GraphPanel::activate(Outline::ItemId item) {
     }
 }
 
-void GraphPanel::search() {
+void GraphPanel::search(std::optional<NodeId> after) {
     m_searched = m_session.filter().words;
     if (isVisible() && m_scene.outline) {
         m_searchLane.run(
-            [graph = m_scene.network().graph, outline = m_scene.outline, words = m_searched](const Job&) {
-                return Result<std::optional<NodeId>>(searchNodes(*graph, *outline, words));
+            [graph = m_scene.network().graph, outline = m_scene.outline, words = m_searched, after](const Job&) {
+                return Result<std::optional<NodeId>>(searchNodes(*graph, *outline, words, after));
             },
             [this](const Result<std::optional<NodeId>>& found) {
                 if (found && *found) {

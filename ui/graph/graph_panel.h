@@ -51,7 +51,7 @@ private:
     void draw(std::optional<Outline::ItemId> anchor = {});
     void choose(Outline::ItemId item);
     void activate(Outline::ItemId item);
-    void search();
+    void search(std::optional<NodeId> after = {});
     void exportPicture();
 
     Session& m_session;

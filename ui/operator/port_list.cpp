@@ -1,5 +1,6 @@
 #include "ui/operator/port_list.h"
 
+#include "core/base/language.h"
 #include "ui/tensors/tensor_text.h"
 #include "ui/widgets/table.h"
 #include "ui/widgets/text.h"

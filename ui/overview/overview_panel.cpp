@@ -1,5 +1,6 @@
 #include "ui/overview/overview_panel.h"
 
+#include "core/base/language.h"
 #include "core/report/diagnosis_report.h"
 #include "ui/config/config_dialog.h"
 #include "ui/overview/profile_strips.h"
@@ -125,8 +126,9 @@ void OverviewPanel::showVerdict(Verdict verdict) {
     m_shown = m_shown < diagnosis.findings.size() + diagnosis.incidents.size() ? m_shown : 0;
     m_strips->setProfile(diagnosis.catalog, m_verdict.profile);
     std::vector<std::string> extent = diagnosis.coverage.limitations();
-    extent.insert(extent.begin(), "Checked for NaN, Inf, saturation, device reports and indices out of range: " +
-                                      diagnosis.coverage.extentText());
+    extent.insert(extent.begin(),
+                  translated("Checked for NaN, Inf, saturation, device reports and indices out of range: {}",
+                             diagnosis.coverage.extentText()));
     m_coverage->setContent(diagnosis.catalog.size() > 0 ? joinedText(extent, "; ") + "." : QString());
     showCard();
     showLists();
@@ -152,7 +154,7 @@ void OverviewPanel::showCard() {
     } else if (isPartial) {
         const std::uint64_t all = diagnosis.checked + diagnosis.unchecked;
         const QString share = m_session.state() == Session::State::Reading
-                                  ? toQt(countText(diagnosis.checked, "tensor"))
+                                  ? toQt(countText(diagnosis.checked, translated("tensor")))
                                   : QString("%1%").arg(all == 0 ? 0 : 100 * diagnosis.checked / all);
         title = tr("Provisional, with %1 checked: %2")
                     .arg(share, diagnosis.foundAnything() ? title : tr("no fault so far"));
@@ -209,8 +211,8 @@ void OverviewPanel::showLists() {
     });
     fill(m_setAside, diagnosis->setAside.size(), [&](std::size_t i) {
         const SetAside& entry = diagnosis->setAside[i];
-        return linkTo(entry.tensor,
-                      toQt(std::string(reasonOf(entry.excuse)) + "; " + countText(entry.tensors, "tensor")));
+        return linkTo(entry.tensor, toQt(std::string(reasonOf(entry.excuse)) + "; " +
+                                         countText(entry.tensors, translated("tensor"))));
     });
     fill(m_tightest, m_verdict.profile.leastHeadroom.size(), [&](std::size_t i) {
         const Stretch& tight = m_verdict.profile.leastHeadroom[i];

@@ -7,6 +7,7 @@
 #include "ui/operator/operator_panel.h"
 #include "ui/overview/overview_panel.h"
 #include "ui/shell/banner.h"
+#include "ui/shell/language.h"
 #include "ui/shell/problems_model.h"
 #include "ui/shell/top_bar.h"
 #include "ui/shell/welcome_page.h"
@@ -37,7 +38,7 @@ namespace dumpscope::ui {
 namespace {
 
 /// Of the bottom tabs: with only their buttons in sight, and with rows.
-constexpr int kFoldedHeight = 70;
+constexpr int kFoldedHeight = 74;
 constexpr int kUnfoldedHeight = 190;
 
 std::vector<std::string> droppedPaths(const QDropEvent& event) {
@@ -123,7 +124,7 @@ QWidget* MainWindow::buildWorkspace() {
     addView("overview", tr("Overview"), new OverviewPanel(m_session));
     addView("tensors", tr("Tensors"), m_tensors);
     addView("graph", tr("Graph"), new GraphPanel(m_session, m_watch, m_compare));
-    addView("tensor", tr("Tensor"), new ExplorerPanel(m_session));
+    addView("tensor", tr("Tensor", "view"), new ExplorerPanel(m_session));
     addView("compare", tr("Compare"), new ComparePanel(m_session, m_compare));
     connect(&m_session, &Session::viewRequested, this, &MainWindow::showView);
     QSplitter* upper = splitter(Qt::Horizontal, {new ScopePanel(m_session, m_watch), m_views}, {220, 1}, 1);
@@ -142,7 +143,6 @@ QTabWidget* MainWindow::buildBottomTabs() {
     tabs->addTab(m_watchpoints, {});
     tabs->addTab(m_hits, {});
     tabs->addTab(problemsView, {});
-    tabs->setMinimumHeight(kFoldedHeight);
     const auto unfold = [=, this](QWidget* page) {
         tabs->setCurrentWidget(page);
         if (const QList<int> sizes = m_splitters.at(1)->sizes(); sizes.back() < 2 * kFoldedHeight) {
@@ -234,6 +234,7 @@ void MainWindow::buildOtherMenus() {
     });
     dark->setCheckable(true);
     dark->setChecked(theme().isDark);
+    addLanguageMenu(*view, *this);
 
     QMenu* watch = menuBar()->addMenu(tr("&Watch"));
     watch->addActions(m_watchpoints->menuActions());

@@ -1,5 +1,6 @@
 #include "ui/shell/pictures.h"
 
+#include "core/base/language.h"
 #include "core/base/output.h"
 #include "core/dump/export.h"
 #include "ui/widgets/dialogs.h"
@@ -57,7 +58,7 @@ void askToSavePicture(QWidget* parent, Session& session, const QString& name, co
                            RETURN_IF_ERROR(refuseInsideDump(catalog, path));
                            RETURN_IF_ERROR(
                                writeFile(path, render(bounds, path.ends_with(".svg"), background, draw).toStdString()));
-                           return "Wrote " + path;
+                           return translated("Wrote {}", path);
                        });
                    });
 }

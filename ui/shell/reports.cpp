@@ -1,5 +1,6 @@
 #include "ui/shell/reports.h"
 
+#include "core/base/language.h"
 #include "core/base/text.h"
 #include "core/dump/export.h"
 #include "ui/widgets/dialogs.h"
@@ -19,7 +20,7 @@ void askToSaveReport(QWidget* parent, Session& session, const QString& name, con
                            }
                            ASSIGN_OR_RETURN(Output output, Output::create(path));
                            RETURN_IF_ERROR(writeReport(make(format, job), format, std::move(output), job));
-                           return "Wrote " + path;
+                           return translated("Wrote {}", path);
                        });
                    });
 }

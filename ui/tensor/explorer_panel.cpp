@@ -1,5 +1,6 @@
 #include "ui/tensor/explorer_panel.h"
 
+#include "core/base/language.h"
 #include "core/base/output.h"
 #include "core/dump/export.h"
 #include "core/explore/pattern.h"
@@ -90,7 +91,7 @@ QWidget* ExplorerPanel::buildMapBar() {
     m_mode->setAccessibleName(tr("What the map shows"));
     m_mode->addItems({tr("Logical order"), tr("Storage order"), tr("Change in this step")});
     m_scale->setAccessibleName(tr("Colour scale"));
-    m_scale->addItems({tr("Linear"), tr("Log"), tr("Diverging")});
+    m_scale->addItems({tr("Linear"), tr("Log", "scale"), tr("Diverging")});
     QToolBar* bar = panelBar();
     bar->addWidget(m_mode);
     bar->addWidget(m_scale);
@@ -315,7 +316,7 @@ void ExplorerPanel::saveSlice() {
                                                             ',', false, job));
                                RETURN_IF_ERROR(writeFile(path, text));
                            }
-                           return "Wrote " + path;
+                           return translated("Wrote {}", path);
                        });
                    });
 }

@@ -1,5 +1,6 @@
 #include "ui/tensors/tensor_actions.h"
 
+#include "core/base/language.h"
 #include "core/dump/export.h"
 #include "core/report/stats_report.h"
 #include "ui/tensors/tensor_text.h"
@@ -87,7 +88,7 @@ void exportTensorsAsNpy(QWidget* parent, Session& session, const Catalog& catalo
                            session.runTask([=](const Job& job) -> Result<std::string> {
                                RETURN_IF_ERROR(refuseInsideDump(catalog, path));
                                RETURN_IF_ERROR(exportTensor(catalog[id], path, job));
-                               return "Wrote " + path;
+                               return translated("Wrote {}", path);
                            });
                        });
         return;

@@ -1,5 +1,6 @@
 #include "ui/watch/hits_model.h"
 
+#include "core/report/report.h"
 #include "ui/widgets/text.h"
 #include "ui/widgets/theme.h"
 
@@ -80,7 +81,7 @@ QVariant HitsModel::cell(int row, int column, int role) const {
     case Name:
         return toQt(result().watchpointOf(*outcome).name);
     case RoleName:
-        return toQt(result().roleOf(*outcome));
+        return toQt(keywordText(result().roleOf(*outcome)));
     default:
         if (m_outcomes.kind != GroupedOutcomes::Kind::Hits) {
             return m_outcomes.kind == GroupedOutcomes::Kind::Unchecked

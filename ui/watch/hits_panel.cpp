@@ -1,5 +1,6 @@
 #include "ui/watch/hits_panel.h"
 
+#include "core/base/language.h"
 #include "core/report/check_report.h"
 #include "ui/shell/reports.h"
 #include "ui/widgets/dialogs.h"
@@ -93,7 +94,7 @@ void HitsPanel::showStatus() {
     const CheckResult* result = m_watch.result().get();
     const QString status = result == nullptr ? QString()
                            : m_watch.isChecking()
-                               ? tr("Checking: %1 so far").arg(toQt(countText(result->hits.size(), "hit")))
+                               ? tr("Checking: %1 so far").arg(toQt(countText(result->hits.size(), translated("hit"))))
                                : toQt(result->headline());
     m_status->setFullText(status);
     m_view->setPlaceholder(

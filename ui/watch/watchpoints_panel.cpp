@@ -1,5 +1,6 @@
 #include "ui/watch/watchpoints_panel.h"
 
+#include "core/base/language.h"
 #include "core/base/output.h"
 #include "core/dump/export.h"
 #include "core/watch/watch_file.h"
@@ -156,7 +157,7 @@ void WatchpointsPanel::addFileActions(QToolBar* bar) {
         askWhereToSave(this, tr("Save watchpoints"), "watchpoints.toml", {filter}, [this](const std::string& path) {
             m_session.runTask([path, catalog = m_session.catalog(), text = watchFileText(m_watch.set())](const Job&) {
                 return refuseInsideDump(catalog, path).and_then([&] { return writeFile(path, text); }).map([&] {
-                    return "Wrote " + path;
+                    return translated("Wrote {}", path);
                 });
             });
         });

@@ -156,6 +156,7 @@ void TableModel::update(int newRows, const std::function<void()>& change) {
 TableView::TableView(TableModel* model, int stretched, const QString& accessibleName)
     : m_model(model), m_stretched(stretched) {
     setModel(model);
+    setMinimumHeight(1);
     setAccessibleName(accessibleName);
     setItemDelegate(new CellDelegate(this));
     setSelectionBehavior(SelectRows);

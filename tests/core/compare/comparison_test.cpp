@@ -150,7 +150,7 @@ TEST_F(Compare, SaysThatAWeightDifferedAlready) {
     EXPECT_EQ(result.comparedSources, 2U);
     EXPECT_EQ(result.differingSources, result.firstDivergence->differingInputs);
     EXPECT_EQ(result[result.contributors.at(0)].added, 0.5);
-    EXPECT_THAT(detailsOf(result).at(2).second,
+    EXPECT_THAT(detailsOf(result).at(1).second,
                 HasSubstr("input 1, which no compared operator made, differed already: it is 1.5 against 1"));
 }
 

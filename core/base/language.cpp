@@ -1,0 +1,73 @@
+#include "core/base/language.h"
+
+#include "core/base/hash.h"
+#include "core/base/text.h"
+
+#include <array>
+#include <cstdlib>
+#include <unordered_map>
+
+namespace dumpscope {
+namespace {
+
+struct Message {
+    std::string_view english;
+    std::string_view meaning;
+    const char* translation;
+};
+
+constexpr auto kChinese = std::to_array<Message>({
+#include "translations/zh_CN.inc"
+});
+
+Language languageInUse = Language::English;
+
+std::uint64_t keyOf(std::string_view english, std::string_view meaning) {
+    return Hash().add(english).add(meaning).value();
+}
+
+std::string_view variable(const char* name) {
+    const char* value = std::getenv(name);
+    return value != nullptr ? value : "";
+}
+
+} // namespace
+
+Language languageOf(std::string_view locale) {
+    return lowerCase(locale).starts_with("zh") ? Language::Chinese : Language::English;
+}
+
+Language systemLanguage() {
+    for (const char* name : {"LC_ALL", "LC_MESSAGES", "LANG"}) {
+        if (const std::string_view locale = variable(name); !locale.empty()) {
+            const bool isPlain = locale == "C" || locale == "POSIX";
+            return languageOf(isPlain || variable("LANGUAGE").empty() ? locale : variable("LANGUAGE"));
+        }
+    }
+    return Language::English;
+}
+
+void setLanguage(Language language) {
+    languageInUse = language;
+}
+
+Language currentLanguage() {
+    return languageInUse;
+}
+
+const char* findTranslation(std::string_view english, std::string_view meaning) {
+    if (languageInUse == Language::English) {
+        return nullptr;
+    }
+    static const auto kByKey = [] {
+        std::unordered_map<std::uint64_t, const char*> all;
+        for (const Message& message : kChinese) {
+            all.emplace(keyOf(message.english, message.meaning), message.translation);
+        }
+        return all;
+    }();
+    const auto found = kByKey.find(keyOf(english, meaning));
+    return found == kByKey.end() ? nullptr : found->second;
+}
+
+} // namespace dumpscope

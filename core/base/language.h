@@ -1,0 +1,39 @@
+#pragma once
+
+#include <fmt/core.h>
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+// Text for people. Its translations are in resources/translations, for core and the window alike.
+namespace dumpscope {
+
+enum class Language : std::uint8_t { English, Chinese };
+
+/// Chinese for "zh", "zh_CN.UTF-8" and the like.
+Language languageOf(std::string_view locale);
+/// From LANGUAGE, LC_ALL, LC_MESSAGES and LANG, as gettext reads them.
+Language systemLanguage();
+
+/// Call it at the start: some texts are kept from their first use.
+void setLanguage(Language language);
+Language currentLanguage();
+
+/// Null if there is none, or the language is English. `meaning` tells equal texts apart.
+const char* findTranslation(std::string_view english, std::string_view meaning = {});
+
+inline const char* translated(const char* english) {
+    const char* translation = findTranslation(english);
+    return translation != nullptr ? translation : english;
+}
+
+/// As `fmt::format`. A translation may take the arguments in another order.
+template <class First, class... Rest>
+std::string translated(fmt::format_string<First, Rest...> english, First&& first, Rest&&... rest) {
+    const fmt::string_view text = english;
+    const char* translation = findTranslation({text.data(), text.size()});
+    return fmt::vformat(translation != nullptr ? translation : text, fmt::make_format_args(first, rest...));
+}
+
+} // namespace dumpscope
