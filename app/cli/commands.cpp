@@ -82,6 +82,14 @@ Result<> deliver(const Report& report, const Arguments& arguments, const std::st
             say("  " + remark);
         }
     }
+    // A CSV file has only one table.
+    const auto problems = std::ranges::find(report.tables, "problems", &Table::key);
+    for (std::size_t row = 0;
+         arguments.format == ReportFormat::Csv && problems != report.tables.end() && row < problems->rows; ++row) {
+        std::vector<Cell> cells;
+        problems->fill(row, cells);
+        say(Error{displayText(cells.front()), displayText(cells.back())}.text());
+    }
     return {};
 }
 
@@ -103,11 +111,6 @@ Result<ExitCode> runStats(const Arguments& arguments, const Job& job) {
     }
     RETURN_IF_ERROR(deliver(report, arguments, arguments.output, job));
     const std::vector<Error> problems = catalog.problems();
-    if (arguments.format == ReportFormat::Csv) {
-        for (const Error& problem : problems) {
-            say(problem.text());
-        }
-    }
     return exitCodeFor(false, !problems.empty(), !tensors.empty());
 }
 

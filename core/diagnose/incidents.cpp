@@ -7,6 +7,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <numeric>
 
 namespace dumpscope {
 namespace {
@@ -44,12 +45,14 @@ void addFromDump(const Catalog& catalog, const TensorView& first, Incident& inci
 }
 
 Incident incidentOf(cann::LoggedIncident logged, const std::string& log, const GraphSet& graphs, const Job& job) {
+    std::vector<std::size_t> everyEntry(graphs.entries().size());
+    std::iota(everyEntry.begin(), everyEntry.end(), 0);
     // Old kernels are named "0_1_GatherV2": the session, the graph, and then the operator.
     std::string_view name = logged.op.empty() ? logged.kernel : logged.op;
-    std::optional<NodeRef> ref = graphs.find(graphs.entriesFor({}), {}, name, job);
+    std::optional<NodeRef> ref = graphs.find(everyEntry, {}, name, job);
     while (!ref && name.find('_') != std::string_view::npos && isDigits(name.substr(0, name.find('_')))) {
         name.remove_prefix(name.find('_') + 1);
-        ref = graphs.find(graphs.entriesFor({}), {}, name, job);
+        ref = graphs.find(everyEntry, {}, name, job);
     }
     if (!ref) {
         return {std::move(logged), log};

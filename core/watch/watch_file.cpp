@@ -263,7 +263,10 @@ std::string watchpointText(const Watchpoint& watchpoint) {
 } // namespace
 
 Result<WatchSet> parseWatchFile(std::string_view text) {
-    ASSIGN_OR_RETURN(const toml::table root, parseToml(text));
+    std::string lines(text);
+    // TOML knows no line that ends in a lone carriage return.
+    std::ranges::replace(lines, text.find('\n') == std::string_view::npos ? '\r' : '\n', '\n');
+    ASSIGN_OR_RETURN(const toml::table root, parseToml(lines));
     if (const std::int64_t version = root["version"].value_or(std::int64_t{1}); version > kWatchFileVersion) {
         return fail(fmt::format("the file has version {}, which needs a newer Dumpscope", version));
     }

@@ -7,5 +7,6 @@ namespace dumpscope::bench {
 std::vector<Benchmark> scanBenchmarks();
 std::vector<Benchmark> analysisBenchmarks();
 std::vector<Benchmark> viewBenchmarks();
+std::vector<Benchmark> scaleBenchmarks();
 
 } // namespace dumpscope::bench

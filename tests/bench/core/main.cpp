@@ -10,7 +10,8 @@ namespace {
 void runAll(const std::vector<std::string>& wanted) {
     fmt::print("{} threads, {}; whole processes, files in the page cache, best of several runs\n", threadCount(),
                hwy::TargetName(hwy::SupportedAndGeneratedTargets().front()));
-    for (const std::vector<Benchmark>& group : {scanBenchmarks(), analysisBenchmarks(), viewBenchmarks()}) {
+    for (const std::vector<Benchmark>& group :
+         {scanBenchmarks(), analysisBenchmarks(), viewBenchmarks(), scaleBenchmarks()}) {
         runBenchmarks(group, wanted);
     }
 }
@@ -23,6 +24,8 @@ int main(int argc, char** argv) {
     try {
         if (arguments.size() == 3 && arguments[0] == "--plain-read") {
             dumpscope::bench::readAllFiles(arguments[1], arguments[2]);
+        } else if (!arguments.empty() && arguments[0] == "--peak") {
+            dumpscope::bench::printPeakOf({arguments.begin() + 1, arguments.end()});
         } else {
             dumpscope::bench::runAll(arguments);
         }

@@ -2,7 +2,6 @@
 #include "tests/bench/support/datasets.h"
 
 #include <fmt/core.h>
-#include <sys/resource.h>
 
 #include <filesystem>
 
@@ -17,13 +16,10 @@ Work stats(const std::string& folder, const std::string& cacheOption = "--no-cac
     return commandLine({"stats", folder, "--format", "json", "--output", "/dev/null", cacheOption});
 }
 
-/// Runs first: the system reports only the largest of all child processes so far.
 void hugeTensor(const TempFolder& data) {
     writeSparseTensor(data.path(), 8 * kGiB);
-    stats(data.path())();
-    rusage usage{};
-    ::getrusage(RUSAGE_CHILDREN, &usage);
-    report("peak memory for one 8 GiB tensor", static_cast<double>(usage.ru_maxrss) / 1000, " MB", AtMost, 256);
+    report("peak memory for one 8 GiB tensor", peakMegabytesOf({"stats", data.path(), "--no-cache"}), " MB", AtMost,
+           256);
 }
 
 void largeTensors(const TempFolder& data) {

@@ -7,6 +7,7 @@
 
 #include <fcntl.h>
 #include <fmt/core.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -70,6 +71,24 @@ Work plainCopy(const std::string& folder, const std::string& target) {
 
 Work numpyScript(const std::string& folder) {
     return process({"/usr/bin/python3", DUMPSCOPE_NUMPY_SCRIPT, folder});
+}
+
+double peakMegabytesOf(std::vector<std::string> arguments) {
+    arguments.insert(arguments.begin(), {std::filesystem::read_symlink("/proc/self/exe"), "--peak"});
+    return std::stod(must(runProcess({.arguments = std::move(arguments), .input = ""}, {})).output) / 1000;
+}
+
+void printPeakOf(const std::vector<std::string>& arguments) {
+    commandLine(arguments)();
+    rusage usage{};
+    ::getrusage(RUSAGE_CHILDREN, &usage);
+    fmt::print("{}\n", usage.ru_maxrss);
+}
+
+void evict(const std::string& folder) {
+    for (const std::string& path : filesIn(folder)) {
+        ::posix_fadvise(Descriptor(::open(path.c_str(), O_RDONLY)).number(), 0, 0, POSIX_FADV_DONTNEED);
+    }
 }
 
 void readAllFiles(const std::string& folder, const std::string& target) {

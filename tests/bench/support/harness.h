@@ -19,6 +19,14 @@ Work plainRead(const std::string& folder);
 Work plainCopy(const std::string& folder, const std::string& target);
 Work numpyScript(const std::string& folder);
 
+/// The peak memory of the command line, in MB. A small process starts it, since a child inherits its parent's peak.
+double peakMegabytesOf(std::vector<std::string> arguments);
+/// What that process runs.
+void printPeakOf(const std::vector<std::string>& arguments);
+
+/// Takes the files out of the page cache.
+void evict(const std::string& folder);
+
 /// What `plainRead` and `plainCopy` run: pread in 256 KiB blocks, on all threads. No target means no copy.
 void readAllFiles(const std::string& folder, const std::string& target);
 

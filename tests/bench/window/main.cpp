@@ -1,9 +1,11 @@
+#include "core/base/process.h"
 #include "tests/bench/support/datasets.h"
 #include "tests/bench/window/timed_window.h"
 #include "ui/graph/graph_canvas.h"
 #include "ui/tensor/map_view.h"
 #include "ui/widgets/theme.h"
 
+#include <QAction>
 #include <QApplication>
 #include <QLineEdit>
 #include <QTableView>
@@ -12,6 +14,8 @@
 #include <fmt/core.h>
 
 // What people do in the window, with the painting that follows.
+#include <filesystem>
+
 namespace dumpscope::bench {
 namespace {
 
@@ -85,6 +89,7 @@ void arrowKey(const TempFolder& data) {
 
 void useLargeDump(const std::string& path, std::string_view what) {
     gigabytesIn(path);
+    std::filesystem::remove_all(std::filesystem::path(qgetenv("XDG_CONFIG_HOME").toStdString()) / "dumpscope");
     {
         TimedWindow window;
         ui::Session& session = window.session();
@@ -105,6 +110,14 @@ void useLargeDump(const std::string& path, std::string_view what) {
         report("  clear the search", window.timeOf([&] { session.setFilter({}); }), " ms", AtMost, 200);
         report("  select", window.timeOf([&] { session.reveal(session.catalog()[TensorId(150'000)]); }), " ms", AtMost,
                200);
+        report("  change the rank", window.timeOf([&] { session.setFilter({.ranks = NumberSet::only(0)}); }), " ms",
+               AtMost, 200);
+        window.timeOf([&] { session.setFilter({}); });
+        const QList<QAction*> actions = window.findChildren<QAction*>();
+        report("  add the recommended watchpoints", window.timeOf([&] {
+            (*std::ranges::find(actions, QString("&Recommended"), &QAction::text))->trigger();
+        }),
+               " ms", AtMost, 1000);
         for (const QString& view : window.viewNames()) {
             window.timeOf([&] { window.showView(view); });
         }
@@ -119,6 +132,12 @@ void useLargeDump(const std::string& path, std::string_view what) {
            fmt::format("checked after {:.0f} ms",
                        shown + window->timeOf([] {}, [&] { return !window->session().isLoading(); })));
     report("  close the window", 1000 * bestTimes({[&] { window.reset(); }}, 1).front(), " ms", AtMost, 200);
+}
+
+void emptyWindow(const TempFolder& /*data*/) {
+    const ProcessRequest request{{std::filesystem::read_symlink("/proc/self/exe"), "--empty-window"}};
+    report("start, paint an empty window and quit",
+           1000 * bestTimes({[&] { test::must(runProcess(request, {})); }}).front(), " ms", AtMost, 300);
 }
 
 void manyRanks(const TempFolder& data) {
@@ -145,7 +164,11 @@ int main(int argc, char** argv) {
         qputenv("QT_LOGGING_RULES", "default.warning=false");
         const QApplication application(argc, argv);
         dumpscope::ui::applyTheme(false);
-        runBenchmarks({{"map", mapInWindow},
+        if (argc == 2 && std::string_view(argv[1]) == "--empty-window") {
+            return TimedWindow().isVisible() ? 0 : 2;
+        }
+        runBenchmarks({{"start", emptyWindow},
+                       {"map", mapInWindow},
                        {"graph", graphInWindow},
                        {"keys", arrowKey},
                        {"ranks", manyRanks},
