@@ -25,6 +25,13 @@ endif()
 if(DUMPSCOPE_WINDOW)
     find_package(Qt6 REQUIRED COMPONENTS Test)
     dumpscope_tests(ui dumpscope_ui Qt6::Test)
+
+    # Small, so that it builds quickly for the thread sanitizer.
+    dumpscope_sources(sources threads)
+    add_executable(thread_tests ${sources} ../ui/shell/job_lane.cpp)
+    set_target_properties(thread_tests PROPERTIES AUTOMOC ON)
+    target_link_libraries(thread_tests PRIVATE dumpscope_base Qt6::Core GTest::gmock)
+    add_test(NAME threads COMMAND thread_tests)
 endif()
 
 dumpscope_sources(sources bench/support)

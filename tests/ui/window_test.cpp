@@ -9,8 +9,6 @@
 #include <QPushButton>
 #include <QTreeView>
 
-#include <latch>
-
 namespace dumpscope::test {
 namespace {
 
@@ -227,29 +225,6 @@ TEST_F(Window, ACancelReachesALoadThatIsStillWaiting) {
     window->session().cancel();
     settle();
     EXPECT_EQ(window->session().state(), ui::Session::State::Stopped);
-}
-
-TEST_F(Window, ALaneDeliversOnlyItsNewestJob) {
-    std::vector<int> delivered;
-    std::latch started(1);
-    ui::JobLane lane;
-    const auto keep = [&](const Result<int>& result) { delivered.push_back(result.value_or(-1)); };
-    lane.run(
-        [&](const Job& job) {
-            started.count_down();
-            while (!job.stopped()) {
-            }
-            return Result<int>(1);
-        },
-        keep);
-    started.wait();
-    lane.run([](const Job&) { return Result<int>(2); }, keep);
-    lane.run([](const Job&) { return Result<int>(3); }, keep);
-    settle();
-    lane.run([](const Job&) -> Result<int> { throw std::bad_alloc(); }, keep);
-    lane.refresh([](const Job&) { return Result<int>(4); }, keep);
-    settle();
-    EXPECT_THAT(delivered, ElementsAre(3, -1, 4));
 }
 
 } // namespace

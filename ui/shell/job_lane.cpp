@@ -2,7 +2,7 @@
 
 #include "core/base/pool.h"
 
-#include <QThreadPool>
+#include <QCoreApplication>
 
 #include <utility>
 
@@ -10,15 +10,6 @@ namespace dumpscope::ui {
 namespace {
 
 int busyLanes = 0;
-
-/// These threads only lead jobs; the loops inside run on core's pool. There is one for every lane, so none waits.
-QThreadPool& leaders() {
-    static QThreadPool* const kPool = [] {
-        QThreadPool::globalInstance()->setMaxThreadCount(64);
-        return QThreadPool::globalInstance();
-    }();
-    return *kPool;
-}
 
 } // namespace
 
@@ -60,25 +51,14 @@ void JobLane::startNext() {
     if (m_nextIsCancelled) {
         m_stop.request_stop();
     }
-    const auto report = [this](const Progress& progress) {
-        QMetaObject::invokeMethod(
-            this,
-            [this, progress] {
-                if (!m_isStale) {
-                    Q_EMIT progressed(progress);
-                }
-            },
-            Qt::QueuedConnection);
-    };
-    const auto work = std::make_shared<std::packaged_task<void()>>(
-        [this, task = std::exchange(m_next, nullptr), job = Job{m_stop.get_token(), report}] {
-            Delivery delivery;
-            const auto call = [&] { delivery = task(job, *this); };
-            m_priority == Priority::Urgent ? runUrgently(call) : call();
-            QMetaObject::invokeMethod(this, [this, delivery] { finish(delivery); }, Qt::QueuedConnection);
-        });
-    m_running = work->get_future();
-    leaders().start([work] { (*work)(); });
+    const Job job{m_stop.get_token(), [this](const Progress& progress) { send(&Mail::progress, progress); }};
+    // This thread only leads the job; the loops inside run on core's pool.
+    m_running = std::async(std::launch::async, [this, task = std::exchange(m_next, nullptr), job] {
+        Delivery delivery;
+        const auto call = [&] { delivery = task(job, *this); };
+        m_priority == Priority::Urgent ? runUrgently(call) : call();
+        send(&Mail::result, std::move(delivery));
+    });
 }
 
 void JobLane::finish(const Delivery& delivery) {
@@ -93,19 +73,31 @@ void JobLane::finish(const Delivery& delivery) {
 }
 
 void JobLane::post(Delivery deliver) {
-    const std::scoped_lock lock(m_postMutex);
-    if (!std::exchange(m_posted, std::move(deliver))) {
-        QMetaObject::invokeMethod(
-            this,
-            [this] {
-                std::unique_lock taking(m_postMutex);
-                const Delivery latest = std::exchange(m_posted, nullptr);
-                taking.unlock();
-                if (!m_isStale) {
-                    latest();
-                }
-            },
-            Qt::QueuedConnection);
+    send(&Mail::partial, std::move(deliver));
+}
+
+template <class Item, class Value>
+void JobLane::send(Item Mail::* item, Value value) {
+    const std::scoped_lock lock(m_mailMutex);
+    if (!m_mail) {
+        m_mail.emplace();
+        QCoreApplication::postEvent(this, new QEvent(QEvent::User));
+    }
+    (*m_mail).*item = std::move(value);
+}
+
+void JobLane::customEvent(QEvent* /*event*/) {
+    std::unique_lock lock(m_mailMutex);
+    const Mail mail = *std::exchange(m_mail, {});
+    lock.unlock();
+    if (mail.progress && !m_isStale) {
+        Q_EMIT progressed(*mail.progress);
+    }
+    if (mail.partial && !m_isStale) {
+        mail.partial();
+    }
+    if (mail.result) {
+        finish(mail.result);
     }
 }
 

@@ -70,9 +70,19 @@ Q_SIGNALS:
     void progressed(const dumpscope::Progress& progress);
     void becameIdle();
 
+protected:
+    void customEvent(QEvent* event) override;
+
 private:
     using Delivery = std::function<void()>;
     using Task = std::function<Delivery(const Job&, Courier&)>;
+
+    /// What the job has sent and the window has not yet taken. Only the latest of each kind is kept.
+    struct Mail {
+        std::optional<Progress> progress;
+        Delivery partial;
+        Delivery result;
+    };
 
     template <class Call>
     static auto guarded(const Call& call) -> decltype(call()) {
@@ -87,6 +97,8 @@ private:
     void startNext();
     void finish(const Delivery& delivery);
     void post(Delivery deliver) override;
+    template <class Item, class Value>
+    void send(Item Mail::* item, Value value);
 
     Priority m_priority;
     Task m_next;
@@ -94,8 +106,8 @@ private:
     std::stop_source m_stop;
     bool m_isStale = false;
     bool m_nextIsCancelled = false;
-    std::mutex m_postMutex;
-    Delivery m_posted;
+    std::mutex m_mailMutex;
+    std::optional<Mail> m_mail;
 };
 
 } // namespace dumpscope::ui

@@ -1,14 +1,11 @@
-#include "core/base/interner.h"
 #include "core/base/number_set.h"
 #include "core/base/output.h"
-#include "core/base/pool.h"
 #include "core/base/text.h"
 #include "tests/support/temp_folder.h"
 
 #include <gmock/gmock.h>
 #include <sys/stat.h>
 
-#include <atomic>
 #include <filesystem>
 
 namespace dumpscope::test {
@@ -46,22 +43,6 @@ TEST(NumberSet, ParsesMergesAndFindsGaps) {
     EXPECT_FALSE(set.admits(std::nullopt));
     EXPECT_TRUE(must(NumberSet::parse("All")).admits(std::nullopt));
     EXPECT_THAT(errorOf(NumberSet::parse("8-5")), HasSubstr("8-5"));
-}
-
-TEST(Pool, NestedLoopsVisitEachIndexOnce) {
-    std::vector<std::atomic<int>> visits(2000);
-    parallelFor(20, [&](std::size_t i) { parallelFor(100, [&](std::size_t j) { ++visits[i * 100 + j]; }); });
-    EXPECT_EQ(std::count(visits.begin(), visits.end(), 1), 2000);
-}
-
-TEST(StringPool, GivesOneIdToEqualTextOnAllThreads) {
-    StringPool pool;
-    std::vector<StringId> ids(4000);
-    parallelFor(ids.size(), [&](std::size_t i) { ids[i] = pool.intern(std::to_string(i % 1000)); });
-    EXPECT_EQ(pool.size(), 1001);
-    for (std::size_t i = 0; i < ids.size(); ++i) {
-        ASSERT_EQ(pool[ids[i]], std::to_string(i % 1000));
-    }
 }
 
 TEST(File, RefusesRangesPastTheEndAndFifos) {

@@ -1,0 +1,46 @@
+#include "core/base/interner.h"
+#include "core/base/pool.h"
+
+#include <gmock/gmock.h>
+
+#include <atomic>
+#include <future>
+#include <numeric>
+
+namespace dumpscope::test {
+namespace {
+
+TEST(Pool, NestedLoopsVisitEachIndexOnce) {
+    std::vector<std::atomic<int>> visits(2000);
+    parallelFor(20, [&](std::size_t i) { parallelFor(100, [&](std::size_t j) { ++visits[i * 100 + j]; }); });
+    EXPECT_EQ(std::count(visits.begin(), visits.end(), 1), 2000);
+}
+
+TEST(StringPool, GivesOneIdToEqualTextOnAllThreads) {
+    StringPool pool;
+    std::vector<StringId> ids(4000);
+    parallelFor(ids.size(), [&](std::size_t i) { ids[i] = pool.intern(std::to_string(i % 1000)); });
+    EXPECT_EQ(pool.size(), 1001);
+    for (std::size_t i = 0; i < ids.size(); ++i) {
+        ASSERT_EQ(pool[ids[i]], std::to_string(i % 1000));
+    }
+}
+
+TEST(Pool, HandsPlainDataToItsThreadsAndBackFromSeveralCallers) {
+    const auto sumOfSquares = [] {
+        std::vector<std::size_t> numbers(1000);
+        std::size_t sum = 0;
+        for (int round = 0; round < 50; ++round) {
+            std::iota(numbers.begin(), numbers.end(), 0);
+            runUrgently([&] { parallelFor(numbers.size(), [&](std::size_t i) { numbers[i] *= numbers[i]; }); });
+            sum = std::accumulate(numbers.begin(), numbers.end(), std::size_t{0});
+        }
+        return sum;
+    };
+    std::future<std::size_t> other = std::async(std::launch::async, sumOfSquares);
+    EXPECT_EQ(sumOfSquares(), 999U * 1000 * 1999 / 6);
+    EXPECT_EQ(other.get(), 999U * 1000 * 1999 / 6);
+}
+
+} // namespace
+} // namespace dumpscope::test
