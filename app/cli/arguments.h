@@ -43,6 +43,7 @@ struct Arguments {
     std::optional<std::size_t> threads;
     bool useCache = true;
     Shard shard;
+    bool keepsUnnumbered = false;
 
     bool infersGraph = false;
     bool showsDetail = false;

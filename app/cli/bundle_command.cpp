@@ -2,7 +2,7 @@
 #include "app/cli/terminal.h"
 #include "core/base/text.h"
 #include "core/dump/coverage.h"
-#include "core/dump/graph_search.h"
+#include "core/dump/side_files.h"
 #include "core/report/bundle_report.h"
 #include "core/watch/check.h"
 #include "core/watch/watch_file.h"
@@ -59,9 +59,7 @@ std::uint64_t withOptions(std::uint64_t signature, const Arguments& arguments, c
 }
 
 Result<std::vector<TensorId>> hitsOf(const Catalog& catalog, WatchSet set, bool withRecommended, const Job& job) {
-    for (Watchpoint& watchpoint : withRecommended ? recommendedForOneCheck(catalog) : std::vector<Watchpoint>()) {
-        set.addUnlessPresent(std::move(watchpoint));
-    }
+    set.addMissing(withRecommended ? recommendedForOneCheck(catalog) : std::vector<Watchpoint>());
     if (set.watchpoints.empty()) {
         return {};
     }

@@ -71,10 +71,7 @@ public:
 private:
     Result<CheckResult> checkCatalog(const Catalog& catalog, const Job& job) {
         WatchSet set = m_set;
-        for (Watchpoint& watchpoint :
-             m_arguments.recommended ? recommendedForOneCheck(catalog) : std::vector<Watchpoint>()) {
-            set.addUnlessPresent(std::move(watchpoint));
-        }
+        set.addMissing(m_arguments.recommended ? recommendedForOneCheck(catalog) : std::vector<Watchpoint>());
         CheckOptions options{.filter = m_arguments.filter, .countsExpected = m_arguments.countsExpected};
         if (!m_arguments.onHit.empty() && !m_commandRan) {
             options.onPartial = [this](CheckResult partial) {

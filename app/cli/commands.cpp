@@ -3,8 +3,9 @@
 #include "app/cli/terminal.h"
 #include "core/base/text.h"
 #include "core/demo/demo.h"
-#include "core/dump/graph_search.h"
 #include "core/dump/scan.h"
+#include "core/dump/side_files.h"
+#include "core/dump/write_guard.h"
 #include "core/report/diagnosis_report.h"
 #include "core/report/graph_report.h"
 #include "core/report/stats_report.h"
@@ -54,7 +55,7 @@ OpenDump::OpenDump(const Arguments& arguments, std::vector<std::string> paths, b
       m_reader(std::move(paths),
                {everyStep ? NumberSet() : arguments.filter.steps, arguments.filter.ranks, arguments.reinterpretations,
                 arguments.useCache ? defaultCacheFolder() : "", arguments.follow, std::move(whileOpen),
-                arguments.graphs, arguments.follow, arguments.shard}) {}
+                arguments.graphs, arguments.follow, arguments.shard, arguments.keepsUnnumbered}) {}
 
 OpenDump::~OpenDump() {
     if (const Result<> saved = m_reader.saveIndex(); !saved) {
@@ -72,15 +73,19 @@ Result<Catalog> OpenDump::read(const Job& job) {
     return catalog;
 }
 
+void sayVerdict(const Report& report) {
+    say(report.headline);
+    for (const std::string& remark : report.remarks) {
+        say("  " + remark);
+    }
+}
+
 Result<> deliver(const Report& report, const Arguments& arguments, const std::string& file, const Job& job) {
     clearProgress();
     ASSIGN_OR_RETURN(Output output, file.empty() ? Output::standardOutput() : Output::create(file));
     RETURN_IF_ERROR(writeReport(report, arguments.format, std::move(output), {job.stop}));
     if (!file.empty() || arguments.format != ReportFormat::Table) {
-        say(report.headline);
-        for (const std::string& remark : report.remarks) {
-            say("  " + remark);
-        }
+        sayVerdict(report);
     }
     // A CSV file has only one table.
     const auto problems = std::ranges::find(report.tables, "problems", &Table::key);

@@ -39,6 +39,9 @@ private:
 /// it was seen already.
 Result<> deliver(const Report& report, const Arguments& arguments, const std::string& file, const Job& job);
 
+/// Its headline and remarks, on standard error.
+void sayVerdict(const Report& report);
+
 ExitCode exitCodeFor(bool found, bool incomplete, bool anythingRead);
 
 } // namespace dumpscope::cli

@@ -19,7 +19,10 @@ Result<ExitCode> runCompare(const Arguments& arguments, const Job& job) {
     ASSIGN_OR_RETURN(request.subject.catalog, subject.read(job));
 
     // Types and graphs that were given describe the run.
-    Arguments other{.output = arguments.output, .filter = {given.steps, given.ranks}, .useCache = arguments.useCache};
+    Arguments other{.output = arguments.output,
+                    .filter = {request.reference.steps, request.reference.ranks},
+                    .useCache = arguments.useCache,
+                    .keepsUnnumbered = true};
     OpenDump reference(other, {arguments.paths.back()});
     ASSIGN_OR_RETURN(request.reference.catalog, reference.read(job));
 

@@ -121,10 +121,7 @@ Result<ExitCode> runConfigWrite(const Arguments& arguments, const Job& job) {
         output.write(draft.text);
         RETURN_IF_ERROR(output.commit());
     }
-    say(report.headline);
-    for (const std::string& remark : report.remarks) {
-        say("  " + remark);
-    }
+    sayVerdict(report);
     for (const ConfigRemark& remark : draft.review.check.remarks) {
         say(fmt::format("  Note: {}", remark.text()));
     }

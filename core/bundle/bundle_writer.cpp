@@ -5,11 +5,11 @@
 #include "core/base/pool.h"
 #include "core/bundle/side_codec.h"
 #include "core/diagnose/diagnosis.h"
-#include "core/dump/export.h"
-#include "core/dump/graph_search.h"
 #include "core/dump/graph_set.h"
 #include "core/dump/scan.h"
+#include "core/dump/side_files.h"
 #include "core/dump/spec_codec.h"
+#include "core/dump/write_guard.h"
 
 #include <fmt/core.h>
 #include <unistd.h>

@@ -2,7 +2,7 @@
 
 #include "core/base/compression.h"
 #include "core/base/hash.h"
-#include "core/dump/graph_search.h"
+#include "core/dump/side_files.h"
 
 #include <fmt/core.h>
 

@@ -147,11 +147,10 @@ Merge mergeBundles(const Containers& containers) {
         for (const auto& container : group.containers) {
             Member& member = merge.members.emplace_back(Member{container, {}, offset.value_or(0)});
             for (const std::string& run : container->manifest().runs()) {
-                member.runs.push_back(
-                    offset ? joined.name
-                    : groups.size() == 1
-                        ? run
-                        : fmt::format("{} in {}", run, afterLast(group.containers.front()->path(), '/')));
+                member.runs.push_back(offset ? joined.name
+                                      : groups.size() == 1
+                                          ? run
+                                          : fmt::format("{} in {}", run, group.containers.front()->path()));
             }
         }
     }

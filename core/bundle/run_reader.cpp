@@ -79,7 +79,7 @@ Result<ChunkList> readChunks(const Member& member, Pools& pools, const ReadOptio
     for (const pb::Unit& unit : member.container->manifest().units()) {
         const Place place = member.placeOf(unit);
         for (const pb::Part& part : unit.parts()) {
-            if (options.steps.admits(place.step) && options.ranks.admits(place.rank)) {
+            if (admits(options, place)) {
                 parts.emplace_back(&unit, &part);
             }
         }

@@ -44,12 +44,10 @@ Result<Comparison> compareRuns(const CompareRequest& request, const Job& job) {
     });
     RETURN_IF_ERROR(job.stopped() ? cancelled() : judge(result, request.options, job));
 
-    result.problems = std::move(pairing.problems);
-    for (const Catalog& catalog : {result.subject, result.reference}) {
-        std::ranges::move(catalog.problems(), std::back_inserter(result.problems));
-    }
-    std::ranges::sort(result.problems);
-    result.problems.erase(std::unique(result.problems.begin(), result.problems.end()), result.problems.end());
+    result.problems = result.subject.problems();
+    result.otherProblems = std::move(pairing.problems);
+    std::ranges::set_difference(result.reference.problems(), result.problems, std::back_inserter(result.otherProblems));
+    result.problems.insert(result.problems.end(), result.otherProblems.begin(), result.otherProblems.end());
     return result;
 }
 

@@ -47,7 +47,9 @@ struct Comparison {
     /// By `Agreement`.
     std::array<std::uint64_t, 5> counts{};
     std::uint64_t comparedByFigures = 0;
+    /// The subject's, and then the `otherProblems` of the reference and the mapping.
     std::vector<Error> problems;
+    std::vector<Error> otherProblems;
 
     const ComparedPair& operator[](PairId id) const { return pairs[id.index()]; }
     std::uint64_t count(Agreement agreement) const { return counts.at(static_cast<std::size_t>(agreement)); }

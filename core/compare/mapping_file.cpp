@@ -76,6 +76,10 @@ Result<Mapping> readMapping(const std::string& path) {
             entry.subject.isPrefix() != entry.reference.isPrefix()) {
             return fail(path, lines.at("either both names end in *, or neither does"));
         }
+        if (const MappedName& named = entry.subject.op.empty() ? entry.reference : entry.subject;
+            (entry.subject.op.empty() || entry.reference.op.empty()) && (named.isPrefix() || named.port)) {
+            return fail(path, lines.at("only a whole operator can be left unpaired"));
+        }
         if (mapping.entries.empty() || mapping.entries.back() != entry) {
             mapping.entries.push_back(std::move(entry));
         }

@@ -100,12 +100,11 @@ Metrics measureFigures(const TensorView& subject, const TensorView& reference, b
     const Figures& a = subject.figures();
     const Figures& b = reference.figures();
     const auto real = [](const std::optional<Number>& number) { return toDouble(number.value_or(NAN)); };
-    const bool isMasked = ignoresMasks && (a.hasNegInf() == true || real(a.min()) <= kMaskLevel) &&
-                          (b.hasNegInf() == true || real(b.min()) <= kMaskLevel);
+    const bool areMasked = ignoresMasks && isMasked(a) && isMasked(b);
     std::optional<double> error;
     for (const auto has : {&Figures::hasNan, &Figures::hasPosInf, &Figures::hasNegInf}) {
         if ((a.*has)() && (b.*has)() && ((a.*has)() == true || (b.*has)() == true)) {
-            const bool agree = (a.*has)() == (b.*has)() || (isMasked && has == &Figures::hasNegInf);
+            const bool agree = (a.*has)() == (b.*has)() || (areMasked && has == &Figures::hasNegInf);
             error = std::max(error.value_or(0), agree ? 0 : HUGE_VAL);
         }
     }
@@ -116,10 +115,10 @@ Metrics measureFigures(const TensorView& subject, const TensorView& reference, b
         }
     };
     const auto finite = [&](const std::optional<Number>& n) { return std::isfinite(real(n)) ? std::abs(real(n)) : 0; };
-    const double largest = std::max(isMasked ? 0 : finite(b.min()), finite(b.max()));
+    const double largest = std::max(areMasked ? 0 : finite(b.min()), finite(b.max()));
     const double norm = real(b.norm());
     add(real(a.max()), real(b.max()), largest);
-    if (!isMasked) {
+    if (!areMasked) {
         const double root = std::sqrt(static_cast<double>(reference.form().count().value_or(1)));
         add(real(a.min()), real(b.min()), largest);
         add(real(a.norm()), norm, norm);
@@ -157,6 +156,24 @@ double roundingNoiseOf(ElementType type) {
     default:
         return traits(type).isFloating() ? 0.25 : 0;
     }
+}
+
+bool isMasked(const Figures& figures) {
+    return figures.hasNegInf() == true || toDouble(figures.min().value_or(0.0)) <= kMaskLevel;
+}
+
+std::optional<std::int64_t> worstInSubject(const TensorView& subject, const TensorView& reference,
+                                           const ValueMetrics& metrics) {
+    const auto seen = metrics.worst && metrics.alignment == Alignment::Kind::Transposed
+                          ? align(subject.form(), reference.form())->first
+                          : nullptr;
+    if (!seen) {
+        return metrics.worst;
+    }
+    const Layout& own = subject.form().layout();
+    const std::optional<Shape> index =
+        own.indexOf(seen->layout().offsetOf(indexAt(seen->layout().shape(), *metrics.worst)));
+    return index ? std::optional(Layout::rowMajor(own.shape()).offsetOf(*index)) : std::nullopt;
 }
 
 Result<Metrics> measure(const TensorView& subject, const TensorView& reference, const CompareOptions& options,

@@ -62,6 +62,13 @@ struct Metrics {
     std::string_view whyNot;
 };
 
+/// Whether it has values that frameworks mask with.
+bool isMasked(const Figures& figures);
+
+/// `ValueMetrics::worst` as a position in the subject's own shape, which may have been transposed for the comparison.
+std::optional<std::int64_t> worstInSubject(const TensorView& subject, const TensorView& reference,
+                                           const ValueMetrics& metrics);
+
 /// Both tensors are scanned on the way. A file that cannot be read becomes a problem of its catalog; only a cancelled
 /// job gives an error. With `ignoresMasks`, places that are hugely negative on both sides count as equal.
 Result<Metrics> measure(const TensorView& subject, const TensorView& reference, const CompareOptions& options,

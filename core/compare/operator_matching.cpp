@@ -29,7 +29,8 @@ class Matcher {
 public:
     Matcher(std::span<const OperatorTraits> subject, std::span<const OperatorTraits> reference,
             OperatorMatches& matches)
-        : m_sides{{{subject, matches.ofSubject}, {reference, matches.ofReference}}} {}
+        : m_sides{{{subject, matches.ofSubject}, {reference, matches.ofReference}}},
+          m_pairs(std::ranges::count_if(matches.ofSubject, OperatorMatches::isPartner)) {}
 
     void run() {
         const bool haveScopes = std::ranges::all_of(m_sides, [](const Side& side) {
@@ -146,7 +147,7 @@ private:
     }
 
     std::array<Side, 2> m_sides;
-    std::size_t m_pairs = 0;
+    std::size_t m_pairs;
     bool m_numbersHaveShifted = false;
 };
 

@@ -49,6 +49,15 @@ std::string inPyTorchTerms(std::string_view name) {
 
 } // namespace
 
+std::optional<std::string> withPrefixReplaced(std::string_view name, std::string_view prefix,
+                                              std::string_view replacement) {
+    const std::string plain = inPyTorchTerms(name);
+    const std::string start = cann::fileSpelling(inPyTorchTerms(prefix));
+    return cann::fileSpelling(plain).starts_with(start)
+               ? std::optional(std::string(replacement).append(plain, start.size()))
+               : std::nullopt;
+}
+
 OperatorName::OperatorName(std::string_view name) {
     const std::string plain = inPyTorchTerms(name);
     const Digits digits = runningNumber(plain);

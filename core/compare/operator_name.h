@@ -3,7 +3,8 @@
 #include "core/base/hash.h"
 
 #include <cstdint>
-#include <string_view>
+#include <optional>
+#include <string>
 
 namespace dumpscope {
 
@@ -18,5 +19,9 @@ struct OperatorName {
     std::uint64_t number = 0;
     bool isNumbered = false;
 };
+
+/// The name with its start replaced, if it begins with `prefix` in any spelling.
+std::optional<std::string> withPrefixReplaced(std::string_view name, std::string_view prefix,
+                                              std::string_view replacement);
 
 } // namespace dumpscope

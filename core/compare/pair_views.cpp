@@ -1,5 +1,6 @@
 #include "core/compare/pair_views.h"
 
+#include "core/base/language.h"
 #include "core/explore/elements.h"
 #include "core/tensor/block_walk.h"
 
@@ -144,7 +145,7 @@ Result<std::string> describeWorst(const Sheet& difference, const CellRange& cell
     };
     ASSIGN_OR_RETURN(const std::string ours, textIn(difference));
     ASSIGN_OR_RETURN(const std::string theirs, textIn(*difference.subtracted));
-    return indexText(worst->index) + "   " + ours + " against " + theirs;
+    return indexText(worst->index) + "   " + translated("{} against {}", ours, theirs);
 }
 
 } // namespace dumpscope

@@ -1,9 +1,7 @@
 #include "core/compare/pairing.h"
 
 #include "core/base/pool.h"
-#include "core/compare/operator_matching.h"
-#include "core/diagnose/operator_kind.h"
-#include "core/dump/graph_set.h"
+#include "core/compare/operators.h"
 #include "core/dump/node_pattern.h"
 #include "core/formats/damage_log.h"
 
@@ -13,110 +11,6 @@
 
 namespace dumpscope {
 namespace {
-
-using Port = std::pair<Direction, std::uint32_t>;
-
-Port portOf(const TensorView& tensor) {
-    return {tensor.io(), tensor.slot()};
-}
-
-struct Original {
-    OperatorName name;
-    std::uint32_t slot;
-
-    bool isLike(const Original& other) const { return name.stem == other.name.stem && slot == other.slot; }
-};
-
-/// The executions of one place.
-class Operators {
-public:
-    /// `prefixes` are the entries of a mapping that rename this side.
-    Operators(const Catalog& catalog, ChunkRange chunks, std::span<const Mapping::Entry> prefixes)
-        : m_catalog(catalog) {
-        std::unordered_map<StringId, std::uint64_t> types{{StringId(), 0}};
-        for (std::size_t chunk = chunks.first; chunk < chunks.end; ++chunk) {
-            for (const Execution& op : catalog.chunks()[chunk]->executions) {
-                const TensorView first = catalog.tensorIn(chunk, op.firstTensor);
-                const auto [type, isNew] = types.try_emplace(op.type);
-                type->second = isNew ? Hash().add(plainType(first.opType())).value() : type->second;
-                const auto tensors =
-                    std::span(catalog.chunks()[chunk]->tensors).subspan(op.firstTensor, op.tensorCount);
-                const auto output = std::ranges::find(tensors, Direction::Output, &TensorRecord::io);
-                m_firsts.push_back(first);
-                m_traits.push_back(
-                    {renamed(first.op(), prefixes),
-                     op.scope == StringId() ? 0 : renamed(afterLast(first.scope(), '/'), prefixes).whole(),
-                     type->second,
-                     output == tensors.end() ? -1 : catalog.pools().forms[output->form].count().value_or(-1),
-                     op.graph.value_or(0)});
-            }
-        }
-        if (!m_firsts.empty()) {
-            m_graphs = catalog.graphs().entriesFor(m_firsts.front().place());
-        }
-    }
-
-    std::uint32_t size() const { return static_cast<std::uint32_t>(m_firsts.size()); }
-    const std::vector<OperatorTraits>& traits() const { return m_traits; }
-    const TensorView& first(std::uint32_t position) const { return m_firsts[position]; }
-
-    /// Without raw memory, which means nothing in another run.
-    std::vector<TensorView> tensors(std::uint32_t position) const {
-        std::vector<TensorView> all = m_firsts[position].siblings();
-        std::erase_if(all, [](const TensorView& tensor) { return tensor.io() > Direction::Output; });
-        return all;
-    }
-
-    /// In execution order.
-    std::span<const std::uint32_t> named(const OperatorName& name) {
-        for (std::uint32_t at = m_byName.empty() ? 0 : size(); at < size(); ++at) {
-            m_byName[OperatorName(m_firsts[at].op()).whole()].push_back(at);
-        }
-        const auto found = m_byName.find(name.whole());
-        return found == m_byName.end() ? std::span<const std::uint32_t>() : found->second;
-    }
-
-    /// The output that this one equals in the graph from before fusion, if that is another.
-    std::optional<Original> originalOf(const TensorView& output, const Job& job) const {
-        const std::optional<NodeRef> ref =
-            output.original().empty() && !m_graphs.empty()
-                ? m_catalog.graphs().find(m_graphs, output.execution().graph, output.op(), job)
-                : std::nullopt;
-        const auto port = ref ? portOfSlot(ref->node(), Direction::Output, output.slot()) : std::nullopt;
-        const std::string_view text = port && *port < ref->node().outputPorts.size()
-                                          ? ref->node().outputPorts[*port].original
-                                          : output.original();
-        const auto slot = parseNumber<std::uint32_t>(afterLast(text, ':'));
-        const std::string_view name = slot ? text.substr(0, text.rfind(':')) : text;
-        if (name.empty() || (name == output.op() && slot.value_or(output.slot()) == output.slot())) {
-            return std::nullopt;
-        }
-        return Original{OperatorName(name), slot.value_or(0)};
-    }
-
-private:
-    static OperatorName renamed(std::string_view name, std::span<const Mapping::Entry> prefixes) {
-        for (const auto& [from, to] : prefixes) {
-            const std::size_t size = from.op.size() - 1;
-            if (OperatorName(name.substr(0, size)).whole() == OperatorName(from.op.substr(0, size)).whole()) {
-                return OperatorName(to.op.substr(0, to.op.size() - 1).append(name.substr(size)));
-            }
-        }
-        return OperatorName(name);
-    }
-
-    const Catalog& m_catalog;
-    std::vector<TensorView> m_firsts;
-    std::vector<OperatorTraits> m_traits;
-    std::vector<std::size_t> m_graphs;
-    std::unordered_map<std::uint64_t, std::vector<std::uint32_t>> m_byName;
-};
-
-std::optional<TensorView> tensorAt(const Operators& operators, std::uint32_t position, Port port) {
-    const std::vector<TensorView> tensors = operators.tensors(position);
-    const auto found = std::ranges::find(tensors, port, portOf);
-    return found == tensors.end() ? std::nullopt : std::optional(*found);
-}
 
 bool mayBeOfOneSize(const TensorView& a, const TensorView& b) {
     return !a.form().count() || !b.form().count() || a.form().count() == b.form().count() ||
@@ -169,9 +63,9 @@ private:
             m_matches.ofReference[theirs] = ours;
             return;
         }
-        const Port firstOutput{Direction::Output, 0};
-        const std::optional<TensorView> a = tensorAt(m_ours, ours, entry.subject.port.value_or(firstOutput));
-        const std::optional<TensorView> b = tensorAt(m_theirs, theirs, entry.reference.port.value_or(firstOutput));
+        const Operators::Slot firstOutput{Direction::Output, 0};
+        const std::optional<TensorView> a = m_ours.tensorAt(ours, entry.subject.port.value_or(firstOutput));
+        const std::optional<TensorView> b = m_theirs.tensorAt(theirs, entry.reference.port.value_or(firstOutput));
         if (a && b) {
             m_fixed.insert_or_assign(a->id(), TensorPair{a->id(), b->id(), MatchedBy::Mapping});
         }
@@ -186,7 +80,7 @@ private:
             for (const TensorView& output : side.tensors(at)) {
                 const auto original = output.io() == Direction::Output ? side.originalOf(output, job) : std::nullopt;
                 const auto usual =
-                    original && hasPartner ? tensorAt(other, partners[at], portOf(output)) : std::nullopt;
+                    original && hasPartner ? other.tensorAt(partners[at], {output.io(), output.slot()}) : std::nullopt;
                 if (const auto theirs = usual ? other.originalOf(*usual, job) : std::nullopt;
                     original && !(theirs && theirs->isLike(*original))) {
                     pairWithOriginal(output, *original, shift, other, at, job);
@@ -207,7 +101,7 @@ private:
             other.named(other.named(shifted).empty() ? original.name : shifted);
         const std::uint32_t occurrence = output.execution().occurrence;
         const auto target = occurrence < named.size()
-                                ? tensorAt(other, named[occurrence], {Direction::Output, original.slot})
+                                ? other.tensorAt(named[occurrence], {Direction::Output, original.slot})
                                 : std::nullopt;
         const bool isOurs = &other == &m_theirs;
         if (target && mayBeOfOneSize(output, *target) && !other.originalOf(*target, job) &&

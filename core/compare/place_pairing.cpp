@@ -22,7 +22,7 @@ Result<Places> chosenPlaces(const Side& side, std::string_view role) {
             places.emplace(place, chunks);
         }
     }
-    if (side.catalog.size() == 0) {
+    if (side.catalog.size() == 0 && side.steps.empty() && side.ranks.empty()) {
         return fail(fmt::format("the {} has nothing to compare. {}", role, whyEmpty(side.catalog)));
     }
     if (places.empty()) {

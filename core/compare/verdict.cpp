@@ -113,10 +113,7 @@ private:
             std::max({noise, std::min(kGrowth * rounding, kMostAccumulation * noise), extra,
                       underflowNoise(tensor, reference), underflowNoise(reference, reference)}));
         // Frameworks differ in what they mask with, and a huge mask drowns the error of the other elements.
-        const auto isMasked = [](const TensorView& t) {
-            return t.figures().hasNegInf() == true || toDouble(t.figures().min().value_or(0.0)) < -9000;
-        };
-        if (!pair.metrics.values.isBitEqual && isMasked(tensor) && isMasked(reference) &&
+        if (!pair.metrics.values.isBitEqual && isMasked(tensor.figures()) && isMasked(reference.figures()) &&
             isExcused(pair, [](Excuse excuse) { return excuse != Excuse::None; })) {
             const Metrics unmasked = measure(tensor, reference, m_options, true, m_job).value_or(pair.metrics);
             pair.metrics.error = unmasked.error;

@@ -101,13 +101,11 @@ private:
     void addTarget(const KnownPlace& known, bool isLastOfRank) {
         Target& target = m_targets.emplace_back(Target{.known = &known, .isLastOfRank = isLastOfRank});
         for (const OperatorId id : known.operators) {
-            if (!isStored(m_inventory[id])) {
+            if (!m_inventory[id].isStored()) {
                 target.lastDumped[m_inventory[id].model] = id;
             }
         }
     }
-
-    static bool isStored(const KnownOperator& op) { return op.node && op.node->node().role != NodeRole::Operator; }
 
     Omission causeAt(OperatorId id, const Target& target) const {
         const KnownPlace& known = *target.known;
@@ -137,8 +135,8 @@ private:
     Omission likelyCause(OperatorId id, const Target& target) const {
         const KnownOperator& op = m_inventory[id];
         const auto last = target.lastDumped.find(op.model);
-        if (isView(op, m_config.kind) || (isStored(op) && !op.dumped)) {
-            return isStored(op) ? Omission::GraphInput : Omission::View;
+        if (isView(op, m_config.kind) || (op.isStored() && !op.dumped)) {
+            return op.isStored() ? Omission::GraphInput : Omission::View;
         }
         if (last == target.lastDumped.end()) {
             const bool hasOtherGraphs = m_inventory.models().size() > 1 && m_inventory.models()[1].graphs;
@@ -148,7 +146,7 @@ private:
             return Omission::Subgraph;
         }
         // Weights are saved after the step has run.
-        return target.isLastOfRank && (last->second < id || isStored(op)) ? Omission::Stopped : Omission::Unexplained;
+        return target.isLastOfRank && (last->second < id || op.isStored()) ? Omission::Stopped : Omission::Unexplained;
     }
 
     const DumpConfig& m_config;

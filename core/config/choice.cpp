@@ -109,8 +109,7 @@ std::vector<OperatorId> operatorsFor(const NameRule& rule, const Inventory& inve
     case NameRule::Match::NameOrType:
         if (!contains(rule.text, "/") && !rule.text.empty()) {
             return operatorsWhere(inventory, [&, part = lowerCase(rule.text)](const KnownOperator& op) {
-                const bool isKernel = !op.node || op.node->node().role == NodeRole::Operator;
-                return op.name == rule.text || (isKernel && contains(lowerCase(op.type), part));
+                return op.name == rule.text || (!op.isStored() && contains(lowerCase(op.type), part));
             });
         }
         [[fallthrough]];

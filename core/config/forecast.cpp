@@ -67,10 +67,9 @@ public:
             }
             return;
         }
-        const bool isStored = op.node && op.node->node().role != NodeRole::Operator;
-        if (!isStored || !m_config.waitsForFault()) {
+        if (!op.isStored() || !m_config.waitsForFault()) {
             addWrite({id,
-                      isStored                    ? WriteKind::GraphInput
+                      op.isStored()               ? WriteKind::GraphInput
                       : isView(op, m_config.kind) ? WriteKind::View
                                                   : WriteKind::Operator,
                       filesOf(op), tensorsOf(m_config, m_inventory, id)});

@@ -31,6 +31,9 @@ struct KnownOperator {
     std::string_view scope;
     /// The name comes from a file's name, which shortens the real one or spells it with underscores.
     bool isSpelledForFile = false;
+
+    /// A weight, a constant or an input, which launches no kernel.
+    bool isStored() const { return node && node->node().role != NodeRole::Operator; }
 };
 
 using OperatorId = Id<KnownOperator>;

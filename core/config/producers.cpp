@@ -107,8 +107,7 @@ Result<> addProducers(const Inventory& inventory, const ConfigRequest& request, 
             for (const OperatorId id : sources) {
                 const KnownOperator& op = inventory[id];
                 // Weights and graph inputs come with the inputs of their consumers.
-                const bool isKernel = canBeDumped(op, kind) && !isView(op, kind) &&
-                                      (!op.node || op.node->node().role == NodeRole::Operator);
+                const bool isKernel = canBeDumped(op, kind) && !isView(op, kind) && !op.isStored();
                 if (seen.insert(id).second) {
                     (isKernel ? next : level).push_back(id);
                 }

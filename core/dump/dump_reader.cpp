@@ -5,8 +5,8 @@
 #include "core/base/pool.h"
 #include "core/base/text.h"
 #include "core/dump/chunk_builder.h"
-#include "core/dump/graph_search.h"
 #include "core/dump/index_file.h"
+#include "core/dump/side_files.h"
 #include "core/formats/mindspore/execution_order.h"
 
 #include <algorithm>
@@ -132,7 +132,7 @@ std::uint64_t keepChosen(std::vector<Unit>& units, const ReadOptions& options) {
     std::vector<Unit> kept;
     std::size_t turn = 0;
     for (Unit& unit : units) {
-        if (const Place& place = unit.place; options.steps.admits(place.step) && options.ranks.admits(place.rank)) {
+        if (const Place& place = unit.place; admits(options, place)) {
             plan.add(afterLast(place.run, '/')).add(place.step.value_or(-1)).add(place.rank.value_or(-1));
             if (turn++ % options.shard.count == options.shard.index) {
                 kept.push_back(std::move(unit));
@@ -220,6 +220,13 @@ private:
     const Job& m_job;
     ProgressMeter m_meter;
 };
+
+bool admits(const ReadOptions& options, const Place& place) {
+    const auto passes = [&](const NumberSet& chosen, std::optional<std::int64_t> number) {
+        return (options.keepsUnnumbered && !number) || chosen.admits(number);
+    };
+    return passes(options.steps, place.step) && passes(options.ranks, place.rank);
+}
 
 DumpReader::DumpReader(std::vector<std::string> paths, ReadOptions options)
     : m_paths(std::move(paths)), m_options(std::move(options)) {}

@@ -40,7 +40,11 @@ struct ReadOptions {
     /// A later read keeps the steps that a running job has deleted meanwhile, with their figures.
     bool keepsDeletedSteps = false;
     Shard shard;
+    /// What has no step or rank passes the choice of them.
+    bool keepsUnnumbered = false;
 };
+
+bool admits(const ReadOptions& options, const Place& place);
 
 /// Turns folders into a catalog, from names and headers. For one thread at a time.
 class DumpReader {

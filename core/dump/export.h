@@ -5,9 +5,6 @@
 
 namespace dumpscope {
 
-/// Fails if writing to `path` would put something into the dump, or replace one of its files.
-Result<> refuseInsideDump(const Catalog& catalog, const std::string& path);
-
 /// Writes a tensor, or the `region` of it, as .npy in logical layout. Types that NumPy lacks are widened, and an
 /// untyped entry is written as its bytes.
 Result<> exportTensor(const TensorView& tensor, const std::string& path, const Job& job,

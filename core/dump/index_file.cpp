@@ -4,6 +4,7 @@
 #include "core/base/output.h"
 #include "core/base/pool.h"
 #include "core/dump/chunk_codec.h"
+#include "core/dump/spec_codec.h"
 #include "proto/index.pb.h"
 
 #include <fmt/core.h>
@@ -58,8 +59,7 @@ IndexFile::IndexFile(std::string cacheFolder, std::vector<std::string> paths) : 
         return;
     }
     for (proto::index::Unit& unit : *index.mutable_units()) {
-        const Place place{unit.run(), unit.has_step() ? std::optional(unit.step()) : std::nullopt,
-                          unit.has_rank() ? std::optional(unit.rank()) : std::nullopt};
+        const Place place{unit.run(), GET_OPTIONAL(unit, step), GET_OPTIONAL(unit, rank)};
         std::ranges::move(*unit.mutable_chunks(), std::back_inserter(m_entries[place].encoded));
     }
     std::error_code ignored;
@@ -114,12 +114,8 @@ Result<> IndexFile::save(const std::map<Place, ChunkList>& places, const Pools& 
         proto::index::Index index;
         proto::index::Unit& unit = *index.add_units();
         unit.set_run(place.run);
-        if (place.step) {
-            unit.set_step(*place.step);
-        }
-        if (place.rank) {
-            unit.set_rank(*place.rank);
-        }
+        SET_OPTIONAL(unit, step, place.step);
+        SET_OPTIONAL(unit, rank, place.rank);
         unit.mutable_chunks()->Assign(entry.encoded.begin(), entry.encoded.end());
         index.AppendToString(&body);
     }

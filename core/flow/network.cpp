@@ -156,6 +156,30 @@ std::optional<Place> placeToShow(const Catalog& catalog, const TensorFilter& fil
     return best;
 }
 
+std::size_t pickNetwork(const Networks& networks, const Flow* flow, std::optional<TensorId> selected,
+                        const Graph* shown) {
+    std::vector<const Graph*> wishes;
+    const auto wishFor = [&](Flow::Step step) {
+        wishes.push_back(flow->nodeOf(step) ? flow->nodeOf(step)->graph : nullptr);
+    };
+    if (selected) {
+        wishFor(flow->stepOf(*selected));
+    }
+    wishes.push_back(shown);
+    for (Flow::Step step = 0;
+         flow != nullptr && step < flow->executions().size() && (step == 0 || wishes.back() == nullptr); ++step) {
+        wishFor(step);
+    }
+    for (const Graph* wish : wishes) {
+        if (const auto found =
+                std::ranges::find(networks.networks, wish, [](const Network& n) { return n.graph.get(); });
+            found != networks.networks.end()) {
+            return static_cast<std::size_t>(found - networks.networks.begin());
+        }
+    }
+    return 0;
+}
+
 Overlay overlayOf(const Catalog& catalog, const Flow& flow, const Network& network, const Outline& outline,
                   const Annotations& annotations) {
     Overlay overlay{.items = std::vector<NodeState>(outline.items().size())};

@@ -28,6 +28,10 @@ Result<Networks> networksOf(const Catalog& catalog, const std::optional<Place>& 
 /// Node `n` of it is execution `n` of the flow, but for wrappers, which become scopes; weights follow at the end.
 Graph inferGraph(const Catalog& catalog, const Flow& flow);
 
+/// The graph that holds the selected operator; else the one shown so far; else the one that ran first.
+std::size_t pickNetwork(const Networks& networks, const Flow* flow, std::optional<TensorId> selected,
+                        const Graph* shown);
+
 /// The place that a filter asks for: that of `selected` if it passes, else the first that does.
 std::optional<Place> placeToShow(const Catalog& catalog, const TensorFilter& filter,
                                  const std::optional<Place>& selected);

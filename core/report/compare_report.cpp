@@ -4,7 +4,6 @@
 #include "core/base/text.h"
 #include "core/diagnose/operator_kind.h"
 #include "core/dump/coverage.h"
-#include "core/explore/plane.h"
 #include "core/report/common_parts.h"
 
 #include <fmt/format.h>
@@ -102,7 +101,7 @@ std::string tallyText(const Comparison& comparison) {
     add(comparison.count(Agreement::Close), translated("within tolerance"));
     add(comparison.count(Agreement::Differs), translated("different"));
     add(comparison.count(Agreement::SetAside), translated("set aside"));
-    add(comparison.count(Agreement::Unchecked), "unchecked");
+    add(comparison.count(Agreement::Unchecked), translated("unchecked"));
     add(comparison.onlyInSubject.size(), translated("only in the run"));
     add(comparison.onlyInReference.size(), translated("only in the reference"));
     return fmt::format("{}{}", fmt::join(parts, ", "),
@@ -147,7 +146,9 @@ void appendMetrics(const Comparison& comparison, const ComparedPair& pair, std::
                  {Number(v.cosine), Number(v.relativeL2), Number(v.maxAbsolute), Number(v.meanAbsolute),
                   Number(v.rootMeanSquare), Number(v.maxRelative), Number(v.meanRelative),
                   Number(v.accumulatedRelative), cellOf(v.kullbackLeibler), v.isBitEqual, countCell(v.outOfTolerance),
-                  countCell(v.mismatched), cellOf(v.worst), Number(v.relativeTolerance), Number(v.absoluteTolerance)});
+                  countCell(v.mismatched),
+                  cellOf(worstInSubject(comparison.subject[pair.subject], comparison.reference[pair.reference], v)),
+                  Number(v.relativeTolerance), Number(v.absoluteTolerance)});
     if (pair.metrics.basis != Metrics::Basis::Values) {
         std::fill(cells.begin() + static_cast<std::ptrdiff_t>(first), cells.end(), Cell());
     }
@@ -282,7 +283,7 @@ std::string noteOn(const Comparison& comparison, const ComparedPair& pair) {
                           shapeText(comparison.reference[pair.reference].form().shape().value_or(Shape())));
     };
     if (metrics.basis == Metrics::Basis::Sizes) {
-        return metrics.error > 0 ? shapes() : "empty";
+        return metrics.error > 0 ? shapes() : translated("empty");
     }
     if (metrics.values.alignment != Alignment::Kind::Same) {
         return shapes() + (metrics.values.alignment == Alignment::Kind::Reshaped ? translated(", reshaped")

@@ -112,11 +112,15 @@ std::string WatchSet::freeName(std::string_view wish) const {
     return name;
 }
 
-void WatchSet::addUnlessPresent(Watchpoint watchpoint) {
-    const auto essence = [](const Watchpoint& w) { return std::tie(w.condition, w.parameters, w.selector, w.enabled); };
-    if (std::ranges::count(watchpoints, essence(watchpoint), essence) == 0) {
-        watchpoint.name = freeName(watchpoint.name);
-        watchpoints.push_back(std::move(watchpoint));
+void WatchSet::addMissing(std::vector<Watchpoint> others) {
+    for (Watchpoint& watchpoint : others) {
+        const auto essence = [](const Watchpoint& w) {
+            return std::tie(w.condition, w.parameters, w.selector, w.enabled);
+        };
+        if (std::ranges::count(watchpoints, essence(watchpoint), essence) == 0) {
+            watchpoint.name = freeName(watchpoint.name);
+            watchpoints.push_back(std::move(watchpoint));
+        }
     }
 }
 

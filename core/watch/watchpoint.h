@@ -62,7 +62,7 @@ struct WatchSet {
     std::string freeName(std::string_view wish) const;
 
     /// Adds it under a free name, unless the same test of the same tensors is there already.
-    void addUnlessPresent(Watchpoint watchpoint);
+    void addMissing(std::vector<Watchpoint> others);
 
     bool operator==(const WatchSet&) const = default;
 };

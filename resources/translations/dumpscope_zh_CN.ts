@@ -44,6 +44,25 @@
     </message>
 </context>
 <context>
+    <name>BottomTabs</name>
+    <message>
+        <source>Problems</source>
+        <translation>问题</translation>
+    </message>
+    <message>
+        <source>No file has failed to be read.</source>
+        <translation>没有读取失败的文件。</translation>
+    </message>
+    <message>
+        <source>Watchpoints</source>
+        <translation>监测点</translation>
+    </message>
+    <message>
+        <source>Hits</source>
+        <translation>命中</translation>
+    </message>
+</context>
+<context>
     <name>BundleContents</name>
     <message>
         <source>names, shapes and summaries{}{}, and {}; {}</source>
@@ -1179,22 +1198,6 @@
     <message>
         <source>Compare</source>
         <translation>比对</translation>
-    </message>
-    <message>
-        <source>Problems</source>
-        <translation>问题</translation>
-    </message>
-    <message>
-        <source>No file has failed to be read.</source>
-        <translation>没有读取失败的文件。</translation>
-    </message>
-    <message>
-        <source>Watchpoints</source>
-        <translation>监测点</translation>
-    </message>
-    <message>
-        <source>Hits</source>
-        <translation>命中</translation>
     </message>
     <message>
         <source>&amp;File</source>
@@ -3355,6 +3358,10 @@ Add one, or start with the recommended set.</source>
         <source>Checking values</source>
         <translation>正在检查数值</translation>
     </message>
+    <message>
+        <source>{} against {}</source>
+        <translation>{} 对 {}</translation>
+    </message>
 </context>
 <context>
     <name>dumpscope::Explainer</name>
@@ -4328,6 +4335,14 @@ Add one, or start with the recommended set.</source>
     <message>
         <source>Not checked</source>
         <translation>未检查</translation>
+    </message>
+    <message>
+        <source>unchecked</source>
+        <translation>未检查</translation>
+    </message>
+    <message>
+        <source>empty</source>
+        <translation>空</translation>
     </message>
 </context>
 </TS>

@@ -1,7 +1,6 @@
 #include "ui/compare/compare_bar.h"
 
 #include "ui/compare/compare_controller.h"
-#include "ui/tensors/tensor_text.h"
 #include "ui/widgets/dialogs.h"
 #include "ui/widgets/text.h"
 #include "ui/widgets/theme.h"

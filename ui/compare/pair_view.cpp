@@ -1,6 +1,5 @@
 #include "ui/compare/pair_view.h"
 
-#include "core/report/compare_report.h"
 #include "ui/tensor/map_view.h"
 #include "ui/tensors/tensor_text.h"
 #include "ui/widgets/histogram_plot.h"
@@ -47,6 +46,10 @@ PairView::PairView() : m_content(new QWidget), m_histogram(new HistogramPlot), m
 }
 
 void PairView::showPair(const std::shared_ptr<const Comparison>& comparison, std::optional<PairId> id) {
+    if (id && m_shown == std::pair(comparison, id)) {
+        return;
+    }
+    m_shown = {id ? comparison : nullptr, id};
     m_lane.drop();
     m_hoverLane.drop();
     if (!id) {

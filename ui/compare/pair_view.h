@@ -34,6 +34,7 @@ private:
     HistogramPlot* m_histogram;
     ElidedLabel* m_element;
     QString m_message;
+    std::pair<std::shared_ptr<const Comparison>, std::optional<PairId>> m_shown;
     JobLane m_hoverLane;
     JobLane m_lane;
 };

@@ -2,7 +2,7 @@
 
 #include "core/base/output.h"
 #include "core/config/config_file.h"
-#include "core/dump/export.h"
+#include "core/dump/write_guard.h"
 #include "core/report/config_report.h"
 #include "ui/config/request_form.h"
 #include "ui/config/review_view.h"
@@ -68,6 +68,7 @@ public:
         connect(m_question, &QLineEdit::textChanged, this, &ConfigDialog::refresh);
         connect(m_own, &QPlainTextEdit::textChanged, this, [this] {
             m_ownBytes = m_own->toPlainText().toStdString();
+            m_ownFile.clear();
             refresh();
         });
         connect(&session, &Session::stateChanged, this, &ConfigDialog::takeInventory);

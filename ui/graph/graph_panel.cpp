@@ -8,7 +8,6 @@
 #include "ui/watch/watch_controller.h"
 #include "ui/widgets/dialogs.h"
 #include "ui/widgets/text.h"
-#include "ui/widgets/theme.h"
 
 #include <QBoxLayout>
 #include <QComboBox>
@@ -18,35 +17,6 @@
 #include <algorithm>
 
 namespace dumpscope::ui {
-namespace {
-
-/// The graph that holds the selected operator; else the one shown so far; else the one that ran first.
-std::size_t pickNetwork(const Networks& networks, const Flow* flow, std::optional<TensorId> selected,
-                        const Graph* shown) {
-    std::vector<const Graph*> wishes;
-    const auto wishFor = [&](Flow::Step step) {
-        wishes.push_back(flow->nodeOf(step) ? flow->nodeOf(step)->graph : nullptr);
-    };
-    if (selected) {
-        wishFor(flow->stepOf(*selected));
-    }
-    wishes.push_back(shown);
-    for (Flow::Step step = 0;
-         flow != nullptr && step < flow->executions().size() && (step == 0 || wishes.back() == nullptr); ++step) {
-        wishFor(step);
-    }
-    for (const Graph* wish : wishes) {
-        if (const auto found =
-                std::ranges::find(networks.networks, wish, [](const Network& n) { return n.graph.get(); });
-            found != networks.networks.end()) {
-            return static_cast<std::size_t>(found - networks.networks.begin());
-        }
-    }
-    return 0;
-}
-
-} // namespace
-
 std::optional<NodeId> GraphPanel::Scene::nodeOf(const TensorView& tensor) const {
     const bool isHere = flow && tensor.place() == place && tensor.id().index() < catalog.size() &&
                         &catalog[tensor.id()].record() == &tensor.record();

@@ -111,6 +111,7 @@ void OverviewPanel::refresh(bool keepsDiagnosis) {
                 verdict.diagnosis = std::make_shared<const Diagnosis>(std::move(diagnosis));
             }
             verdict.profile = profileOf(*verdict.diagnosis, filter);
+            verdict.expected = verdict.diagnosis->trace.expectedTensors();
             return verdict;
         },
         [this](Result<Verdict> verdict) {
@@ -122,7 +123,7 @@ void OverviewPanel::showVerdict(Verdict verdict) {
     m_verdict = std::move(verdict);
     m_verdict.diagnosis = m_verdict.diagnosis ? m_verdict.diagnosis : std::make_shared<const Diagnosis>();
     const Diagnosis& diagnosis = *m_verdict.diagnosis;
-    m_session.setExpectedTensors(diagnosis.catalog, diagnosis.trace.expectedTensors());
+    m_session.setExpectedTensors(diagnosis.catalog, std::move(m_verdict.expected));
     m_shown = m_shown < diagnosis.findings.size() + diagnosis.incidents.size() ? m_shown : 0;
     m_strips->setProfile(diagnosis.catalog, m_verdict.profile);
     std::vector<std::string> extent = diagnosis.coverage.limitations();

@@ -25,6 +25,7 @@ private:
     struct Verdict {
         std::shared_ptr<const Diagnosis> diagnosis;
         Profile profile;
+        std::vector<TensorId> expected;
     };
 
     /// A list under a heading; both hide when it is empty.

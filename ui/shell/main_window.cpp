@@ -7,8 +7,8 @@
 #include "ui/operator/operator_panel.h"
 #include "ui/overview/overview_panel.h"
 #include "ui/shell/banner.h"
+#include "ui/shell/bottom_tabs.h"
 #include "ui/shell/language.h"
-#include "ui/shell/problems_model.h"
 #include "ui/shell/top_bar.h"
 #include "ui/shell/welcome_page.h"
 #include "ui/tensor/explorer_panel.h"
@@ -37,10 +37,6 @@
 namespace dumpscope::ui {
 namespace {
 
-/// Of the bottom tabs: with only their buttons in sight, and with rows.
-constexpr int kFoldedHeight = 74;
-constexpr int kUnfoldedHeight = 190;
-
 std::vector<std::string> droppedPaths(const QDropEvent& event) {
     std::vector<std::string> paths;
     for (const QUrl& url : event.mimeData()->urls()) {
@@ -62,10 +58,6 @@ QSplitter* splitter(Qt::Orientation orientation, const QList<QWidget*>& parts, c
     result->setCollapsible(growing, false);
     result->setSizes(sizes);
     return result;
-}
-
-QString withCount(const QString& title, std::size_t count) {
-    return count == 0 ? title : QString("%1  %2").arg(title, countString(count));
 }
 
 } // namespace
@@ -128,51 +120,10 @@ QWidget* MainWindow::buildWorkspace() {
     addView("compare", tr("Compare"), new ComparePanel(m_session, m_compare));
     connect(&m_session, &Session::viewRequested, this, &MainWindow::showView);
     QSplitter* upper = splitter(Qt::Horizontal, {new ScopePanel(m_session, m_watch), m_views}, {220, 1}, 1);
-    QSplitter* left = splitter(Qt::Vertical, {upper, buildBottomTabs()}, {1, kFoldedHeight}, 0);
+    QSplitter* left = splitter(Qt::Vertical, {upper, m_bottom = new BottomTabs(m_session, m_watch, m_compare)},
+                               {1, BottomTabs::kFoldedHeight}, 0);
     m_splitters = {upper, left, splitter(Qt::Horizontal, {left, new OperatorPanel(m_session, m_watch)}, {1, 330}, 0)};
     return m_splitters.back();
-}
-
-QTabWidget* MainWindow::buildBottomTabs() {
-    auto* tabs = new QTabWidget;
-    auto* problems = new ProblemsModel(tabs);
-    auto* problemsView = new TableView(problems, 1, tr("Problems"));
-    problemsView->setPlaceholder(tr("No file has failed to be read."));
-    m_watchpoints = new WatchpointsPanel(m_session, m_watch);
-    m_hits = new HitsPanel(m_session, m_watch);
-    tabs->addTab(m_watchpoints, {});
-    tabs->addTab(m_hits, {});
-    tabs->addTab(problemsView, {});
-    const auto unfold = [=, this](QWidget* page) {
-        tabs->setCurrentWidget(page);
-        if (const QList<int> sizes = m_splitters.at(1)->sizes(); sizes.back() < 2 * kFoldedHeight) {
-            m_splitters.at(1)->setSizes({std::max(sizes.front() + sizes.back() - kUnfoldedHeight, 1), kUnfoldedHeight});
-        }
-    };
-    connect(tabs, &QTabWidget::tabBarClicked, tabs, [=](int index) { unfold(tabs->widget(index)); });
-    const auto showCounts = [=, this] {
-        std::vector<Error> all = m_session.problems();
-        if (const auto& result = m_watch.result()) {
-            all.insert(all.end(), result->problems.begin(), result->problems.end());
-        }
-        if (const auto& result = m_compare.result()) {
-            std::ranges::set_difference(result->problems, m_session.problems(), std::back_inserter(all));
-        }
-        tabs->setTabText(0, withCount(tr("Watchpoints"), m_watch.set().watchpoints.size()));
-        tabs->setTabText(1, withCount(tr("Hits"), m_watch.result() ? m_watch.result()->hits.size() : 0));
-        tabs->setTabText(2, withCount(tr("Problems"), all.size()));
-        if (problems->rowCount() == 0 && !m_session.problems().empty() && m_watch.set().watchpoints.empty()) {
-            unfold(problemsView);
-        }
-        problems->setProblems(std::move(all));
-    };
-    connect(&m_session, &Session::coverageChanged, tabs, showCounts);
-    connect(&m_watch, &WatchController::resultChanged, tabs, showCounts);
-    connect(&m_watch, &WatchController::setChanged, tabs, showCounts);
-    connect(&m_compare, &CompareController::changed, tabs, showCounts);
-    connect(&m_watch, &WatchController::watchpointsAdded, tabs, [=, this] { unfold(m_hits); });
-    connect(m_hits, &HitsPanel::wantsToBeSeen, tabs, [=, this] { unfold(m_hits); });
-    return tabs;
 }
 
 void MainWindow::addView(const QString& name, const QString& title, QWidget* view) {
@@ -206,7 +157,7 @@ QList<QAction*> MainWindow::buildFileMenu() {
     connect(&m_session, &Session::stateChanged, this,
             [=, this] { bundle->setEnabled(m_session.state() == Session::State::Ready); });
     bundle->setEnabled(false);
-    menu->addActions({m_tensors->exportAction(), m_hits->exportAction()});
+    menu->addActions({m_tensors->exportAction(), m_bottom->hits().exportAction()});
     menu->addAction(configDialogAction(this, m_session));
     menu->addSeparator();
     QAction* closeDump = menu->addAction(tr("&Close"), QKeySequence("Ctrl+W"), &m_session, &Session::close);
@@ -237,9 +188,9 @@ void MainWindow::buildOtherMenus() {
     addLanguageMenu(*view, *this);
 
     QMenu* watch = menuBar()->addMenu(tr("&Watch"));
-    watch->addActions(m_watchpoints->menuActions());
+    watch->addActions(m_bottom->watchpoints().menuActions());
     watch->addSeparator();
-    watch->addActions(m_hits->navigationActions());
+    watch->addActions(m_bottom->hits().navigationActions());
 
     menuBar()->addMenu(tr("&Help"))->addAction(tr("&About Dumpscope"), this, [this] {
         auto* box = new QMessageBox(

@@ -12,10 +12,9 @@ class QTabWidget;
 
 namespace dumpscope::ui {
 
-class HitsPanel;
+class BottomTabs;
 class TensorsPanel;
 class TopBar;
-class WatchpointsPanel;
 
 /// Puts the panels together. It holds no state of its own beyond their arrangement.
 class MainWindow : public QMainWindow {
@@ -44,7 +43,6 @@ protected:
 
 private:
     QWidget* buildWorkspace();
-    QTabWidget* buildBottomTabs();
     void addView(const QString& name, const QString& title, QWidget* view);
     QList<QAction*> buildFileMenu();
     void buildOtherMenus();
@@ -59,8 +57,7 @@ private:
     QStackedWidget* m_pages = nullptr;
     QTabWidget* m_views = nullptr;
     TensorsPanel* m_tensors = nullptr;
-    WatchpointsPanel* m_watchpoints = nullptr;
-    HitsPanel* m_hits = nullptr;
+    BottomTabs* m_bottom = nullptr;
     std::vector<QSplitter*> m_splitters;
     std::optional<std::string> m_pendingSelection;
     JobLane m_selectLane;

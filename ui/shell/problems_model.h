@@ -10,13 +10,16 @@ class ProblemsModel : public TableModel {
 public:
     explicit ProblemsModel(QObject* parent);
 
-    void setProblems(std::vector<Error> problems);
+    /// Shared, as there can be a million.
+    using Lists = std::vector<std::shared_ptr<const std::vector<Error>>>;
+
+    void setProblems(Lists lists);
 
 protected:
     QVariant cell(int row, int column, int role) const override;
 
 private:
-    std::vector<Error> m_problems;
+    Lists m_lists;
 };
 
 } // namespace dumpscope::ui

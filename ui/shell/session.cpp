@@ -37,7 +37,7 @@ void Session::open(std::vector<std::string> paths) {
     m_flows = std::make_shared<FlowCache>();
     m_coverage = {};
     m_expected = std::make_shared<std::vector<TensorId>>();
-    m_problems.clear();
+    m_problems = std::make_shared<std::vector<Error>>();
     m_history.clear();
     m_filter = {};
     m_quarantine = std::make_shared<ProblemQuarantine>(kDefaultQuietPeriod);
@@ -51,6 +51,9 @@ void Session::open(std::vector<std::string> paths) {
 }
 
 void Session::openDemo() {
+    if (refusesTask()) {
+        return;
+    }
     const std::string folder =
         toPath(QStandardPaths::writableLocation(QStandardPaths::GenericDataLocation) + "/dumpscope/synthetic-demo");
     m_taskLane.run([folder](const Job&) { return writeDemo(folder); },
@@ -171,7 +174,7 @@ void Session::finishLoading(const Result<Catalog>& outcome, bool isPoll) {
     if (m_state != State::Closed) {
         setState(outcome ? State::Ready : State::Stopped);
     }
-    if (!wasQuiet || m_coverage.problems > m_problems.size()) {
+    if (!wasQuiet || m_coverage.problems > m_problems->size()) {
         announceContent();
     }
     if (m_following) {
@@ -195,7 +198,9 @@ void Session::announceContent() {
                 {coverageOf(catalog), quarantine ? quarantine->settled(problems, FollowClock::now()) : problems});
         },
         [this](Result<Summary> summary) {
-            std::tie(m_coverage, m_problems) = std::move(summary).value_or(Summary());
+            auto [coverage, problems] = std::move(summary).value_or(Summary());
+            m_coverage = std::move(coverage);
+            m_problems = std::make_shared<const std::vector<Error>>(std::move(problems));
             Q_EMIT coverageChanged();
         });
     Q_EMIT contentChanged();
@@ -273,9 +278,15 @@ void Session::cancel() {
     Q_EMIT cancelRequested();
 }
 
-void Session::runTask(std::function<Result<std::string>(const Job&)> task) {
+bool Session::refusesTask() {
     if (m_taskLane.isBusy()) {
         Q_EMIT noticed(tr("Another file is still being written; wait for it, or cancel it."), true);
+    }
+    return m_taskLane.isBusy();
+}
+
+void Session::runTask(std::function<Result<std::string>(const Job&)> task) {
+    if (refusesTask()) {
         return;
     }
     m_taskLane.run(std::move(task),

@@ -41,7 +41,8 @@ public:
     std::shared_ptr<const std::vector<TensorId>> expectedTensors() const { return m_expected; }
     void setExpectedTensors(const Catalog& of, std::vector<TensorId> tensors);
     const Coverage& coverage() const { return m_coverage; }
-    const std::vector<Error>& problems() const { return m_problems; }
+    /// Never null.
+    const std::shared_ptr<const std::vector<Error>>& problems() const { return m_problems; }
 
     std::optional<TensorView> selection() const;
     /// The tensor may be from an earlier catalog of the same dump. Stepping through rows is not worth remembering.
@@ -89,6 +90,8 @@ Q_SIGNALS:
     void cancelRequested();
 
 private:
+    /// Says so if another is running.
+    bool refusesTask();
     void load(bool isPoll);
     void adopt(Catalog catalog);
     void finishLoading(const Result<Catalog>& outcome, bool isPoll);
@@ -104,7 +107,7 @@ private:
     std::shared_ptr<FlowCache> m_flows;
     std::shared_ptr<const std::vector<TensorId>> m_expected = std::make_shared<std::vector<TensorId>>();
     Coverage m_coverage;
-    std::vector<Error> m_problems;
+    std::shared_ptr<const std::vector<Error>> m_problems = std::make_shared<std::vector<Error>>();
     TensorFilter m_filter;
     /// The selection is the entry at the position.
     std::vector<TensorId> m_history;

@@ -3,6 +3,7 @@
 #include "core/base/language.h"
 #include "core/base/output.h"
 #include "core/dump/export.h"
+#include "core/dump/write_guard.h"
 #include "core/explore/pattern.h"
 #include "ui/shell/pictures.h"
 #include "ui/tensor/axis_bar.h"
@@ -14,7 +15,6 @@
 #include "ui/tensors/tensor_text.h"
 #include "ui/widgets/dialogs.h"
 #include "ui/widgets/text.h"
-#include "ui/widgets/theme.h"
 
 #include <QApplication>
 #include <QBoxLayout>

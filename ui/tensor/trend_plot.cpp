@@ -1,7 +1,6 @@
 #include "ui/tensor/trend_plot.h"
 
 #include "ui/widgets/plot_style.h"
-#include "ui/widgets/text.h"
 #include "ui/widgets/theme.h"
 
 #include <qcustomplot.h>

@@ -2,7 +2,6 @@
 
 #include "ui/tensors/scope_view.h"
 #include "ui/watch/watch_controller.h"
-#include "ui/widgets/text.h"
 #include "ui/widgets/theme.h"
 
 #include <QBoxLayout>

@@ -2,6 +2,7 @@
 
 #include "core/base/language.h"
 #include "core/dump/export.h"
+#include "core/dump/write_guard.h"
 #include "core/report/stats_report.h"
 #include "ui/tensors/tensor_text.h"
 #include "ui/widgets/dialogs.h"

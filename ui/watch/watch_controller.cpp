@@ -116,15 +116,13 @@ void WatchController::addRecommended() {
         [catalog = m_session.catalog()](const Job&) { return Result<Watchpoints>(recommendedWatchpoints(catalog)); },
         [this](const Result<Watchpoints>& recommended) {
             WatchSet set = m_set;
-            for (const Watchpoint& watchpoint : recommended.value_or(Watchpoints())) {
-                set.addUnlessPresent(watchpoint);
-            }
+            set.addMissing(recommended.value_or(Watchpoints()));
             change(tr("add recommended watchpoints"), std::move(set));
             Q_EMIT watchpointsAdded();
         });
 }
 
-void WatchController::recheck(bool isRefresh) {
+void WatchController::recheck(bool isRefresh, bool mayRead) {
     if (m_set.watchpoints.empty() || m_session.state() == Session::State::Closed) {
         m_lane.drop();
         show(nullptr);
@@ -132,18 +130,20 @@ void WatchController::recheck(bool isRefresh) {
     }
     // While the scan runs it supplies the summaries, and nothing is read a second time beside it.
     const auto work = [this, catalog = m_session.catalog(), set = m_set,
-                       readsValues = m_session.state() == Session::State::Ready,
+                       readsValues = mayRead && m_session.state() == Session::State::Ready,
                        last = m_result ? m_result->evaluator : nullptr](const Job& job, Courier& courier) {
         const auto evaluator = Evaluator::after(last, catalog);
         const auto showPartial = [&](CheckResult partial) {
             courier.post([this, result = std::make_shared<const CheckResult>(std::move(partial))] { show(result); });
         };
-        const Result<CheckResult> result =
-            check(evaluator, set, {.readsValues = readsValues, .onPartial = showPartial}, job);
-        // After Cancel, what was not reached is listed as unchecked.
-        return result ? result : check(evaluator, set, {.readsValues = false}, {});
+        return check(evaluator, set, {.readsValues = readsValues, .onPartial = showPartial}, job);
     };
-    const auto done = [this](Result<CheckResult> result) {
+    const auto done = [this, mayRead](Result<CheckResult> result) {
+        // After Cancel, what was not reached is listed as unchecked.
+        if (!result && result.error().cancelled && mayRead) {
+            recheck(true, false);
+            return;
+        }
         result ? show(std::make_shared<const CheckResult>(std::move(*result))) : m_session.complain(result.error());
     };
     isRefresh ? m_lane.refresh(work, done) : m_lane.run(work, done);

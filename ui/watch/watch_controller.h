@@ -45,7 +45,7 @@ private:
 
     void apply(WatchSet set);
     void save();
-    void recheck(bool isRefresh);
+    void recheck(bool isRefresh, bool mayRead = true);
     void show(std::shared_ptr<const CheckResult> result);
 
     Session& m_session;

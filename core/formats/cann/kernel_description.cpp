@@ -29,8 +29,7 @@ std::optional<KernelDescription> readKernelDescription(const std::string& path) 
         return std::nullopt;
     }
     KernelDescription kernel{.kernelName = std::string(*name),
-                             .workspaces = jsonItems(jsonMember(jsonMember(*root, "workspace"), "size")).size(),
-                             .tilingSize = unsignedMember(*root, "opParaSize")};
+                             .workspaces = jsonItems(jsonMember(jsonMember(*root, "workspace"), "size")).size()};
     addArguments(kernel.arguments, jsonMember(support, "inputs"), Direction::Input);
     addArguments(kernel.arguments, jsonMember(support, "outputs"), Direction::Output);
     return kernel;

@@ -25,8 +25,6 @@ struct KernelDescription {
     /// Inputs, then outputs; none in older releases. One that is not described keeps its place, nameless and untyped.
     std::vector<KernelArgument> arguments;
     std::size_t workspaces = 0;
-    /// The bytes of tiling data, from `opParaSize`.
-    std::optional<std::uint64_t> tilingSize;
 };
 
 /// Nothing if the file cannot be read, or is some other JSON.

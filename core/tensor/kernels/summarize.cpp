@@ -78,8 +78,10 @@ Summary summarizeFloatStrip(const T* source, std::size_t size, BitLimits<BitsOf<
 template <class T, class GetStrip>
 Summary summarizeFloats(const Elements& elements, ElementType limitsType, GetStrip strip, double scale = 1) {
     // Limits of another kind, or wider ones, cannot be those of a widened type.
-    const bool usable = traits(limitsType).isFloating() && traits(limitsType).largest <= traits(elements.type).largest;
-    const ElementTraits& range = traits(usable ? limitsType : elements.type);
+    const ElementTraits& own = traits(elements.type);
+    const bool usable =
+        !own.isFloating() || (traits(limitsType).isFloating() && traits(limitsType).largest <= own.largest);
+    const ElementTraits& range = usable ? traits(limitsType) : own;
     const BitLimits<BitsOf<T>> limits{toBits<T>(range.smallestNormal / scale), toBits<T>(range.largest / scale),
                                       toBits<T>(HUGE_VAL)};
     Summary summary;
@@ -97,7 +99,7 @@ Summary summarizeFloats(const Elements& elements, ElementType limitsType, GetStr
 template <class Int>
 Summary summarizeIntegerStrip(const Int* source, std::size_t size, const ElementTraits& limits, double& pivot) {
     using Wide = std::conditional_t<std::is_signed_v<Int>, std::int64_t, std::uint64_t>;
-    using Count = std::conditional_t<sizeof(Int) == 1, std::uint16_t, std::make_unsigned_t<Int>>;
+    using Count = std::make_unsigned_t<Int>;
     using Real = std::conditional_t<sizeof(Int) <= 2, float, double>;
     const auto largest = static_cast<Int>(UINT64_MAX >> (64 - limits.bits + (std::is_signed_v<Int> ? 1 : 0)));
     const auto lowest = static_cast<Int>(std::is_signed_v<Int> ? -largest - 1 : largest);
@@ -121,8 +123,53 @@ Summary summarizeIntegerStrip(const Int* source, std::size_t size, const Element
     for (std::size_t i = 0; i < size; ++i) {
         reals[i] = static_cast<Real>(source[i]);
     }
-    summary.fingerprint = sizeof(Int) == 1 ? fingerprintOf(reals.data(), size) : fingerprintOf(source, size);
+    summary.fingerprint = fingerprintOf(source, size);
     summary.moments = momentsOf<false>(reals.data(), size, size, {toDouble(summary.min), toDouble(summary.max)}, pivot);
+    return summary;
+}
+
+/// All follows from the number of those that are set.
+Summary summarizeBools(const Elements& elements) {
+    const hn::ScalableTag<std::uint8_t> d;
+    const std::size_t size = elements.size();
+    std::uint64_t set = 0;
+    forEachVector(d, size, [&](std::size_t at, auto last) HWY_ATTR {
+        set += hn::CountTrue(d, hn::Ne(loadPadded(d, typed<std::uint8_t>(elements), at, size, last), hn::Zero(d)));
+    });
+    const float one = 1;
+    const double share = static_cast<double>(set) / static_cast<double>(size);
+    return {.count = size,
+            .zeros = size - set,
+            .min = std::uint64_t{set == size ? 1U : 0U},
+            .max = std::uint64_t{set > 0 ? 1U : 0U},
+            .moments = {share, share, std::sqrt(share * (1 - share))},
+            .fingerprint = static_cast<std::uint32_t>(set * fingerprintOf(&one, 1))};
+}
+
+/// Every byte is exactly a bfloat16.
+template <class Int>
+Summary summarizeBytes(const Elements& elements, const ElementTraits& limits) {
+    using Wide = std::conditional_t<std::is_signed_v<Int>, std::int64_t, std::uint64_t>;
+    const auto largest = static_cast<Int>(0xFF >> (8 - limits.bits + (std::is_signed_v<Int> ? 1 : 0)));
+    const auto lowest = static_cast<Int>(std::is_signed_v<Int> ? -largest - 1 : largest);
+    Strip<std::uint16_t> decoded;
+    std::uint64_t saturated = 0;
+    const auto decode = [&](const Elements& part) HWY_ATTR {
+        const Int* HWY_RESTRICT source = typed<Int>(part);
+        std::uint16_t* HWY_RESTRICT target = decoded.data();
+        std::uint16_t atLimit = 0;
+        for (std::size_t i = 0, size = part.size(); i < size; ++i) {
+            target[i] = static_cast<std::uint16_t>(std::bit_cast<std::uint32_t>(static_cast<float>(source[i])) >> 16);
+            atLimit =
+                static_cast<std::uint16_t>(atLimit + (source[i] == largest ? 1 : 0) + (source[i] == lowest ? 1 : 0));
+        }
+        saturated += atLimit;
+        return reinterpret_cast<const hwy::bfloat16_t*>(decoded.data());
+    };
+    Summary summary = summarizeFloats<hwy::bfloat16_t>(elements, ElementType::BFloat16, decode);
+    summary.saturated = limits.kind == ElementKind::Bool ? 0 : saturated / (largest == lowest ? 2U : 1U);
+    summary.min = static_cast<Wide>(toDouble(summary.min));
+    summary.max = static_cast<Wide>(toDouble(summary.max));
     return summary;
 }
 
@@ -131,18 +178,17 @@ Summary summarizeIntegers(const Elements& elements, ElementType limitsType) {
     const bool usable = traits(limitsType).kind == own.kind || traits(limitsType).kind == ElementKind::Bool;
     const ElementTraits& limits = usable ? traits(limitsType) : own;
     Summary summary;
-    double pivot = 0;
-    for (std::size_t at = 0, size = elements.size(); at < size; at += kStrip<double>) {
-        const Elements part = elements.part(at, std::min(kStrip<double>, size - at));
-        const auto add = [&](const auto* source)
-                             HWY_ATTR { summary.merge(summarizeIntegerStrip(source, part.size(), limits, pivot)); };
-        if (!withIntegers(part, add)) {
-            Strip<std::uint8_t, kStrip<double>> truths;
-            std::ranges::transform(part.bytes, truths.begin(), [](std::byte b) { return b != std::byte{0} ? 1 : 0; });
-            add(truths.data());
+    const auto addAll = [&]<class Int>(const Int* source) HWY_ATTR {
+        if constexpr (sizeof(Int) == 1) {
+            summary = summarizeBytes<Int>(elements, limits.bits <= 8 ? limits : own);
+        } else {
+            double pivot = 0;
+            for (std::size_t at = 0, size = elements.size(); at < size; at += kStrip<double>) {
+                summary.merge(summarizeIntegerStrip(source + at, std::min(kStrip<double>, size - at), limits, pivot));
+            }
         }
-    }
-    return summary;
+    };
+    return withIntegers(elements, addAll) || elements.size() == 0 ? summary : summarizeBools(elements);
 }
 
 template <class T>

@@ -53,6 +53,7 @@ void oddValues(const TempFolder& data) {
     timeOddValues<std::uint32_t>(data, "fp32 subnormals", Float32, [](auto r) { return r & 0x807FFFFF; });
     timeOddValues<std::uint32_t>(data, "fp32 random bits", Float32, [](auto r) { return r; });
     timeOddValues<std::uint32_t>(data, "int32", Int32, [](auto r) { return r % 50'000; });
+    timeOddValues<std::uint8_t>(data, "int8", Int8, [](auto r) { return r; });
     timeOddValues<std::uint8_t>(data, "bool", Bool, [](auto r) { return r & 1; });
 }
 
@@ -76,13 +77,14 @@ void tenfold(const TempFolder& data) {
     }
     gigabytesIn(data.path());
     const auto commandsOn = [&](const std::string& run) {
-        return std::vector<std::vector<std::string>>{{"stats", run},
-                                                     {"diagnose", run},
-                                                     {"check", run, "--recommended"},
-                                                     {"compare", run, run},
-                                                     {"bundle", run, "--output", run + ".dscope"},
-                                                     {"diagnose", run + ".dscope"},
-                                                     {"graph", run, "--rank", "0"}};
+        return std::vector<std::vector<std::string>>{
+            {"stats", run},
+            {"diagnose", run},
+            {"check", run, "--recommended"},
+            {"compare", run, run, "--rank", "0-31", "--reference-rank", "32-63"},
+            {"bundle", run, "--output", run + ".dscope"},
+            {"diagnose", run + ".dscope"},
+            {"graph", run, "--rank", "0"}};
     };
     const auto few = commandsOn(data / "few");
     const auto many = commandsOn(data / "many");

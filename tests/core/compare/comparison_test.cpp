@@ -1,5 +1,5 @@
 #include "core/compare/comparison.h"
-#include "core/compare/operator_matching.h"
+#include "core/compare/operator_name.h"
 #include "core/report/compare_report.h"
 #include "tests/support/run_writer.h"
 
@@ -75,6 +75,7 @@ TEST(OperatorName, IsBlindToCountersAndFrameworks) {
     EXPECT_EQ(OperatorName("Mint.add.7.forward").whole(), OperatorName("Torch.add.7.forward").whole());
     EXPECT_EQ(OperatorName("Default_a_Mul-op4").whole(), OperatorName("Default/a/Mul-op4").whole());
     EXPECT_NE(OperatorName("Torch.add.7.forward").stem, OperatorName("Torch.add.7.backward").stem);
+    EXPECT_EQ(withPrefixReplaced("Cell.enc.q.forward.0", "Module.enc.", "Module.net."), "Module.net.q.forward.0");
     EXPECT_NE(OperatorName("conv_1").stem, OperatorName("conv_2").stem);
 }
 
@@ -109,6 +110,7 @@ TEST_F(Compare, ReadsTheVendorsMappingAndNamesWhatIsWrongWithAnother) {
                 ElementsAre(Mapping::Entry{{"conv"}, {"relu"}}));
     EXPECT_EQ(mappingOf("a:output:1,b").entries.at(0).subject.port, std::pair(Direction::Output, 1U));
     EXPECT_THAT(readMapping(files.write("m.csv", "a,b\nc\n")).error().message, HasSubstr("line 2"));
+    EXPECT_THAT(errorOf(readMapping(files.write("m.csv", "a/*,*\n"))), HasSubstr("only a whole operator"));
 }
 
 TEST_F(Compare, DoesNotTakeAccumulatedRoundingForADivergence) {

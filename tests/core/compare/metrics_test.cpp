@@ -159,6 +159,24 @@ TEST(Metrics, LeaveOutThePaddingOfADeviceLayout) {
     }
 }
 
+TEST(Metrics, NameTheWorstElementInTheRunsOwnAxes) {
+    // One image of 2 channels by 3 columns: blocked in the reference, and with its channels last in the run.
+    std::vector<double> blocked(48);
+    blocked[1] = 1;
+    StoredTensor tensor = out(blocked, {1, 1, 1, 3, 16});
+    tensor.spec.format = "NC1HWC0";
+    tensor.spec.logicalShape = {1, 2, 1, 3};
+    RunWriter ours;
+    RunWriter theirs;
+    ours.add("Conv-op1", {out({0, 9, 0, 0, 0, 0}, {1, 1, 3, 2})});
+    theirs.add("Conv-op1", {tensor});
+    const Comparison result = must(compareRuns({{openDump(ours.folder.path())}, {openDump(theirs.folder.path())}}, {}));
+    EXPECT_EQ(result.pairs.at(0).metrics.values.maxAbsolute, 8);
+    EXPECT_EQ(
+        worstInSubject(result.subject[TensorId(0)], result.reference[TensorId(0)], result.pairs.at(0).metrics.values),
+        1);
+}
+
 TEST(Metrics, LayChannelsLastOverChannelsFirst) {
     const ComparedPair pair = compareFiles(npyFile("<f4", "(1, 2, 1, 3)", bytesOf<float>({1, 2, 3, 4, 5, 6})),
                                            npyFile("<f4", "(1, 1, 3, 2)", bytesOf<float>({1, 4, 2, 5, 3, 6})));

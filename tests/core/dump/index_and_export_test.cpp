@@ -5,6 +5,7 @@
 #include "core/dump/index_file.h"
 #include "core/dump/query.h"
 #include "core/dump/scan.h"
+#include "core/dump/write_guard.h"
 #include "core/report/stats_report.h"
 #include "core/report/writers.h"
 #include "tests/support/dump_files.h"

@@ -87,7 +87,6 @@ TEST(KernelDescriptionFile, ListsInputsThenOutputs) {
     EXPECT_EQ(kernel.arguments, (std::vector<KernelArgument>{
                                     {}, {"i", ElementType::Int64}, {"y", ElementType::BFloat16, Direction::Output}}));
     EXPECT_EQ(kernel.workspaces, 1);
-    EXPECT_EQ(kernel.tilingSize, 32);
     EXPECT_FALSE(readKernelDescription(folder.write("k.json", kVectorJson)));
     EXPECT_FALSE(readKernelDescription(folder / "missing.json"));
     for (const std::string& text : mutations(kKernel, 200)) {

@@ -1,4 +1,4 @@
-#include "core/dump/graph_search.h"
+#include "core/dump/side_files.h"
 
 #include "core/base/text.h"
 #include "core/formats/cann/host_log.h"

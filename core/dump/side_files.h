@@ -3,6 +3,7 @@
 #include "core/dump/graph_set.h"
 #include "core/dump/placement.h"
 
+// Finds what lies beside the tensors: graphs, logs and bundles.
 namespace dumpscope {
 
 /// Takes the graph files that the user named out of `folders`, and finds those that lie in the others.

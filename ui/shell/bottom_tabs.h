@@ -1,0 +1,39 @@
+#pragma once
+
+#include <QTabWidget>
+
+namespace dumpscope::ui {
+
+class CompareController;
+class HitsPanel;
+class ProblemsModel;
+class Session;
+class WatchController;
+class WatchpointsPanel;
+
+/// Watchpoints, hits and problems. As the last part of a splitter, it unfolds when it has something to show.
+class BottomTabs : public QTabWidget {
+    Q_OBJECT
+
+public:
+    /// With only the buttons in sight.
+    static constexpr int kFoldedHeight = 74;
+
+    BottomTabs(Session& session, WatchController& watch, CompareController& compare);
+
+    WatchpointsPanel& watchpoints() const { return *m_watchpoints; }
+    HitsPanel& hits() const { return *m_hits; }
+
+private:
+    void unfold(QWidget* page);
+    void refresh();
+
+    Session& m_session;
+    WatchController& m_watch;
+    CompareController& m_compare;
+    WatchpointsPanel* m_watchpoints;
+    HitsPanel* m_hits;
+    ProblemsModel* m_problems;
+};
+
+} // namespace dumpscope::ui
