@@ -67,6 +67,17 @@ Result<std::vector<TensorId>> hitsOf(const Catalog& catalog, WatchSet set, bool 
         .map(&CheckResult::tensorsHit);
 }
 
+Result<BundleOverflow> pack(const Catalog& catalog, const std::string& path, BundleOptions options,
+                            const Arguments& arguments, const WatchSet& watch, const Job& job) {
+    if (!arguments.filter.nodes.empty()) {
+        options.chosen = selectTensors(catalog, {.nodes = arguments.filter.nodes});
+        RETURN_IF_ERROR(options.chosen.empty() && !options.part ? fail("--op matches no operator") : Result<>());
+    }
+    ASSIGN_OR_RETURN(options.hits, hitsOf(catalog, watch, arguments.recommended, job));
+    RETURN_IF_ERROR(options.part ? createFolders(arguments.output) : Result<>());
+    return writeBundle(catalog, path, options, job);
+}
+
 Result<ExitCode> describeBundles(const Arguments& arguments, const Job& job) {
     OpenDump dump(arguments, arguments.paths);
     ASSIGN_OR_RETURN(const Catalog catalog, dump.read(job));
@@ -102,15 +113,19 @@ Result<ExitCode> runBundle(const Arguments& arguments, const Job& job) {
     reading.shard = shard.value_or(Shard());
     OpenDump dump(reading, arguments.paths);
     BundleOptions options{arguments.bundle.privacy, arguments.bundle.budget};
-    std::string path = arguments.output;
+    const auto partPath = [&](bool namesHost) {
+        const std::string choice = arguments.filter.steps.text(",") + "/" + arguments.filter.ranks.text(",");
+        return (std::filesystem::path(arguments.output) / partFileName(shard, arguments.paths, choice, namesHost))
+            .string();
+    };
+    const std::string path = intoFolder ? partPath(!options.privacy.omitsPaths) : arguments.output;
     if (intoFolder) {
-        path = std::filesystem::path(path) / partFileName(shard, arguments.paths, options.privacy);
         ASSIGN_OR_RETURN(Survey survey, dump.survey(job));
         survey.signature = withOptions(survey.signature, arguments, watch);
         options.part = {shard, survey};
     }
     const bool isDone = intoFolder && isUpToDate(path, options.part->survey, job);
-    ASSIGN_OR_RETURN(const Catalog catalog, isDone ? RunReader({path}, {}).read(job) : dump.read(job));
+    ASSIGN_OR_RETURN(const Catalog catalog, isDone ? Catalog() : dump.read(job));
     BundleOverflow overflow;
     if (isDone) {
         say(path + " is up to date.");
@@ -118,13 +133,11 @@ Result<ExitCode> runBundle(const Arguments& arguments, const Job& job) {
                (!shard || catalog.notes().folders.empty())) {
         return fail(whyEmpty(catalog));
     } else {
-        if (!arguments.filter.nodes.empty()) {
-            options.chosen = selectTensors(catalog, {.nodes = arguments.filter.nodes});
-            RETURN_IF_ERROR(options.chosen.empty() && !intoFolder ? fail("--op matches no operator") : Result<>());
-        }
-        ASSIGN_OR_RETURN(options.hits, hitsOf(catalog, watch, arguments.recommended, job));
-        RETURN_IF_ERROR(intoFolder ? createFolders(arguments.output) : Result<>());
-        ASSIGN_OR_RETURN(overflow, writeBundle(catalog, path, options, job));
+        ASSIGN_OR_RETURN(overflow, pack(catalog, path, options, arguments, watch, job));
+    }
+    // The same part from a run with or without --no-paths.
+    if (intoFolder && !shard) {
+        std::filesystem::remove(partPath(options.privacy.omitsPaths), ignored);
     }
     ASSIGN_OR_RETURN(const BundleContents contents, contentsOf(path, job));
     const std::vector<BundleContents> written{contents};

@@ -64,6 +64,10 @@ std::vector<TensorId> wantedValues(const Diagnosis& diagnosis, const BundleOptio
     wanted.insert(wanted.end(), options.chosen.begin(), options.chosen.end());
     addFindings(findings);
     wanted.insert(wanted.end(), options.hits.begin(), options.hits.end());
+    // What a bundle holds was wanted when it was made.
+    for (std::size_t i = 0; diagnosis.catalog.notes().folders.empty() && i < diagnosis.catalog.size(); ++i) {
+        wanted.emplace_back(i);
+    }
     return wanted;
 }
 
@@ -296,15 +300,16 @@ Result<BundleOverflow> writeBundle(const Catalog& catalog, const std::string& pa
     return Writer(catalog, options, std::move(output), job).run(diagnosis);
 }
 
-std::string partFileName(const std::optional<Shard>& shard, std::span<const std::string> paths,
-                         const Privacy& privacy) {
+std::string partFileName(const std::optional<Shard>& shard, std::span<const std::string> paths, std::string_view choice,
+                         bool namesHost) {
     if (shard) {
         return fmt::format("shard-{:0{}}-of-{}{}", shard->index, std::to_string(shard->count).size(), shard->count,
                            kBundleExtension);
     }
-    std::string host = privacy.omitsPaths ? "host" : hostName();
+    std::string host = namesHost ? hostName() : "host";
     std::ranges::replace(host, '/', '_');
-    return fmt::format("{}-{:08x}{}", host, Hash().add(hostName()).add(hashOf(paths)).value() >> 32, kBundleExtension);
+    return fmt::format("{}-{:08x}{}", host, Hash().add(hostName()).add(hashOf(paths)).add(choice).value() >> 32,
+                       kBundleExtension);
 }
 
 bool isUpToDate(const std::string& path, const Survey& survey, const Job& job) {

@@ -35,8 +35,9 @@ struct BundleOverflow {
 Result<BundleOverflow> writeBundle(const Catalog& catalog, const std::string& path, const BundleOptions& options,
                                    const Job& job);
 
-/// "shard-03-of-16.dscope", or a name that is this host's own.
-std::string partFileName(const std::optional<Shard>& shard, std::span<const std::string> paths, const Privacy& privacy);
+/// "shard-03-of-16.dscope", or a name that belongs to this host, these paths and this choice of steps and ranks.
+std::string partFileName(const std::optional<Shard>& shard, std::span<const std::string> paths, std::string_view choice,
+                         bool namesHost);
 
 /// Whether the file is a whole bundle that was made with this signature.
 bool isUpToDate(const std::string& path, const Survey& survey, const Job& job);

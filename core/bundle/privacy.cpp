@@ -28,7 +28,8 @@ bool Privacy::keepsText(std::string_view text) const {
 }
 
 bool Privacy::keepsAttribute(std::string_view name, std::string_view value) const {
-    return (name != kSourceAttribute || keepsSource()) && (name != "value" || !omitsValues) && keepsText(value);
+    return (name != kSourceAttribute || keepsSource()) && (name != "value" || !omitsValues) &&
+           (!omitsPaths || value.find_first_of("/\\") == std::string_view::npos);
 }
 
 std::string Privacy::fileText(std::string_view path) const {

@@ -7,6 +7,20 @@
 #include <algorithm>
 
 namespace dumpscope {
+namespace {
+
+bool hasLooseEnd(const Catalog& catalog, std::span<const TensorId> unmatched, std::span<const TensorPair> pairs,
+                 TensorId TensorPair::* side) {
+    std::vector<TensorId> paired(unmatched.empty() ? 0 : pairs.size());
+    std::ranges::transform(pairs.first(paired.size()), paired.begin(), side);
+    std::ranges::sort(paired);
+    return std::ranges::any_of(unmatched, [&](TensorId id) {
+        const auto next = std::ranges::upper_bound(paired, id);
+        return next == paired.end() || catalog[*next].place() != catalog[id].place();
+    });
+}
+
+} // namespace
 
 std::string_view agreementName(Agreement agreement) {
     return std::to_array<std::string_view>({"unchecked", "set_aside", "equal", "close", "differs"})
@@ -27,6 +41,8 @@ Result<Comparison> compareRuns(const CompareRequest& request, const Job& job) {
                       {},
                       std::move(pairing.onlyInSubject),
                       std::move(pairing.onlyInReference)};
+    result.hasLooseEnds = hasLooseEnd(result.subject, result.onlyInSubject, pairing.pairs, &TensorPair::subject) ||
+                          hasLooseEnd(result.reference, result.onlyInReference, pairing.pairs, &TensorPair::reference);
     std::uint64_t elements = 0;
     result.pairs.reserve(pairing.pairs.size());
     for (const TensorPair& pair : pairing.pairs) {

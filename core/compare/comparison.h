@@ -38,6 +38,8 @@ struct Comparison {
     std::vector<ComparedPair> pairs;
     std::vector<TensorId> onlyInSubject;
     std::vector<TensorId> onlyInReference;
+    /// Some of those come after the last pair of their step and rank, so that no pair vouches for them.
+    bool hasLooseEnds = false;
     std::optional<Divergence> firstDivergence;
     /// The sources up to the first divergence; later ones may follow from it.
     std::uint64_t comparedSources = 0;
@@ -55,7 +57,7 @@ struct Comparison {
     std::uint64_t count(Agreement agreement) const { return counts.at(static_cast<std::size_t>(agreement)); }
     std::optional<PairId> pairOf(TensorId subjectTensor) const;
     bool comparedAnything() const { return pairs.size() > count(Agreement::Unchecked); }
-    bool isComplete() const { return problems.empty() && onlyInSubject.empty() && count(Agreement::Unchecked) == 0; }
+    bool isComplete() const { return problems.empty() && !hasLooseEnds && count(Agreement::Unchecked) == 0; }
 };
 
 struct CompareRequest {

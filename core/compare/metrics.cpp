@@ -15,6 +15,8 @@ namespace {
 constexpr std::int64_t kSampledElements = 16384;
 /// Frameworks mask with -Inf, a type's lowest value, -1e9, or -1e4 as bfloat16 rounds it.
 constexpr double kMaskLevel = -9984;
+/// An extreme is one element, whose error can be several times that of the whole tensor.
+constexpr double kSlackOfExtremes = 4;
 
 double ratio(long double part, long double whole) {
     return part == 0 ? 0 : static_cast<double>(part / whole);
@@ -117,10 +119,10 @@ Metrics measureFigures(const TensorView& subject, const TensorView& reference, b
     const auto finite = [&](const std::optional<Number>& n) { return std::isfinite(real(n)) ? std::abs(real(n)) : 0; };
     const double largest = std::max(areMasked ? 0 : finite(b.min()), finite(b.max()));
     const double norm = real(b.norm());
-    add(real(a.max()), real(b.max()), largest);
+    add(real(a.max()), real(b.max()), kSlackOfExtremes * largest);
     if (!areMasked) {
         const double root = std::sqrt(static_cast<double>(reference.form().count().value_or(1)));
-        add(real(a.min()), real(b.min()), largest);
+        add(real(a.min()), real(b.min()), kSlackOfExtremes * largest);
         add(real(a.norm()), norm, norm);
         add(real(a.mean()), real(b.mean()), std::isfinite(norm) && norm > 0 ? norm / root : largest);
     }
@@ -152,7 +154,7 @@ double roundingNoiseOf(ElementType type) {
     case Float16:
         return 1e-2;
     case BFloat16:
-        return 5e-2;
+        return 3e-2;
     default:
         return traits(type).isFloating() ? 0.25 : 0;
     }

@@ -52,6 +52,11 @@ public:
             pairBetweenLandmarks(Type | Size);
         }
         pairBy(Type | Size | After | Before);
+        // Two saved arrays, whatever they are called.
+        if (std::ranges::all_of(m_sides, [](const Side& side) { return side.operators.size() == 1; }) &&
+            (m_sides[0].operators[0].type == 0 || m_sides[1].operators[0].type == 0)) {
+            pairBy(Size);
+        }
     }
 
 private:

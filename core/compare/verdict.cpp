@@ -16,6 +16,9 @@ constexpr double kGrowth = 2;
 constexpr double kMostAccumulation = 10;
 /// Where inputs were not dumped, recent outputs stand in for them; each counts this much less than the next.
 constexpr double kFading = 0.9;
+/// Without its terms, a sum is taken to have cancelled only if little is left of it but error.
+constexpr double kErrorOfRemainder = 0.3;
+constexpr double kMostFlipped = 0.05;
 /// Recorded figures were summed in single precision, and may have been printed with six digits.
 constexpr double kNoiseOfFigures = 1e-4;
 constexpr std::size_t kMostContributors = 10;
@@ -31,6 +34,16 @@ bool mayCancel(std::string_view type) {
     const std::string plain = plainType(type);
     return kindOfType(type) == OperatorKind::Add || kindOfType(type) == OperatorKind::Reduce || plain == "addn" ||
            plain == "biasaddgrad" || plain.ends_with("sum");
+}
+
+/// Whether an element jumps when its input crosses a threshold, as rounding makes a few of them do.
+bool mayFlip(std::string_view type, bool isBackward) {
+    const std::string plain = plainType(type);
+    const auto has = [&](std::string_view part) { return plain.find(part) != std::string::npos; };
+    constexpr auto kSteps = std::to_array<std::string_view>({"sign", "round", "rint", "floor", "ceil", "trunc"});
+    constexpr auto kKinks = std::to_array<std::string_view>({"relu", "threshold", "maxpool", "hardtanh", "abs"});
+    return std::ranges::count(kSteps, plain) > 0 ||
+           ((isBackward || has("grad") || has("backward")) && std::ranges::any_of(kKinks, has));
 }
 
 double normOf(const TensorView& tensor) {
@@ -60,9 +73,13 @@ public:
         }
         const auto [known, isNew] = m_kinds.try_emplace(first.execution().type);
         if (isNew) {
-            known->second = {kindOfType(first.opType()), mayCancel(first.opType())};
+            const std::string_view type = first.opType();
+            known->second = {kindOfType(type), mayCancel(type), mayFlip(type, false), mayFlip(type, true)};
         }
-        Inherited inherited{.kind = known->second.first, .mayCancel = known->second.second};
+        const Nature& nature = known->second;
+        Inherited inherited{.kind = nature.kind,
+                            .mayCancel = nature.mayCancel,
+                            .mayFlip = nature.mayFlip || (nature.mayFlipBackward && isInBackwardPass(first.op()))};
         for (ComparedPair& pair : pairs) {
             const TensorView tensor = m_comparison.subject[pair.subject];
             if (pair.metrics.basis != Metrics::Basis::Nothing) {
@@ -81,10 +98,19 @@ private:
         bool isRemainder;
     };
 
+    /// Of an operator type.
+    struct Nature {
+        OperatorKind kind;
+        bool mayCancel;
+        bool mayFlip;
+        bool mayFlipBackward;
+    };
+
     /// What an operator's inputs hand on to its outputs.
     struct Inherited {
         OperatorKind kind;
         bool mayCancel;
+        bool mayFlip;
         bool isKnown = false;
         bool hasGarbage = false;
         bool hasRemainder = false;
@@ -144,7 +170,7 @@ private:
         const TensorView reference = m_comparison.reference[pair.reference];
         const std::optional<std::uint64_t> key = keyOf(tensor, reference);
         const Seen* seen = recall(key);
-        decide(pair, tensor, m_recent,
+        decide(pair, tensor, m_rounding,
                seen != nullptr && seen->agreement == Agreement::Close ? kGrowth * seen->error : 0);
         const bool isDestination = tensor.slot() == 0 && (inherited.kind == OperatorKind::Overwrite ||
                                                           inherited.kind == OperatorKind::Receive);
@@ -169,17 +195,32 @@ private:
         }
     }
 
+    bool hasCancelled(const ComparedPair& pair, const TensorView& tensor, const Inherited& inherited) const {
+        const Metrics& metrics = pair.metrics;
+        const double ofTerms = inherited.isKnown                   ? inherited.distance
+                               : metrics.error > kErrorOfRemainder ? kGrowth * m_recentDistance
+                                                                   : 0;
+        return inherited.mayCancel && metrics.distance <= ofTerms && traits(tensor.form().type()).isFloating() &&
+               metrics.values.mismatched == 0 &&
+               (std::isfinite(metrics.error) || metrics.basis == Metrics::Basis::Values);
+    }
+
+    /// If a share p of the elements flips, the L2 error is about √p; and p is about the rounding of the input.
+    double errorOfFlips(const ComparedPair& pair, const TensorView& tensor, double rounding) const {
+        const double noise = std::max(noiseOf(pair, tensor), m_noise);
+        const bool areFew = static_cast<double>(pair.metrics.values.outOfTolerance) <=
+                            kMostFlipped * static_cast<double>(tensor.form().count().value_or(0));
+        return rounding > 0 && (areFew || rounding >= noise / 3) ? std::hypot(rounding, std::sqrt(noise)) : 0;
+    }
+
     void judgeOutput(ComparedPair& pair, const TensorView& tensor, const Inherited& inherited) {
         using enum OperatorKind;
         const TensorView reference = m_comparison.reference[pair.reference];
-        const double rounding = inherited.isKnown ? inherited.rounding : m_recent;
-        const bool isCancellation = inherited.mayCancel && pair.metrics.distance <= inherited.distance &&
-                                    traits(tensor.form().type()).isFloating() && pair.metrics.values.mismatched == 0 &&
-                                    (std::isfinite(pair.metrics.error) || pair.metrics.basis == Metrics::Basis::Values);
+        const double rounding = inherited.isKnown ? inherited.rounding : m_rounding;
+        const bool isCancellation = hasCancelled(pair, tensor, inherited);
+        const double flips = inherited.mayFlip ? errorOfFlips(pair, tensor, rounding) : 0;
         decide(pair, tensor, rounding,
-               isCancellation           ? pair.metrics.error
-               : inherited.hasRemainder ? kGrowth * rounding
-                                        : 0);
+               isCancellation ? pair.metrics.error : std::max(flips, inherited.hasRemainder ? kGrowth * rounding : 0));
         const bool isSpare = inherited.kind == SpareOutputs && tensor.slot() > 0 && !isInBackwardPass(tensor.op());
         if (pair.agreement == Agreement::Differs &&
             (inherited.kind == Allocate || isSpare || isExcused(pair, isGarbage) ||
@@ -187,7 +228,7 @@ private:
             pair.agreement = Agreement::SetAside;
         }
         const bool isRemainder = pair.agreement == Agreement::Close &&
-                                 pair.metrics.error > std::max(noiseOf(pair, tensor), m_noise) &&
+                                 pair.metrics.error > std::max({noiseOf(pair, tensor), m_noise, flips}) &&
                                  (isCancellation || inherited.hasRemainder || pair.metrics.error > kGrowth * rounding);
         const std::optional<std::uint64_t> key = keyOf(tensor, reference);
         const bool isRepeated = recall(key) != nullptr;
@@ -195,30 +236,36 @@ private:
         if (key) {
             m_seen.insert_or_assign(*key, Seen{pair.agreement, pair.metrics.error, isRemainder});
         }
-        if (pair.agreement == Agreement::SetAside || holdsData(tensor)) {
-            return;
+        if (pair.agreement != Agreement::SetAside && !holdsData(tensor)) {
+            passOn(pair, inherited, isRemainder, isRepeated);
         }
+    }
+
+    void passOn(ComparedPair& pair, const Inherited& inherited, bool isRemainder, bool isRepeated) {
         const double before = inherited.isKnown ? inherited.error : m_recentError;
         pair.added = !isRemainder && !isRepeated && pair.metrics.error > before ? pair.metrics.error - before : 0;
         m_recentError = std::max(m_recentError * kFading, pair.metrics.error);
-        m_recent =
-            std::max(m_recent * kFading, pair.agreement == Agreement::Close && !isRemainder ? pair.metrics.error : 0);
+        const bool isRounding = pair.agreement == Agreement::Close && !isRemainder;
+        m_rounding = std::max(m_rounding, isRounding ? pair.metrics.error : 0);
+        m_recentDistance = std::max(m_recentDistance * kFading, isRounding ? pair.metrics.distance : 0);
     }
 
     Comparison& m_comparison;
     const CompareOptions& m_options;
     const std::array<Trace, 2>& m_traces;
     const Job& m_job;
-    std::unordered_map<StringId, std::pair<OperatorKind, bool>> m_kinds;
+    std::unordered_map<StringId, Nature> m_kinds;
     std::optional<std::int64_t> m_step;
     /// By the contents of both sides, in this step and in the one before.
     std::unordered_map<std::uint64_t, Seen> m_seen;
     std::unordered_map<std::uint64_t, Seen> m_earlier;
     /// The noise of the coarsest type that has rounded so far.
     double m_noise = 0;
-    /// Of recent outputs: those that count as rounding, and all.
-    double m_recent = 0;
+    /// The largest error of an output that has counted as rounding.
+    double m_rounding = 0;
+    /// Of recent outputs: the error of any, and the L2 distance of those that count as rounding.
     double m_recentError = 0;
+    double m_recentDistance = 0;
 };
 
 /// Calls `use` with the pairs of each execution.

@@ -308,9 +308,10 @@ std::string headlineOf(const Comparison& comparison) {
                    : translated("Nothing was compared: the matched tensors have no values or figures");
     }
     const bool isEqual = comparison.count(Agreement::Close) + comparison.count(Agreement::Differs) == 0;
+    const bool isWhole =
+        comparison.isComplete() && comparison.onlyInSubject.empty() && comparison.onlyInReference.empty();
     return fmt::format("{} {}",
-                       comparison.isComplete() ? translated("The runs")
-                                               : translated("As far as they could be compared, the runs"),
+                       isWhole ? translated("The runs") : translated("As far as they could be compared, the runs"),
                        !isEqual                           ? translated("agree within the tolerance")
                        : comparison.comparedByFigures > 0 ? translated("have equal figures")
                                                           : translated("are equal"));
@@ -323,6 +324,10 @@ std::vector<std::pair<std::string, std::string>> detailsOf(const Comparison& com
     }
     if (comparison.firstDivergence) {
         details.emplace_back(translated("What happened"), explanationOf(comparison, *comparison.firstDivergence));
+    } else if (!comparison.contributors.empty()) {
+        const ComparedPair& pair = comparison[comparison.contributors.front()];
+        details.emplace_back(translated("Adding most error"),
+                             fmt::format("{}, {}", whereText(comparison.subject[pair.subject]), errorText(pair.added)));
     }
     details.emplace_back(translated("Tensors"), tallyText(comparison));
     return details;

@@ -30,7 +30,7 @@ NumberSet numberIn(const QComboBox* box) {
 
 } // namespace
 
-CompareBar::CompareBar(QToolBar* bar, Session& session, CompareController& compare)
+CompareBar::CompareBar(PanelBar* bar, Session& session, CompareController& compare)
     : QObject(bar), m_session(session), m_compare(compare), m_path(new ElidedLabel("dim")), m_step(new QComboBox),
       m_rank(new QComboBox), m_tolerance(new QComboBox) {
     auto* menu = new QMenu(bar);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <QToolBar>
+#include "ui/widgets/panel_bar.h"
 
 class QComboBox;
 
@@ -16,7 +16,7 @@ class CompareBar : public QObject {
 
 public:
     /// Fills `bar`, which owns it.
-    CompareBar(QToolBar* bar, Session& session, CompareController& compare);
+    CompareBar(PanelBar* bar, Session& session, CompareController& compare);
 
     /// The ways to choose a reference.
     QList<QAction*> referenceActions() const { return m_choices; }

@@ -6,7 +6,6 @@
 #include "ui/compare/pair_view.h"
 #include "ui/compare/pairs_model.h"
 #include "ui/shell/reports.h"
-#include "ui/widgets/dialogs.h"
 #include "ui/widgets/text.h"
 
 #include <QBoxLayout>
@@ -23,7 +22,7 @@ ComparePanel::ComparePanel(Session& session, CompareController& compare)
     : m_session(session), m_compare(compare), m_pages(new QStackedWidget), m_headline(new ElidedLabel("title")),
       m_details(new WrappedText), m_choice(new QComboBox), m_plot(new ErrorPlot), m_model(new PairsModel(this)),
       m_table(new TableView(m_model, PairsModel::Operator, tr("Pairs"))), m_pair(new PairView) {
-    QToolBar* bar = panelBar();
+    auto* bar = new PanelBar;
     const auto* controls = new CompareBar(bar, session, compare);
     m_choice->setAccessibleName(tr("Which pairs"));
     m_choice->addItems({tr("All pairs"), tr("Differing"), tr("Adding most error"), tr("Inputs and weights"),
@@ -79,6 +78,7 @@ QWidget* ComparePanel::buildEmptyPage(const QList<QAction*>& choices) {
 QWidget* ComparePanel::buildResultPage() {
     m_headline->setAccessibleName(tr("Verdict of the comparison"));
     m_table->makeSortable();
+    m_table->setMinimumHeight(80);
     auto* splitter = new QSplitter(Qt::Vertical);
     splitter->setHandleWidth(1);
     for (QWidget* part : std::initializer_list<QWidget*>{m_plot, m_table, m_pair}) {

@@ -25,7 +25,7 @@ double heightOf(double error) {
 ErrorPlot::ErrorPlot() : m_plot(new QCustomPlot) {
     m_plot->setAccessibleName(tr("Error along execution order"));
     m_plot->axisRect()->setMinimumMargins({0, 4, 10, 0});
-    setMinimumHeight(90);
+    setMinimumHeight(60);
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins({});
     layout->addWidget(m_plot);

@@ -42,7 +42,7 @@ PairView::PairView() : m_content(new QWidget), m_histogram(new HistogramPlot), m
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins({});
     layout->addWidget(m_content);
-    setMinimumHeight(170);
+    setMinimumHeight(110);
 }
 
 void PairView::showPair(const std::shared_ptr<const Comparison>& comparison, std::optional<PairId> id) {

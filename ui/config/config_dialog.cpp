@@ -19,7 +19,6 @@
 #include <QLineEdit>
 #include <QPlainTextEdit>
 #include <QPushButton>
-#include <QScreen>
 #include <QTabWidget>
 
 namespace dumpscope::ui {
@@ -61,7 +60,7 @@ public:
         layout->addWidget(m_pages, 1);
         layout->addWidget(m_review, 1);
         layout->addLayout(buildButtons());
-        resize(QSize(1040, 780).boundedTo(screen()->availableSize()));
+        resizeWithinScreen(*this, {1040, 780});
 
         connect(m_form, &RequestForm::changed, this, &ConfigDialog::refresh);
         connect(m_pages, &QTabWidget::currentChanged, this, &ConfigDialog::refresh);

@@ -7,12 +7,12 @@
 #include "ui/tensors/tensor_text.h"
 #include "ui/watch/watch_controller.h"
 #include "ui/widgets/dialogs.h"
+#include "ui/widgets/panel_bar.h"
 #include "ui/widgets/text.h"
 
 #include <QBoxLayout>
 #include <QComboBox>
 #include <QScopedValueRollback>
-#include <QToolBar>
 
 #include <algorithm>
 
@@ -63,8 +63,8 @@ GraphPanel::GraphPanel(Session& session, WatchController& watch, CompareControll
     });
 }
 
-QToolBar* GraphPanel::buildBar() {
-    auto* bar = panelBar();
+PanelBar* GraphPanel::buildBar() {
+    auto* bar = new PanelBar;
     auto* colouring = new QComboBox;
     m_graphs->setAccessibleName(tr("Which graph"));
     m_graphs->setSizeAdjustPolicy(QComboBox::AdjustToContents);

@@ -7,10 +7,10 @@
 #include <QWidget>
 
 class QComboBox;
-class QToolBar;
 
 namespace dumpscope::ui {
 
+class PanelBar;
 class CompareController;
 class ElidedLabel;
 class GraphCanvas;
@@ -43,7 +43,7 @@ private:
         std::optional<NodeId> nodeOf(const TensorView& tensor) const;
     };
 
-    QToolBar* buildBar();
+    PanelBar* buildBar();
     void loadScene(std::optional<std::size_t> chosen = {});
     void showScene(Scene scene);
     void followSelection();

@@ -26,7 +26,6 @@
 #include <QMenuBar>
 #include <QMessageBox>
 #include <QMimeData>
-#include <QScreen>
 #include <QSettings>
 #include <QSplitter>
 #include <QStackedWidget>
@@ -87,7 +86,7 @@ MainWindow::MainWindow() : m_topBar(new TopBar(m_session)) {
     buildStatusBar();
 
     const QSettings settings;
-    resize(QSize(1500, 900).boundedTo(screen()->availableSize()));
+    resizeWithinScreen(*this, {1500, 900});
     restoreGeometry(settings.value("geometry").toByteArray());
     for (std::size_t i = 0; i < m_splitters.size(); ++i) {
         m_splitters[i]->restoreState(settings.value(QString("splitter%1").arg(i)).toByteArray());
@@ -112,6 +111,8 @@ MainWindow::~MainWindow() {
 
 QWidget* MainWindow::buildWorkspace() {
     m_views = new QTabWidget;
+    // Otherwise the tallest view would keep the bottom tabs from opening on a small screen.
+    m_views->setMinimumSize(420, 260);
     m_tensors = new TensorsPanel(m_session, m_watch);
     addView("overview", tr("Overview"), new OverviewPanel(m_session));
     addView("tensors", tr("Tensors"), m_tensors);

@@ -6,13 +6,13 @@
 #include <QComboBox>
 #include <QLineEdit>
 #include <QProgressBar>
+#include <QToolButton>
 
 #include <utility>
 
 namespace dumpscope::ui {
 
 TopBar::TopBar(Session& session) : m_session(session) {
-    setObjectName("top");
     setMovable(false);
     setIconSize({15, 15});
     setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
@@ -41,6 +41,9 @@ TopBar::TopBar(Session& session) : m_session(session) {
     connect(&session, &Session::stateChanged, this, &TopBar::showState);
     connect(&session, &Session::progressed, this, &TopBar::showProgress);
     showState();
+    for (QToolButton* button : findChildren<QToolButton*>(Qt::FindDirectChildrenOnly)) {
+        button->setFocusPolicy(Qt::TabFocus);
+    }
 }
 
 void TopBar::addPicker(const QString& all, const QString& one, NumberSet TensorFilter::* chosen,

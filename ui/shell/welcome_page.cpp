@@ -61,9 +61,12 @@ WelcomePage::WelcomePage(const QList<QAction*>& actions)
     content->addWidget(m_recentHeading);
     content->addWidget(m_recent);
 
+    // With an alignment instead, the card's height would be worked out for the width of the page.
+    auto* row = new QHBoxLayout;
+    row->addWidget(card);
     auto* layout = new QVBoxLayout(this);
     layout->addStretch(2);
-    layout->addWidget(card, 0, Qt::AlignHCenter);
+    layout->addLayout(row);
     layout->addStretch(3);
 }
 

@@ -14,7 +14,9 @@ void AxisBar::addAxis() {
     role->setToolTip(tr("Axis %1. “Worst of” shows the most alarming element along it.").arg(m_axes.size()));
     role->setSizeAdjustPolicy(QComboBox::AdjustToContents);
     index->setAccessibleName(tr("Index on axis %1").arg(m_axes.size()));
-    m_axes.push_back({role, index, addWidget(role), addWidget(index)});
+    addWidget(role);
+    addWidget(index);
+    m_axes.push_back({role, index});
     connect(role, &QComboBox::currentIndexChanged, this, &AxisBar::announce);
     connect(index, &QSpinBox::valueChanged, this, &AxisBar::announce);
 }
@@ -26,10 +28,10 @@ void AxisBar::setPlane(const Plane& plane) {
         addAxis();
     }
     for (std::size_t axis = 0; axis < m_axes.size(); ++axis) {
-        const auto [role, index, roleAction, indexAction] = m_axes[axis];
+        const auto [role, index] = m_axes[axis];
         const std::int64_t extent = axis < plane.shape().size() ? plane.shape()[axis] : 0;
-        roleAction->setVisible(extent > 1);
-        indexAction->setVisible(extent > 1 && plane.roles()[axis] == AxisRole::Slice);
+        role->setVisible(extent > 1);
+        index->setVisible(extent > 1 && plane.roles()[axis] == AxisRole::Slice);
         if (extent > 0 && before != plane.shape()) {
             role->clear();
             for (const QString& text : {tr("%1 down"), tr("%1 across"), tr("One of %1"), tr("Worst of %1")}) {

@@ -1,8 +1,7 @@
 #pragma once
 
 #include "core/explore/plane.h"
-
-#include <QToolBar>
+#include "ui/widgets/panel_bar.h"
 
 class QComboBox;
 class QSpinBox;
@@ -10,7 +9,7 @@ class QSpinBox;
 namespace dumpscope::ui {
 
 /// Gives each axis of a plane its role.
-class AxisBar : public QToolBar {
+class AxisBar : public PanelBar {
     Q_OBJECT
 
 public:
@@ -23,8 +22,6 @@ private:
     struct Controls {
         QComboBox* role;
         QSpinBox* index;
-        QAction* roleAction;
-        QAction* indexAction;
     };
 
     void addAxis();

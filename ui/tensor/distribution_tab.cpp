@@ -1,14 +1,13 @@
 #include "ui/tensor/distribution_tab.h"
 
 #include "core/explore/magnitudes.h"
-#include "ui/widgets/dialogs.h"
 #include "ui/widgets/histogram_plot.h"
+#include "ui/widgets/panel_bar.h"
 #include "ui/widgets/text.h"
 #include "ui/widgets/theme.h"
 
 #include <QComboBox>
 #include <QGridLayout>
-#include <QToolBar>
 
 #include <cmath>
 
@@ -61,7 +60,7 @@ DistributionTab::DistributionTab(Session& session)
         m_scale->addItem(tr("at a scale of %1").arg(std::exp2(power), 0, 'g', 10), std::exp2(power));
     }
     m_scale->setCurrentIndex(m_scale->findData(1.0));
-    QToolBar* bar = panelBar();
+    auto* bar = new PanelBar;
     for (QWidget* widget : std::initializer_list<QWidget*>{m_target, m_scale, m_outcome}) {
         bar->addWidget(widget);
     }

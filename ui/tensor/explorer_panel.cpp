@@ -14,6 +14,7 @@
 #include "ui/tensor/value_grid.h"
 #include "ui/tensors/tensor_text.h"
 #include "ui/widgets/dialogs.h"
+#include "ui/widgets/panel_bar.h"
 #include "ui/widgets/text.h"
 
 #include <QApplication>
@@ -92,7 +93,7 @@ QWidget* ExplorerPanel::buildMapBar() {
     m_mode->addItems({tr("Logical order"), tr("Storage order"), tr("Change in this step")});
     m_scale->setAccessibleName(tr("Colour scale"));
     m_scale->addItems({tr("Linear"), tr("Log", "scale"), tr("Diverging")});
-    QToolBar* bar = panelBar();
+    auto* bar = new PanelBar;
     bar->addWidget(m_mode);
     bar->addWidget(m_scale);
     bar->addAction(tr("Fit"), m_map, &MapView::fit);
@@ -104,7 +105,7 @@ QWidget* ExplorerPanel::buildMapBar() {
     return box(QBoxLayout::LeftToRight, {{m_axes, 1}, {bar, 0}});
 }
 
-QToolBar* ExplorerPanel::buildSearchBar() {
+PanelBar* ExplorerPanel::buildSearchBar() {
     auto* index = new QLineEdit;
     index->setAccessibleName(tr("Go to index"));
     index->setPlaceholderText(tr("Go to index"));
@@ -117,7 +118,7 @@ QToolBar* ExplorerPanel::buildSearchBar() {
     });
     m_sought->setAccessibleName(tr("What to find"));
     m_sought->addItems({"NaN", "Inf", "+Inf", "-Inf", tr("Saturated"), tr("Minimum"), tr("Maximum")});
-    QToolBar* bar = panelBar();
+    auto* bar = new PanelBar;
     bar->addWidget(index);
     bar->addWidget(m_sought);
     bar->addAction(tr("Previous"), QKeySequence("Shift+F3"), this, [this] { seek(SearchDirection::Backward); });
@@ -135,7 +136,7 @@ QTabWidget* ExplorerPanel::buildTabs() {
     tabs->addTab(m_distribution, tr("Histogram"));
     tabs->addTab(box(QBoxLayout::LeftToRight, {{m_trends[0], 1}, {m_trends[1], 1}}), tr("Over time"));
     tabs->addTab(m_siblings, tr("Side by side"));
-    QToolBar* corner = panelBar();
+    auto* corner = new PanelBar;
     QAction* save = corner->addAction(tr("Save picture…"), this,
                                       [this, tabs] { askToSaveWidget(tabs->currentWidget(), m_session, "plot"); });
     save->setEnabled(false);

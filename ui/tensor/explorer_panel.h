@@ -7,10 +7,10 @@
 
 class QComboBox;
 class QTabWidget;
-class QToolBar;
 
 namespace dumpscope::ui {
 
+class PanelBar;
 class AxisBar;
 class DistributionTab;
 class ElidedLabel;
@@ -33,7 +33,7 @@ private:
     enum Mode : std::uint8_t { Logical, Stored, Difference };
 
     QWidget* buildMapBar();
-    QToolBar* buildSearchBar();
+    PanelBar* buildSearchBar();
     QTabWidget* buildTabs();
 
     void followSelection();

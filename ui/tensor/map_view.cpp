@@ -26,7 +26,7 @@ MapView::MapView() {
     setAccessibleName(tr("Map"));
     setFocusPolicy(Qt::StrongFocus);
     setMouseTracking(true);
-    setMinimumSize(160, 120);
+    setMinimumSize(60, 50);
     connect(this, &MapView::moved, this, qOverload<>(&QWidget::update));
     connect(&m_tiles, &TileStore::changed, this, qOverload<>(&QWidget::update));
 }

@@ -3,14 +3,13 @@
 #include "core/base/language.h"
 #include "core/report/check_report.h"
 #include "ui/shell/reports.h"
-#include "ui/widgets/dialogs.h"
+#include "ui/widgets/panel_bar.h"
 #include "ui/widgets/text.h"
 #include "ui/widgets/theme.h"
 
 #include <QBoxLayout>
 #include <QComboBox>
 #include <QScrollBar>
-#include <QToolBar>
 
 namespace dumpscope::ui {
 
@@ -25,7 +24,7 @@ HitsPanel::HitsPanel(Session& session, WatchController& watch)
     m_status->setAccessibleName(tr("Outcome of the check"));
     m_status->setContentsMargins(8, 0, 8, 0);
 
-    QToolBar* bar = panelBar();
+    auto* bar = new PanelBar;
     m_export = bar->addAction(icon("box-arrow-up"), tr("&Export report…"), QKeySequence("Ctrl+E"), this,
                               &HitsPanel::exportReport);
     for (const int direction : {1, -1}) {

@@ -6,11 +6,11 @@
 #include "core/watch/watch_file.h"
 #include "ui/watch/categories_dialog.h"
 #include "ui/widgets/dialogs.h"
+#include "ui/widgets/panel_bar.h"
 #include "ui/widgets/text.h"
 #include "ui/widgets/theme.h"
 
 #include <QBoxLayout>
-#include <QToolBar>
 
 namespace dumpscope::ui {
 namespace {
@@ -89,7 +89,7 @@ WatchpointsPanel::WatchpointsPanel(Session& session, WatchController& watch)
         tr("A watchpoint checks tensors for NaN, for values past a threshold, or for how they change between steps.\n"
            "Add one, or start with the recommended set."));
     m_view->setContextMenuPolicy(Qt::ActionsContextMenu);
-    QToolBar* bar = panelBar();
+    auto* bar = new PanelBar;
     m_menuActions = {
         bar->addAction(icon("plus-lg"), tr("&Add watchpoint…"), QKeySequence::New, this, [this] { m_watch.add(this); }),
         bar->addAction(icon("stars"), tr("&Recommended"), &watch, &WatchController::addRecommended)};
@@ -104,9 +104,8 @@ WatchpointsPanel::WatchpointsPanel(Session& session, WatchController& watch)
     layout->addWidget(m_view);
 }
 
-void WatchpointsPanel::addEditActions(QToolBar* bar) {
+void WatchpointsPanel::addEditActions(PanelBar* bar) {
     const auto row = [this] { return static_cast<std::size_t>(m_view->currentIndex().row()); };
-    bar->addSeparator();
     const QList<QAction*> onRow{
         bar->addAction(icon("pencil"), tr("Edit…"), this, [=, this] { m_watch.edit(this, row()); }),
         bar->addAction(icon("files"), tr("Duplicate"), this,
@@ -144,9 +143,8 @@ void WatchpointsPanel::addEditActions(QToolBar* bar) {
     m_menuActions << undo << redo;
 }
 
-void WatchpointsPanel::addFileActions(QToolBar* bar) {
+void WatchpointsPanel::addFileActions(PanelBar* bar) {
     const QString filter = tr("Watchpoints (*.toml)");
-    bar->addSeparator();
     m_menuActions << bar->addAction(tr("&Load…"), this, [=, this] {
         askForFile(this, tr("Load watchpoints"), filter, [this](const std::string& path) {
             Result<WatchSet> set = loadWatchFile(path);

@@ -3,9 +3,9 @@
 #include "ui/watch/watch_controller.h"
 #include "ui/widgets/table.h"
 
-class QToolBar;
-
 namespace dumpscope::ui {
+
+class PanelBar;
 
 /// The list of watchpoints, with what each has found.
 class WatchpointsPanel : public QWidget {
@@ -15,8 +15,8 @@ public:
     const QList<QAction*>& menuActions() const { return m_menuActions; }
 
 private:
-    void addEditActions(QToolBar* bar);
-    void addFileActions(QToolBar* bar);
+    void addEditActions(PanelBar* bar);
+    void addFileActions(PanelBar* bar);
 
     Session& m_session;
     WatchController& m_watch;

@@ -4,7 +4,7 @@
 
 #include <QDialogButtonBox>
 #include <QFileDialog>
-#include <QToolBar>
+#include <QScreen>
 
 namespace dumpscope::ui {
 namespace {
@@ -49,11 +49,9 @@ void askWhereToSave(QWidget* parent, const QString& title, const QString& name, 
     dialog->open();
 }
 
-QToolBar* panelBar() {
-    auto* bar = new QToolBar;
-    bar->setIconSize({14, 14});
-    bar->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
-    return bar;
+void resizeWithinScreen(QWidget& window, QSize size) {
+    constexpr QSize kRoomForFrame(16, 48);
+    window.resize(size.boundedTo(window.screen()->availableSize() - kRoomForFrame));
 }
 
 QDialogButtonBox* dialogButtons(QDialog* dialog) {

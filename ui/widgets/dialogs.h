@@ -1,5 +1,6 @@
 #pragma once
 
+#include <QSize>
 #include <QStringList>
 
 #include <functional>
@@ -7,7 +8,6 @@
 
 class QDialog;
 class QDialogButtonBox;
-class QToolBar;
 class QWidget;
 
 // No dialog runs an event loop of its own, so results keep arriving behind it and nothing is re-entered.
@@ -22,8 +22,8 @@ void askForFile(QWidget* parent, const QString& title, const QString& filter, Pa
 void askWhereToSave(QWidget* parent, const QString& title, const QString& name, const QStringList& filters,
                     PathHandler use);
 
-/// The row of controls at the top of a panel.
-QToolBar* panelBar();
+/// Gives a window this size, or what the screen has room for with the window's frame.
+void resizeWithinScreen(QWidget& window, QSize size);
 
 /// OK and Cancel, connected to the dialog, which deletes itself when it closes.
 QDialogButtonBox* dialogButtons(QDialog* dialog);

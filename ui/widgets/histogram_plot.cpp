@@ -14,7 +14,7 @@ namespace dumpscope::ui {
 
 HistogramPlot::HistogramPlot() : m_plot(new QCustomPlot) {
     setAccessibleName(tr("Histogram"));
-    setMinimumHeight(120);
+    setMinimumHeight(60);
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins({});
     layout->addWidget(m_plot);

@@ -59,7 +59,14 @@ TEST_F(Compare, PairsAcrossAnExtraCastThatShiftsAllNumbers) {
     EXPECT_THAT(outputPairs(result), ElementsAre("a/Cast-op1=a/Cast-op1", "a/Mul-op2=a/Mul-op2", "a/Exp-op4=a/Exp-op3",
                                                  "a/Cast-op5=a/Cast-op4", "a/Mul-op6=a/Mul-op5"));
     EXPECT_EQ(result.subject[result.onlyInSubject.at(0)].op(), "a/Cast-op3");
-    EXPECT_FALSE(result.isComplete());
+    EXPECT_TRUE(result.isComplete());
+}
+
+TEST_F(Compare, IsIncompleteWhenOneRunStoppedEarly) {
+    ours.add("a/Mul-op1", {out(scaled(1))});
+    theirs.add("a/Mul-op1", {out(scaled(1))});
+    theirs.add("a/Exp-op2", {out(scaled(2))});
+    EXPECT_FALSE(run().isComplete());
 }
 
 TEST_F(Compare, PairsAPartialDumpByItsExactNames) {
@@ -140,6 +147,19 @@ TEST_F(Compare, AllowsForCancellationInASumOnly) {
         theirs.add(name, {in({100.0625, 200}), in({100, 199.875}), out({0.0625, 0.125})});
     }
     EXPECT_EQ(divergence(run()), "Mul-op2");
+}
+
+TEST_F(Compare, AllowsForTheFlipsOfAStepFunctionOnly) {
+    // One input of 400 is rounded across zero, and its gradient is lost: an error of 5%.
+    std::vector<double> input(400, 1);
+    std::vector<double> gradient(400, 1);
+    for (RunWriter* run : {&theirs, &ours}) {
+        input[0] = run == &ours ? -0.001 : 0.001;
+        gradient[0] = run == &ours ? 0 : 1;
+        run->add("ReluGrad-op1", {in(input), out(gradient)});
+        run->add("GeluGrad-op2", {in(input), out(gradient)});
+    }
+    EXPECT_EQ(divergence(run()), "GeluGrad-op2");
 }
 
 TEST_F(Compare, SaysThatAWeightDifferedAlready) {
