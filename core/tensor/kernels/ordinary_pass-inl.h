@@ -178,9 +178,11 @@ public:
                 addGroup(padded.data(), size - at, std::true_type());
                 at += group;
             }
-            allSums = addWidened(Reals(), std::exchange(sums, hn::Zero(Reals())), allSums);
-            allSquares = addWidened(Reals(), std::exchange(squares, hn::Zero(Reals())), allSquares);
-            allMagnitudes = addWidened(Reals(), std::exchange(magnitudes, hn::Zero(Reals())), allMagnitudes);
+            allSums = addWidened(Reals(), sums, allSums);
+            allSquares = addWidened(Reals(), squares, allSquares);
+            allMagnitudes = addWidened(Reals(), magnitudes, allMagnitudes);
+            // SVE's vectors have no size, so std::exchange refuses them.
+            sums = squares = magnitudes = hn::Zero(Reals());
         }
 
         const std::size_t padding = at - size;
