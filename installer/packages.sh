@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Installs the Debian packages of the named groups that are missing.
+# Installs the Debian packages of the named groups that are missing. With --list first, only names them all.
 set -euo pipefail
 
 declare -A groups=(
@@ -9,16 +9,27 @@ declare -A groups=(
     [window]="qt6-base-dev qt6-svg-dev qt6-qpa-plugins libgl-dev libqcustomplot-dev bootstrap-icons fonts-inter
               fonts-dejavu-core fonts-wqy-microhei qt6-translations-l10n graphviz"
     [test]="libgtest-dev libgmock-dev librapidcheck-dev openmpi-bin"
+    [package]="dpkg-dev file python3"
+    [fresh-root]="debootstrap xvfb"
+    [arm]="g++-aarch64-linux-gnu qemu-user"
     [asan]="clang-19 libclang-rt-19-dev"
     [bench]="python3-numpy"
     [lint]="git clang-format-19 clang-tidy-19 mypy python3-numpy qt6-l10n-tools shellcheck"
 )
+# The tests make the packages, and read them with the tools that a desktop would use.
+groups[test]+=" ${groups[package]} appstream desktop-file-utils libglib2.0-bin man-db shared-mime-info zsh"
 
 wanted=()
 for group in "$@"; do
+    [ "$group" != --list ] || continue
     read -r -d '' -a packages <<<"${groups[$group]}" || true
     wanted+=("${packages[@]}")
 done
+
+if [ "${1:-}" = --list ]; then
+    printf '%s\n' "${wanted[@]}"
+    exit 0
+fi
 
 if ! command -v apt-get >/dev/null; then
     echo "This is not Debian; assuming that the equivalents of these are installed: ${wanted[*]}" >&2

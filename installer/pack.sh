@@ -1,0 +1,16 @@
+#!/usr/bin/env bash
+# Packs what is already built. Usage: installer/pack.sh BUILD_FOLDER OUTPUT_FOLDER
+set -euo pipefail
+# The files must be readable for all users, whoever packs them.
+umask 022
+staging=$(mktemp -d)
+trap 'rm -rf "$staging"' EXIT
+cpack --config "$1/CPackConfig.cmake" -B "$staging" >"$staging/log" || {
+    cat "$staging/log" >&2
+    exit 1
+}
+mkdir -p "$2"
+for package in "$staging"/dumpscope*; do
+    mv "$package" "$2"
+    echo "$2/${package##*/}"
+done
