@@ -193,9 +193,11 @@ std::vector<std::string> indexSeeds() {
 }
 
 std::vector<std::string> bundleSeeds() {
+    // First, because it writes the bundle's file anew.
+    const std::string index = indexSeeds().front();
     const auto container = someBundle();
     const std::string next(kSeparator);
-    return {container->manifest().SerializeAsString() + next + indexSeeds().front() + next +
+    return {container->manifest().SerializeAsString() + next + index + next +
             must(container->unpacked(container->manifest().graphs(0).content(), kMiB)) + next +
             someTensors().back().payload};
 }
