@@ -57,7 +57,10 @@ int run(int argc, char** argv) {
     parser.addPositionalArgument("PATH", "A run's folder, any folder above or inside it, or single files.",
                                  "[PATH...]");
     parser.addOptions(
-        {{"view", "Start in this view. For compare, a second PATH is the reference.", "VIEW"},
+        {{"view",
+          "Start in this view: overview, tensors, graph, tensor or compare. For compare, a second PATH is the "
+          "reference.",
+          "VIEW"},
          {"select", "Select the first operator with this name, scope or glob.", "OP_GLOB"},
          {"graph", "A graph file for the dump, if none lies beside it.", "FILE"},
          {"theme", "light or dark.", "THEME"},

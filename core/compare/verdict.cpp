@@ -216,7 +216,9 @@ private:
     void judgeOutput(ComparedPair& pair, const TensorView& tensor, const Inherited& inherited) {
         using enum OperatorKind;
         const TensorView reference = m_comparison.reference[pair.reference];
-        const double rounding = inherited.isKnown ? inherited.rounding : m_rounding;
+        // The figures of the inputs can agree by chance, far better than their values do.
+        const bool knowsInputs = inherited.isKnown && pair.metrics.basis != Metrics::Basis::Figures;
+        const double rounding = std::max(inherited.rounding, knowsInputs ? 0 : m_rounding);
         const bool isCancellation = hasCancelled(pair, tensor, inherited);
         const double flips = inherited.mayFlip ? errorOfFlips(pair, tensor, rounding) : 0;
         decide(pair, tensor, rounding,

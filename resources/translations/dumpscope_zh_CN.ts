@@ -3362,6 +3362,10 @@ Add one, or start with the recommended set.</source>
         <source>{} against {}</source>
         <translation>{} 对 {}</translation>
     </message>
+    <message>
+        <source>Adding most error</source>
+        <translation>引入误差最多的</translation>
+    </message>
 </context>
 <context>
     <name>dumpscope::Explainer</name>

@@ -37,10 +37,14 @@ BottomTabs::BottomTabs(Session& session, WatchController& watch, CompareControll
     connect(m_hits, &HitsPanel::wantsToBeSeen, this, [this] { unfold(m_hits); });
 }
 
+bool BottomTabs::isFolded() const {
+    return qobject_cast<QSplitter*>(parentWidget())->sizes().back() < 2 * kFoldedHeight;
+}
+
 void BottomTabs::unfold(QWidget* page) {
     setCurrentWidget(page);
     auto* splitter = qobject_cast<QSplitter*>(parentWidget());
-    if (const QList<int> sizes = splitter->sizes(); sizes.back() < 2 * kFoldedHeight) {
+    if (const QList<int> sizes = splitter->sizes(); isFolded()) {
         splitter->setSizes({std::max(sizes.front() + sizes.back() - kUnfoldedHeight, 1), kUnfoldedHeight});
     }
 }
@@ -56,7 +60,11 @@ void BottomTabs::refresh() {
     const bool hadNone = m_problems->rowCount() == 0;
     m_problems->setProblems(std::move(lists));
     setTabText(0, withCount(tr("Watchpoints"), m_watch.set().watchpoints.size()));
-    setTabText(1, withCount(tr("Hits"), m_watch.result() ? m_watch.result()->hits.size() : 0));
+    const std::size_t hits = m_watch.result() ? m_watch.result()->hits.size() : 0;
+    if (hits > 0 && tabText(1) == tr("Hits") && isFolded()) {
+        unfold(m_hits);
+    }
+    setTabText(1, withCount(tr("Hits"), hits));
     setTabText(2, withCount(tr("Problems"), m_problems->rowCount()));
     if (hadNone && m_problems->rowCount() > 0 && m_watch.set().watchpoints.empty()) {
         unfold(widget(2));

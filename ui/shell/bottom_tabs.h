@@ -17,7 +17,7 @@ class BottomTabs : public QTabWidget {
 
 public:
     /// With only the buttons in sight.
-    static constexpr int kFoldedHeight = 74;
+    static constexpr int kFoldedHeight = 66;
 
     BottomTabs(Session& session, WatchController& watch, CompareController& compare);
 
@@ -26,6 +26,7 @@ public:
 
 private:
     void unfold(QWidget* page);
+    bool isFolded() const;
     void refresh();
 
     Session& m_session;
