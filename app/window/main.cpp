@@ -1,3 +1,4 @@
+#include "core/base/heap.h"
 #include "ui/shell/language.h"
 #include "ui/shell/main_window.h"
 #include "ui/widgets/text.h"
@@ -45,6 +46,7 @@ int run(int argc, char** argv) {
         // That platform warns of every window feature that it lacks.
         qputenv("QT_LOGGING_RULES", "default.warning=false");
     }
+    returnLargeBlocksToSystem();
     const QApplication application(argc, argv);
     QApplication::setOrganizationName("dumpscope");
     QApplication::setApplicationName("dumpscope");

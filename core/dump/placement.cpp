@@ -137,8 +137,9 @@ private:
             if (name.starts_with("acl_dump_")) {
                 return true;
             }
-            if (const std::vector<std::string> inside =
-                    isDigits(name) && times.size() < 2 ? entriesOf(root + "/" + name) : std::vector<std::string>();
+            if (const std::vector<std::string> inside = isDigits(name) && times.size() < 2
+                                                            ? entriesOf(fmt::format("{}/{}", root, name))
+                                                            : std::vector<std::string>();
                 !inside.empty() && isTime(inside.front())) {
                 times.push_back(inside.front());
             }

@@ -53,7 +53,10 @@ void forEachRunOf(const Plane& plane, const Region& block, Visit visit) {
         const CellPosition first = plane.cellOf(index);
         run.cell = first.row * plane.columns() + first.column;
         visit(run);
-        for (std::size_t axis = outerAxes; axis-- > 0 && ++index[axis] == block[axis].end;) {
+        for (std::size_t axis = outerAxes; axis-- > 0;) {
+            if (++index[axis] < block[axis].end) {
+                break;
+            }
             index[axis] = block[axis].begin;
         }
     }

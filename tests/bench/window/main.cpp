@@ -1,3 +1,4 @@
+#include "core/base/heap.h"
 #include "core/base/process.h"
 #include "tests/bench/support/datasets.h"
 #include "tests/bench/window/timed_window.h"
@@ -162,6 +163,7 @@ int main(int argc, char** argv) {
         qputenv("XDG_CONFIG_HOME", settings.path().c_str());
         qputenv("QT_QPA_PLATFORM", "offscreen");
         qputenv("QT_LOGGING_RULES", "default.warning=false");
+        dumpscope::returnLargeBlocksToSystem();
         const QApplication application(argc, argv);
         dumpscope::ui::applyTheme(false);
         if (argc == 2 && std::string_view(argv[1]) == "--empty-window") {
