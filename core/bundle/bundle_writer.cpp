@@ -195,7 +195,7 @@ private:
             meter.advance(1);
             return encodeChunk(*chunks[i], m_catalog.pools(), &redaction);
         };
-        pb::Unit* unit = nullptr;
+        pb::StoredUnit* unit = nullptr;
         return addSections(chunks.size(), encode, [&](std::size_t i, pb::Section section) {
             if (const Place& place = chunks[i]->place; i == 0 || place != chunks[i - 1]->place) {
                 unit = m_manifest.add_units();

@@ -28,7 +28,7 @@ bool isConsistent(const pb::Manifest& manifest) {
             values.size() <= blocks * kValueBlockBytes && values.size() + kValueBlockBytes > blocks * kValueBlockBytes;
     });
     return valuesFit && (!manifest.has_shard() || manifest.shard().index() < manifest.shard().count()) &&
-           std::ranges::all_of(manifest.units(), isRun, &pb::Unit::run) &&
+           std::ranges::all_of(manifest.units(), isRun, &pb::StoredUnit::run) &&
            std::ranges::all_of(manifest.histories(), isRun, &pb::History::run) &&
            std::ranges::all_of(manifest.graphs(),
                                [&](const auto& graph) { return std::ranges::all_of(graph.runs(), isRun); });
@@ -152,7 +152,7 @@ Result<> Container::verify(const std::stop_token& stop) const {
     const auto note = [&](const pb::Section& section) { sections.emplace(section.offset(), &section); };
     forEachValues(m_manifest, [&](const pb::Values& values) { std::ranges::for_each(values.blocks(), note); });
     std::ranges::for_each(m_manifest.graphs(), note, &pb::GraphEntry::content);
-    for (const pb::Unit& unit : m_manifest.units()) {
+    for (const pb::StoredUnit& unit : m_manifest.units()) {
         std::ranges::for_each(unit.parts(), note, &pb::Part::chunk);
     }
     std::uint64_t end = 0;

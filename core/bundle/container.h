@@ -67,7 +67,7 @@ private:
 /// Calls `use` with the values of each tensor that has any.
 template <class Use>
 void forEachValues(const pb::Manifest& manifest, Use use) {
-    for (const pb::Unit& unit : manifest.units()) {
+    for (const pb::StoredUnit& unit : manifest.units()) {
         for (const pb::Part& part : unit.parts()) {
             for (const pb::Values& values : part.values()) {
                 use(values);

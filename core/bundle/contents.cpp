@@ -42,7 +42,7 @@ Result<BundleContents> contentsOf(const std::string& path, const Job& job) {
             contents.valueBytes += isNew(block) ? block.size() : 0;
         }
     });
-    for (const pb::Unit& unit : manifest.units()) {
+    for (const pb::StoredUnit& unit : manifest.units()) {
         for (const pb::Part& part : unit.parts()) {
             contents.summaryBytes += isNew(part.chunk()) ? part.chunk().size() : 0;
         }

@@ -36,7 +36,7 @@ struct Group {
     std::set<StepAndRank> places() const {
         std::set<StepAndRank> all;
         for (const auto& container : containers) {
-            for (const pb::Unit& unit : container->manifest().units()) {
+            for (const pb::StoredUnit& unit : container->manifest().units()) {
                 all.emplace(GET_OPTIONAL(unit, step), GET_OPTIONAL(unit, rank));
             }
         }
@@ -121,7 +121,7 @@ std::optional<std::int64_t> Member::rankOf(std::optional<std::int64_t> rank) con
     return rank && *rank < kMaxRankOffset ? std::optional(*rank + rankOffset) : rank;
 }
 
-Place Member::placeOf(const pb::Unit& unit) const {
+Place Member::placeOf(const pb::StoredUnit& unit) const {
     return {runs[unit.run()], GET_OPTIONAL(unit, step), rankOf(GET_OPTIONAL(unit, rank))};
 }
 

@@ -15,7 +15,7 @@ struct Member {
     std::int64_t rankOffset = 0;
 
     std::optional<std::int64_t> rankOf(std::optional<std::int64_t> rank) const;
-    Place placeOf(const pb::Unit& unit) const;
+    Place placeOf(const pb::StoredUnit& unit) const;
 };
 
 struct Merge {

@@ -38,7 +38,7 @@ void reinterpretAll(Chunk& chunk, Pools& pools, std::span<const Reinterpretation
     chunk.figures = std::move(figures);
 }
 
-Result<std::shared_ptr<Chunk>> readPart(const Member& member, const pb::Unit& unit, const pb::Part& part,
+Result<std::shared_ptr<Chunk>> readPart(const Member& member, const pb::StoredUnit& unit, const pb::Part& part,
                                         Pools& pools) {
     const std::shared_ptr<const Container>& container = member.container;
     ASSIGN_OR_RETURN(const std::string packed, container->packed(part.chunk()));
@@ -75,8 +75,8 @@ Result<std::shared_ptr<Chunk>> readPart(const Member& member, const pb::Unit& un
 }
 
 Result<ChunkList> readChunks(const Member& member, Pools& pools, const ReadOptions& options, const Job& job) {
-    std::vector<std::pair<const pb::Unit*, const pb::Part*>> parts;
-    for (const pb::Unit& unit : member.container->manifest().units()) {
+    std::vector<std::pair<const pb::StoredUnit*, const pb::Part*>> parts;
+    for (const pb::StoredUnit& unit : member.container->manifest().units()) {
         const Place place = member.placeOf(unit);
         for (const pb::Part& part : unit.parts()) {
             if (admits(options, place)) {
@@ -180,7 +180,7 @@ Result<Catalog> readBundles(const Catalog& found, const ReadOptions& options, co
 } // namespace
 
 Result<Catalog> RunReader::read(const Job& job, const DumpReader::SnapshotHandler& onSnapshot) {
-    ASSIGN_OR_RETURN(const Catalog dump, m_dump.read(job, onSnapshot));
+    ASSIGN_OR_RETURN(Catalog dump, m_dump.read(job, onSnapshot));
     const CatalogNotes& notes = dump.notes();
     if (notes.folders.empty() && !notes.bundles.empty()) {
         return m_options.shard.count > 1 ? fail(notes.bundles.front(), "a bundle cannot be shared out again")

@@ -154,7 +154,7 @@ void bundled(std::string_view input) {
         return;
     }
     bundle::ContainerWriter writer(must(Output::create(scratch() / "x.dscope")));
-    for (bundle::pb::Unit& unit : *manifest.mutable_units()) {
+    for (bundle::pb::StoredUnit& unit : *manifest.mutable_units()) {
         for (bundle::pb::Part& part : *unit.mutable_parts()) {
             *part.mutable_chunk() = writer.add(compress(pieces[1]));
             for (bundle::pb::Values& values : *part.mutable_values()) {

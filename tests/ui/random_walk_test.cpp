@@ -88,7 +88,7 @@ protected:
             }
         } else if (auto* view = kind < 14 ? anyVisible<QAbstractItemView>() : nullptr) {
             clickInside(view->viewport());
-        } else if (QWidget* widget = anyVisible<QWidget>();
+        } else if (auto* widget = anyVisible<QWidget>();
                    widget != nullptr && widget->focusPolicy() != Qt::NoFocus && kind < 17) {
             QTest::keyClick(widget, kKeys.at(below(kKeys.size())));
         } else if (qobject_cast<QAbstractButton*>(widget) == nullptr && qobject_cast<QComboBox*>(widget) == nullptr) {

@@ -36,7 +36,9 @@ ComparePanel::ComparePanel(Session& session, CompareController& compare)
     layout->setSpacing(0);
     layout->addWidget(bar);
     layout->addWidget(m_pages, 1);
-    setFocusProxy(m_table);
+    m_pages->widget(0)->setFocusProxy(m_pages->widget(0)->findChild<QPushButton*>());
+    m_pages->widget(1)->setFocusProxy(m_table);
+    setFocusProxy(m_pages->currentWidget());
 
     connect(&compare, &CompareController::changed, this, &ComparePanel::showResult);
     connect(&session, &Session::filterChanged, this, &ComparePanel::query);
@@ -106,6 +108,7 @@ void ComparePanel::showEvent(QShowEvent* /*event*/) {
 void ComparePanel::showResult() {
     const std::shared_ptr<const Comparison>& result = m_compare.result();
     m_pages->setCurrentIndex(result ? 1 : 0);
+    setFocusProxy(m_pages->currentWidget());
     m_export->setEnabled(result != nullptr);
     m_choice->setEnabled(result != nullptr);
     m_status->setText(m_compare.status().isEmpty()

@@ -73,6 +73,28 @@ void paintBadges(QPainter& painter, const Diagram::Box& box, const NodeState* st
     }
 }
 
+void paintText(QPainter& painter, const Diagram::Box& box, bool isDumped) {
+    const QRectF rect = ui::toQt(box.rect);
+    const QRectF header(rect.x(), rect.y(), rect.width(), Diagram::kHeaderHeight);
+    painter.setPen(isDumped ? theme().text : theme().dim);
+    painter.setFont(fontOf(12, QFont::Medium));
+    const bool isScope = box.kind != Diagram::Kind::Node;
+    drawElided(painter, header.adjusted(isScope ? 22 : 6, 0, -6, 0), ui::toQt(box.title),
+               isScope ? Qt::AlignLeft : Qt::AlignHCenter);
+    painter.setPen(theme().dim);
+    painter.drawText(header.adjusted(8, 0, 0, 0), Qt::AlignVCenter,
+                     !isScope                               ? ""
+                     : box.kind == Diagram::Kind::OpenScope ? "−"
+                                                            : "+");
+    painter.setFont(fontOf(10));
+    for (std::size_t i = 0; i < box.rows.size(); ++i) {
+        drawElided(painter,
+                   {rect.x() + 8, header.bottom() + 3 + static_cast<double>(i) * Diagram::kRowHeight, rect.width() - 14,
+                    Diagram::kRowHeight},
+                   ui::toQt(box.rows[i]), Qt::AlignLeft);
+    }
+}
+
 } // namespace
 
 void DiagramPainter::setDiagram(Diagram diagram) {
@@ -198,20 +220,7 @@ void DiagramPainter::paintBox(QPainter& painter, const Diagram::Box& box, bool w
                         isMarked ? 2 : 0, isDumped || isOpen ? Qt::SolidLine : Qt::DashLine));
     painter.drawRoundedRect(rect, kRadius, kRadius);
 
-    painter.setPen(isDumped ? theme().text : theme().dim);
-    painter.setFont(fontOf(12, QFont::Medium));
-    const bool isScope = box.kind != Diagram::Kind::Node;
-    drawElided(painter, header.adjusted(isScope ? 22 : 6, 0, -6, 0), ui::toQt(box.title),
-               isScope ? Qt::AlignLeft : Qt::AlignHCenter);
-    painter.setPen(theme().dim);
-    painter.drawText(header.adjusted(8, 0, 0, 0), Qt::AlignVCenter, !isScope ? "" : isOpen ? "−" : "+");
-    painter.setFont(fontOf(10));
-    for (std::size_t i = 0; i < box.rows.size(); ++i) {
-        drawElided(painter,
-                   {rect.x() + 8, header.bottom() + 3 + static_cast<double>(i) * Diagram::kRowHeight, rect.width() - 14,
-                    Diagram::kRowHeight},
-                   ui::toQt(box.rows[i]), Qt::AlignLeft);
-    }
+    paintText(painter, box, isDumped);
     paintBadges(painter, box, state);
 }
 

@@ -17,6 +17,13 @@
 #include <algorithm>
 
 namespace dumpscope::ui {
+namespace {
+
+std::vector<TensorId> hitsIn(const Catalog& catalog, const CheckResult* result) {
+    return result != nullptr && result->catalog().isSameAs(catalog) ? result->tensorsHit() : std::vector<TensorId>();
+}
+
+} // namespace
 std::optional<NodeId> GraphPanel::Scene::nodeOf(const TensorView& tensor) const {
     const bool isHere = flow && tensor.place() == place && tensor.id().index() < catalog.size() &&
                         &catalog[tensor.id()].record() == &tensor.record();
@@ -139,8 +146,7 @@ void GraphPanel::loadScene(std::optional<std::size_t> chosen) {
         scene.outline =
             scene.network().graph == old.graph ? oldOutline : std::make_shared<const Outline>(*scene.network().graph);
         if (scene.flow) {
-            const std::vector<TensorId> hits =
-                result && result->catalog().isSameAs(catalog) ? result->tensorsHit() : std::vector<TensorId>();
+            const std::vector<TensorId> hits = hitsIn(catalog, result.get());
             const bool hasErrors = comparison && comparison->subject.isSameAs(catalog);
             scene.overlay = overlayOf(catalog, *scene.flow, scene.network(), *scene.outline,
                                       {hits, *expected, hasErrors ? errorsIn(*comparison) : ErrorLookup()});

@@ -289,7 +289,7 @@ void Session::runTask(std::function<Result<std::string>(const Job&)> task) {
     if (refusesTask()) {
         return;
     }
-    m_taskLane.run(std::move(task),
+    m_taskLane.run([work = std::move(task)](const Job& job) { return work(job); },
                    [this](const Result<std::string>& text) { text ? notify(toQt(*text)) : complain(text.error()); });
 }
 

@@ -21,7 +21,7 @@ std::vector<double> scaled(double factor) {
 
 class Compare : public testing::Test {
 protected:
-    Comparison run(CompareRequest request = {}) {
+    Comparison run(CompareRequest request = {}) const {
         request.subject.catalog = openDump(ours.folder.path());
         request.reference.catalog = openDump(theirs.folder.path());
         return *compareRuns(request, {});
