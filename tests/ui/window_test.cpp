@@ -135,10 +135,18 @@ TEST_F(SmallRun, WatchpointsUndoLoadSaveAndSurviveARestart) {
     QTest::mouseClick(find<QListWidget>("Recent dumps")->viewport(), Qt::LeftButton, {}, {20, 10});
     settle();
     EXPECT_THAT(column("Watchpoints", "Hits"), ElementsAre("", "1"));
+    showTab("Watchpoints");
     click("Load");
     enterPath(home.write("wrong.toml", "[[watchpoint]]\ncondition = 'has_nam'"));
     EXPECT_THAT(textOf("Notice"), HasSubstr("line 2"));
     EXPECT_EQ(column("Watchpoints", "Name").size(), 2);
+}
+
+TEST_F(SmallRun, TheFirstHitOfASavedWatchpointUnfoldsTheHits) {
+    home.write("XDG_CONFIG_HOME/dumpscope/watchpoints.toml", "[[watchpoint]]\ncondition = 'has_nan'");
+    restart();
+    open(dump.path());
+    EXPECT_TRUE(find<QWidget>("Hits")->isVisible());
 }
 
 TEST_F(SmallRun, HitsGroupAndUncheckedHaveReasons) {
