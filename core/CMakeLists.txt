@@ -33,6 +33,3 @@ set_source_files_properties(base/language.cpp PROPERTIES INCLUDE_DIRECTORIES ${P
 foreach(library dumpscope_tensor dumpscope_explore)
     target_compile_options(${library} PRIVATE -fno-strict-aliasing -fno-math-errno $<$<CONFIG:Release>:-O3>)
 endforeach()
-
-# RapidJSON adds to a null pointer while its stack is empty.
-set_source_files_properties(formats/json.cpp PROPERTIES COMPILE_OPTIONS $<$<CXX_COMPILER_ID:Clang>:-fno-sanitize=pointer-overflow>)

@@ -14,6 +14,8 @@ namespace {
 
 constexpr QSizeF kLargestCell{84, 30};
 constexpr QMarginsF kMargins{58, 20, 24, 48};
+/// A layout can squeeze the view further, but cells must keep a size.
+constexpr QSize kSmallestSize{92, 78};
 constexpr double kClickReach = 2;
 
 int levelFor(double cellSize) {
@@ -26,7 +28,7 @@ MapView::MapView() {
     setAccessibleName(tr("Map"));
     setFocusPolicy(Qt::StrongFocus);
     setMouseTracking(true);
-    setMinimumSize(60, 50);
+    setMinimumSize(kSmallestSize);
     connect(this, &MapView::moved, this, qOverload<>(&QWidget::update));
     connect(&m_tiles, &TileStore::changed, this, qOverload<>(&QWidget::update));
 }
@@ -74,7 +76,7 @@ void MapView::fit() {
 }
 
 QRectF MapView::area() const {
-    return QRectF(rect()).marginsRemoved(kMargins);
+    return QRectF({}, size().expandedTo(kSmallestSize)).marginsRemoved(kMargins);
 }
 
 QSizeF MapView::cellSize() const {

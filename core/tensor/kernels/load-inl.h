@@ -96,7 +96,7 @@ inline void decodeHiFloat8(const std::uint8_t* source, std::size_t size, std::ui
         auto low = hn::Zero(d);
         for (std::size_t row = 0; row < 128; row += 16) {
             // A negative index looks up zero, so the rows up to the code's own add up to its entry.
-#if HWY_ARCH_X86
+#if HWY_ARCH_X86 && HWY_TARGET != HWY_EMU128
             const auto column = index;
 #else
             const auto column = hn::And(index, hn::Set(d, 0x8F));
