@@ -7,6 +7,7 @@
 #include "core/dump/chunk_builder.h"
 #include "core/dump/index_file.h"
 #include "core/dump/side_files.h"
+#include "core/dump/twins.h"
 #include "core/formats/mindspore/execution_order.h"
 
 #include <algorithm>
@@ -257,6 +258,7 @@ Result<DumpReader::Listing> DumpReader::list(const Job& job) {
         m_graphs = std::make_shared<const GraphSet>(std::move(graphs));
     }
     const std::shared_ptr<CatalogNotes> notes = notesOf(discovery, units);
+    dropTwinsInOtherFolders(units, job.stop);
     notes->graphs = m_graphs;
     notes->bundles = std::move(bundles);
     for (std::string& log : logs) {

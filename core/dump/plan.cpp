@@ -4,7 +4,7 @@
 #include "core/base/pool.h"
 #include "core/base/text.h"
 #include "core/dump/plan_msprobe.h"
-#include "core/formats/cann/container.h"
+#include "core/dump/twins.h"
 #include "core/formats/mindspore/execution_order.h"
 #include "core/formats/name_mapping.h"
 
@@ -233,14 +233,9 @@ private:
                 containers.emplace(launchKey(member.op), member.tensor.file);
             }
         }
-        const auto isWhole = [](const PlannedFile& planned) {
-            const Result<cann::Container> container =
-                File::open(planned.path()).and_then([](const File& file) { return cann::readContainer(file); });
-            return container && !container->damage;
-        };
         std::erase_if(members, [&](const Member& member) {
             const auto container = containers.find(launchKey(member.op));
-            return !isContainer(member) && container != containers.end() && isWhole(*container->second);
+            return !isContainer(member) && container != containers.end() && isWholeContainer(container->second->path());
         });
     }
 

@@ -142,6 +142,21 @@ TEST_F(Reading, CountsNoTwinTwiceAndFollowsTheMapping) {
     EXPECT_EQ(catalog[TensorId(2)].opType(), "Mul");
 }
 
+TEST_F(Reading, CountsNoTwinTwiceFromTheConvertersOwnFolder) {
+    const auto convert = [&](const std::string& container, const std::string& into) {
+        folder.write(into + container.substr(container.rfind('/')) + ".output.0.npy", floatNpy({1}));
+    };
+    const std::string whole = cannPath(0, 0, "Add", "whole", 1);
+    const std::string broken = cannPath(0, 0, "Add", "broken", 2);
+    folder.write(whole, oneOutput("whole"));
+    folder.write(broken, "");
+    convert(whole, whole.substr(0, whole.rfind('/')) + "/npy");
+    for (const std::string& container : {whole, broken, cannPath(0, 0, "Add", "gone", 3)}) {
+        convert(container, "converted");
+    }
+    EXPECT_THAT(tensorNames(open()), ElementsAre("whole output 0", "broken output 0", "gone output 0"));
+}
+
 TEST_F(Reading, FallsBackOnTheTwinOfABrokenContainerAndMissesMappedFiles) {
     folder.write(cannPath(0, 0, "Add", "a", 1), "");
     folder.write(cannPath(0, 0, "Add", "a", 1) + ".output.0.npy", floatNpy({NAN}));

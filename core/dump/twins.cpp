@@ -1,0 +1,99 @@
+#include "core/dump/twins.h"
+
+#include "core/base/hash.h"
+#include "core/dump/dump_file.h"
+#include "core/formats/cann/container.h"
+
+#include <algorithm>
+#include <unordered_map>
+
+namespace dumpscope {
+namespace {
+
+struct Original {
+    const Folder* folder;
+    std::string name;
+    std::optional<bool> isWhole;
+};
+
+using Originals = std::unordered_map<std::uint64_t, Original>;
+
+/// Without the operator's name, which a converter may shorten.
+std::uint64_t launchOf(const cann::FileName& op) {
+    Hash hash;
+    for (const std::optional<std::uint32_t> number : {op.task, op.stream, op.context, op.thread}) {
+        hash.add(number.value_or(0));
+    }
+    return hash.add(op.type).add(op.time).value();
+}
+
+bool mayHoldTwins(const Unit& unit, const Folder& folder) {
+    return !unit.place.step && !unit.place.rank && !folder.filesWereChosen &&
+           folder.nameList.find("put.") != std::string::npos;
+}
+
+Originals containersIn(const std::vector<Unit>& units) {
+    Originals originals;
+    for (const Unit& unit : units) {
+        for (const PlacedFolder& placed : unit.folders) {
+            for (const std::string_view name : placed.folder.names()) {
+                const DumpFileName file = name.ends_with(".npy") ? DumpFileName() : classify(name);
+                if (file.kind == FileKind::Container && !file.isTentative()) {
+                    originals.try_emplace(launchOf(file.parts.op), Original{&placed.folder, std::string(name)});
+                }
+            }
+        }
+    }
+    return originals;
+}
+
+bool isTwin(const Folder& folder, std::string_view name, Originals& originals) {
+    const DumpFileName file = classify(name);
+    const auto found = originals.find(launchOf(file.parts.op));
+    if (file.kind < FileKind::Npy || file.kind > FileKind::Raw || found == originals.end() ||
+        found->second.folder == &folder) {
+        return false;
+    }
+    Original& original = found->second;
+    if (!original.isWhole) {
+        original.isWhole = isWholeContainer(original.folder->pathOf(original.name));
+    }
+    return *original.isWhole;
+}
+
+} // namespace
+
+bool isWholeContainer(const std::string& path) {
+    const Result<cann::Container> container =
+        File::open(path).and_then([](const File& file) { return cann::readContainer(file); });
+    return container && !container->damage;
+}
+
+void dropTwinsInOtherFolders(std::vector<Unit>& units, const std::stop_token& stop) {
+    std::vector<Folder*> suspects;
+    for (Unit& unit : units) {
+        for (PlacedFolder& placed : unit.folders) {
+            if (mayHoldTwins(unit, placed.folder)) {
+                suspects.push_back(&placed.folder);
+            }
+        }
+    }
+    Originals originals = suspects.empty() || units.size() == 1 ? Originals() : containersIn(units);
+    if (originals.empty()) {
+        return;
+    }
+    for (Folder* folder : suspects) {
+        std::string kept;
+        for (const std::string_view name : folder->names()) {
+            if (stop.stop_requested() || !isTwin(*folder, name, originals)) {
+                kept.append(name).push_back('\0');
+            }
+        }
+        folder->nameList = std::move(kept);
+    }
+    std::erase_if(units, [](const Unit& unit) {
+        return std::ranges::all_of(unit.folders, [](const auto& placed) { return placed.folder.nameList.empty(); });
+    });
+}
+
+} // namespace dumpscope
