@@ -52,11 +52,13 @@ std::vector<std::string_view> split(std::string_view text, char separator) {
 }
 
 std::string_view trimmed(std::string_view text) {
-    constexpr std::string_view kSpace = " \t\r\n";
+    // Not find_first_not_of, which calls memchr for each character.
+    const auto isSpace = [](char c) { return c == ' ' || c == '\t' || c == '\r' || c == '\n'; };
     constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
     text.remove_prefix(text.starts_with(kByteOrderMark) ? kByteOrderMark.size() : 0);
-    text.remove_prefix(std::min(text.find_first_not_of(kSpace), text.size()));
-    return text.substr(0, text.find_last_not_of(kSpace) + 1);
+    text.remove_prefix(std::ranges::find_if_not(text, isSpace) - text.begin());
+    text.remove_suffix(std::find_if_not(text.rbegin(), text.rend(), isSpace) - text.rbegin());
+    return text;
 }
 
 std::string lowerCase(std::string_view text) {

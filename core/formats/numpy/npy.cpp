@@ -61,6 +61,7 @@ void setType(TensorSpec& spec, std::string_view description) {
 }
 
 Result<TensorSpec> parseDictionary(std::string_view header) {
+    header = trimmed(header); // Half of it is padding, which each search would go through.
     const std::string_view description = valueOf(header, "descr");
     const std::string_view order = valueOf(header, "fortran_order");
     const std::string_view tuple = valueOf(header, "shape");
