@@ -5,7 +5,7 @@
 namespace dumpscope {
 
 /// Raise this with any change that alters a summary or a tensor's form: cached ones are then computed again.
-constexpr std::uint32_t kSummaryVersion = 1;
+constexpr std::uint32_t kSummaryVersion = 2;
 
 /// Averages over finite elements. They are kept as averages, not sums, so that no finite data can overflow them.
 struct Moments {

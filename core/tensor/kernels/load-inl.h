@@ -14,6 +14,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <concepts>
 #include <utility>
 
 HWY_BEFORE_NAMESPACE();
@@ -54,6 +55,21 @@ HWY_INLINE hn::Vec<D> loadReals(D d, const hwy::float16_t* source) {
     // Highway's software conversion takes the exponent of NaN and infinity for an ordinary one.
     return hn::IfThenElse(hn::Ge(hn::Abs(values), hn::Set(d, 65536.0F)), hn::Or(values, hn::Inf(d)), values);
 #endif
+}
+
+template <class D, std::integral Int>
+    requires std::floating_point<hn::TFromD<D>>
+HWY_INLINE hn::Vec<D> loadReals(D d, const Int* source) {
+    const auto values = hn::LoadU(hn::Rebind<Int, D>(), source);
+    if constexpr (sizeof(Int) == 8) {
+        return hn::ConvertTo(d, values);
+    } else if constexpr (std::is_same_v<Int, std::int32_t>) {
+        return hn::PromoteTo(d, values);
+    } else if constexpr (sizeof(Int) == 4) {
+        return hn::ConvertTo(d, hn::PromoteTo(hn::RebindToUnsigned<D>(), values));
+    } else {
+        return hn::ConvertTo(d, hn::PromoteTo(hn::RebindToSigned<D>(), values));
+    }
 }
 
 /// Calls `step(at, last)` for each vector of `size` elements. `last` is true only for an incomplete one at the end.

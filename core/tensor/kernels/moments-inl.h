@@ -16,7 +16,7 @@ HWY_BEFORE_NAMESPACE();
 namespace dumpscope::HWY_NAMESPACE {
 
 template <class T>
-using RealOf = std::conditional_t<std::is_same_v<T, double>, double, float>;
+using RealOf = std::conditional_t<std::is_same_v<T, double> || (std::is_integral_v<T> && sizeof(T) > 2), double, float>;
 
 /// Over scaled values, of which the first two have the pivot taken off.
 struct Sums {

@@ -172,6 +172,40 @@ TEST(Summary, StaysAccurateOnHardDistributions) {
     expectLikeReference(generated(Float64, 9000, [](auto& random) { return random() % 2 == 0 ? DBL_MAX : -DBL_MAX; }));
 }
 
+TEST(Summary, StaysRightWhenTheKindOfValuesChangesAlongATensor) {
+    const auto valueOf = [](int kind, auto& random) {
+        const float ordinary = std::normal_distribution(0.5F, 1.0F)(random);
+        const std::array kinds{ordinary, random() % 2 == 0 ? -HUGE_VALF : ordinary,
+                               NAN,      9000 + ordinary,
+                               0.0F,     random() % 3 == 0 ? -FLT_MAX : random() % 2 == 0 ? NAN : -std::abs(ordinary)};
+        return kinds.at(static_cast<std::size_t>(kind));
+    };
+    for (int first = 0; first < 6; ++first) {
+        for (int second = 0; second < 6; ++second) {
+            expectLikeReference(generated(Float32, 16500, [&, at = 0](auto& random) mutable {
+                return valueOf(at++ < 8192 ? first : second, random);
+            }));
+        }
+    }
+}
+
+TEST(Summary, CountsLongRunsOfOneByte) {
+    for (const ElementType type : {Int8, UInt8}) {
+        for (const char byte : {'\x00', '\x7F', '\x80', '\xFF'}) {
+            expectLikeReference(Stored(type, std::string(70'000, byte) + '\x05'));
+        }
+    }
+}
+
+TEST(Summary, BytesHaveOneFingerprintInAnyPartsAndAsBools) {
+    const auto fingerprintOf = [](ElementType type, std::string_view bytes) {
+        return Stored(type, bytes).summary().fingerprint;
+    };
+    EXPECT_EQ(fingerprintOf(Int8, "dump\x90scope"), fingerprintOf(Int8, "scope") + fingerprintOf(Int8, "\x90pmud"));
+    EXPECT_NE(fingerprintOf(Int8, "adeh"), fingerprintOf(Int8, "acfh"));
+    EXPECT_EQ(fingerprintOf(Bool, "\x01\x07"), fingerprintOf(UInt8, "\x01\x01"));
+}
+
 TEST(Summary, KeepsIntegersAbove2To53Exact) {
     const Summary summary = Stored(Int64, bytesOf<std::int64_t>({9007199254740993, -9007199254740995, 0})).summary();
     EXPECT_EQ(summary.max, Number(std::int64_t{9007199254740993}));

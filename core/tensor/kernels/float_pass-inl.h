@@ -1,13 +1,14 @@
 // The inner loop of the scan. Included once for each instruction set.
-#if defined(DUMPSCOPE_ORDINARY_PASS_INL_H) == defined(HWY_TARGET_TOGGLE)
-#ifdef DUMPSCOPE_ORDINARY_PASS_INL_H
-#undef DUMPSCOPE_ORDINARY_PASS_INL_H
+#if defined(DUMPSCOPE_FLOAT_PASS_INL_H) == defined(HWY_TARGET_TOGGLE)
+#ifdef DUMPSCOPE_FLOAT_PASS_INL_H
+#undef DUMPSCOPE_FLOAT_PASS_INL_H
 #else
-#define DUMPSCOPE_ORDINARY_PASS_INL_H
+#define DUMPSCOPE_FLOAT_PASS_INL_H
 #endif
 
 #include "core/tensor/float_codec.h"
 #include "core/tensor/kernels/moments-inl.h"
+#include "core/tensor/kernels/tally-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace dumpscope::HWY_NAMESPACE {
@@ -37,8 +38,6 @@ double valueOfKey(BitsOf<T> key) {
     return key < 0 ? 0 - value : value;
 }
 
-constexpr std::int16_t kHashFactor = 0x4F1B;
-
 template <class Bits>
 struct BitLimits {
     Bits smallestNormal;
@@ -46,71 +45,30 @@ struct BitLimits {
     Bits infinity;
 };
 
-template <class D>
-std::uint64_t total(D d, hn::Vec<D> counts) {
-    return static_cast<std::uint64_t>(hn::GetLane(hn::SumOfLanes(d, counts)));
-}
-
-template <class D>
-HWY_INLINE hn::Vec<D> counted(D d, hn::Vec<D> counts, hn::Mask<D> mask) {
-    return hn::Sub(counts, hn::VecFromMask(d, mask));
-}
-
-/// Adds a hash of each 16 bits to `sum`. Zero hashes to zero, so the last vector can be padded.
-template <class V, class Words>
-HWY_INLINE Words addHashes(V bits, Words sum) {
-    const hn::ScalableTag<std::uint32_t> words;
-#if HWY_TARGET == HWY_SCALAR
-    const auto all = hn::GetLane(hn::BitCast(hn::RebindToUnsigned<hn::DFromV<V>>(), bits));
-    for (std::size_t shift = 0; shift < 8 * sizeof all; shift += 16) {
-        const auto half = static_cast<std::int16_t>(all >> shift);
-        sum = hn::Add(sum,
-                      hn::Set(words, static_cast<std::uint32_t>(half * static_cast<std::int16_t>(half * kHashFactor))));
-    }
-    return sum;
-#else
-    const hn::ScalableTag<std::int16_t> halves;
-    const hn::ScalableTag<std::int32_t> products;
-    const auto own = hn::BitCast(halves, bits);
-    auto odd = hn::Zero(products);
-    const auto even = hn::ReorderWidenMulAccumulate(products, own, hn::Mul(own, hn::Set(halves, kHashFactor)),
-                                                    hn::Zero(products), odd);
-    return hn::Add(sum, hn::Add(hn::BitCast(words, even), hn::BitCast(words, odd)));
-#endif
-}
-
-template <class T>
-std::uint32_t fingerprintOf(const T* source, std::size_t size) {
-    const hn::ScalableTag<BitsOf<T>> d;
-    const hn::ScalableTag<std::uint32_t> words;
-    auto sum = hn::Zero(words);
-    forEachVector(d, size, [&](std::size_t at, auto last) HWY_ATTR {
-        sum = addHashes(loadPadded(d, reinterpret_cast<const BitsOf<T>*>(source), at, size, last), sum);
-    });
-    return hn::GetLane(hn::SumOfLanes(words, sum));
-}
-
 template <class Bits>
 struct KeyRange {
     Bits low;
     Bits high;
 };
 
-/// The one pass that most strips need, with as few instructions as can be. It takes all elements for finite and of
-/// moderate size, and sums them as they are; its keys and sums show whether that was good enough.
-template <class T>
-class OrdinaryPass {
+/// The one pass that most strips need, with as few instructions as can be. Without `kExtremes` it takes all elements
+/// for finite and unsaturated, and its keys show whether they were.
+template <class T, bool kExtremes>
+class FloatPass {
 public:
     using Bits = BitsOf<T>;
 
-    static HWY_INLINE std::pair<KeyRange<Bits>, Sums> run(const T* source, std::size_t size, Bits smallestNormal,
-                                                          Summary& summary) {
+    /// Sets the counts and the fingerprint. The sums, if wanted, are of the finite values as they are. With
+    /// `kExtremes`, `finite` gets a copy with zeros for the other values.
+    static HWY_INLINE std::pair<KeyRange<Bits>, Sums> run(const T* source, std::size_t size, BitLimits<Bits> limits,
+                                                          bool wantSums, Summary& summary, T* finite) {
         const D d;
         const Wide wide;
         const Words words;
         const std::size_t group = kVectorsPerGroup * hn::Lanes(d);
         const auto magnitudeBits = hn::Set(d, hwy::LimitsMax<Bits>());
-        const auto normal = hn::Set(d, smallestNormal);
+        const auto normal = hn::Set(d, limits.smallestNormal);
+        const auto infinity = hn::Set(d, limits.infinity);
         // As signed integers the positive numbers are in order, and as unsigned ones the negative numbers are.
         auto highest = hn::Zero(d);
         auto lowest = hn::Zero(Unsigned());
@@ -119,11 +77,15 @@ public:
         auto zeros = hn::Zero(d);
         auto negativeZeros = hn::Zero(d);
         auto small = hn::Zero(d);
+        auto finites = hn::Zero(d);
+        auto posInf = hn::Zero(d);
+        auto negInf = hn::Zero(d);
+        auto saturated = hn::Zero(d);
         auto hashes = hn::Zero(words);
         auto sums = hn::Zero(Reals());
         auto squares = hn::Zero(Reals());
         auto magnitudes = hn::Zero(Reals());
-        const auto addGroup = [&](const T* elements, std::size_t count,
+        const auto addGroup = [&](const T* elements, T* copy, std::size_t count,
                                   auto last) HWY_ATTR __attribute__((always_inline)) {
             const auto bitsAt = [&](std::size_t i) HWY_ATTR {
                 return hn::LoadU(d, reinterpret_cast<const Bits*>(elements) + i * hn::Lanes(d));
@@ -131,16 +93,25 @@ public:
             auto least = magnitudeBits;
             HWY_UNROLL(4)
             for (std::size_t i = 0; i < kVectorsPerGroup; ++i) {
-                const auto bits = bitsAt(i);
+                auto bits = bitsAt(i);
                 const auto magnitude = hn::And(bits, magnitudeBits);
                 const auto real = last ? hn::IfThenElse(hn::FirstN(d, count - std::min(count, i * hn::Lanes(d))),
                                                         magnitude, magnitudeBits)
                                        : magnitude;
                 least = i == 0 ? real : hn::Min(least, real);
+                hashes = addHashes(bits, hashes);
+                if constexpr (kExtremes) {
+                    const auto isFinite = hn::Lt(magnitude, infinity);
+                    finites = counted(d, finites, isFinite);
+                    posInf = counted(d, posInf, hn::Eq(bits, infinity));
+                    negInf = counted(d, negInf, hn::Eq(bits, hn::Or(infinity, hn::Not(magnitudeBits))));
+                    saturated = counted(d, saturated, hn::Eq(magnitude, hn::Set(d, limits.largest)));
+                    bits = hn::IfThenElseZero(isFinite, bits);
+                    hn::Store(bits, d, reinterpret_cast<Bits*>(copy) + i * hn::Lanes(d));
+                }
                 highest = hn::Max(highest, bits);
                 lowest = hn::Max(lowest, hn::BitCast(Unsigned(), bits));
                 signs = hn::Sub(signs, hn::BroadcastSignBit(bits));
-                hashes = addHashes(bits, hashes);
             }
             nearestZero = hn::Min(nearestZero, least);
             if (last || !hn::AllFalse(d, hn::Lt(least, normal))) {
@@ -151,12 +122,16 @@ public:
                     small = counted(d, small, hn::Lt(hn::And(bitsAt(i), magnitudeBits), normal));
                 }
             }
+            if (!wantSums) {
+                return;
+            }
+            const T* values = kExtremes ? copy : elements;
             HWY_UNROLL(2)
             for (std::size_t i = 0; i < group; i += 4 * hn::Lanes(Reals())) {
-                const auto x0 = realsAt(elements + i, 0);
-                const auto x1 = realsAt(elements + i, 1);
-                const auto x2 = realsAt(elements + i, 2);
-                const auto x3 = realsAt(elements + i, 3);
+                const auto x0 = realsAt(values + i, 0);
+                const auto x1 = realsAt(values + i, 1);
+                const auto x2 = realsAt(values + i, 2);
+                const auto x3 = realsAt(values + i, 3);
                 sums = hn::Add(sums, hn::Add(hn::Add(x0, x1), hn::Add(x2, x3)));
                 squares = hn::Add(squares, hn::MulAdd(x3, x3, hn::MulAdd(x2, x2, hn::MulAdd(x1, x1, hn::Mul(x0, x0)))));
                 magnitudes = hn::Add(magnitudes, hn::Add(hn::Add(magnitudeOf(x0), magnitudeOf(x1)),
@@ -170,12 +145,12 @@ public:
         std::size_t at = 0;
         while (at < size) {
             for (const std::size_t end = std::min(size, at + 64 * hn::Lanes(Reals())); at + group <= end; at += group) {
-                addGroup(source + at, group, std::false_type());
+                addGroup(source + at, finite + at, group, std::false_type());
             }
             if (at < size && at + group > size) {
                 Strip<T, kVectorsPerGroup * hn::MaxLanes(D())> padded{};
                 std::memcpy(padded.data(), source + at, (size - at) * sizeof(T));
-                addGroup(padded.data(), size - at, std::true_type());
+                addGroup(padded.data(), finite + at, size - at, std::true_type());
                 at += group;
             }
             allSums = addWidened(Reals(), sums, allSums);
@@ -186,6 +161,12 @@ public:
         }
 
         const std::size_t padding = at - size;
+        if constexpr (kExtremes) {
+            summary.posInf = total(d, posInf);
+            summary.negInf = total(d, negInf);
+            summary.nan = at - total(d, finites) - summary.posInf - summary.negInf;
+            summary.saturated = total(d, saturated);
+        }
         const std::uint64_t withSign = total(d, signs);
         summary.zeros = total(d, hn::Add(zeros, negativeZeros)) - padding;
         summary.negative = withSign - total(d, negativeZeros);
@@ -195,7 +176,7 @@ public:
         const auto mostNegative =
             static_cast<Bits>(hn::GetLane(hn::MaxOfLanes(Unsigned(), lowest)) & hwy::LimitsMax<Bits>());
         return {{withSign > 0 ? static_cast<Bits>(~mostNegative) : nearest,
-                 withSign < size ? hn::GetLane(hn::MaxOfLanes(d, highest)) : static_cast<Bits>(~nearest)},
+                 withSign < summary.finite() ? hn::GetLane(hn::MaxOfLanes(d, highest)) : static_cast<Bits>(~nearest)},
                 {hn::GetLane(hn::SumOfLanes(wide, allSums)), hn::GetLane(hn::SumOfLanes(wide, allSquares)),
                  hn::GetLane(hn::SumOfLanes(wide, allMagnitudes))}};
     }

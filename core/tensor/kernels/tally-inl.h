@@ -1,0 +1,57 @@
+// Counting and hashing in the lanes of a vector. Included once for each instruction set.
+#if defined(DUMPSCOPE_TALLY_INL_H) == defined(HWY_TARGET_TOGGLE)
+#ifdef DUMPSCOPE_TALLY_INL_H
+#undef DUMPSCOPE_TALLY_INL_H
+#else
+#define DUMPSCOPE_TALLY_INL_H
+#endif
+
+#include "core/tensor/kernels/load-inl.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace dumpscope::HWY_NAMESPACE {
+
+constexpr std::int16_t kHashFactor = 0x4F1B;
+
+template <class D>
+std::uint64_t total(D d, hn::Vec<D> counts) {
+    return static_cast<std::uint64_t>(hn::GetLane(hn::SumOfLanes(d, counts)));
+}
+
+template <class D>
+HWY_INLINE hn::Vec<D> counted(D d, hn::Vec<D> counts, hn::Mask<D> mask) {
+#if HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX3
+    // One masked instruction.
+    return hn::IfThenElse(mask, hn::Add(counts, hn::Set(d, 1)), counts);
+#else
+    return hn::Sub(counts, hn::VecFromMask(d, mask));
+#endif
+}
+
+/// Adds a hash of each 16 bits to `sum`. Zero hashes to zero, so the last vector can be padded.
+template <class V, class Words>
+HWY_INLINE Words addHashes(V bits, Words sum) {
+    const hn::ScalableTag<std::uint32_t> words;
+#if HWY_TARGET == HWY_SCALAR
+    const auto all = hn::GetLane(hn::BitCast(hn::RebindToUnsigned<hn::DFromV<V>>(), bits));
+    for (std::size_t shift = 0; shift < 8 * sizeof all; shift += 16) {
+        const auto half = static_cast<std::int16_t>(all >> shift);
+        sum = hn::Add(sum,
+                      hn::Set(words, static_cast<std::uint32_t>(half * static_cast<std::int16_t>(half * kHashFactor))));
+    }
+    return sum;
+#else
+    const hn::ScalableTag<std::int16_t> halves;
+    const hn::ScalableTag<std::int32_t> products;
+    const auto own = hn::BitCast(halves, bits);
+    auto odd = hn::Zero(products);
+    const auto even = hn::ReorderWidenMulAccumulate(products, own, hn::Mul(own, hn::Set(halves, kHashFactor)),
+                                                    hn::Zero(products), odd);
+    return hn::Add(sum, hn::Add(hn::BitCast(words, even), hn::BitCast(words, odd)));
+#endif
+}
+
+} // namespace dumpscope::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif
