@@ -51,17 +51,26 @@ struct KeyRange {
     Bits high;
 };
 
-/// The one pass that most strips need, with as few instructions as can be. Without `kExtremes` it takes all elements
-/// for finite and unsaturated, and its keys show whether they were.
-template <class T, bool kExtremes>
+/// What earlier strips have shown, which spares the next one wasted work. It does not change any count.
+struct Foresight {
+    bool nonFinite = false;
+    bool plainSumsFail = false;
+    /// Zeros and subnormals are frequent enough that counting them everywhere beats a mispredicted branch.
+    bool oftenSmall = false;
+    double pivot = 0;
+};
+
+/// The one pass that most strips need, with as few instructions as can be. Without `kNonFinite` it takes all elements
+/// for finite, and its keys show whether they were.
+template <class T, bool kNonFinite>
 class FloatPass {
 public:
     using Bits = BitsOf<T>;
 
-    /// Sets the counts and the fingerprint. The sums, if wanted, are of the finite values as they are. With
-    /// `kExtremes`, `finite` gets a copy with zeros for the other values.
+    /// Sets the counts, but for the saturated, and the fingerprint. The sums, unless `seen` has given up on them, are
+    /// of the finite values as they are. With `kNonFinite`, `finite` gets a copy with zeros for the other values.
     static HWY_INLINE std::pair<KeyRange<Bits>, Sums> run(const T* source, std::size_t size, BitLimits<Bits> limits,
-                                                          bool wantSums, Summary& summary, T* finite) {
+                                                          Foresight seen, Summary& summary, T* finite) {
         const D d;
         const Wide wide;
         const Words words;
@@ -80,7 +89,6 @@ public:
         auto finites = hn::Zero(d);
         auto posInf = hn::Zero(d);
         auto negInf = hn::Zero(d);
-        auto saturated = hn::Zero(d);
         auto hashes = hn::Zero(words);
         auto sums = hn::Zero(Reals());
         auto squares = hn::Zero(Reals());
@@ -100,12 +108,11 @@ public:
                                        : magnitude;
                 least = i == 0 ? real : hn::Min(least, real);
                 hashes = addHashes(bits, hashes);
-                if constexpr (kExtremes) {
+                if constexpr (kNonFinite) {
                     const auto isFinite = hn::Lt(magnitude, infinity);
                     finites = counted(d, finites, isFinite);
                     posInf = counted(d, posInf, hn::Eq(bits, infinity));
                     negInf = counted(d, negInf, hn::Eq(bits, hn::Or(infinity, hn::Not(magnitudeBits))));
-                    saturated = counted(d, saturated, hn::Eq(magnitude, hn::Set(d, limits.largest)));
                     bits = hn::IfThenElseZero(isFinite, bits);
                     hn::Store(bits, d, reinterpret_cast<Bits*>(copy) + i * hn::Lanes(d));
                 }
@@ -114,7 +121,7 @@ public:
                 signs = hn::Sub(signs, hn::BroadcastSignBit(bits));
             }
             nearestZero = hn::Min(nearestZero, least);
-            if (last || !hn::AllFalse(d, hn::Lt(least, normal))) {
+            if (last || seen.oftenSmall || !hn::AllFalse(d, hn::Lt(least, normal))) {
                 HWY_UNROLL(4)
                 for (std::size_t i = 0; i < kVectorsPerGroup; ++i) {
                     zeros = counted(d, zeros, hn::Eq(bitsAt(i), hn::Zero(d)));
@@ -122,10 +129,10 @@ public:
                     small = counted(d, small, hn::Lt(hn::And(bitsAt(i), magnitudeBits), normal));
                 }
             }
-            if (!wantSums) {
+            if (seen.plainSumsFail) {
                 return;
             }
-            const T* values = kExtremes ? copy : elements;
+            const T* values = kNonFinite ? copy : elements;
             HWY_UNROLL(2)
             for (std::size_t i = 0; i < group; i += 4 * hn::Lanes(Reals())) {
                 const auto x0 = realsAt(values + i, 0);
@@ -161,11 +168,10 @@ public:
         }
 
         const std::size_t padding = at - size;
-        if constexpr (kExtremes) {
+        if constexpr (kNonFinite) {
             summary.posInf = total(d, posInf);
             summary.negInf = total(d, negInf);
             summary.nan = at - total(d, finites) - summary.posInf - summary.negInf;
-            summary.saturated = total(d, saturated);
         }
         const std::uint64_t withSign = total(d, signs);
         summary.zeros = total(d, hn::Add(zeros, negativeZeros)) - padding;

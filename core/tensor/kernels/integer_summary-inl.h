@@ -55,121 +55,126 @@ Summary summarizeIntegerStrip(const Int* source, std::size_t size, IntegerLimits
                     .max = WidestOf<Int>{max},
                     .fingerprint = hn::GetLane(hn::SumOfLanes(words, hashes))};
     if (max >= limits.largest || (std::is_signed_v<Int> && min <= limits.lowest)) {
-        auto saturated = hn::Zero(d);
-        forEachVector(d, size, [&](std::size_t at, auto last) HWY_ATTR {
-            const auto values = loadPadded(d, source, at, size, last);
-            saturated =
-                counted(d, saturated,
-                        hn::Or(hn::Eq(values, hn::Set(d, limits.largest)), hn::Eq(values, hn::Set(d, limits.lowest))));
-        });
-        summary.saturated = total(d, saturated);
+        summary.saturated = countEither(source, size, limits.largest, limits.lowest);
     }
     summary.moments = momentsOf<false>(source, size, size, {static_cast<double>(min), static_cast<double>(max)}, pivot);
     return summary;
 }
 
 /// Bytes are summed exactly, as integers.
-struct ByteSums {
-    std::int64_t values = 0;
+struct ByteTally {
+    std::int64_t low = 255;
+    std::int64_t high = -128;
+    std::uint64_t zeros = 0;
+    std::uint64_t negative = 0;
+    std::uint64_t saturated = 0;
+    std::int64_t sum = 0;
     std::int64_t magnitudes = 0;
     std::int64_t squares = 0;
 
-    /// Three exact sums tell tensors of bytes apart well enough, and cost nothing more.
-    void finish(Summary& summary) const {
-        summary.fingerprint = static_cast<std::uint32_t>(static_cast<std::uint64_t>(values) * 0x9E3779B1U +
-                                                         static_cast<std::uint64_t>(magnitudes) * 0x85EBCA77U +
-                                                         static_cast<std::uint64_t>(squares) * 0xC2B2AE3DU);
-        const auto count = static_cast<std::int64_t>(summary.count);
-        const auto average = [&](std::int64_t sum) { return static_cast<double>(sum) / static_cast<double>(count); };
-        const std::int64_t pivot = std::llround(average(values));
-        const double shift = average(values - count * pivot);
-        const double variance = average(squares - 2 * pivot * values + count * pivot * pivot) - shift * shift;
-        summary.moments = {average(values), average(magnitudes), std::sqrt(variance)};
+    void add(const ByteTally& other) {
+        *this = {std::min(low, other.low),      std::max(high, other.high),  zeros + other.zeros,
+                 negative + other.negative,     saturated + other.saturated, sum + other.sum,
+                 magnitudes + other.magnitudes, squares + other.squares};
+    }
+
+    template <class Int>
+    Summary summary(std::size_t size) const {
+        const auto count = static_cast<std::int64_t>(size);
+        const auto average = [&](std::int64_t all) { return static_cast<double>(all) / static_cast<double>(count); };
+        const std::int64_t pivot = std::llround(average(sum));
+        const double shift = average(sum - count * pivot);
+        const double variance = average(squares - 2 * pivot * sum + count * pivot * pivot) - shift * shift;
+        // Three exact sums tell tensors of bytes apart well enough, and cost nothing more.
+        const std::uint32_t fingerprint = static_cast<std::uint32_t>(sum) * 0x9E3779B1U +
+                                          static_cast<std::uint32_t>(magnitudes) * 0x85EBCA77U +
+                                          static_cast<std::uint32_t>(squares) * 0xC2B2AE3DU;
+        return {.count = size,
+                .zeros = zeros,
+                .negative = negative,
+                .saturated = saturated,
+                .min = static_cast<WidestOf<Int>>(low),
+                .max = static_cast<WidestOf<Int>>(high),
+                .moments = {average(sum), average(magnitudes), std::sqrt(variance)},
+                .fingerprint = fingerprint};
     }
 };
 
-/// Adds the whole vectors of `source`, and gives the number of elements in them.
-template <class Int>
-std::size_t addByteVectors([[maybe_unused]] std::span<const Int> source, [[maybe_unused]] IntegerLimits<Int> limits,
-                           [[maybe_unused]] Summary& counts, [[maybe_unused]] ByteSums& sums,
-                           [[maybe_unused]] std::pair<Int, Int>& range) {
-    std::size_t at = 0;
 #if HWY_TARGET != HWY_SCALAR
+/// Adds whole vectors: at most 255, so that no count outgrows its byte and the squares stay below 2^32 in all.
+template <class Int>
+HWY_NOINLINE void addByteVectors(std::span<const Int> source, IntegerLimits<Int> limits, ByteTally& tally) {
     const hn::ScalableTag<Int> d;
     const hn::ScalableTag<std::uint8_t> bytes;
-    const hn::ScalableTag<std::uint16_t> pairs;
     const hn::ScalableTag<std::int16_t> halves;
     const hn::ScalableTag<std::int32_t> products;
     const hn::ScalableTag<std::uint64_t> wide;
     constexpr std::uint8_t kBias = std::is_signed_v<Int> ? 128 : 0;
-    const auto totalOfBytes = [&](auto lanes) HWY_ATTR { return total(wide, hn::SumsOf8(hn::BitCast(bytes, lanes))); };
-    const std::size_t whole = source.size() - source.size() % hn::Lanes(d);
-    auto low = hn::Set(d, range.first);
-    auto high = hn::Set(d, range.second);
-    auto biased = hn::Zero(wide);
+    const hn::RebindToUnsigned<decltype(halves)> pairs;
+    const auto even = [&](auto v) HWY_ATTR {
+        return hn::BitCast(halves, hn::And(hn::BitCast(pairs, v), hn::Set(pairs, 0xFF)));
+    };
+    const auto odd = [&](auto v) HWY_ATTR { return hn::BitCast(halves, hn::ShiftRight<8>(hn::BitCast(pairs, v))); };
+    auto low = hn::Set(bytes, 0xFF);
+    auto high = hn::Zero(bytes);
+    auto zeros = hn::Zero(d);
+    auto negative = hn::Zero(d);
+    auto saturated = hn::Zero(d);
+    auto sums = hn::Zero(wide);
     auto magnitudes = hn::Zero(wide);
-    while (at < whole) {
-        auto zeros = hn::Zero(d);
-        auto negative = hn::Zero(d);
-        auto saturated = hn::Zero(d);
-        auto squares = hn::Zero(products);
-        auto moreSquares = hn::Zero(products);
-        // No count outgrows its byte, and the squares stay below 2^32 in all.
-        for (const std::size_t end = std::min(whole, at + 255 * hn::Lanes(d)); at < end; at += hn::Lanes(d)) {
-            const auto values = hn::LoadU(d, source.data() + at);
-            low = hn::Min(low, values);
-            high = hn::Max(high, values);
-            zeros = counted(d, zeros, hn::Eq(values, hn::Zero(d)));
-            auto magnitude = hn::BitCast(bytes, values);
-            if constexpr (std::is_signed_v<Int>) {
-                negative = counted(d, negative, hn::Lt(values, hn::Zero(d)));
-                magnitude = hn::BitCast(bytes, hn::Abs(values));
-            }
-            saturated =
-                counted(d, saturated,
-                        hn::Or(hn::Eq(values, hn::Set(d, limits.largest)), hn::Eq(values, hn::Set(d, limits.lowest))));
-            biased = hn::Add(biased, hn::SumsOf8(hn::Xor(hn::BitCast(bytes, values), hn::Set(bytes, kBias))));
-            magnitudes = hn::Add(magnitudes, hn::SumsOf8(magnitude));
-            const auto even = hn::BitCast(halves, hn::And(hn::BitCast(pairs, magnitude), hn::Set(pairs, 0xFF)));
-            const auto odd = hn::BitCast(halves, hn::ShiftRight<8>(hn::BitCast(pairs, magnitude)));
-            squares = hn::ReorderWidenMulAccumulate(products, even, even, squares, moreSquares);
-            squares = hn::ReorderWidenMulAccumulate(products, odd, odd, squares, moreSquares);
+    auto squares = hn::Zero(products);
+    auto moreSquares = hn::Zero(products);
+    HWY_UNROLL(2)
+    for (std::size_t at = 0; at < source.size(); at += hn::Lanes(d)) {
+        const auto values = hn::LoadU(d, source.data() + at);
+        const auto biased = hn::Xor(hn::BitCast(bytes, values), hn::Set(bytes, kBias));
+        auto magnitude = biased;
+        if constexpr (std::is_signed_v<Int>) {
+            negative = counted(d, negative, hn::Lt(values, hn::Zero(d)));
+            magnitude = hn::BitCast(bytes, hn::Abs(values));
         }
-        counts.zeros += totalOfBytes(zeros);
-        counts.negative += totalOfBytes(negative);
-        counts.saturated += totalOfBytes(saturated);
-        const hn::RebindToUnsigned<decltype(products)> words;
-        sums.squares += static_cast<std::int64_t>(total(words, hn::BitCast(words, hn::Add(squares, moreSquares))));
+        low = hn::Min(low, biased);
+        high = hn::Max(high, biased);
+        zeros = counted(d, zeros, hn::Eq(values, hn::Zero(d)));
+        saturated =
+            counted(d, saturated,
+                    hn::Or(hn::Eq(values, hn::Set(d, limits.largest)), hn::Eq(values, hn::Set(d, limits.lowest))));
+        sums = hn::Add(sums, hn::SumsOf8(biased));
+        magnitudes = hn::Add(magnitudes, hn::SumsOf8(magnitude));
+        squares = hn::ReorderWidenMulAccumulate(products, even(magnitude), even(magnitude), squares, moreSquares);
+        squares = hn::ReorderWidenMulAccumulate(products, odd(magnitude), odd(magnitude), squares, moreSquares);
     }
-    sums.values += static_cast<std::int64_t>(total(wide, biased) - kBias * whole);
-    sums.magnitudes += static_cast<std::int64_t>(total(wide, magnitudes));
-    std::array<Int, hn::MaxLanes(d)> lanes;
-    hn::StoreU(low, d, lanes.data());
-    range.first = std::ranges::min(std::span(lanes).first(hn::Lanes(d)));
-    hn::StoreU(high, d, lanes.data());
-    range.second = std::ranges::max(std::span(lanes).first(hn::Lanes(d)));
-#endif
-    return at;
+    const auto totalOfBytes = [&](auto counts)
+                                  HWY_ATTR { return total(wide, hn::SumsOf8(hn::BitCast(bytes, counts))); };
+    const hn::RebindToUnsigned<decltype(products)> words;
+    tally.add({.low = hn::GetLane(hn::MinOfLanes(halves, hn::Min(even(low), odd(low)))) - kBias,
+               .high = hn::GetLane(hn::MaxOfLanes(halves, hn::Max(even(high), odd(high)))) - kBias,
+               .zeros = totalOfBytes(zeros),
+               .negative = totalOfBytes(negative),
+               .saturated = totalOfBytes(saturated),
+               .sum = static_cast<std::int64_t>(total(wide, sums) - kBias * source.size()),
+               .magnitudes = static_cast<std::int64_t>(total(wide, magnitudes)),
+               .squares = static_cast<std::int64_t>(total(words, hn::BitCast(words, hn::Add(squares, moreSquares))))});
 }
+#endif
 
 template <class Int>
 Summary summarizeBytes(std::span<const Int> source, IntegerLimits<Int> limits) {
-    Summary summary{.count = source.size()};
-    ByteSums sums;
-    std::pair range(source[0], source[0]);
-    for (const Int value : source.subspan(addByteVectors(source, limits, summary, sums, range))) {
-        const WidestOf<Int> widened{value};
-        const auto number = static_cast<std::int64_t>(widened);
-        range = {std::min(range.first, value), std::max(range.second, value)};
-        summary.zeros += number == 0 ? 1 : 0;
-        summary.negative += number < 0 ? 1 : 0;
-        summary.saturated += value == limits.largest || value == limits.lowest ? 1 : 0;
-        sums = {sums.values + number, sums.magnitudes + std::abs(number), sums.squares + number * number};
+    ByteTally tally;
+    std::span<const Int> rest = source;
+#if HWY_TARGET != HWY_SCALAR
+    for (const std::size_t lanes = hn::Lanes(hn::ScalableTag<Int>()); rest.size() >= lanes;) {
+        const std::size_t size = std::min<std::size_t>(rest.size() / lanes, 255) * lanes;
+        addByteVectors(rest.first(size), limits, tally);
+        rest = rest.subspan(size);
     }
-    summary.min = WidestOf<Int>{range.first};
-    summary.max = WidestOf<Int>{range.second};
-    sums.finish(summary);
-    return summary;
+#endif
+    for (const Int byte : rest) {
+        const auto value = static_cast<std::int64_t>(WidestOf<Int>{byte});
+        tally.add({value, value, value == 0, value < 0, byte == limits.largest || byte == limits.lowest, value,
+                   std::abs(value), value * value});
+    }
+    return tally.summary<Int>(source.size());
 }
 
 /// All follows from the number of those that are set.
@@ -180,13 +185,10 @@ inline Summary summarizeBools(const Elements& elements) {
     forEachVector(d, size, [&](std::size_t at, auto last) HWY_ATTR {
         set += hn::CountTrue(d, hn::Ne(loadPadded(d, typed<std::uint8_t>(elements), at, size, last), hn::Zero(d)));
     });
-    Summary summary{.count = size,
-                    .zeros = size - set,
-                    .min = std::uint64_t{set == size ? 1U : 0U},
-                    .max = std::uint64_t{set > 0 ? 1U : 0U}};
-    const auto sum = static_cast<std::int64_t>(set);
-    ByteSums{sum, sum, sum}.finish(summary);
-    return summary;
+    const auto ones = static_cast<std::int64_t>(set);
+    const ByteTally tally{
+        .low = set == size, .high = set > 0, .zeros = size - set, .sum = ones, .magnitudes = ones, .squares = ones};
+    return tally.summary<std::uint8_t>(size);
 }
 
 inline Summary summarizeIntegers(const Elements& elements, ElementType limitsType) {

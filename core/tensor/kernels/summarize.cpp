@@ -9,30 +9,26 @@ HWY_BEFORE_NAMESPACE();
 namespace dumpscope::HWY_NAMESPACE {
 namespace {
 
-/// What earlier strips have shown, which spares the next ones a wasted pass.
-struct Foresight {
-    bool extremes = false;
-    bool plainSumsFail = false;
-    double pivot = 0;
-};
-
 template <class T>
 Summary summarizeFloatStrip(const T* source, std::size_t size, BitLimits<BitsOf<T>> limits, Foresight& seen) {
     Summary summary{.count = size};
     Strip<T> finite;
     KeyRange<BitsOf<T>> keys{};
     Sums sums;
-    if (!seen.extremes) {
-        std::tie(keys, sums) =
-            FloatPass<T, false>::run(source, size, limits, !seen.plainSumsFail, summary, finite.data());
-        seen.extremes = keys.high >= limits.largest || keys.low <= ~limits.largest;
+    if (!seen.nonFinite) {
+        std::tie(keys, sums) = FloatPass<T, false>::run(source, size, limits, seen, summary, finite.data());
+        seen.nonFinite = keys.high >= limits.infinity || keys.low <= ~limits.infinity;
     }
-    if (seen.extremes) {
-        std::tie(keys, sums) =
-            FloatPass<T, true>::run(source, size, limits, !seen.plainSumsFail, summary, finite.data());
+    if (seen.nonFinite) {
+        std::tie(keys, sums) = FloatPass<T, true>::run(source, size, limits, seen, summary, finite.data());
     }
+    seen.oftenSmall = summary.zeros + summary.subnormal > size * sizeof(T) / (4 * kKiB);
     if (summary.finite() == 0) {
         return summary;
+    }
+    if (keys.high >= limits.largest || keys.low <= ~limits.largest) {
+        const auto lowest = static_cast<BitsOf<T>>(limits.largest | hwy::LimitsMin<BitsOf<T>>());
+        summary.saturated = countEither(reinterpret_cast<const BitsOf<T>*>(source), size, limits.largest, lowest);
     }
     const ValueRange range{valueOfKey<T>(keys.low), valueOfKey<T>(keys.high)};
     summary.min = range.low;

@@ -28,6 +28,18 @@ HWY_INLINE hn::Vec<D> counted(D d, hn::Vec<D> counts, hn::Mask<D> mask) {
 #endif
 }
 
+/// The elements of a strip that equal `one` or `other`, neither of which is zero.
+template <class Int>
+std::uint64_t countEither(const Int* source, std::size_t size, Int one, Int other) {
+    const hn::ScalableTag<Int> d;
+    std::uint64_t count = 0;
+    forEachVector(d, size, [&](std::size_t at, auto last) HWY_ATTR {
+        const auto values = loadPadded(d, source, at, size, last);
+        count += hn::CountTrue(d, hn::Or(hn::Eq(values, hn::Set(d, one)), hn::Eq(values, hn::Set(d, other))));
+    });
+    return count;
+}
+
 /// Adds a hash of each 16 bits to `sum`. Zero hashes to zero, so the last vector can be padded.
 template <class V, class Words>
 HWY_INLINE Words addHashes(V bits, Words sum) {

@@ -47,11 +47,16 @@ void oddValues(const TempFolder& data) {
     timeOddValues<std::uint16_t>(data, "fp16 subnormals", Float16, [](auto r) { return r & 0x83FF; });
     timeOddValues<std::uint16_t>(data, "fp16 half -Inf", Float16,
                                  [](auto r) { return r >> 31 != 0 ? 0xFC00 : 0x3000 | (r & 0x8FFF); });
+    timeOddValues<std::uint16_t>(data, "fp16 half saturated", Float16,
+                                 [](auto r) { return r >> 31 != 0 ? 0xFBFF : 0x3000 | (r & 0x8FFF); });
+    timeOddValues<std::uint16_t>(data, "fp16 scattered zeros", Float16,
+                                 [](auto r) { return r >> 24 == 0 ? 0 : 0x3000 | (r & 0x8FFF); });
     timeOddValues<std::uint16_t>(data, "fp16 half zeros", Float16,
                                  [](auto r) { return r >> 31 != 0 ? 0 : 0x3000 | (r & 0xFFF); });
     timeOddValues<std::uint32_t>(data, "fp32 all NaN", Float32, [](auto) { return 0x7FC00000; });
     timeOddValues<std::uint32_t>(data, "fp32 subnormals", Float32, [](auto r) { return r & 0x807FFFFF; });
     timeOddValues<std::uint32_t>(data, "fp32 random bits", Float32, [](auto r) { return r; });
+    timeOddValues<std::uint64_t>(data, "int64", Int64, [](auto r) { return r % 50'000; });
     timeOddValues<std::uint32_t>(data, "int32", Int32, [](auto r) { return r % 50'000; });
     timeOddValues<std::uint8_t>(data, "int8", Int8, [](auto r) { return r; });
     timeOddValues<std::uint8_t>(data, "bool", Bool, [](auto r) { return r & 1; });
