@@ -60,8 +60,9 @@ Summary summarizeFloats(const Elements& elements, ElementType limitsType, GetStr
                                       toBits<T>(HUGE_VAL)};
     Summary summary;
     Foresight seen;
-    for (std::size_t at = 0, size = elements.size(); at < size; at += kStrip<T>) {
-        const std::size_t count = std::min(kStrip<T>, size - at);
+    for (std::size_t at = 0, count = 0, size = elements.size(); at < size; at += count) {
+        // The first strip has no foresight, so it is a short one.
+        count = std::min(at == 0 && size > kStrip<T> ? kStrip<T> / 8 : kStrip<T>, size - at);
         summary.merge(summarizeFloatStrip<T>(strip(elements.part(at, count)), count, limits, seen));
     }
     summary.min = toDouble(summary.min) * scale;
