@@ -128,7 +128,7 @@ struct OverflowRecord {
 /// Consecutive executions of one place. Once it is in a catalog, only its figures and read failures change.
 struct Chunk {
     Place place;
-    /// A hash of all that the chunks of this place were made from, or 0 if they must always be made again.
+    /// 0 if the chunks of this place must always be made again. In the last of them, a hash of all they were made from.
     std::uint64_t signature = 0;
     std::vector<FileRecord> files;
     std::vector<Execution> executions;

@@ -31,6 +31,7 @@ Result<File> openDumpFile(const PlannedFile& planned, std::optional<OpenFolder>&
         folder.emplace(planned.folder->path);
     }
     ASSIGN_OR_RETURN(File file, folder->open(planned.name));
+    planned.stampWhenOpened = file.stamp();
     if (file.size() == 0 && planned.meaning.kind != FileKind::Raw) {
         return file.fail("the file is empty");
     }

@@ -29,12 +29,14 @@ std::uint64_t stampHash(Hash folder, std::string_view name, const Result<FileSta
 /// The files that a plan reads, and the others.
 enum class FileGroup : std::uint8_t { Tables, Tensors };
 
-std::uint64_t stampsOf(const Unit& unit, FileGroup group, const Job& job) {
+/// With a plan whose files have been read, those count as they were when they were opened.
+std::uint64_t stampsOf(const Unit& unit, FileGroup group, const Job& job, const Plan* plan = nullptr) {
     std::atomic<std::uint64_t> sum = 0;
     for (const std::string& path : group == FileGroup::Tables ? sideFilesOf(unit) : std::vector<std::string>()) {
         sum += stampHash({}, path, stampOf(path));
     }
-    for (const PlacedFolder& placed : unit.folders) {
+    for (std::size_t at = 0; at < unit.folders.size(); ++at) {
+        const PlacedFolder& placed = unit.folders[at];
         const std::vector<std::string_view> names = placed.folder.names();
         parallelForRanges(names.size(), kFilesPerTask, [&](std::size_t begin, std::size_t end) {
             const OpenFolder folder(placed.folder.path);
@@ -43,9 +45,11 @@ std::uint64_t stampsOf(const Unit& unit, FileGroup group, const Job& job) {
             for (std::size_t i = begin; i < end && !job.stopped(); ++i) {
                 const bool isTable =
                     placed.folder.filesWereChosen || names[i].ends_with(".json") || names[i].ends_with(".csv");
-                part += isTable == (group == FileGroup::Tables)
-                            ? stampHash(folderHash, names[i], folder.stampOf(names[i]))
-                            : 0;
+                if (isTable == (group == FileGroup::Tables)) {
+                    const std::optional<FileStamp> opened =
+                        plan != nullptr ? plan->files[at][i].stampWhenOpened : std::nullopt;
+                    part += stampHash(folderHash, names[i], opened ? *opened : folder.stampOf(names[i]));
+                }
             }
             sum += part;
         });
@@ -164,43 +168,39 @@ public:
         ChunkList earlier = earlierChunks(unit.place);
         // Each file is stamped before it is read, so that one that changes meanwhile is read again the next time.
         const bool isSigned = m_reader.m_index || options.willReadAgain;
-        std::uint64_t signature =
+        const std::uint64_t ofTables =
             isSigned ? stampsOf(unit, FileGroup::Tables, m_job) + m_reader.settingsSignature() : 0;
-        std::optional<Plan> planned;
-        parallelFor(earlier.empty() ? 2 : 1, [&](std::size_t task) {
-            if (task == 1) {
-                planned = planUnit(unit, m_reader.m_pools->strings, m_job.stop);
-            } else if (isSigned) {
-                signature = (signature + stampsOf(unit, FileGroup::Tensors, m_job)) | 1;
+        const auto sign = [&](const Plan* plan) {
+            return isSigned ? (ofTables + stampsOf(unit, FileGroup::Tensors, m_job, plan)) | 1 : 0;
+        };
+        const std::uint64_t files = fileCount(unit);
+        if (!earlier.empty() && (unit.folders.empty() || (std::ranges::all_of(earlier, mayBeKept) &&
+                                                          earlier.back()->signature == sign(nullptr)))) {
+            m_assembly.expect(index, earlier.size());
+            for (std::size_t i = 0; i < earlier.size() && !m_job.stopped(); ++i) {
+                m_assembly.put(index, i, earlier[i]);
             }
-        });
+            m_meter.advance(files);
+            return;
+        }
         if (m_job.stopped()) {
             return;
         }
-        if (!earlier.empty() && std::ranges::all_of(earlier, [&](const auto& chunk) {
-                return unit.folders.empty() || isCurrent(*chunk, signature);
-            })) {
-            m_assembly.expect(index, earlier.size());
-            for (std::size_t i = 0; i < earlier.size(); ++i) {
-                m_assembly.put(index, i, earlier[i]);
-            }
-            m_meter.advance(fileCount(unit));
-            return;
-        }
         const KnownSummaries known(std::move(earlier));
-        const BuildContext context{*m_reader.m_pools,         unit.place,        signature,          known,
-                                   options.reinterpretations, options.whileOpen, *m_reader.m_graphs, m_job.stop};
-        const Plan plan = planned ? std::move(*planned) : planUnit(unit, m_reader.m_pools->strings, m_job.stop);
+        BuildContext context{*m_reader.m_pools,         unit.place,        isSigned ? 1U : 0U, known,
+                             options.reinterpretations, options.whileOpen, *m_reader.m_graphs, m_job.stop};
+        const Plan plan = planUnit(unit, m_reader.m_pools->strings, m_job.stop);
         const auto batches = batchesOf(plan.executions);
-        const std::uint64_t files = fileCount(unit);
-        m_assembly.expect(index, batches.size() + 1);
-        parallelFor(batches.size() + 1, [&](std::size_t i) {
-            auto chunk = i < batches.size() ? buildChunk(batches[i], context) : buildClosingChunk(plan, context);
+        const auto put = [&](std::size_t i, std::shared_ptr<const Chunk> chunk) {
             if (!m_job.stopped()) {
                 m_assembly.put(index, i, std::move(chunk));
                 m_meter.advance(files / (batches.size() + 1));
             }
-        });
+        };
+        m_assembly.expect(index, batches.size() + 1);
+        parallelFor(batches.size(), [&](std::size_t i) { put(i, buildChunk(batches[i], context)); });
+        context.signature = sign(&plan);
+        put(batches.size(), buildClosingChunk(plan, context));
     }
 
 private:
@@ -211,9 +211,9 @@ private:
         return m_reader.m_index ? m_reader.m_index->load(place, *m_reader.m_pools) : ChunkList();
     }
 
-    static bool isCurrent(const Chunk& chunk, std::uint64_t signature) {
-        const std::scoped_lock lock(chunk.readFailureMutex);
-        return signature != 0 && chunk.signature == signature && chunk.readFailures.empty();
+    static bool mayBeKept(const std::shared_ptr<const Chunk>& chunk) {
+        const std::scoped_lock lock(chunk->readFailureMutex);
+        return chunk->signature != 0 && chunk->readFailures.empty();
     }
 
     const DumpReader& m_reader;

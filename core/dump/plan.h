@@ -14,6 +14,8 @@ struct PlannedFile {
     /// On disk. What it says may come from a longer name in `mapping.csv`.
     std::string_view name;
     DumpFileName meaning;
+    /// Set by the one thread that opens it, before it reads.
+    mutable std::optional<FileStamp> stampWhenOpened;
 
     std::string path() const { return folder->pathOf(name); }
 };
@@ -49,7 +51,7 @@ struct Plan {
     std::vector<PlannedOverflow> overflows;
     std::vector<Error> problems;
 
-    /// What the pointers above point into.
+    /// What the pointers above point into. `files` begins with those of each folder of the unit, in their order.
     std::deque<std::vector<PlannedFile>> files;
     std::deque<std::vector<TensorEntry>> listedTensors;
     std::deque<std::vector<StatisticsRow>> rows;

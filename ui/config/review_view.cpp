@@ -94,8 +94,8 @@ void ReviewView::showMissing() {
 void ReviewView::showTables(const std::shared_ptr<const Report>& report) {
     m_tensors->setReport(report);
     m_missing->setReport(report);
-    m_tabs->setTabText(Tensors, tr("Would be dumped  %1").arg(countString(m_tensors->rowCount())));
-    m_tabs->setTabText(Missing, tr("Missing from the dump  %1").arg(countString(m_missing->rowCount())));
+    m_tabs->setTabText(Tensors, tr("Would be dumped  %1").arg(countString(m_tensors->wholeRowCount())));
+    m_tabs->setTabText(Missing, tr("Missing from the dump  %1").arg(countString(m_missing->wholeRowCount())));
 }
 
 } // namespace dumpscope::ui

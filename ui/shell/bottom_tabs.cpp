@@ -57,7 +57,7 @@ void BottomTabs::refresh() {
     if (const auto& result = m_compare.result()) {
         lists.emplace_back(result, &result->otherProblems);
     }
-    const bool hadNone = m_problems->rowCount() == 0;
+    const bool hadNone = m_problems->wholeRowCount() == 0;
     m_problems->setProblems(std::move(lists));
     setTabText(0, withCount(tr("Watchpoints"), m_watch.set().watchpoints.size()));
     const std::size_t hits = m_watch.result() ? m_watch.result()->hits.size() : 0;
@@ -65,8 +65,8 @@ void BottomTabs::refresh() {
         unfold(m_hits);
     }
     setTabText(1, withCount(tr("Hits"), hits));
-    setTabText(2, withCount(tr("Problems"), m_problems->rowCount()));
-    if (hadNone && m_problems->rowCount() > 0 && m_watch.set().watchpoints.empty()) {
+    setTabText(2, withCount(tr("Problems"), m_problems->wholeRowCount()));
+    if (hadNone && m_problems->wholeRowCount() > 0 && m_watch.set().watchpoints.empty()) {
         unfold(widget(2));
     }
 }

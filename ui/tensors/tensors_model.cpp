@@ -113,7 +113,7 @@ void TensorsModel::setRows(TensorRows rows) {
 
 int TensorsModel::rowOf(const TensorView& tensor) const {
     const auto row = static_cast<int>(std::ranges::find(m_rows.tensors, tensor.id()) - m_rows.tensors.begin());
-    return row < rowCount() && &tensorAt(row).record() == &tensor.record() ? row : -1;
+    return row < wholeRowCount() && &tensorAt(row).record() == &tensor.record() ? row : -1;
 }
 
 QVariant TensorsModel::colorOf(int row, Field field) const {

@@ -105,7 +105,7 @@ void HitsPanel::showStatus() {
 
 void HitsPanel::step(int direction) {
     Q_EMIT wantsToBeSeen();
-    const int rows = m_model->rowCount();
+    const int rows = m_model->wholeRowCount();
     int row = m_view->selectionModel()->hasSelection() ? m_view->currentIndex().row() : direction > 0 ? -1 : 0;
     for (int tried = 0; tried < rows; ++tried) {
         row = (row + direction + rows) % rows;

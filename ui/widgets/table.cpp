@@ -18,6 +18,7 @@ constexpr int kPadding = 6;
 constexpr int kMarkWidth = 14;
 constexpr std::size_t kMostRowsCopied = 5000;
 constexpr qsizetype kLongestCell = 600;
+constexpr int kNewRowsPerTurn = 150'000;
 
 int widthOf(const QWidget& widget, const TableColumn& column) {
     const QFontMetrics metrics = widget.fontMetrics();
@@ -106,6 +107,12 @@ void CellDelegate::paint(QPainter* painter, const QStyleOptionViewItem& option, 
     painter->restore();
 }
 
+TableModel::TableModel(std::vector<TableColumn> columns, QObject* parent)
+    : QAbstractTableModel(parent), m_columns(std::move(columns)) {
+    m_growth.setSingleShot(true);
+    connect(&m_growth, &QTimer::timeout, this, [this] { announce(m_room + kNewRowsPerTurn); });
+}
+
 QVariant TableModel::headerData(int section, Qt::Orientation orientation, int role) const {
     if (orientation != Qt::Horizontal || section < 0 || section >= columnCount()) {
         return {};
@@ -138,18 +145,27 @@ void TableModel::update(int newRows, const std::function<void()>& change) {
     if (newRows < m_rows) {
         beginResetModel();
         change();
-        m_rows = newRows;
+        m_rows = m_wholeRows = newRows;
         endResetModel();
         return;
     }
     change();
+    m_wholeRows = newRows;
     if (m_rows > 0) {
         Q_EMIT dataChanged(index(0, 0), index(m_rows - 1, columnCount() - 1));
     }
-    if (newRows > m_rows) {
+    announce(m_room + kNewRowsPerTurn);
+}
+
+void TableModel::announce(int rows) {
+    if (const int newRows = std::min(rows, m_wholeRows); newRows > m_rows) {
         beginInsertRows({}, m_rows, newRows - 1);
         m_rows = newRows;
+        m_room = std::max(m_room, m_rows);
         endInsertRows();
+    }
+    if (m_rows < m_wholeRows) {
+        m_growth.start();
     }
 }
 
@@ -197,6 +213,8 @@ void TableView::setColumnShown(int column, bool shown) {
 }
 
 void TableView::showRow(int row) {
+    // With a screen of rows below it, so that it can be centred.
+    m_model->announce(row + viewport()->height());
     if (row < 0 || row >= m_model->rowCount()) {
         selectionModel()->clear();
     } else if (currentIndex().row() != row || !selectionModel()->hasSelection()) {

@@ -3,6 +3,7 @@
 #include <QAbstractTableModel>
 #include <QStyledItemDelegate>
 #include <QTableView>
+#include <QTimer>
 
 namespace dumpscope::ui {
 
@@ -39,8 +40,7 @@ struct TableColumn {
 /// Supplies headers and alignment from a list of columns.
 class TableModel : public QAbstractTableModel {
 public:
-    TableModel(std::vector<TableColumn> columns, QObject* parent)
-        : QAbstractTableModel(parent), m_columns(std::move(columns)) {}
+    TableModel(std::vector<TableColumn> columns, QObject* parent);
 
     const std::vector<TableColumn>& columns() const { return m_columns; }
 
@@ -50,6 +50,12 @@ public:
     }
     QVariant headerData(int section, Qt::Orientation orientation, int role) const final;
     QVariant data(const QModelIndex& index, int role = Qt::DisplayRole) const final;
+
+    /// Qt takes a while to make room for very many rows, so views are told of those over several turns of the event
+    /// loop. This counts them all.
+    int wholeRowCount() const { return m_wholeRows; }
+    /// Tells the views of the first `rows` rows now.
+    void announce(int rows);
 
 protected:
     /// A tooltip is plain text here, and is the cell's own text unless this gives another.
@@ -61,6 +67,10 @@ protected:
 private:
     std::vector<TableColumn> m_columns;
     int m_rows = 0;
+    int m_wholeRows = 0;
+    /// The most rows that the views have had.
+    int m_room = 0;
+    QTimer m_growth;
 };
 
 /// The look and the habits of every table: whole rows, Ctrl+C, and words in place of an empty space.

@@ -1,3 +1,4 @@
+// What people do in the window, with the painting that follows.
 #include "core/base/heap.h"
 #include "core/base/process.h"
 #include "tests/bench/support/datasets.h"
@@ -14,7 +15,6 @@
 
 #include <fmt/core.h>
 
-// What people do in the window, with the painting that follows.
 #include <filesystem>
 
 namespace dumpscope::bench {
@@ -132,7 +132,13 @@ void useLargeDump(const std::string& path, std::string_view what) {
     report("  open it again, from the index", shown, " ms", AtMost, 1500,
            fmt::format("checked after {:.0f} ms",
                        shown + window->timeOf([] {}, [&] { return !window->session().isLoading(); })));
-    report("  close the window", 1000 * bestTimes({[&] { window.reset(); }}, 1).front(), " ms", AtMost, 200);
+    window->timeOf([] {});
+    report("  longest stall in that", window->takeLongestStall(), " ms", AtMost, 50);
+    window.reset();
+    window = std::make_unique<TimedWindow>();
+    window->timeOf([&] { window->session().open({path}); }, [&] { return !window->session().isLoading(); });
+    report("  close the window while its views are at work", 1000 * bestTimes({[&] { window.reset(); }}, 1).front(),
+           " ms", AtMost, 200);
 }
 
 void emptyWindow(const TempFolder& /*data*/) {
