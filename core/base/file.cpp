@@ -1,10 +1,10 @@
 #include "core/base/file.h"
 
+#include "core/base/heap.h"
 #include "core/base/text.h"
 
 #include <fcntl.h>
 #include <fmt/core.h>
-#include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -28,16 +28,6 @@ Result<FileStamp> stampAt(int folder, const char* name, const std::string& path)
         return systemError(path, "cannot be examined");
     }
     return toStamp(status);
-}
-
-/// Faulting in small pages takes longer than reading a file into them.
-void preferHugePages([[maybe_unused]] char* memory, [[maybe_unused]] std::size_t size) {
-#ifdef MADV_HUGEPAGE
-    constexpr std::size_t kHugePage = 2 * kMiB;
-    if (const std::size_t skipped = -reinterpret_cast<std::uintptr_t>(memory) % kHugePage; size > 2 * kHugePage) {
-        ::madvise(memory + skipped, (size - skipped) / kHugePage * kHugePage, MADV_HUGEPAGE);
-    }
-#endif
 }
 
 std::string cutOffAt(std::uint64_t end, std::uint64_t offset, std::uint64_t size) {
@@ -156,8 +146,7 @@ Result<std::string> readFile(const std::string& path, std::uint64_t limit) {
         return file.fail(fmt::format("the file has {}; the limit is {}", sizeText(file.size()), sizeText(limit)));
     }
     std::string content;
-    content.reserve(file.size());
-    preferHugePages(content.data(), file.size());
+    reserveAtOnce(content, file.size());
     content.resize(file.size());
     RETURN_IF_ERROR(file.read(0, std::as_writable_bytes(std::span(content))));
     return content;

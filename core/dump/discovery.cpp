@@ -120,8 +120,11 @@ std::string withoutClosingSlash(const fs::path& path) {
 } // namespace
 
 std::vector<std::string_view> Folder::names() const {
-    std::vector<std::string_view> all = split(nameList, '\0');
-    all.pop_back();
+    std::vector<std::string_view> all;
+    all.reserve(static_cast<std::size_t>(std::ranges::count(nameList, '\0')));
+    for (std::size_t at = 0; at < nameList.size(); at += all.back().size() + 1) {
+        all.emplace_back(&nameList[at]);
+    }
     return all;
 }
 

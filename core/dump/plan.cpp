@@ -1,6 +1,7 @@
 #include "core/dump/plan.h"
 
 #include "core/base/hash.h"
+#include "core/base/heap.h"
 #include "core/base/pool.h"
 #include "core/base/text.h"
 #include "core/dump/plan_msprobe.h"
@@ -9,6 +10,7 @@
 #include "core/formats/name_mapping.h"
 
 #include <algorithm>
+#include <memory_resource>
 #include <unordered_set>
 #include <utility>
 
@@ -97,6 +99,15 @@ std::uint64_t kernelNumber(std::string_view name) {
                                           : parseNumber<std::uint64_t>(name.substr(mark + 3)).value_or(UINT64_MAX);
 }
 
+/// The first touch of fresh memory takes longer than all else that a plan does with it, so the cores share that.
+template <class T>
+void makeRoom(std::vector<T>& items, std::size_t more) {
+    reserveAtOnce(items, items.size() + more);
+    auto* room = reinterpret_cast<std::byte*>(items.data() + items.size());
+    parallelForRanges(more * sizeof(T), 2 * kMiB,
+                      [room](std::size_t begin, std::size_t end) { std::fill(room + begin, room + end, std::byte()); });
+}
+
 class Planner {
 public:
     Planner(StringPool& strings, const std::stop_token& stop) : m_strings(strings), m_stop(stop) {}
@@ -129,7 +140,9 @@ public:
 private:
     const std::vector<PlannedFile>& classifyAll(const Folder& folder) {
         const std::vector<std::string_view> names = folder.names();
-        std::vector<PlannedFile>& files = m_plan.files.emplace_back(names.size());
+        std::vector<PlannedFile>& files = m_plan.files.emplace_back();
+        makeRoom(files, names.size());
+        files.resize(names.size());
         parallelForRanges(names.size(), kNamesPerTask, [&](std::size_t begin, std::size_t end) {
             for (std::size_t i = begin; i < end; ++i) {
                 files[i] = {&folder, names[i], classify(names[i])};
@@ -208,7 +221,9 @@ private:
             }
             return file->meaning.kind >= FileKind::StepStatistics;
         });
-        std::vector<Member> members(files.size());
+        std::vector<Member> members;
+        makeRoom(members, files.size());
+        members.resize(files.size());
         parallelForRanges(files.size(), kNamesPerTask, [&](std::size_t begin, std::size_t end) {
             for (std::size_t i = begin; i < end; ++i) {
                 members[i] = memberOf(*files[i], folder, order);
@@ -218,7 +233,11 @@ private:
         for (const PlannedFile* table : tables) {
             addRows(*table, folder, order, members);
         }
-        m_members.insert(m_members.end(), members.begin(), members.end());
+        if (m_members.empty()) {
+            m_members = std::move(members);
+        } else {
+            m_members.insert(m_members.end(), members.begin(), members.end());
+        }
     }
 
     /// What was converted from a container, or recorded about it, says nothing new beside the whole container.
@@ -293,9 +312,10 @@ private:
         std::ranges::sort(byTime, [this](const auto& a, const auto& b) {
             return a.first != b.first ? a.first < b.first : comesBefore(*a.second, *b.second);
         });
-        const std::size_t first = m_plan.executions.size();
-        m_plan.executions.reserve(first + m_members.size());
-        std::unordered_map<std::uint64_t, std::size_t> latest;
+        reserveAtOnce(m_plan.executions, m_plan.executions.size() + m_members.size());
+        std::pmr::monotonic_buffer_resource nodes;
+        std::pmr::unordered_map<std::uint64_t, std::size_t> latest(&nodes);
+        latest.reserve(m_members.size());
         for (const auto& [time, member] : byTime) {
             if (member->isWholeExecution()) {
                 m_plan.executions.push_back({.record = member->op, .file = member->tensor.file});
@@ -335,7 +355,8 @@ private:
     }
 
     void numberOccurrences() {
-        std::unordered_map<std::uint64_t, std::uint32_t> counts;
+        std::pmr::monotonic_buffer_resource nodes;
+        std::pmr::unordered_map<std::uint64_t, std::uint32_t> counts(&nodes);
         counts.reserve(m_plan.executions.size());
         for (PlannedExecution& execution : m_plan.executions) {
             execution.record.occurrence = counts[operatorKey(execution.record)]++;
