@@ -14,9 +14,17 @@ target_compile_options(dumpscope_options INTERFACE
     # Debian's RapidJSON has an error in a template that is never used, and GCC 12's library uses what it deprecates.
     $<$<CXX_COMPILER_ID:Clang>:-fdelayed-template-parsing -Wno-delayed-template-parsing-in-cxx20 -Wno-deprecated-declarations>)
 
-# Sets `result` to the sources in `folder` and below it.
+if(WIN32)
+    target_compile_definitions(dumpscope_options INTERFACE NOMINMAX WIN32_LEAN_AND_MEAN _WIN32_WINNT=0x0A00)
+    set(other_system posix)
+else()
+    set(other_system windows)
+endif()
+
+# Sets `result` to the sources in `folder` and below it, but for those that are named after the other system.
 function(dumpscope_sources result folder)
     file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cpp ${folder}/*.h)
+    list(FILTER sources EXCLUDE REGEX "_${other_system}\\.cpp$")
     set(${result} ${sources} PARENT_SCOPE)
 endfunction()
 

@@ -11,10 +11,8 @@
 #include "core/report/stats_report.h"
 
 #include <fmt/core.h>
-#include <unistd.h>
 
 #include <algorithm>
-#include <filesystem>
 
 namespace dumpscope::cli {
 namespace {
@@ -37,14 +35,9 @@ Result<> refuseIdleReinterpretations(const Catalog& catalog, const Arguments& ar
 }
 
 Result<> refuseUnwritable(const Arguments& arguments) {
-    const std::filesystem::path file(arguments.output);
-    const std::string folder = file.has_parent_path() ? file.parent_path() : ".";
     const bool makesFolders =
         arguments.command == runExport || (arguments.command == runBundle && !isBundleName(arguments.output));
-    if (!makesFolders && ::access(file.c_str(), W_OK) != 0 && ::access(folder.c_str(), W_OK) != 0) {
-        return systemError(arguments.output, "cannot be written");
-    }
-    return {};
+    return makesFolders ? Result<>() : checkWritable(arguments.output);
 }
 
 } // namespace

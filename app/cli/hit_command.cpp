@@ -1,7 +1,7 @@
 #include "app/cli/hit_command.h"
 
 #include "app/cli/terminal.h"
-#include "core/base/process.h"
+#include "core/base/system/process.h"
 #include "core/base/text.h"
 #include "core/report/check_report.h"
 
@@ -13,7 +13,7 @@ Result<> runHitCommand(const std::string& command, const CheckResult& result, co
     constexpr std::size_t kLongestValue = 4096;
     const TensorView tensor = result.tensorOf(hit);
     const auto number = [](const auto& value) { return value ? std::to_string(*value) : std::string(); };
-    ProcessRequest request{.arguments = {"/bin/sh", "-c", command}};
+    ProcessRequest request{.arguments = shellArguments(command)};
     for (const auto& [name, value] : std::initializer_list<std::pair<std::string_view, std::string>>{
              {"WATCHPOINT", result.watchpointOf(hit).name},
              {"RUN", tensor.place().run},

@@ -1,5 +1,6 @@
 #include "app/cli/arguments.h"
 #include "app/cli/terminal.h"
+#include "core/base/system/host.h"
 
 #include <exception>
 
@@ -13,7 +14,7 @@ ExitCode run(int argc, const char* const* argv) {
     }
     const auto& arguments = std::get<Arguments>(parsed);
     setLanguage(arguments.language);
-    const Job job{stopOnInterrupt(), showProgress};
+    const Job job{os::stopOnInterrupt(), showProgress};
     const std::optional<ThreadLimit> limit(arguments.threads);
     const Result<ExitCode> outcome = arguments.command(arguments, job);
     if (!outcome) {

@@ -1,18 +1,17 @@
 #include "app/cli/terminal.h"
 
+#include "core/base/system/host.h"
 #include "core/base/text.h"
 
 #include <fmt/core.h>
-#include <unistd.h>
 
-#include <csignal>
 #include <cstdio>
 #include <mutex>
-#include <thread>
 
 namespace dumpscope::cli {
 namespace {
 
+const bool kIsTerminal = os::prepareTerminal();
 std::mutex progressMutex;
 bool progressIsShown = false;
 
@@ -29,7 +28,6 @@ void say(std::string_view text) {
 }
 
 void showProgress(const Progress& progress) {
-    static const bool kIsTerminal = ::isatty(STDERR_FILENO) != 0;
     if (kIsTerminal) {
         const std::scoped_lock lock(progressMutex);
         progressIsShown = true;
@@ -42,24 +40,6 @@ void clearProgress() {
     const std::scoped_lock lock(progressMutex);
     put(progressIsShown ? "\r\x1b[K" : "");
     progressIsShown = false;
-}
-
-std::stop_token stopOnInterrupt() {
-    sigset_t signals;
-    sigemptyset(&signals);
-    sigaddset(&signals, SIGINT);
-    sigaddset(&signals, SIGTERM);
-    pthread_sigmask(SIG_BLOCK, &signals, nullptr);
-    const std::stop_source source;
-    // A signal handler may not request a stop, so a thread waits for the signals instead.
-    std::thread([signals, stop = source] {
-        int signal = 0;
-        sigwait(&signals, &signal);
-        stop.request_stop();
-        sigwait(&signals, &signal);
-        ::_exit(128 + signal);
-    }).detach();
-    return source.get_token();
 }
 
 } // namespace dumpscope::cli

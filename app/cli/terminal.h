@@ -12,8 +12,4 @@ void say(std::string_view text);
 void showProgress(const Progress& progress);
 void clearProgress();
 
-/// Turns the first SIGINT or SIGTERM into a stop request; a second one ends the process. Make it before any other
-/// thread exists.
-std::stop_token stopOnInterrupt();
-
 } // namespace dumpscope::cli

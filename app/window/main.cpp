@@ -1,4 +1,4 @@
-#include "core/base/heap.h"
+#include "core/base/system/heap.h"
 #include "ui/shell/language.h"
 #include "ui/shell/main_window.h"
 #include "ui/widgets/text.h"
@@ -37,10 +37,17 @@ void saveWhenSettled(MainWindow& window, const QString& file) {
     timer->start(40);
 }
 
+bool displayIsAvailable() {
+#if defined(Q_OS_WIN) || defined(Q_OS_MACOS)
+    return true;
+#else
+    return !qEnvironmentVariableIsEmpty("DISPLAY") || !qEnvironmentVariableIsEmpty("WAYLAND_DISPLAY") ||
+           !qEnvironmentVariableIsEmpty("QT_QPA_PLATFORM");
+#endif
+}
+
 int run(int argc, char** argv) {
-    const bool hasDisplay = !qEnvironmentVariableIsEmpty("DISPLAY") ||
-                            !qEnvironmentVariableIsEmpty("WAYLAND_DISPLAY") ||
-                            !qEnvironmentVariableIsEmpty("QT_QPA_PLATFORM");
+    const bool hasDisplay = displayIsAvailable();
     if (!hasDisplay) {
         qputenv("QT_QPA_PLATFORM", "offscreen");
         // That platform warns of every window feature that it lacks.

@@ -1,33 +1,20 @@
 #include "core/base/file.h"
 
-#include "core/base/heap.h"
+#include "core/base/system/heap.h"
 #include "core/base/text.h"
 
-#include <fcntl.h>
 #include <fmt/core.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 #include <algorithm>
-#include <cerrno>
-#include <system_error>
+#include <filesystem>
 
 namespace dumpscope {
 namespace {
 
-/// Without O_NONBLOCK, opening a FIFO would wait for a writer.
-constexpr int kReadFlags = O_RDONLY | O_CLOEXEC | O_NONBLOCK;
-
-FileStamp toStamp(const struct stat& status) {
-    return {static_cast<std::uint64_t>(status.st_size), status.st_mtim.tv_sec * 1'000'000'000 + status.st_mtim.tv_nsec};
-}
-
-Result<FileStamp> stampAt(int folder, const char* name, const std::string& path) {
-    struct stat status{};
-    if (::fstatat(folder, name, &status, 0) != 0) {
-        return systemError(path, "cannot be examined");
-    }
-    return toStamp(status);
+Result<FileStamp> stampAt(const std::string& path, os::Shortcut shortcut) {
+    return blaming(os::statusOf(path, shortcut), path, "cannot be examined").map([](const auto& status) {
+        return status.stamp;
+    });
 }
 
 std::string cutOffAt(std::uint64_t end, std::uint64_t offset, std::uint64_t size) {
@@ -37,30 +24,17 @@ std::string cutOffAt(std::uint64_t end, std::uint64_t offset, std::uint64_t size
 
 } // namespace
 
-tl::unexpected<Error> systemError(std::string file, std::string_view action) {
-    return fail(std::move(file), fmt::format("{}: {}", action, std::generic_category().message(errno)));
+tl::unexpected<Error> systemError(std::string file, std::string_view action, std::error_code cause) {
+    return fail(std::move(file), fmt::format("{}: {}", action, trimmed(cause.message())));
 }
 
 Result<FileStamp> stampOf(const std::string& path) {
-    return stampAt(AT_FDCWD, path.c_str(), path);
+    return stampAt(path, {});
 }
 
-OpenFolder::OpenFolder(std::string path)
-    : m_path(std::move(path)), m_descriptor(::open(m_path.c_str(), kReadFlags | O_DIRECTORY)) {}
-
-const char* OpenFolder::reach(const std::string& fullPath) const {
-    return fullPath.c_str() + (m_descriptor.number() < 0 ? 0 : m_path.size() + 1);
-}
-
-Result<FileStamp> OpenFolder::stampOf(std::string_view name) const {
-    const std::string path = joinPath(m_path, name);
-    return stampAt(m_descriptor.number(), reach(path), path);
-}
-
-Result<File> OpenFolder::open(std::string_view name) const {
-    std::string path = joinPath(m_path, name);
-    Descriptor descriptor(::openat(m_descriptor.number(), reach(path), kReadFlags));
-    return File::adopt(std::move(path), std::move(descriptor));
+bool isFolder(const std::string& path) {
+    const os::Outcome<os::FileStatus> status = os::statusOf(path);
+    return status && status->type == os::FileType::Folder;
 }
 
 std::string joinPath(std::string_view folder, std::string_view name) {
@@ -70,35 +44,51 @@ std::string joinPath(std::string_view folder, std::string_view name) {
     return path;
 }
 
-Descriptor::~Descriptor() {
-    if (m_number >= 0) {
-        ::close(m_number);
+std::string resolvedPath(const std::string& path) {
+    if (os::Outcome<std::string> real = os::realPath(path)) {
+        return std::move(*real);
     }
+    std::error_code ignored;
+    const std::filesystem::path whole = std::filesystem::absolute(path, ignored);
+    if (!whole.has_relative_path()) {
+        return whole.generic_string();
+    }
+    const std::filesystem::path rest =
+        (resolvedPath(whole.parent_path().string()) / whole.filename()).lexically_normal();
+    // A ".." may have led back to where something exists.
+    return os::realPath(rest.string()).value_or((rest.has_filename() ? rest : rest.parent_path()).generic_string());
 }
 
-File::File(std::string path, Descriptor descriptor, FileStamp stamp)
-    : m_path(std::move(path)), m_descriptor(std::move(descriptor)), m_stamp(stamp) {}
+OpenFolder::OpenFolder(std::string path) : m_path(std::move(path)), m_handle(os::openFolder(m_path)) {}
+
+Result<FileStamp> OpenFolder::stampOf(std::string_view name) const {
+    return stampAt(joinPath(m_path, name), {&m_handle, m_path.size() + 1});
+}
+
+Result<File> OpenFolder::open(std::string_view name) const {
+    return File::open(joinPath(m_path, name), {&m_handle, m_path.size() + 1});
+}
+
+File::File(std::string path, os::Handle handle, FileStamp stamp)
+    : m_path(std::move(path)), m_handle(std::move(handle)), m_stamp(stamp) {}
 
 Result<File> File::open(std::string path) {
-    Descriptor descriptor(::open(path.c_str(), kReadFlags));
-    return adopt(std::move(path), std::move(descriptor));
+    return open(std::move(path), {});
+}
+
+Result<File> File::open(std::string path, os::Shortcut shortcut) {
+    ASSIGN_OR_RETURN(os::Handle handle, blaming(os::openToRead(path, shortcut), path, "cannot be opened"));
+    ASSIGN_OR_RETURN(const os::FileStatus status, blaming(os::statusOf(handle), path, "cannot be opened"));
+    if (status.type != os::FileType::Regular) {
+        return dumpscope::fail(std::move(path), "not a regular file");
+    }
+    return File(std::move(path), std::move(handle), status.stamp);
 }
 
 File File::unpacking(std::string path, std::uint64_t size, Reader reader) {
-    File file(std::move(path), Descriptor(-1), {size});
+    File file(std::move(path), {}, {size});
     file.m_reader = std::move(reader);
     return file;
-}
-
-Result<File> File::adopt(std::string path, Descriptor descriptor) {
-    struct stat status{};
-    if (descriptor.number() < 0 || ::fstat(descriptor.number(), &status) != 0) {
-        return systemError(std::move(path), "cannot be opened");
-    }
-    if (!S_ISREG(status.st_mode)) {
-        return dumpscope::fail(std::move(path), "not a regular file");
-    }
-    return File(std::move(path), std::move(descriptor), toStamp(status));
 }
 
 Result<> File::keepHead(std::uint64_t size) {
@@ -115,15 +105,12 @@ Result<> File::read(std::uint64_t offset, std::span<std::byte> target) const {
                                                                   : m_reader(offset, target);
     }
     for (std::size_t done = 0; done < target.size();) {
-        const ssize_t got = ::pread(m_descriptor.number(), target.data() + done, target.size() - done,
-                                    static_cast<off_t>(offset + done));
-        if (got > 0) {
-            done += static_cast<std::size_t>(got);
-        } else if (got == 0) {
+        ASSIGN_OR_RETURN(const std::size_t got,
+                         blaming(os::readAt(m_handle, offset + done, target.subspan(done)), m_path, "cannot be read"));
+        if (got == 0) {
             return fail(cutOffAt(offset + done, offset, target.size()));
-        } else if (errno != EINTR) {
-            return systemError(m_path, "cannot be read");
         }
+        done += got;
     }
     return {};
 }

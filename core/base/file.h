@@ -2,6 +2,7 @@
 
 #include "core/base/bytes.h"
 #include "core/base/error.h"
+#include "core/base/system/files.h"
 
 #include <cstdint>
 #include <functional>
@@ -11,38 +12,24 @@
 
 namespace dumpscope {
 
-/// Tells whether a file is still what it was.
-struct FileStamp {
-    std::uint64_t size = 0;
-    std::int64_t modifiedNs = 0;
-
-    bool operator==(const FileStamp&) const = default;
-};
-
 Result<FileStamp> stampOf(const std::string& path);
+
+bool isFolder(const std::string& path);
 
 std::string joinPath(std::string_view folder, std::string_view name);
 
-/// The error that the last system call left in `errno`, after the words `action`.
-tl::unexpected<Error> systemError(std::string file, std::string_view action);
+/// The absolute path without links, as far as it exists. It has `/` between its parts, and none at its end but the
+/// root's.
+std::string resolvedPath(const std::string& path);
 
-/// Owns a file descriptor.
-class Descriptor {
-public:
-    explicit Descriptor(int number) : m_number(number) {}
-    Descriptor(Descriptor&& other) noexcept : m_number(other.release()) {}
-    Descriptor& operator=(Descriptor&& other) noexcept {
-        std::swap(m_number, other.m_number);
-        return *this;
-    }
-    ~Descriptor();
+/// The system's cause after the words `action`.
+tl::unexpected<Error> systemError(std::string file, std::string_view action, std::error_code cause);
 
-    int number() const { return m_number; }
-    int release() { return std::exchange(m_number, -1); }
-
-private:
-    int m_number;
-};
+template <class T>
+Result<T> blaming(os::Outcome<T> outcome, const std::string& file, std::string_view action) {
+    return std::move(outcome).map_error(
+        [&](std::error_code cause) { return systemError(file, action, cause).value(); });
+}
 
 class File;
 
@@ -57,10 +44,8 @@ public:
     Result<File> open(std::string_view name) const;
 
 private:
-    const char* reach(const std::string& fullPath) const;
-
     std::string m_path;
-    Descriptor m_descriptor;
+    os::Handle m_handle;
 };
 
 /// A regular file, open for reading from any number of threads. It is not mapped, as a mapped file that shrinks kills
@@ -91,11 +76,11 @@ public:
 
 private:
     friend class OpenFolder;
-    File(std::string path, Descriptor descriptor, FileStamp stamp);
-    static Result<File> adopt(std::string path, Descriptor descriptor);
+    File(std::string path, os::Handle handle, FileStamp stamp);
+    static Result<File> open(std::string path, os::Shortcut shortcut);
 
     std::string m_path;
-    Descriptor m_descriptor;
+    os::Handle m_handle;
     FileStamp m_stamp;
     Reader m_reader;
     Buffer m_headMemory;

@@ -1,10 +1,10 @@
 #include "core/base/language.h"
 
 #include "core/base/hash.h"
+#include "core/base/system/host.h"
 #include "core/base/text.h"
 
 #include <array>
-#include <cstdlib>
 #include <unordered_map>
 
 namespace dumpscope {
@@ -26,11 +26,6 @@ std::uint64_t keyOf(std::string_view english, std::string_view meaning) {
     return Hash().add(english).add(meaning).value();
 }
 
-std::string_view variable(const char* name) {
-    const char* value = std::getenv(name);
-    return value != nullptr ? value : "";
-}
-
 } // namespace
 
 Language languageOf(std::string_view locale) {
@@ -38,13 +33,7 @@ Language languageOf(std::string_view locale) {
 }
 
 Language systemLanguage() {
-    for (const char* name : {"LC_ALL", "LC_MESSAGES", "LANG"}) {
-        if (const std::string_view locale = variable(name); !locale.empty()) {
-            const bool isPlain = locale == "C" || locale == "POSIX";
-            return languageOf(isPlain || variable("LANGUAGE").empty() ? locale : variable("LANGUAGE"));
-        }
-    }
-    return Language::English;
+    return languageOf(os::userLocale());
 }
 
 void setLanguage(Language language) {

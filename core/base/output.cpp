@@ -1,14 +1,11 @@
 #include "core/base/output.h"
 
-#include <fcntl.h>
+#include "core/base/system/host.h"
+
 #include <fmt/core.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 #include <atomic>
-#include <cerrno>
 #include <chrono>
-#include <cstdio>
 #include <filesystem>
 #include <utility>
 
@@ -17,83 +14,83 @@ namespace {
 
 constexpr std::string_view kCannotWrite = "cannot be written";
 
-std::string temporaryBeside(const std::filesystem::path& path) {
+std::string folderOf(const std::filesystem::path& path) {
+    return path.has_parent_path() ? path.parent_path().string() : ".";
+}
+
+std::string temporaryBeside(const std::string& path) {
     static std::atomic<std::int64_t> serial = std::chrono::system_clock::now().time_since_epoch().count();
-    return path.parent_path() / fmt::format(".dumpscope-{}-{:x}.part", ::getpid(), ++serial);
+    return joinPath(folderOf(path), fmt::format(".dumpscope-{}-{:x}.part", os::processId(), ++serial));
 }
 
 } // namespace
 
-Output::Output(std::string path, std::string temporary, Descriptor descriptor)
-    : m_path(std::move(path)), m_temporary(std::move(temporary)), m_descriptor(std::move(descriptor)) {}
+Output::Output(std::string path, std::string temporary, os::Handle handle)
+    : m_path(std::move(path)), m_temporary(std::move(temporary)), m_handle(std::move(handle)) {}
 
 Output::Output(Output&& other) noexcept
     : m_path(std::move(other.m_path)), m_temporary(std::exchange(other.m_temporary, {})),
-      m_descriptor(std::move(other.m_descriptor)), m_outcome(std::move(other.m_outcome)) {}
+      m_handle(std::move(other.m_handle)), m_outcome(std::move(other.m_outcome)) {}
 
 Output::~Output() {
     if (!m_temporary.empty()) {
-        ::unlink(m_temporary.c_str());
+        (void)m_handle.close();
+        (void)os::removeFile(m_temporary);
     }
 }
 
 Output Output::standardOutput() {
-    return {"standard output", {}, Descriptor(::dup(STDOUT_FILENO))};
+    return {"standard output", {}, os::standardOutput()};
 }
 
 Result<Output> Output::create(const std::string& path) {
-    struct stat status{};
-    const bool exists = ::stat(path.c_str(), &status) == 0;
-    const bool direct = exists && !S_ISREG(status.st_mode);
+    const os::Outcome<os::FileStatus> status = os::statusOf(path);
+    const bool direct = status && status->type != os::FileType::Regular;
     std::string temporary = direct ? std::string() : temporaryBeside(path);
     // A report that its owner has made private stays so when it is written again.
-    const mode_t mode = exists ? status.st_mode & 0666 : 0666;
-    Descriptor descriptor(direct ? ::open(path.c_str(), O_WRONLY | O_CLOEXEC)
-                                 : ::open(temporary.c_str(), O_WRONLY | O_CLOEXEC | O_CREAT | O_EXCL, mode));
-    if (descriptor.number() < 0) {
-        return systemError(path, kCannotWrite);
+    ASSIGN_OR_RETURN(os::Handle handle,
+                     blaming(direct ? os::openToWrite(path) : os::createFile(temporary, path), path, kCannotWrite));
+    return Output(path, std::move(temporary), std::move(handle));
+}
+
+Result<> Output::writeAll(Bytes bytes, std::optional<std::uint64_t> offset) const {
+    for (std::size_t done = 0; done < bytes.size();) {
+        const std::optional<std::uint64_t> at = offset ? std::optional(*offset + done) : std::nullopt;
+        ASSIGN_OR_RETURN(const std::size_t more,
+                         blaming(os::write(m_handle, bytes.subspan(done), at), m_path, kCannotWrite));
+        done += more;
     }
-    return Output(path, std::move(temporary), std::move(descriptor));
+    return {};
 }
 
 void Output::write(std::string_view text) {
-    while (m_outcome && !text.empty()) {
-        if (const ssize_t done = ::write(m_descriptor.number(), text.data(), text.size()); done >= 0) {
-            text.remove_prefix(static_cast<std::size_t>(done));
-        } else if (errno != EINTR) {
-            m_outcome = systemError(m_path, kCannotWrite);
-        }
+    if (m_outcome) {
+        m_outcome = writeAll(std::as_bytes(std::span(text)), std::nullopt);
     }
 }
 
 Result<> Output::writeAt(std::uint64_t offset, Bytes bytes) const {
-    for (std::size_t done = 0; done < bytes.size();) {
-        const ssize_t more = ::pwrite(m_descriptor.number(), bytes.data() + done, bytes.size() - done,
-                                      static_cast<off_t>(offset + done));
-        if (more < 0 && errno != EINTR) {
-            return systemError(m_path, kCannotWrite);
-        }
-        done += static_cast<std::size_t>(std::max<ssize_t>(more, 0));
-    }
-    return {};
+    return writeAll(bytes, offset);
 }
 
 void Output::flushToDisk() {
-    if (m_outcome && !m_temporary.empty() && ::fsync(m_descriptor.number()) != 0) {
-        m_outcome = systemError(m_path, kCannotWrite);
+    if (m_outcome && !m_temporary.empty()) {
+        m_outcome = blaming(os::flushToDisk(m_handle), m_path, kCannotWrite);
     }
 }
 
 Result<> Output::commit() {
-    if (failed()) {
-        return m_outcome;
-    }
-    if (::close(m_descriptor.release()) != 0 ||
-        (!m_temporary.empty() && std::rename(m_temporary.c_str(), m_path.c_str()) != 0)) {
-        return systemError(m_path, kCannotWrite);
+    RETURN_IF_ERROR(m_outcome);
+    RETURN_IF_ERROR(blaming(m_handle.close(), m_path, kCannotWrite));
+    if (!m_temporary.empty()) {
+        RETURN_IF_ERROR(blaming(os::moveFile(m_temporary, m_path), m_path, kCannotWrite));
     }
     m_temporary.clear();
     return {};
+}
+
+Result<> checkWritable(const std::string& path) {
+    return os::checkWritable(path) ? Result<>() : blaming(os::checkWritable(folderOf(path)), path, kCannotWrite);
 }
 
 Result<> writeFile(const std::string& path, std::string_view content) {
@@ -105,10 +102,7 @@ Result<> writeFile(const std::string& path, std::string_view content) {
 Result<> createFolders(const std::string& path) {
     std::error_code error;
     std::filesystem::create_directories(path, error);
-    if (error) {
-        return fail(path, "the folder cannot be made: " + error.message());
-    }
-    return {};
+    return error ? systemError(path, "the folder cannot be made", error) : Result<>();
 }
 
 } // namespace dumpscope

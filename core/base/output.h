@@ -22,22 +22,25 @@ public:
     ~Output();
 
     void write(std::string_view text);
-    /// For a file only. Any number of threads may call this at once.
+    /// For a file only, and after the last `write`. Any number of threads may call this at once.
     Result<> writeAt(std::uint64_t offset, Bytes bytes) const;
     void flushToDisk();
     bool failed() const { return !m_outcome; }
     Result<> commit();
 
 private:
-    Output(std::string path, std::string temporary, Descriptor descriptor);
+    Output(std::string path, std::string temporary, os::Handle handle);
+    Result<> writeAll(Bytes bytes, std::optional<std::uint64_t> offset) const;
 
     std::string m_path;
     std::string m_temporary;
-    Descriptor m_descriptor;
+    os::Handle m_handle;
     Result<> m_outcome;
 };
 
 Result<> writeFile(const std::string& path, std::string_view content);
+/// Tells early what `Output::create` would find.
+Result<> checkWritable(const std::string& path);
 Result<> createFolders(const std::string& path);
 
 } // namespace dumpscope

@@ -3,6 +3,7 @@
 #include "core/base/compression.h"
 #include "core/base/language.h"
 #include "core/base/pool.h"
+#include "core/base/system/host.h"
 #include "core/bundle/side_codec.h"
 #include "core/diagnose/diagnosis.h"
 #include "core/dump/graph_set.h"
@@ -12,9 +13,6 @@
 #include "core/dump/write_guard.h"
 
 #include <fmt/core.h>
-#include <unistd.h>
-
-#include <filesystem>
 
 namespace dumpscope {
 namespace {
@@ -26,17 +24,10 @@ constexpr std::size_t kBatch = 64;
 constexpr std::size_t kLeadingFindings = 3;
 constexpr int kGraphLevel = 6;
 
-std::string hostName() {
-    std::array<char, 256> name{};
-    (void)::gethostname(name.data(), name.size() - 1);
-    return name.data();
-}
-
 std::uint64_t hashOf(std::span<const std::string> paths) {
     Hash hash;
     for (const std::string& path : paths) {
-        std::error_code ignored;
-        hash.add(std::filesystem::weakly_canonical(std::filesystem::absolute(path, ignored), ignored).string());
+        hash.add(resolvedPath(path));
     }
     return hash.value();
 }
@@ -108,7 +99,7 @@ private:
             m_manifest.mutable_paths()->Add(paths.begin(), paths.end());
         }
         m_manifest.set_source(hashOf(paths));
-        m_manifest.set_host(checksumOf(hostName()));
+        m_manifest.set_host(checksumOf(os::hostName()));
         m_manifest.set_omits_values(m_privacy.omitsValues);
         m_manifest.set_omits_paths(m_privacy.omitsPaths);
         m_manifest.set_omits_source(!m_privacy.keepsSource());
@@ -306,9 +297,9 @@ std::string partFileName(const std::optional<Shard>& shard, std::span<const std:
         return fmt::format("shard-{:0{}}-of-{}{}", shard->index, std::to_string(shard->count).size(), shard->count,
                            kBundleExtension);
     }
-    std::string host = namesHost ? hostName() : "host";
+    std::string host = namesHost ? os::hostName() : "host";
     std::ranges::replace(host, '/', '_');
-    return fmt::format("{}-{:08x}{}", host, Hash().add(hostName()).add(hashOf(paths)).add(choice).value() >> 32,
+    return fmt::format("{}-{:08x}{}", host, Hash().add(os::hostName()).add(hashOf(paths)).add(choice).value() >> 32,
                        kBundleExtension);
 }
 

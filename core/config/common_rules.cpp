@@ -1,11 +1,10 @@
 #include "core/config/common_rules.h"
 
+#include "core/base/file.h"
 #include "core/base/text.h"
 #include "core/config/name_regex.h"
 
 #include <fmt/core.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 namespace dumpscope::config {
 namespace {
@@ -71,13 +70,11 @@ NumberSet readSteps(const Section& section, std::string_view key, ConfigKind kin
 }
 
 void checkCannFolder(const Section& section, std::string_view key, const std::string& path) {
-    struct stat status{};
     if (path.empty()) {
         section.refuse(key, "must not be empty");
     } else if (path.starts_with('~') || path.starts_with('$')) {
         section.warn(key, fmt::format("\"{}\" is taken as it stands: no shell expands it", path));
-    } else if (::stat(path.c_str(), &status) != 0 || !S_ISDIR(status.st_mode) ||
-               ::access(path.c_str(), R_OK | W_OK) != 0) {
+    } else if (!isFolder(path) || !os::checkWritable(path)) {
         section.note(
             key,
             fmt::format("\"{}\" is no writable folder here; create it where the job runs, as CANN does not", path));

@@ -5,9 +5,6 @@
 #include "core/base/pool.h"
 #include "core/base/text.h"
 
-#include <dirent.h>
-#include <sys/stat.h>
-
 #include <algorithm>
 #include <filesystem>
 #include <map>
@@ -16,8 +13,6 @@
 
 namespace dumpscope {
 namespace {
-
-namespace fs = std::filesystem;
 
 struct Subfolder {
     std::string path;
@@ -30,31 +25,21 @@ struct Listing {
 };
 
 Result<Listing> list(const std::string& path, const std::stop_token& stop) {
-    const std::unique_ptr<DIR, int (*)(DIR*)> stream(::opendir(path.empty() ? "/" : path.c_str()), ::closedir);
-    if (!stream) {
-        return systemError(path, "the folder cannot be listed");
-    }
     Listing listing{.folder = {.path = path}};
-    errno = 0;
-    for (const dirent* entry = nullptr; !stop.stop_requested() && (entry = ::readdir(stream.get())) != nullptr;
-         errno = 0) {
-        const std::string_view name = entry->d_name;
-        if (name.starts_with('.')) {
-            continue;
+    const auto add = [&](const os::FolderEntry& entry) {
+        if (!entry.name.starts_with('.')) {
+            entry.isFolder ? listing.subfolders.push_back({listing.folder.pathOf(entry.name), entry.isLink})
+                           : listing.folder.nameList.append(entry.name).push_back('\0');
         }
-        struct stat status{};
-        const bool mustAsk = entry->d_type == DT_UNKNOWN || entry->d_type == DT_LNK;
-        if (entry->d_type == DT_DIR ||
-            (mustAsk && ::fstatat(::dirfd(stream.get()), entry->d_name, &status, 0) == 0 && S_ISDIR(status.st_mode))) {
-            listing.subfolders.push_back({listing.folder.pathOf(name), entry->d_type == DT_LNK});
-        } else {
-            listing.folder.nameList.append(name).push_back('\0');
-        }
-    }
-    if (errno != 0) {
-        return systemError(path, "the folder cannot be listed");
-    }
+        return !stop.stop_requested();
+    };
+    RETURN_IF_ERROR(blaming(os::listFolder(path + "/", add), path, "the folder cannot be listed"));
     return listing;
+}
+
+std::string withoutClosingSlash(std::string path) {
+    path.resize(path.size() - (path.ends_with('/') ? 1 : 0));
+    return path;
 }
 
 /// Goes down level by level. Links wait until all real folders are done, so that a folder is known by its real name.
@@ -82,8 +67,8 @@ public:
     }
 
     bool isNew(const std::string& path) {
-        struct stat status{};
-        return ::stat((path + "/").c_str(), &status) != 0 || m_seen.emplace(status.st_dev, status.st_ino).second;
+        const os::Outcome<os::FileStatus> status = os::statusOf(path + "/");
+        return !status || m_seen.insert(status->identity).second;
     }
 
 private:
@@ -94,9 +79,8 @@ private:
         }
         for (Subfolder& subfolder : listing->subfolders) {
             // A link to a folder above would bring in everything beside the dump.
-            std::error_code ignored;
-            const std::string target = subfolder.isLink ? fs::canonical(subfolder.path, ignored).string() : "";
-            if (!subfolder.isLink || !subfolder.path.starts_with(target == "/" ? target : target + "/")) {
+            if (!subfolder.isLink ||
+                !subfolder.path.starts_with(withoutClosingSlash(resolvedPath(subfolder.path)) + "/")) {
                 add(std::move(subfolder));
             }
         }
@@ -110,12 +94,8 @@ private:
     ProgressMeter m_meter;
     std::vector<std::string> m_next;
     std::vector<std::string> m_links;
-    std::set<std::pair<dev_t, ino_t>> m_seen;
+    std::set<decltype(os::FileStatus::identity)> m_seen;
 };
-
-std::string withoutClosingSlash(const fs::path& path) {
-    return path == "/" ? std::string() : path.string();
-}
 
 } // namespace
 
@@ -133,15 +113,14 @@ std::string Folder::pathOf(std::string_view name) const {
 }
 
 Result<std::string> realPathOf(const std::string& path) {
-    std::error_code error;
-    const fs::path real = fs::canonical(path, error);
-    if (error) {
-        return fail(path, "cannot be opened: " + error.message());
+    ASSIGN_OR_RETURN(std::string real, blaming(os::realPath(path), path, "cannot be opened"));
+    if (isFolder(real)) {
+        return real;
     }
     // A link to a file keeps its own name, which is what describes the tensor.
-    return fs::is_directory(real, error)
-               ? real
-               : fs::canonical(fs::absolute(path, error).parent_path(), error) / fs::path(path).filename();
+    const std::filesystem::path given(path);
+    return joinPath(withoutClosingSlash(resolvedPath(given.has_parent_path() ? given.parent_path().string() : ".")),
+                    given.filename().string());
 }
 
 Result<Discovery> discover(std::span<const std::string> paths, const Job& job) {
@@ -149,18 +128,16 @@ Result<Discovery> discover(std::span<const std::string> paths, const Job& job) {
     Walk walk(result, job);
     std::map<std::string, std::set<std::string>> chosenFiles;
     for (const std::string& path : paths) {
-        ASSIGN_OR_RETURN(const fs::path real, realPathOf(path));
+        ASSIGN_OR_RETURN(const std::string real, realPathOf(path));
         result.paths.push_back(real);
-        std::error_code error;
-        if (fs::is_directory(real, error)) {
+        if (isFolder(real)) {
             walk.add({withoutClosingSlash(real)});
             continue;
         }
-        const fs::path folder = real.parent_path();
-        const fs::path name = real.filename();
-        chosenFiles[withoutClosingSlash(folder)].insert(name);
-        if (name.extension() == ".json" && fs::is_directory(folder / "dump_tensor_data", error)) {
-            walk.add({folder / "dump_tensor_data"});
+        const std::string folder = real.substr(0, real.rfind('/'));
+        chosenFiles[folder].emplace(afterLast(real, '/'));
+        if (std::string values = joinPath(folder, "dump_tensor_data"); real.ends_with(".json") && isFolder(values)) {
+            walk.add({std::move(values)});
         }
     }
     walk.run();

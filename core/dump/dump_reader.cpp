@@ -3,6 +3,7 @@
 #include "core/base/hash.h"
 #include "core/base/language.h"
 #include "core/base/pool.h"
+#include "core/base/system/host.h"
 #include "core/base/text.h"
 #include "core/dump/chunk_builder.h"
 #include "core/dump/index_file.h"
@@ -11,7 +12,6 @@
 #include "core/formats/mindspore/execution_order.h"
 
 #include <algorithm>
-#include <cstdlib>
 #include <numeric>
 #include <set>
 #include <utility>
@@ -245,8 +245,8 @@ Result<DumpReader::Listing> DumpReader::list(const Job& job) {
     std::vector<std::string> logs = takeLogsFrom(discovery.folders);
     std::vector<GraphSet::Entry> graphs = takeGraphsFrom(discovery.folders);
     for (const std::string& path : m_options.graphs) {
-        RETURN_IF_ERROR(stampOf(path));
-        graphs.insert(graphs.begin(), {path});
+        ASSIGN_OR_RETURN(std::string real, realPathOf(path));
+        graphs.insert(graphs.begin(), {std::move(real)});
     }
     std::vector<Unit> units = placeFolders(std::move(discovery.folders));
     addGraphsBeside(units, graphs);
@@ -368,12 +368,8 @@ Result<> DumpReader::saveIndex() {
 }
 
 std::string defaultCacheFolder() {
-    const char* cache = std::getenv("XDG_CACHE_HOME");
-    const char* home = std::getenv("HOME");
-    if (cache != nullptr && *cache == '/') {
-        return std::string(cache) + "/dumpscope";
-    }
-    return home != nullptr && *home == '/' ? std::string(home) + "/.cache/dumpscope" : std::string();
+    const std::string caches = os::cacheFolder();
+    return caches.empty() ? caches : joinPath(caches, "dumpscope");
 }
 
 } // namespace dumpscope

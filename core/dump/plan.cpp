@@ -1,8 +1,8 @@
 #include "core/dump/plan.h"
 
 #include "core/base/hash.h"
-#include "core/base/heap.h"
 #include "core/base/pool.h"
+#include "core/base/system/heap.h"
 #include "core/base/text.h"
 #include "core/dump/plan_msprobe.h"
 #include "core/dump/twins.h"

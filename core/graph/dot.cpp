@@ -1,7 +1,7 @@
 #include "core/graph/dot.h"
 
 #include "core/base/hash.h"
-#include "core/base/process.h"
+#include "core/base/system/process.h"
 #include "core/base/text.h"
 
 #include <fmt/format.h>

@@ -4,15 +4,21 @@
 #include "core/base/hash.h"
 #include "core/base/output.h"
 
+#include <fmt/core.h>
+
 #include <cstdlib>
 #include <filesystem>
+#include <random>
 
 namespace dumpscope::test {
 
 namespace fs = std::filesystem;
 
-TempFolder::TempFolder() : m_path(fs::canonical(fs::temp_directory_path()) / "dumpscope-test-XXXXXX") {
-    if (::mkdtemp(m_path.data()) == nullptr) {
+TempFolder::TempFolder() {
+    std::random_device random;
+    m_path = joinPath(resolvedPath(fs::temp_directory_path().string()),
+                      fmt::format("dumpscope-test-{:08x}{:08x}", random(), random()));
+    if (!fs::create_directory(m_path)) {
         throw std::runtime_error("cannot make " + m_path);
     }
 }

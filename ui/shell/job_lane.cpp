@@ -1,26 +1,16 @@
 #include "ui/shell/job_lane.h"
 
 #include "core/base/pool.h"
+#include "core/base/system/host.h"
 
 #include <QCoreApplication>
 
 #include <utility>
 
-#ifdef Q_OS_LINUX
-#include <sys/resource.h>
-#endif
-
 namespace dumpscope::ui {
 namespace {
 
 int busyLanes = 0;
-
-/// Lets the window's thread go first on a machine with few cores. The pool's threads inherit this.
-void lowerPriorityOfThread() {
-#ifdef Q_OS_LINUX
-    (void)::setpriority(PRIO_PROCESS, 0, ::getpriority(PRIO_PROCESS, 0) + 7);
-#endif
-}
 
 } // namespace
 
@@ -65,7 +55,7 @@ void JobLane::startNext() {
     const Job job{m_stop.get_token(), [this](const Progress& progress) { send(&Mail::progress, progress); }};
     // This thread only leads the job; the loops inside run on core's pool.
     m_running = std::async(std::launch::async, [this, task = std::exchange(m_next, nullptr), job] {
-        lowerPriorityOfThread();
+        os::lowerPriorityOfThread();
         Delivery delivery;
         const auto call = [&] { delivery = task(job, *this); };
         m_priority == Priority::Urgent ? runUrgently(call) : call();

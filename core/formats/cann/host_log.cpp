@@ -19,18 +19,24 @@ std::string_view withoutLastWord(std::string_view line) {
     return line.substr(0, line.find_last_of(" ,") + 1);
 }
 
+std::size_t findInLongText(std::string_view text, std::string_view word, std::size_t from) {
+#ifdef __GLIBC__
+    // `find` stops at each occurrence of the first letter.
+    const void* found =
+        from < text.size() ? memmem(&text[from], text.size() - from, word.data(), word.size()) : nullptr;
+    return found == nullptr ? kNowhere : static_cast<std::size_t>(static_cast<const char*>(found) - text.data());
+#else
+    return text.find(word, from);
+#endif
+}
+
 /// Searches a whole block for each marker, so that the lines without one are never visited.
 std::vector<std::size_t> markedLineStarts(std::string_view lines) {
     std::vector<std::size_t> starts;
     for (const std::string_view marker : FaultCollector::kMarkers) {
-        for (std::size_t from = 0; from < lines.size();) {
-            const void* found = memmem(lines.data() + from, lines.size() - from, marker.data(), marker.size());
-            if (found == nullptr) {
-                break;
-            }
-            const std::size_t at = static_cast<const char*>(found) - lines.data();
+        for (std::size_t at = findInLongText(lines, marker, 0); at != kNowhere;
+             at = findInLongText(lines, marker, lines.find('\n', at))) {
             starts.push_back(lines.rfind('\n', at) + 1);
-            from = lines.find('\n', at);
         }
     }
     std::ranges::sort(starts);

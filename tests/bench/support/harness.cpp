@@ -2,7 +2,7 @@
 
 #include "core/base/output.h"
 #include "core/base/pool.h"
-#include "core/base/process.h"
+#include "core/base/system/process.h"
 #include "core/dump/discovery.h"
 
 #include <fcntl.h>
@@ -36,6 +36,10 @@ std::vector<std::string> filesIn(const std::string& folder) {
         }
     }
     return paths;
+}
+
+int descriptorOf(const os::Handle& file) {
+    return static_cast<int>(file.number());
 }
 
 } // namespace
@@ -87,7 +91,7 @@ void printPeakOf(const std::vector<std::string>& arguments) {
 
 void evict(const std::string& folder) {
     for (const std::string& path : filesIn(folder)) {
-        ::posix_fadvise(Descriptor(::open(path.c_str(), O_RDONLY)).number(), 0, 0, POSIX_FADV_DONTNEED);
+        ::posix_fadvise(descriptorOf(os::Handle(::open(path.c_str(), O_RDONLY))), 0, 0, POSIX_FADV_DONTNEED);
     }
 }
 
@@ -101,13 +105,13 @@ void readAllFiles(const std::string& folder, const std::string& target) {
             thread_local Buffer buffer;
             const std::span<std::byte> block = buffer.take(256 * kKiB);
             for (std::size_t i = begin; i < end; ++i) {
-                const Descriptor source(::open(paths[i].c_str(), O_RDONLY));
-                const Descriptor copy(target.empty() ? -1 : ::creat(fmt::format("{}/{}", target, i).c_str(), 0600));
+                const os::Handle source(::open(paths[i].c_str(), O_RDONLY));
+                const os::Handle copy(target.empty() ? -1 : ::creat(fmt::format("{}/{}", target, i).c_str(), 0600));
                 ssize_t got = std::ssize(block);
                 for (off_t at = 0; got == std::ssize(block); at += got) {
-                    got = ::pread(source.number(), block.data(), block.size(), at);
+                    got = ::pread(descriptorOf(source), block.data(), block.size(), at);
                     if (got < 0 || (!target.empty() &&
-                                    ::write(copy.number(), block.data(), static_cast<std::size_t>(got)) != got)) {
+                                    ::write(descriptorOf(copy), block.data(), static_cast<std::size_t>(got)) != got)) {
                         throw std::runtime_error("cannot read or copy " + paths[i]);
                     }
                 }
@@ -116,7 +120,7 @@ void readAllFiles(const std::string& folder, const std::string& target) {
 }
 
 double gigabytesIn(const std::string& folder) {
-    ::syncfs(Descriptor(::open(folder.c_str(), O_RDONLY)).number());
+    ::syncfs(descriptorOf(os::openFolder(folder)));
     double bytes = 0;
     for (const std::string& path : filesIn(folder)) {
         bytes += static_cast<double>(must(stampOf(path)).size);

@@ -1,6 +1,6 @@
 // What people do in the window, with the painting that follows.
-#include "core/base/heap.h"
-#include "core/base/process.h"
+#include "core/base/system/heap.h"
+#include "core/base/system/process.h"
 #include "tests/bench/support/datasets.h"
 #include "tests/bench/window/timed_window.h"
 #include "ui/graph/graph_canvas.h"

@@ -4,7 +4,6 @@
 #include "tests/support/temp_folder.h"
 
 #include <gmock/gmock.h>
-#include <sys/stat.h>
 
 #include <filesystem>
 
@@ -45,14 +44,13 @@ TEST(NumberSet, ParsesMergesAndFindsGaps) {
     EXPECT_THAT(errorOf(NumberSet::parse("8-5")), HasSubstr("8-5"));
 }
 
-TEST(File, RefusesRangesPastTheEndAndFifos) {
+TEST(File, RefusesRangesPastTheEndAndFolders) {
     const TempFolder folder;
     const File file = must(File::open(folder.write("short", "abc")));
     Buffer scratch;
     EXPECT_EQ(asText(must(file.view(1, 2, scratch))), "bc");
     EXPECT_THAT(errorOf(file.view(1, UINT64_MAX, scratch)), HasSubstr("short: the file is cut off"));
-    ASSERT_EQ(::mkfifo((folder / "pipe").c_str(), 0600), 0);
-    EXPECT_THAT(errorOf(File::open(folder / "pipe")), HasSubstr("not a regular file"));
+    EXPECT_THAT(errorOf(File::open(folder.path())), HasSubstr("not a regular file"));
 }
 
 TEST(Output, LeavesTheEarlierFileUntilCommitted) {
@@ -63,8 +61,23 @@ TEST(Output, LeavesTheEarlierFileUntilCommitted) {
     EXPECT_EQ(std::distance(std::filesystem::directory_iterator(folder.path()), {}), 1);
 }
 
-TEST(Output, AFailedWriteIsAnError) {
-    EXPECT_THAT(errorOf(writeFile("/dev/full", "text")), HasSubstr("No space left"));
+TEST(File, TakesLongPathsInAnyScript) {
+    const TempFolder folder;
+    const std::string name = "算子." + std::string(240, 'n');
+    EXPECT_EQ(must(readFile(folder.write("数据/" + name, "abc"), 3)), "abc");
+    std::vector<std::string> names;
+    EXPECT_TRUE(os::listFolder(folder / "数据", [&](const os::FolderEntry& entry) {
+        return entry.isFolder || !names.emplace_back(entry.name).empty();
+    }));
+    EXPECT_THAT(names, testing::ElementsAre(name));
+}
+
+TEST(File, ResolvesAPathAsFarAsItExists) {
+    const TempFolder folder;
+    folder.write("here/file", "");
+    EXPECT_EQ(resolvedPath(folder / "here/../here/./file"), folder / "here/file");
+    EXPECT_EQ(resolvedPath(folder / "here/absent/deeper/"), folder / "here/absent/deeper");
+    EXPECT_EQ(resolvedPath(folder / "absent/../here"), folder / "here");
 }
 
 } // namespace

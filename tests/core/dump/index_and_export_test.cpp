@@ -130,7 +130,9 @@ TEST_F(Index, IsSharedByReadersAtOnceAndStaysPrivate) {
     };
     const std::jthread other(work);
     work();
+#ifndef _WIN32
     EXPECT_EQ(fs::status(cache / "new").permissions(), fs::perms::owner_all);
+#endif
 }
 
 TEST_F(Index, DropsTheLeastRecentlyUsedPastTheLimit) {

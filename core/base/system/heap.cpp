@@ -1,4 +1,4 @@
-#include "core/base/heap.h"
+#include "core/base/system/heap.h"
 
 #include <cstdint>
 #include <cstdlib>

@@ -2,6 +2,7 @@
 
 #include "core/base/error.h"
 
+#include <algorithm>
 #include <optional>
 #include <stop_token>
 #include <vector>
@@ -26,5 +27,18 @@ struct ProcessOutcome {
 
 /// Waits for the program to end. A stop request kills it.
 Result<ProcessOutcome> runProcess(const ProcessRequest& request, const std::stop_token& stop);
+
+/// The arguments by which the system's shell runs a command that the user has typed.
+std::vector<std::string> shellArguments(const std::string& command);
+
+// For the implementations:
+constexpr std::string_view kCannotStart = "cannot be started";
+constexpr std::string_view kNoScratchFile = "no temporary file could be written for it";
+
+inline bool isReplaced(std::string_view variable, const std::vector<std::string>& added) {
+    return std::ranges::any_of(added, [&](const std::string& other) {
+        return other.starts_with(variable.substr(0, variable.find('=', 1) + 1));
+    });
+}
 
 } // namespace dumpscope

@@ -1,17 +1,19 @@
-#include "core/base/process.h"
-
 #include "core/base/file.h"
+#include "core/base/system/process.h"
 
 #include <fcntl.h>
 #include <spawn.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include <algorithm>
 #include <cerrno>
 #include <csignal>
 #include <cstdio>
 #include <memory>
+
+#ifdef __APPLE__
+extern "C" char** environ;
+#endif
 
 namespace dumpscope {
 namespace {
@@ -46,18 +48,14 @@ std::vector<char*> pointersTo(const std::vector<std::string>& texts) {
     return pointers;
 }
 
-std::vector<std::string> environmentWith(std::vector<std::string> added) {
-    const std::size_t own = added.size();
+std::vector<std::string> environmentWith(const std::vector<std::string>& added) {
+    std::vector<std::string> all = added;
     for (char** variable = environ; *variable != nullptr; ++variable) {
-        const std::string_view text = *variable;
-        const auto replaces = [&](const std::string& other) {
-            return other.starts_with(text.substr(0, text.find('=') + 1));
-        };
-        if (std::none_of(added.begin(), added.begin() + static_cast<std::ptrdiff_t>(own), replaces)) {
-            added.emplace_back(text);
+        if (!isReplaced(*variable, added)) {
+            all.emplace_back(*variable);
         }
     }
-    return added;
+    return all;
 }
 
 Result<pid_t> start(const ProcessRequest& request, std::span<const ScratchFile> streams) {
@@ -81,17 +79,21 @@ Result<pid_t> start(const ProcessRequest& request, std::span<const ScratchFile> 
                                      pointersTo(request.arguments).data(), pointersTo(environment).data());
     posix_spawnattr_destroy(&attributes);
     posix_spawn_file_actions_destroy(&actions);
-    errno = error;
-    return error == 0 ? Result<pid_t>(child) : systemError(request.arguments.front(), "cannot be started");
+    return error == 0 ? Result<pid_t>(child)
+                      : systemError(request.arguments.front(), kCannotStart, {error, std::generic_category()});
 }
 
 } // namespace
+
+std::vector<std::string> shellArguments(const std::string& command) {
+    return {"/bin/sh", "-c", command};
+}
 
 Result<ProcessOutcome> runProcess(const ProcessRequest& request, const std::stop_token& stop) {
     std::vector<ScratchFile> streams;
     for (int stream = 0; request.input && stream < 3; ++stream) {
         if (!streams.emplace_back(scratchFileWith(stream == 0 ? std::string_view(*request.input) : ""))) {
-            return systemError(request.arguments.front(), "no temporary file could be written for it");
+            return systemError(request.arguments.front(), kNoScratchFile, {errno, std::generic_category()});
         }
     }
     ASSIGN_OR_RETURN(const pid_t child, start(request, streams));

@@ -1,0 +1,119 @@
+#include "core/base/file.h"
+#include "core/base/system/process.h"
+#include "core/base/system/win32.h"
+
+#include <algorithm>
+#include <array>
+#include <memory>
+
+namespace dumpscope {
+namespace {
+
+using namespace os;
+
+/// A file that goes with its last handle. Unlike a pipe, it never makes either side wait.
+Outcome<Handle> scratchFileWith(std::string_view content) {
+    const std::wstring folder = textFrom([](wchar_t* text, DWORD size) { return ::GetTempPathW(size, text); });
+    std::array<wchar_t, MAX_PATH> path{};
+    if (::GetTempFileNameW(folder.c_str(), L"dsc", 0, path.data()) == 0) {
+        return lastError();
+    }
+    SECURITY_ATTRIBUTES inherited{sizeof inherited, nullptr, TRUE};
+    Outcome<Handle> file = opened(::CreateFileW(path.data(), GENERIC_READ | GENERIC_WRITE, 0, &inherited, OPEN_EXISTING,
+                                                FILE_ATTRIBUTE_TEMPORARY | FILE_FLAG_DELETE_ON_CLOSE, nullptr));
+    if (file && !content.empty() &&
+        (write(*file, std::as_bytes(std::span(content)), {}) != content.size() ||
+         ::SetFilePointerEx(nativeOf(*file), {}, nullptr, FILE_BEGIN) == FALSE)) {
+        return lastError();
+    }
+    return file;
+}
+
+std::string contentOf(const Handle& file) {
+    std::string content(statusOf(file).value_or(FileStatus()).stamp.size, '\0');
+    content.resize(readAt(file, 0, std::as_writable_bytes(std::span(content))).value_or(0));
+    return content;
+}
+
+/// A program gets one line, and takes it apart again: only the backslashes before a quotation mark are special.
+std::wstring commandLineOf(const std::vector<std::string>& arguments) {
+    std::string line;
+    for (const std::string& argument : arguments) {
+        line += line.empty() ? "\"" : " \"";
+        std::size_t backslashes = 0;
+        for (const char c : argument) {
+            line.append(c == '"' ? backslashes + 1 : 0, '\\').push_back(c);
+            backslashes = c == '\\' ? backslashes + 1 : 0;
+        }
+        line.append(backslashes, '\\').push_back('"');
+    }
+    return widened(line);
+}
+
+std::wstring environmentWith(const std::vector<std::string>& added) {
+    std::wstring block;
+    for (const std::string& variable : added) {
+        block.append(widened(variable)).push_back(L'\0');
+    }
+    const std::unique_ptr<wchar_t, decltype(&::FreeEnvironmentStringsW)> own(::GetEnvironmentStringsW(),
+                                                                             ::FreeEnvironmentStringsW);
+    for (const wchar_t* at = own.get(); *at != L'\0'; at += std::wstring_view(at).size() + 1) {
+        if (!isReplaced(narrowed(at), added)) {
+            block.append(at).push_back(L'\0');
+        }
+    }
+    return block;
+}
+
+Outcome<Handle> start(const ProcessRequest& request, const std::array<Handle, 3>& streams) {
+    // Left to itself, Windows would also look in the current folder, which may be a dump.
+    const std::wstring folders = environmentVariable(L"PATH") + L";";
+    const std::wstring name = widened(request.arguments.front());
+    const std::wstring program = textFrom([&](wchar_t* text, DWORD size) {
+        return ::SearchPathW(folders.c_str(), name.c_str(), L".exe", size, text, nullptr);
+    });
+    STARTUPINFOW startup{.cb = sizeof startup,
+                         .dwFlags = STARTF_USESTDHANDLES,
+                         .hStdInput = nativeOf(streams[0]),
+                         .hStdOutput = nativeOf(streams[1]),
+                         .hStdError = nativeOf(streams[2])};
+    PROCESS_INFORMATION child{};
+    if (program.empty() ||
+        ::CreateProcessW(program.c_str(), commandLineOf(request.arguments).data(), nullptr, nullptr, TRUE,
+                         CREATE_UNICODE_ENVIRONMENT | (request.input ? CREATE_NO_WINDOW : 0),
+                         environmentWith(request.environment).data(), nullptr, &startup, &child) == FALSE) {
+        return lastError();
+    }
+    ::CloseHandle(child.hThread);
+    return opened(child.hProcess);
+}
+
+} // namespace
+
+std::vector<std::string> shellArguments(const std::string& command) {
+    // cmd.exe would read the text of a variable as part of the command.
+    return {"powershell", "-NoProfile", "-Command", command};
+}
+
+Result<ProcessOutcome> runProcess(const ProcessRequest& request, const std::stop_token& stop) {
+    std::array<Handle, 3> streams;
+    for (std::size_t stream = 0; stream < streams.size(); ++stream) {
+        Outcome<Handle> handle = request.input ? scratchFileWith(stream == 0 ? std::string_view(*request.input) : "")
+                                               : copyOfStream(stream == 0 ? STD_INPUT_HANDLE : STD_ERROR_HANDLE, true);
+        ASSIGN_OR_RETURN(streams[stream], blaming(std::move(handle), request.arguments.front(), kNoScratchFile));
+    }
+    ASSIGN_OR_RETURN(const Handle child, blaming(start(request, streams), request.arguments.front(), kCannotStart));
+    {
+        const std::stop_callback killer(stop, [&] { ::TerminateProcess(nativeOf(child), 1); });
+        ::WaitForSingleObject(nativeOf(child), INFINITE);
+    }
+    if (stop.stop_requested()) {
+        return cancelled();
+    }
+    DWORD status = 1;
+    ::GetExitCodeProcess(nativeOf(child), &status);
+    return ProcessOutcome{static_cast<int>(status), request.input ? contentOf(streams[1]) : "",
+                          request.input ? contentOf(streams[2]) : ""};
+}
+
+} // namespace dumpscope

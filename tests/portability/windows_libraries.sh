@@ -1,0 +1,45 @@
+#!/usr/bin/env bash
+# Builds the libraries of the command line for Windows, from Debian's sources, into build/windows-libraries.
+# apt works on a state of its own there, so the machine's packages are not touched and root is not needed.
+set -euo pipefail
+root=$(cd "$(dirname "$0")/../.." && pwd)
+prefix=$root/build/windows-libraries
+[ ! -e "$prefix/complete" ] || exit 0
+mkdir -p "$prefix"/{include,lib/pkgconfig,share/cmake,work/lists/partial}
+cd "$prefix/work"
+
+source=$("$root/installer/debian-source.sh")
+echo "deb-src [signed-by=/usr/share/keyrings/debian-archive-keyring.gpg] $source bookworm main" >sources.list
+apt=(apt-get -qq -o APT::Sandbox::User="$(id -un)" -o Dir::State::lists="$PWD/lists" -o Dir::Cache="$PWD"
+    -o Dir::Etc::SourceList="$PWD/sources.list" -o Dir::Etc::SourceParts=-)
+"${apt[@]}" update --error-on=any
+"${apt[@]}" source fmtlib googletest highway libcsv libzstd onetbb protobuf rapidcheck xxhash >/dev/null
+
+# Usage: build NAME SOURCES [CMAKE OPTION...]
+build() {
+    echo "Building $1 for Windows" >&2
+    cmake -G Ninja -B "built/$1" -S "$2" --toolchain "$root/cmake/WindowsToolchain.cmake" --install-prefix "$prefix" \
+        -DCMAKE_BUILD_TYPE=Release -DCMAKE_CXX_FLAGS_RELEASE='-O1 -DNDEBUG' -DCMAKE_CXX_COMPILER_LAUNCHER=ccache \
+        -DBUILD_SHARED_LIBS=OFF -DBUILD_TESTING=OFF --no-warn-unused-cli -Wno-dev "${@:3}" >/dev/null
+    cmake --build "built/$1" --target install >"built/$1.log" || { tail -n 40 "built/$1.log" >&2 && false; }
+}
+build fmt fmtlib-*/ -DFMT_TEST=OFF -DFMT_DOC=OFF
+build gtest googletest-*/
+build hwy highway-*/ -DHWY_ENABLE_CONTRIB=OFF -DHWY_ENABLE_EXAMPLES=OFF -DHWY_ENABLE_TESTS=OFF
+build protobuf protobuf-*/ -Dprotobuf_BUILD_TESTS=OFF -Dprotobuf_BUILD_PROTOC_BINARIES=OFF -Dprotobuf_WITH_ZLIB=OFF
+build rapidcheck rapidcheck-*/ -DRC_ENABLE_GTEST=ON
+build tbb onetbb-*/ -DTBB_TEST=OFF -DTBB_STRICT=OFF -DTBBMALLOC_BUILD=OFF -DTBB_ENABLE_IPO=OFF \
+    -DTBB_DISABLE_HWLOC_AUTOMATIC_SEARCH=ON
+build xxhash xxhash-*/cmake_unofficial -DXXHASH_BUILD_XXHSUM=OFF
+build zstd libzstd-*/build/cmake -DZSTD_BUILD_PROGRAMS=OFF -DZSTD_BUILD_SHARED=OFF -DZSTD_LEGACY_SUPPORT=OFF
+
+x86_64-w64-mingw32-gcc-posix -O2 -c libcsv-*/libcsv.c
+x86_64-w64-mingw32-ar rcs "$prefix/lib/libcsv.a" libcsv.o
+
+# These have nothing to build.
+cp -rL /usr/include/{CLI,csv.h,rapidjson,tl,toml++,utf8cpp} "$prefix/include"
+cp -r /usr/share/cmake/{CLI11,tl-expected} "$prefix/share/cmake"
+printf 'Name: tomlplusplus\nDescription: headers only\nVersion: 3\n' >"$prefix/lib/pkgconfig/tomlplusplus.pc"
+cd "$prefix"
+rm -rf work
+touch complete
