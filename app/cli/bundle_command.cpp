@@ -1,13 +1,12 @@
 #include "app/cli/commands.h"
 #include "app/cli/terminal.h"
+#include "core/base/system/path.h"
 #include "core/base/text.h"
 #include "core/dump/coverage.h"
 #include "core/dump/side_files.h"
 #include "core/report/bundle_report.h"
 #include "core/watch/check.h"
 #include "core/watch/watch_file.h"
-
-#include <filesystem>
 
 namespace dumpscope::cli {
 namespace {
@@ -104,8 +103,7 @@ Result<ExitCode> runBundle(const Arguments& arguments, const Job& job) {
     ASSIGN_OR_RETURN(const std::optional<Shard> shard, parseShard(arguments.bundle.shard));
     ASSIGN_OR_RETURN(const WatchSet watch,
                      arguments.watchFile.empty() ? WatchSet() : loadWatchFile(arguments.watchFile));
-    std::error_code ignored;
-    const bool intoFolder = !isBundleName(arguments.output) || std::filesystem::is_directory(arguments.output, ignored);
+    const bool intoFolder = !isBundleName(arguments.output) || isFolder(arguments.output);
     if (shard && !intoFolder) {
         return fail(arguments.output, "each shard writes a file of its own, so give a folder");
     }
@@ -115,8 +113,8 @@ Result<ExitCode> runBundle(const Arguments& arguments, const Job& job) {
     BundleOptions options{arguments.bundle.privacy, arguments.bundle.budget};
     const auto partPath = [&](bool namesHost) {
         const std::string choice = arguments.filter.steps.text(",") + "/" + arguments.filter.ranks.text(",");
-        return (std::filesystem::path(arguments.output) / partFileName(shard, arguments.paths, choice, namesHost))
-            .string();
+        return os::textOf(os::pathOf(arguments.output) /
+                          os::pathOf(partFileName(shard, arguments.paths, choice, namesHost)));
     };
     const std::string path = intoFolder ? partPath(!options.privacy.omitsPaths) : arguments.output;
     if (intoFolder) {
@@ -137,7 +135,7 @@ Result<ExitCode> runBundle(const Arguments& arguments, const Job& job) {
     }
     // The same part from a run with or without --no-paths.
     if (intoFolder && !shard) {
-        std::filesystem::remove(partPath(options.privacy.omitsPaths), ignored);
+        (void)os::removeFile(partPath(options.privacy.omitsPaths));
     }
     ASSIGN_OR_RETURN(const BundleContents contents, contentsOf(path, job));
     const std::vector<BundleContents> written{contents};

@@ -9,7 +9,6 @@
 
 #include <algorithm>
 #include <condition_variable>
-#include <filesystem>
 #include <set>
 #include <utility>
 
@@ -140,7 +139,7 @@ Result<ExitCode> runCheck(const Arguments& arguments, const Job& job) {
     if (!arguments.recommended && std::ranges::count(set.watchpoints, true, &Watchpoint::enabled) == 0) {
         return fail(arguments.watchFile, "no watchpoint is enabled in it, so there is nothing to check");
     }
-    if (std::error_code missing; std::filesystem::equivalent(arguments.watchFile, arguments.output, missing)) {
+    if (areSameFile(arguments.watchFile, arguments.output)) {
         return fail(arguments.output, "the report would replace the watchpoints");
     }
     CheckRun run(arguments, std::move(set));

@@ -10,7 +10,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <filesystem>
 
 namespace dumpscope::cli {
 namespace {
@@ -77,7 +76,7 @@ Result<ConfigRequest> requestOf(const Arguments& arguments, const Catalog& catal
 
 Result<ExitCode> runReview(const Arguments& arguments, ReviewDepth depth, const Job& job) {
     const std::string& file = arguments.config.file;
-    if (std::error_code ignored; std::filesystem::equivalent(file, arguments.output, ignored)) {
+    if (areSameFile(file, arguments.output)) {
         return fail(file, "the report would replace the configuration; choose another file");
     }
     ASSIGN_OR_RETURN(const std::string text, readConfigText(file));

@@ -1,12 +1,12 @@
 #include "core/base/file.h"
 
 #include "core/base/system/heap.h"
+#include "core/base/system/path.h"
 #include "core/base/text.h"
 
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <filesystem>
 
 namespace dumpscope {
 namespace {
@@ -37,6 +37,12 @@ bool isFolder(const std::string& path) {
     return status && status->type == os::FileType::Folder;
 }
 
+bool areSameFile(const std::string& one, const std::string& other) {
+    const os::Outcome<os::FileStatus> first = os::statusOf(one);
+    const os::Outcome<os::FileStatus> second = os::statusOf(other);
+    return first && second && first->type == os::FileType::Regular && first->identity == second->identity;
+}
+
 std::string joinPath(std::string_view folder, std::string_view name) {
     std::string path;
     path.reserve(folder.size() + 1 + name.size());
@@ -49,14 +55,14 @@ std::string resolvedPath(const std::string& path) {
         return std::move(*real);
     }
     std::error_code ignored;
-    const std::filesystem::path whole = std::filesystem::absolute(path, ignored);
+    const std::filesystem::path whole = std::filesystem::absolute(os::pathOf(path), ignored);
     if (!whole.has_relative_path()) {
-        return whole.generic_string();
+        return os::textOf(whole);
     }
     const std::filesystem::path rest =
-        (resolvedPath(whole.parent_path().string()) / whole.filename()).lexically_normal();
+        (os::pathOf(resolvedPath(os::textOf(whole.parent_path()))) / whole.filename()).lexically_normal();
     // A ".." may have led back to where something exists.
-    return os::realPath(rest.string()).value_or((rest.has_filename() ? rest : rest.parent_path()).generic_string());
+    return os::realPath(os::textOf(rest)).value_or(os::textOf(rest.has_filename() ? rest : rest.parent_path()));
 }
 
 OpenFolder::OpenFolder(std::string path) : m_path(std::move(path)), m_handle(os::openFolder(m_path)) {}

@@ -15,6 +15,7 @@ namespace dumpscope {
 Result<FileStamp> stampOf(const std::string& path);
 
 bool isFolder(const std::string& path);
+bool areSameFile(const std::string& one, const std::string& other);
 
 std::string joinPath(std::string_view folder, std::string_view name);
 

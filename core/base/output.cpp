@@ -1,12 +1,12 @@
 #include "core/base/output.h"
 
 #include "core/base/system/host.h"
+#include "core/base/system/path.h"
 
 #include <fmt/core.h>
 
 #include <atomic>
 #include <chrono>
-#include <filesystem>
 #include <utility>
 
 namespace dumpscope {
@@ -14,13 +14,9 @@ namespace {
 
 constexpr std::string_view kCannotWrite = "cannot be written";
 
-std::string folderOf(const std::filesystem::path& path) {
-    return path.has_parent_path() ? path.parent_path().string() : ".";
-}
-
 std::string temporaryBeside(const std::string& path) {
     static std::atomic<std::int64_t> serial = std::chrono::system_clock::now().time_since_epoch().count();
-    return joinPath(folderOf(path), fmt::format(".dumpscope-{}-{:x}.part", os::processId(), ++serial));
+    return joinPath(os::folderOf(path), fmt::format(".dumpscope-{}-{:x}.part", os::processId(), ++serial));
 }
 
 } // namespace
@@ -90,7 +86,7 @@ Result<> Output::commit() {
 }
 
 Result<> checkWritable(const std::string& path) {
-    return os::checkWritable(path) ? Result<>() : blaming(os::checkWritable(folderOf(path)), path, kCannotWrite);
+    return os::checkWritable(path) ? Result<>() : blaming(os::checkWritable(os::folderOf(path)), path, kCannotWrite);
 }
 
 Result<> writeFile(const std::string& path, std::string_view content) {
@@ -101,7 +97,7 @@ Result<> writeFile(const std::string& path, std::string_view content) {
 
 Result<> createFolders(const std::string& path) {
     std::error_code error;
-    std::filesystem::create_directories(path, error);
+    std::filesystem::create_directories(os::pathOf(path), error);
     return error ? systemError(path, "the folder cannot be made", error) : Result<>();
 }
 

@@ -3,10 +3,10 @@
 #include "core/base/file.h"
 #include "core/base/language.h"
 #include "core/base/pool.h"
+#include "core/base/system/path.h"
 #include "core/base/text.h"
 
 #include <algorithm>
-#include <filesystem>
 #include <map>
 #include <set>
 #include <utility>
@@ -118,9 +118,7 @@ Result<std::string> realPathOf(const std::string& path) {
         return real;
     }
     // A link to a file keeps its own name, which is what describes the tensor.
-    const std::filesystem::path given(path);
-    return joinPath(withoutClosingSlash(resolvedPath(given.has_parent_path() ? given.parent_path().string() : ".")),
-                    given.filename().string());
+    return joinPath(withoutClosingSlash(resolvedPath(os::folderOf(path))), os::textOf(os::pathOf(path).filename()));
 }
 
 Result<Discovery> discover(std::span<const std::string> paths, const Job& job) {

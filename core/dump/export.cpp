@@ -2,6 +2,7 @@
 
 #include "core/base/language.h"
 #include "core/base/output.h"
+#include "core/base/system/path.h"
 #include "core/base/text.h"
 #include "core/dump/scan.h"
 #include "core/dump/write_guard.h"
@@ -12,12 +13,9 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <filesystem>
 
 namespace dumpscope {
 namespace {
-
-namespace fs = std::filesystem;
 
 constexpr std::int64_t kSlabBytes = 2 * kBlockBytes;
 /// Above any real tensor. A broadcast view in a tiny file can claim more.
@@ -121,7 +119,7 @@ Result<std::vector<ExportedTensor>> exportTensors(const Catalog& catalog, std::s
         if (const int earlier = uses[lowerCase(name)]++; earlier > 0) {
             name.insert(name.rfind('.'), fmt::format("~{}", earlier + 1));
         }
-        results.push_back({id, (fs::path(folder) / name).string()});
+        results.push_back({id, os::textOf(os::pathOf(folder) / os::pathOf(name))});
         bytes += exportedSize(catalog[id].form());
     }
 

@@ -3,6 +3,7 @@
 #include "core/base/hash.h"
 #include "core/base/output.h"
 #include "core/base/pool.h"
+#include "core/base/system/path.h"
 #include "core/dump/chunk_codec.h"
 #include "core/dump/spec_codec.h"
 #include "proto/index.pb.h"
@@ -10,7 +11,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <filesystem>
 #include <set>
 
 namespace dumpscope {
@@ -63,7 +63,7 @@ IndexFile::IndexFile(std::string cacheFolder, std::vector<std::string> paths) : 
         std::ranges::move(*unit.mutable_chunks(), std::back_inserter(m_entries[place].encoded));
     }
     std::error_code ignored;
-    fs::last_write_time(m_path, fs::file_time_type::clock::now(), ignored);
+    fs::last_write_time(os::pathOf(m_path), fs::file_time_type::clock::now(), ignored);
 }
 
 ChunkList IndexFile::load(const Place& place, Pools& pools) {
@@ -123,7 +123,7 @@ Result<> IndexFile::save(const std::map<Place, ChunkList>& places, const Pools& 
     // An index shows the names and figures of a model, so other users of the machine must not see it.
     RETURN_IF_ERROR(createFolders(m_folder));
     std::error_code ignored;
-    fs::permissions(m_folder, fs::perms::owner_all, ignored);
+    fs::permissions(os::pathOf(m_folder), fs::perms::owner_all, ignored);
     ASSIGN_OR_RETURN(Output output, Output::create(m_path));
     output.write(headingFor(body));
     output.write(body);
@@ -136,7 +136,8 @@ Result<> IndexFile::save(const std::map<Place, ChunkList>& places, const Pools& 
 void trimCache(const std::string& folder, std::uint64_t limit) {
     std::vector<std::tuple<fs::file_time_type, std::uint64_t, fs::path>> indexes;
     std::error_code ignored;
-    for (fs::directory_iterator file(folder, ignored); file != fs::directory_iterator(); file.increment(ignored)) {
+    for (fs::directory_iterator file(os::pathOf(folder), ignored); file != fs::directory_iterator();
+         file.increment(ignored)) {
         const fs::file_time_type used = file->last_write_time(ignored);
         if (const std::uint64_t size = file->file_size(ignored); !ignored && file->path().extension() == kExtension) {
             indexes.emplace_back(used, size, file->path());

@@ -47,7 +47,7 @@ Result<Histogram> magnitudesOf(const TensorView& tensor, const Job& job) {
         if (const std::int64_t bin = type.isFloating() ? std::ilogb(limit) + kBias : first;
             bin > first - kFarthestLimit && bin < end + kFarthestLimit) {
             first = std::min(first, std::max<std::int64_t>(bin - 1, 0));
-            end = std::max(end, std::min(bin + 2, std::ssize(all.bins)));
+            end = std::max(end, std::min<std::int64_t>(bin + 2, std::ssize(all.bins)));
         }
     }
     return Histogram{static_cast<double>(first - kBias),

@@ -7,15 +7,16 @@ tests/portability/windows_libraries.sh
 installer/build.sh windows
 
 export WINEPREFIX=$PWD/build/windows/wine WINEDEBUG=-all LC_ALL=C.UTF-8
-RC_PARAMS=seed=1 wine build/windows/bin/core_tests.exe --gtest_brief=1
+# There is no Graphviz in Wine.
+RC_PARAMS=seed=1 wine build/windows/bin/core_tests.exe --gtest_brief=1 --gtest_filter='-Networks.Draws*'
 
-work=$(mktemp -d)
-trap 'rm -rf "$work"' EXIT
 program=$PWD/build/windows/bin/dumpscope-cli.exe
-cd "$work"
-wine "$program" demo '数据\run'
-wine "$program" bundle '数据\run' --output run.dscope
-for input in '数据\run' run.dscope; do
-    wine "$program" diagnose "$input" --format json >verdict.json || [ $? -eq 1 ]
-    grep -q '"kind": *"overflow"' verdict.json
-done
+# shellcheck source=tests/package/common.sh
+. tests/package/common.sh
+enter_scratch
+mkdir 数据
+cd 数据
+cli_job wine "$program"
+expect 1 Overflow wine "$program" diagnose '..\数据\DEMO'
+expect 2 'inside the dump' wine "$program" stats demo --output 'DEMO\..\Demo'
+echo "The command line works under Wine."

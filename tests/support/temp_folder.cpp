@@ -3,11 +3,11 @@
 #include "core/base/file.h"
 #include "core/base/hash.h"
 #include "core/base/output.h"
+#include "core/base/system/path.h"
 
 #include <fmt/core.h>
 
 #include <cstdlib>
-#include <filesystem>
 #include <random>
 
 namespace dumpscope::test {
@@ -16,16 +16,16 @@ namespace fs = std::filesystem;
 
 TempFolder::TempFolder() {
     std::random_device random;
-    m_path = joinPath(resolvedPath(fs::temp_directory_path().string()),
+    m_path = joinPath(resolvedPath(os::textOf(fs::temp_directory_path())),
                       fmt::format("dumpscope-test-{:08x}{:08x}", random(), random()));
-    if (!fs::create_directory(m_path)) {
+    if (!fs::create_directory(os::pathOf(m_path))) {
         throw std::runtime_error("cannot make " + m_path);
     }
 }
 
 TempFolder::~TempFolder() {
     std::error_code ignored;
-    fs::remove_all(m_path, ignored);
+    fs::remove_all(os::pathOf(m_path), ignored);
 }
 
 std::string TempFolder::write(std::string_view relative, std::string_view content) const {
@@ -34,7 +34,7 @@ std::string TempFolder::write(std::string_view relative, std::string_view conten
         must(writeFile(joinPath(seeds, std::to_string(checksumOf(content))), content));
     }
     std::string file = *this / relative;
-    fs::create_directories(fs::path(file).parent_path());
+    must(createFolders(os::folderOf(file)));
     must(writeFile(file, content));
     return file;
 }

@@ -120,7 +120,16 @@ Outcome<> flushToDisk(const Handle& file) {
 }
 
 Outcome<> moveFile(const std::string& source, const std::string& target) {
-    return checked(::MoveFileExW(longPath(source).c_str(), longPath(target).c_str(), MOVEFILE_REPLACE_EXISTING));
+    // A file cannot be replaced while it is open, be it only for a moment in a virus scanner.
+    for (DWORD pauseMs = 1;; pauseMs *= 2) {
+        const Outcome<> moved =
+            checked(::MoveFileExW(longPath(source).c_str(), longPath(target).c_str(), MOVEFILE_REPLACE_EXISTING));
+        if (moved || pauseMs > 500 ||
+            (moved.error().value() != ERROR_ACCESS_DENIED && moved.error().value() != ERROR_SHARING_VIOLATION)) {
+            return moved;
+        }
+        ::Sleep(pauseMs);
+    }
 }
 
 Outcome<> removeFile(const std::string& path) {

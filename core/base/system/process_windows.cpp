@@ -39,7 +39,12 @@ std::string contentOf(const Handle& file) {
 std::wstring commandLineOf(const std::vector<std::string>& arguments) {
     std::string line;
     for (const std::string& argument : arguments) {
-        line += line.empty() ? "\"" : " \"";
+        line += line.empty() ? "" : " ";
+        if (!argument.empty() && argument.find_first_of(" \t\n\"") == std::string::npos) {
+            line += argument;
+            continue;
+        }
+        line += '"';
         std::size_t backslashes = 0;
         for (const char c : argument) {
             line.append(c == '"' ? backslashes + 1 : 0, '\\').push_back(c);

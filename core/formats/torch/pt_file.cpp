@@ -193,7 +193,7 @@ Result<StoredArray> place(View view, std::uint64_t offset, std::uint64_t size) {
 
 Result<> checkSignature(const File& file, Buffer& scratch) {
     constexpr std::string_view kOldFormat = "\x80\x02\x8A\x0A\x6C\xFC\x9C\x46\xF9\x20\x6A\xA8\x50\x19";
-    ASSIGN_OR_RETURN(const Bytes start, file.view(0, std::min(file.size(), kOldFormat.size()), scratch));
+    ASSIGN_OR_RETURN(const Bytes start, file.view(0, std::min<std::uint64_t>(file.size(), kOldFormat.size()), scratch));
     if (asText(start) == kOldFormat) {
         return fail("PyTorch's old format, from before version 1.6, is not supported; load the file in PyTorch and "
                     "save it again");

@@ -190,7 +190,7 @@ TEST_F(ConfigReviews, TheForecastEqualsTheFilesOfAFullDump) {
     std::uint64_t files = 0;
     std::uint64_t payload = 0;
     for (const auto& entry : std::filesystem::directory_iterator(run.folder / "20260101000000/0/net/1/0")) {
-        const std::string content = must(readFile(entry.path(), kMiB));
+        const std::string content = must(readFile(entry.path().string(), kMiB));
         ++files;
         payload += content.size() - 8 - load<std::uint64_t>(std::as_bytes(std::span(content)));
     }

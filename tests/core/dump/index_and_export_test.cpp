@@ -55,7 +55,8 @@ protected:
 
 TEST_F(Index, GivesTheSameCatalogWithoutReadingValues) {
     must(writeDemo(dump / "demo"));
-    dump.write("plain/a.npy", largeNpy(1));
+    const fs::file_time_type time = std::chrono::floor<std::chrono::seconds>(fs::file_time_type::clock::now());
+    fs::last_write_time(dump.write("plain/a.npy", largeNpy(1)), time);
     dump.write(
         "probe/dump.json",
         R"({"data":{"T.a.0.forward":{"output":[{"type":"torch.Tensor","dtype":"torch.int64","shape":[],"Max":3,"Mean":NaN}]}}})");
@@ -64,7 +65,6 @@ TEST_F(Index, GivesTheSameCatalogWithoutReadingValues) {
     const std::vector<Attribute> attributes = catalog[TensorId(0)].attributes();
 
     // With the same size and time, other content goes unnoticed: proof that it is not read.
-    const fs::file_time_type time = fs::last_write_time(dump / "plain/a.npy");
     fs::last_write_time(dump.write("plain/a.npy", std::string(largeNpy(1).size(), 'x')), time);
     EXPECT_EQ(open(), 0);
     EXPECT_EQ(json(), first);

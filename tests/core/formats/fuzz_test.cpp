@@ -21,7 +21,7 @@ TEST_P(Fuzz, SurvivesMutationsAndEarlierFindings) {
         }
     }
     for (const auto& finding : std::filesystem::directory_iterator(DUMPSCOPE_TEST_DATA "/findings")) {
-        EXPECT_NO_THROW(GetParam().run(must(readFile(finding.path(), kMiB)))) << finding.path();
+        EXPECT_NO_THROW(GetParam().run(must(readFile(finding.path().string(), kMiB)))) << finding.path();
     }
 }
 

@@ -95,7 +95,7 @@ std::string offlineModel(const std::vector<ge::ModelDef>& models, bool isWide) {
     std::string file = "IMOD" + littleEndian(256, 4) + littleEndian(0x20000000, 4) + std::string(244, '\0');
     file.replace(156, 4, littleEndian(models.size(), 4));
     for (const ge::ModelDef& model : models) {
-        for (const std::uint64_t word : {2UL, 1UL, 0UL, 5UL, 0UL, 5UL, model.ByteSizeLong()}) {
+        for (const std::uint64_t word : std::initializer_list<std::uint64_t>{2, 1, 0, 5, 0, 5, model.ByteSizeLong()}) {
             file += littleEndian(word, isWide ? 8 : 4);
         }
         file += "wwwww" + model.SerializeAsString();
