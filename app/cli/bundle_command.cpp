@@ -1,5 +1,6 @@
 #include "app/cli/commands.h"
 #include "app/cli/terminal.h"
+#include "core/base/language.h"
 #include "core/base/system/path.h"
 #include "core/base/text.h"
 #include "core/dump/coverage.h"
@@ -16,8 +17,9 @@ constexpr std::uint32_t kMaxShards = 1'000'000;
 Result<Shard> shardOf(std::string_view index, std::string_view count) {
     const auto i = parseNumber<std::uint32_t>(trimmed(index));
     const auto n = parseNumber<std::uint32_t>(trimmed(count));
-    return i && n && *i < *n && *n <= kMaxShards ? Result<Shard>({*i, *n})
-                                                 : fail("--shard takes auto, or I/N with I from 0 to N - 1");
+    return i && n && *i < *n && *n <= kMaxShards
+               ? Result<Shard>({*i, *n})
+               : fail(translated("--shard takes auto, or I/N with I from 0 to N - 1"));
 }
 
 /// Open MPI comes first, as its workers inherit the variables of a Slurm allocation around it.
@@ -30,7 +32,7 @@ Result<Shard> shardOfLauncher() {
             return shardOf(std::getenv(index), std::getenv(count));
         }
     }
-    return fail("--shard auto works under mpirun or srun; elsewhere give --shard I/N");
+    return fail(translated("--shard auto works under mpirun or srun; elsewhere give --shard I/N"));
 }
 
 Result<std::optional<Shard>> parseShard(std::string_view text) {
@@ -70,7 +72,8 @@ Result<BundleOverflow> pack(const Catalog& catalog, const std::string& path, Bun
                             const Arguments& arguments, const WatchSet& watch, const Job& job) {
     if (!arguments.filter.nodes.empty()) {
         options.chosen = selectTensors(catalog, {.nodes = arguments.filter.nodes});
-        RETURN_IF_ERROR(options.chosen.empty() && !options.part ? fail("--op matches no operator") : Result<>());
+        RETURN_IF_ERROR(options.chosen.empty() && !options.part ? fail(translated("--op matches no operator"))
+                                                                : Result<>());
     }
     ASSIGN_OR_RETURN(options.hits, hitsOf(catalog, watch, arguments.recommended, job));
     RETURN_IF_ERROR(options.part ? createFolders(arguments.output) : Result<>());
@@ -81,7 +84,8 @@ Result<ExitCode> describeBundles(const Arguments& arguments, const Job& job) {
     OpenDump dump(arguments, arguments.paths);
     ASSIGN_OR_RETURN(const Catalog catalog, dump.read(job));
     if (!catalog.notes().folders.empty() || catalog.notes().bundles.empty()) {
-        return fail("bundle needs --output FILE.dscope, or a folder; without it, it says what a bundle holds");
+        return fail(
+            translated("bundle needs --output FILE.dscope, or a folder; without it, it says what a bundle holds"));
     }
     std::vector<BundleContents> bundles;
     bool isWhole = catalog.problems().empty();
@@ -105,7 +109,7 @@ Result<ExitCode> runBundle(const Arguments& arguments, const Job& job) {
                      arguments.watchFile.empty() ? WatchSet() : loadWatchFile(arguments.watchFile));
     const bool intoFolder = !isBundleName(arguments.output) || isFolder(arguments.output);
     if (shard && !intoFolder) {
-        return fail(arguments.output, "each shard writes a file of its own, so give a folder");
+        return fail(arguments.output, translated("each shard writes a file of its own, so give a folder"));
     }
     Arguments reading = arguments;
     reading.shard = shard.value_or(Shard());
@@ -126,7 +130,7 @@ Result<ExitCode> runBundle(const Arguments& arguments, const Job& job) {
     ASSIGN_OR_RETURN(const Catalog catalog, isDone ? Catalog() : dump.read(job));
     BundleOverflow overflow;
     if (isDone) {
-        say(path + " is up to date.");
+        say(path + translated(" is up to date."));
     } else if (catalog.size() == 0 && catalog.notes().logs.empty() && catalog.graphs().entries().empty() &&
                (!shard || catalog.notes().folders.empty())) {
         return fail(whyEmpty(catalog));

@@ -1,6 +1,7 @@
 #include "app/cli/commands.h"
 #include "app/cli/hit_command.h"
 #include "app/cli/terminal.h"
+#include "core/base/language.h"
 #include "core/base/text.h"
 #include "core/report/check_report.h"
 #include "core/watch/check.h"
@@ -40,7 +41,7 @@ public:
 
     /// Ends when the user interrupts it, or the dump is idle.
     Result<CheckResult> follow(const Job& job) {
-        say("Following the dump; press Ctrl+C to stop and get the report.");
+        say(translated("Following the dump; press Ctrl+C to stop and get the report."));
         ProblemQuarantine quarantine(seconds(m_arguments.quietSeconds));
         std::optional<std::uint64_t> state;
         FollowClock::time_point changed = FollowClock::now();
@@ -59,7 +60,7 @@ public:
             }
             for (const Error& problem :
                  catalog ? quarantine.settled(catalog->problems(), FollowClock::now()) : std::vector<Error>()) {
-                sayOnce("Problem: " + problem.text());
+                sayOnce(translated("Problem: ") + problem.text());
             }
             sleepUnlessStopped(pauseAfter(look), job.stop);
         }
@@ -99,7 +100,7 @@ private:
     bool isAwaited(const Error& error) {
         const bool isMissing = std::ranges::count(m_arguments.paths, error.file) > 0 && !stampOf(error.file);
         if (isMissing) {
-            sayOnce("Waiting for " + error.file + " to appear.");
+            sayOnce(translated("Waiting for ") + error.file + translated(" to appear."));
         }
         return isMissing;
     }
@@ -110,7 +111,7 @@ private:
             say(hitLine(*result, hits[i]));
         }
         if (hits.size() > kHitsAnnouncedAtOnce) {
-            say("... and " + countText(hits.size() - kHitsAnnouncedAtOnce, "more new hit"));
+            say(translated("... and ") + countText(hits.size() - kHitsAnnouncedAtOnce, translated("more new hit")));
         }
     }
 
@@ -133,14 +134,14 @@ private:
 
 Result<ExitCode> runCheck(const Arguments& arguments, const Job& job) {
     if (arguments.watchFile.empty() && !arguments.recommended) {
-        return fail("check needs --watch FILE.toml or --recommended");
+        return fail(translated("check needs --watch FILE.toml or --recommended"));
     }
     ASSIGN_OR_RETURN(WatchSet set, arguments.watchFile.empty() ? WatchSet() : loadWatchFile(arguments.watchFile));
     if (!arguments.recommended && std::ranges::count(set.watchpoints, true, &Watchpoint::enabled) == 0) {
-        return fail(arguments.watchFile, "no watchpoint is enabled in it, so there is nothing to check");
+        return fail(arguments.watchFile, translated("no watchpoint is enabled in it, so there is nothing to check"));
     }
     if (areSameFile(arguments.watchFile, arguments.output)) {
-        return fail(arguments.output, "the report would replace the watchpoints");
+        return fail(arguments.output, translated("the report would replace the watchpoints"));
     }
     CheckRun run(arguments, std::move(set));
     ASSIGN_OR_RETURN(const CheckResult result, arguments.follow ? run.follow(job) : run.once(job));

@@ -1,6 +1,7 @@
 #include "app/cli/commands.h"
 
 #include "app/cli/terminal.h"
+#include "core/base/language.h"
 #include "core/base/text.h"
 #include "core/demo/demo.h"
 #include "core/dump/scan.h"
@@ -28,7 +29,7 @@ Result<> refuseIdleReinterpretations(const Catalog& catalog, const Arguments& ar
                             as.addresses(tensor.op(), tensor.io(), tensor.slot()));
         });
         if (!used) {
-            return fail(fmt::format("--as {} matches no untyped entry", as.text()));
+            return fail(translated("--as {} matches no untyped entry", as.text()));
         }
     }
     return {};
@@ -52,7 +53,7 @@ OpenDump::OpenDump(const Arguments& arguments, std::vector<std::string> paths, b
 
 OpenDump::~OpenDump() {
     if (const Result<> saved = m_reader.saveIndex(); !saved) {
-        say("The index was not saved, so the next run will scan again: " + saved.error().text());
+        say(translated("The index was not saved, so the next run will scan again: ") + saved.error().text());
     }
 }
 
@@ -154,7 +155,7 @@ Result<ExitCode> runExport(const Arguments& arguments, const Job& job) {
 
 Result<ExitCode> runDemo(const Arguments& arguments, const Job& /*job*/) {
     RETURN_IF_ERROR(writeDemo(arguments.output));
-    say(fmt::format("Wrote a synthetic run with one overflow to {}", arguments.output));
+    say(translated("Wrote a synthetic run with one overflow to {}", arguments.output));
     return ExitCode::Done;
 }
 

@@ -2,6 +2,7 @@
 
 #include "app/cli/commands.h"
 #include "app/cli/terminal.h"
+#include "core/base/language.h"
 #include "core/base/text.h"
 #include "core/config/config_file.h"
 #include "core/diagnose/diagnosis.h"
@@ -32,9 +33,10 @@ public:
         ASSIGN_OR_RETURN(const Catalog catalog, m_dump.emplace(m_arguments, m_arguments.paths).read(job));
         ASSIGN_OR_RETURN(std::shared_ptr<const Inventory> inventory, Inventory::of(catalog, job));
         if (inventory->size() == 0 && catalog.size() == 0 && catalog.notes().logs.empty()) {
-            return tl::make_unexpected(inventory->problems().empty()
-                                           ? Error{m_arguments.paths.front(), "there is no dump and no graph in it"}
-                                           : inventory->problems().front());
+            return tl::make_unexpected(
+                inventory->problems().empty()
+                    ? Error{m_arguments.paths.front(), translated("there is no dump and no graph in it")}
+                    : inventory->problems().front());
         }
         return inventory;
     }
@@ -48,11 +50,11 @@ Result<ConfigRequest> requestFromFinding(const Catalog& catalog, std::size_t fin
     RETURN_IF_ERROR(scan(catalog, job));
     ASSIGN_OR_RETURN(const Diagnosis diagnosis, diagnose(catalog, job));
     if (!diagnosis.foundAnything()) {
-        return fail("there is no finding to start from; name operators with --op, or give --all");
+        return fail(translated("there is no finding to start from; name operators with --op, or give --all"));
     }
     if (finding < diagnosis.findings.size()) {
         clearProgress();
-        say("For the finding: " + titleOf(catalog, diagnosis.findings[finding]));
+        say(translated("For the finding: ") + titleOf(catalog, diagnosis.findings[finding]));
     }
     return requestFor(diagnosis, finding);
 }
@@ -77,14 +79,14 @@ Result<ConfigRequest> requestOf(const Arguments& arguments, const Catalog& catal
 Result<ExitCode> runReview(const Arguments& arguments, ReviewDepth depth, const Job& job) {
     const std::string& file = arguments.config.file;
     if (areSameFile(file, arguments.output)) {
-        return fail(file, "the report would replace the configuration; choose another file");
+        return fail(file, translated("the report would replace the configuration; choose another file"));
     }
     ASSIGN_OR_RETURN(const std::string text, readConfigText(file));
     ASSIGN_OR_RETURN(DumpConfig config, parseConfig(text, file, arguments.config.kind));
     Evidence evidence(arguments);
     ASSIGN_OR_RETURN(const std::shared_ptr<const Inventory> inventory, evidence.read(job));
     if (depth > ReviewDepth::Check && inventory->size() == 0) {
-        return fail("explaining a configuration takes a graph or a dump: give its path after the file's");
+        return fail(translated("explaining a configuration takes a graph or a dump: give its path after the file's"));
     }
     ASSIGN_OR_RETURN(const ConfigReview review,
                      reviewConfig(std::move(config), inventory, depth, arguments.filter, job));

@@ -1,6 +1,7 @@
 #include "app/cli/hit_command.h"
 
 #include "app/cli/terminal.h"
+#include "core/base/language.h"
 #include "core/base/system/process.h"
 #include "core/base/text.h"
 #include "core/report/check_report.h"
@@ -32,7 +33,7 @@ Result<> runHitCommand(const std::string& command, const CheckResult& result, co
     clearProgress();
     ASSIGN_OR_RETURN(const ProcessOutcome outcome, runProcess(request, {}));
     return outcome.status == 0 ? Result<>()
-                               : fail(fmt::format("The --on-hit command failed with status {}.", outcome.status));
+                               : fail(translated("The --on-hit command failed with status {}.", outcome.status));
 }
 
 } // namespace dumpscope::cli

@@ -1,5 +1,6 @@
 #include "core/base/file.h"
 
+#include "core/base/language.h"
 #include "core/base/system/heap.h"
 #include "core/base/system/path.h"
 #include "core/base/text.h"
@@ -12,20 +13,20 @@ namespace dumpscope {
 namespace {
 
 Result<FileStamp> stampAt(const std::string& path, os::Shortcut shortcut) {
-    return blaming(os::statusOf(path, shortcut), path, "cannot be examined").map([](const auto& status) {
+    return blaming(os::statusOf(path, shortcut), path, translatable("cannot be examined")).map([](const auto& status) {
         return status.stamp;
     });
 }
 
 std::string cutOffAt(std::uint64_t end, std::uint64_t offset, std::uint64_t size) {
-    return fmt::format("the file is cut off: it ends at byte {}, but {} bytes are needed from byte {}", end, size,
-                       offset);
+    return translated("the file is cut off: it ends at byte {}, but {} bytes are needed from byte {}", end, size,
+                      offset);
 }
 
 } // namespace
 
 tl::unexpected<Error> systemError(std::string file, std::string_view action, std::error_code cause) {
-    return fail(std::move(file), fmt::format("{}: {}", action, trimmed(cause.message())));
+    return fail(std::move(file), fmt::format("{}: {}", translated(action), trimmed(cause.message())));
 }
 
 Result<FileStamp> stampOf(const std::string& path) {
@@ -83,10 +84,12 @@ Result<File> File::open(std::string path) {
 }
 
 Result<File> File::open(std::string path, os::Shortcut shortcut) {
-    ASSIGN_OR_RETURN(os::Handle handle, blaming(os::openToRead(path, shortcut), path, "cannot be opened"));
-    ASSIGN_OR_RETURN(const os::FileStatus status, blaming(os::statusOf(handle), path, "cannot be opened"));
+    ASSIGN_OR_RETURN(os::Handle handle,
+                     blaming(os::openToRead(path, shortcut), path, translatable("cannot be opened")));
+    ASSIGN_OR_RETURN(const os::FileStatus status,
+                     blaming(os::statusOf(handle), path, translatable("cannot be opened")));
     if (status.type != os::FileType::Regular) {
-        return dumpscope::fail(std::move(path), "not a regular file");
+        return dumpscope::fail(std::move(path), translated("not a regular file"));
     }
     return File(std::move(path), std::move(handle), status.stamp);
 }
@@ -111,8 +114,8 @@ Result<> File::read(std::uint64_t offset, std::span<std::byte> target) const {
                                                                   : m_reader(offset, target);
     }
     for (std::size_t done = 0; done < target.size();) {
-        ASSIGN_OR_RETURN(const std::size_t got,
-                         blaming(os::readAt(m_handle, offset + done, target.subspan(done)), m_path, "cannot be read"));
+        ASSIGN_OR_RETURN(const std::size_t got, blaming(os::readAt(m_handle, offset + done, target.subspan(done)),
+                                                        m_path, translatable("cannot be read")));
         if (got == 0) {
             return fail(cutOffAt(offset + done, offset, target.size()));
         }
@@ -136,7 +139,7 @@ Result<Bytes> File::view(std::uint64_t offset, std::uint64_t size, Buffer& scrat
 Result<std::string> readFile(const std::string& path, std::uint64_t limit) {
     ASSIGN_OR_RETURN(const File file, File::open(path));
     if (file.size() > limit) {
-        return file.fail(fmt::format("the file has {}; the limit is {}", sizeText(file.size()), sizeText(limit)));
+        return file.fail(translated("the file has {}; the limit is {}", sizeText(file.size()), sizeText(limit)));
     }
     std::string content;
     reserveAtOnce(content, file.size());

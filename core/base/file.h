@@ -23,7 +23,7 @@ std::string joinPath(std::string_view folder, std::string_view name);
 /// root's.
 std::string resolvedPath(const std::string& path);
 
-/// The system's cause after the words `action`.
+/// The system's cause after the `translatable` words `action`.
 tl::unexpected<Error> systemError(std::string file, std::string_view action, std::error_code cause);
 
 template <class T>

@@ -28,6 +28,16 @@ inline const char* translated(const char* english) {
     return translation != nullptr ? translation : english;
 }
 
+/// Marks the text of a constant, which is `translated` where it is used.
+constexpr const char* translatable(const char* english) {
+    return english;
+}
+
+inline std::string_view translated(std::string_view english) {
+    const char* translation = findTranslation(english);
+    return translation != nullptr ? translation : english;
+}
+
 /// As `fmt::format`. A translation may take the arguments in another order.
 template <class First, class... Rest>
 std::string translated(fmt::format_string<First, Rest...> english, First&& first, Rest&&... rest) {

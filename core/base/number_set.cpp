@@ -1,5 +1,6 @@
 #include "core/base/number_set.h"
 
+#include "core/base/language.h"
 #include "core/base/text.h"
 
 #include <fmt/core.h>
@@ -23,7 +24,7 @@ Result<NumberSet> NumberSet::parse(std::string_view text) {
         const auto first = parseNumber<std::int64_t>(trimmed(ends.front()));
         const auto last = parseNumber<std::int64_t>(trimmed(ends.back()));
         if (ends.size() > 2 || !first || !last || *first > *last) {
-            return fail(fmt::format("\"{}\" is neither a number nor a rising range; write it like 0|5-8", item));
+            return fail(translated("\"{}\" is neither a number nor a rising range; write it like 0|5-8", item));
         }
         set.add(*first, *last);
     }
@@ -70,7 +71,7 @@ bool NumberSet::admits(std::optional<std::int64_t> number) const {
     if (empty() || !number) {
         return empty();
     }
-    const auto range = std::ranges::partition_point(m_ranges, [&](const auto& r) { return r.second < *number; });
+    const auto range = firstReaching(*number);
     return range != m_ranges.end() && range->first <= *number;
 }
 
@@ -80,6 +81,37 @@ NumberSet NumberSet::gaps() const {
         gaps.add(m_ranges[i - 1].second + 1, m_ranges[i].first - 1);
     }
     return gaps;
+}
+
+NumberSet NumberSet::without(const NumberSet& other) const {
+    NumberSet rest;
+    for (const auto& [first, last] : m_ranges) {
+        std::optional<std::int64_t> from = first;
+        for (auto cut = other.firstReaching(first); from && cut != other.m_ranges.end() && cut->first <= last; ++cut) {
+            if (cut->first > *from) {
+                rest.add(*from, cut->first - 1);
+            }
+            from = cut->second < last ? std::optional(cut->second + 1) : std::nullopt;
+        }
+        if (from) {
+            rest.add(*from, last);
+        }
+    }
+    return rest;
+}
+
+NumberSet NumberSet::rangesApartFrom(const NumberSet& other) const {
+    NumberSet apart;
+    for (const auto& [first, last] : m_ranges) {
+        if (const auto near = other.firstReaching(first); near == other.m_ranges.end() || near->first > last) {
+            apart.add(first, last);
+        }
+    }
+    return apart;
+}
+
+NumberSet::Ranges::const_iterator NumberSet::firstReaching(std::int64_t number) const {
+    return std::ranges::partition_point(m_ranges, [&](const auto& range) { return range.second < number; });
 }
 
 std::string NumberSet::text(std::string_view separator) const {

@@ -33,12 +33,19 @@ public:
     /// The numbers that are left out between the lowest and the highest.
     NumberSet gaps() const;
 
+    NumberSet without(const NumberSet& other) const;
+    /// Those of its unbroken ranges that share no number with `other`.
+    NumberSet rangesApartFrom(const NumberSet& other) const;
+
     std::string text(std::string_view separator = "|") const;
     bool operator==(const NumberSet&) const = default;
 
 private:
+    using Ranges = std::vector<std::pair<std::int64_t, std::int64_t>>;
+    Ranges::const_iterator firstReaching(std::int64_t number) const;
+
     /// Inclusive, sorted, and neither overlapping nor touching.
-    std::vector<std::pair<std::int64_t, std::int64_t>> m_ranges;
+    Ranges m_ranges;
 };
 
 } // namespace dumpscope

@@ -1,5 +1,6 @@
 #include "core/base/output.h"
 
+#include "core/base/language.h"
 #include "core/base/system/host.h"
 #include "core/base/system/path.h"
 
@@ -12,7 +13,7 @@
 namespace dumpscope {
 namespace {
 
-constexpr std::string_view kCannotWrite = "cannot be written";
+constexpr std::string_view kCannotWrite = translatable("cannot be written");
 
 std::string temporaryBeside(const std::string& path) {
     static std::atomic<std::int64_t> serial = std::chrono::system_clock::now().time_since_epoch().count();
@@ -36,7 +37,7 @@ Output::~Output() {
 }
 
 Output Output::standardOutput() {
-    return {"standard output", {}, os::standardOutput()};
+    return {translated("standard output"), {}, os::standardOutput()};
 }
 
 Result<Output> Output::create(const std::string& path) {
@@ -98,7 +99,7 @@ Result<> writeFile(const std::string& path, std::string_view content) {
 Result<> createFolders(const std::string& path) {
     std::error_code error;
     std::filesystem::create_directories(os::pathOf(path), error);
-    return error ? systemError(path, "the folder cannot be made", error) : Result<>();
+    return error ? systemError(path, translatable("the folder cannot be made"), error) : Result<>();
 }
 
 } // namespace dumpscope

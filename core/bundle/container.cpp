@@ -2,6 +2,7 @@
 
 #include "core/base/compression.h"
 #include "core/base/hash.h"
+#include "core/base/language.h"
 #include "core/dump/side_files.h"
 
 #include <fmt/core.h>
@@ -80,40 +81,41 @@ Result<> Container::readManifest(const File& file) {
     Buffer scratch;
     ASSIGN_OR_RETURN(const Bytes heading, file.view(0, std::min(size(), kHeadingBytes), scratch));
     if (!asText(heading).starts_with(kBundleMagic)) {
-        return file.fail("it is not a bundle, or its start is damaged");
+        return file.fail(translated("it is not a bundle, or its start is damaged"));
     }
     if (size() < kHeadingBytes + kTrailerBytes) {
-        return damaged("it is cut off");
+        return damaged(translated("it is cut off"));
     }
     if (const auto version = load<std::uint64_t>(heading, kBundleMagic.size()); version != kFormatVersion) {
         return version == 0
-                   ? damaged("it has no format version")
-                   : file.fail(fmt::format("the bundle has format version {}, and this Dumpscope reads up to {}; "
-                                           "use a newer one",
-                                           version, kFormatVersion));
+                   ? damaged(translated("it has no format version"))
+                   : file.fail(translated("the bundle has format version {}, and this Dumpscope reads up to {}; "
+                                          "use a newer one",
+                                          version, kFormatVersion));
     }
     ASSIGN_OR_RETURN(const Bytes trailer, file.view(size() - kTrailerBytes, kTrailerBytes, scratch));
     if (!asText(trailer).ends_with(kBundleMagic)) {
-        return damaged("its end is missing, as after a copy that was cut off");
+        return damaged(translated("its end is missing, as after a copy that was cut off"));
     }
     pb::Section section;
     section.set_offset(load<std::uint64_t>(trailer));
     section.set_size(load<std::uint64_t>(trailer, sizeof(std::uint64_t)));
     section.set_checksum(m_identity = load<std::uint64_t>(trailer, 2 * sizeof(std::uint64_t)));
     ASSIGN_OR_RETURN(const std::string manifest, unpacked(section, kMaxSectionBytes));
-    return m_manifest.ParseFromString(manifest) && isConsistent(m_manifest) ? Result<>()
-                                                                            : damaged("its manifest makes no sense");
+    return m_manifest.ParseFromString(manifest) && isConsistent(m_manifest)
+               ? Result<>()
+               : damaged(translated("its manifest makes no sense"));
 }
 
 Result<std::string> Container::packed(const pb::Section& section) const {
     if (section.offset() > size() || section.size() > std::min(size() - section.offset(), kMaxSectionBytes)) {
-        return damaged("a section lies outside the file");
+        return damaged(translated("a section lies outside the file"));
     }
     std::string bytes(section.size(), '\0');
     ASSIGN_OR_RETURN(const File file, File::open(m_path));
     RETURN_IF_ERROR(file.read(section.offset(), std::as_writable_bytes(std::span(bytes))));
     if (checksumOf(bytes) != section.checksum()) {
-        return damaged(fmt::format("the section at byte {} does not match its checksum", section.offset()));
+        return damaged(translated("the section at byte {} does not match its checksum", section.offset()));
     }
     return bytes;
 }
@@ -121,9 +123,8 @@ Result<std::string> Container::packed(const pb::Section& section) const {
 Result<std::string> Container::unpacked(const pb::Section& section, std::uint64_t limit) const {
     ASSIGN_OR_RETURN(const std::string bytes, packed(section));
     std::optional<std::string> plain = decompress(bytes, limit);
-    return plain
-               ? Result<std::string>(std::move(*plain))
-               : damaged(fmt::format("the section at byte {} cannot be unpacked within the limits", section.offset()));
+    return plain ? Result<std::string>(std::move(*plain))
+                 : damaged(translated("the section at byte {} cannot be unpacked within the limits", section.offset()));
 }
 
 Result<> Container::readValues(const pb::Values& values, std::uint64_t offset, std::span<std::byte> target) const {
@@ -138,7 +139,7 @@ Result<> Container::readValues(const pb::Values& values, std::uint64_t offset, s
         const std::size_t skipped = offset % kValueBlockBytes;
         const std::size_t count = std::min<std::size_t>(target.size(), kValueBlockBytes - skipped);
         if (skipped + count > latest.second.size()) {
-            return damaged("a block of values is too short");
+            return damaged(translated("a block of values is too short"));
         }
         std::memcpy(target.data(), latest.second.data() + skipped, count);
         target = target.subspan(count);
@@ -158,7 +159,7 @@ Result<> Container::verify(const std::stop_token& stop) const {
     std::uint64_t end = 0;
     for (const auto& [offset, section] : sections) {
         RETURN_IF_ERROR(stop.stop_requested() ? cancelled()
-                        : offset < end        ? damaged("its sections overlap")
+                        : offset < end        ? damaged(translated("its sections overlap"))
                                               : packed(*section));
         end = offset + section->size();
     }
@@ -166,7 +167,7 @@ Result<> Container::verify(const std::stop_token& stop) const {
 }
 
 tl::unexpected<Error> Container::damaged(std::string_view how) const {
-    return fail(m_path, fmt::format("the bundle is damaged: {}", how));
+    return fail(m_path, translated("the bundle is damaged: {}", how));
 }
 
 } // namespace dumpscope::bundle

@@ -1,5 +1,6 @@
 #include "core/bundle/merge.h"
 
+#include "core/base/language.h"
 #include "core/base/number_set.h"
 #include "core/base/text.h"
 #include "core/dump/spec_codec.h"
@@ -55,8 +56,8 @@ std::vector<Group> groupShards(const Containers& containers, std::vector<Error>&
             manifest.has_shard() ? Hash().add(plan).add(manifest.shard().count()).add(manifest.shard().index()).value()
                                  : container->identity();
         if (const auto [first, isNew] = seen.emplace(identity, container.get()); !isNew) {
-            problems.push_back({container->path(), fmt::format("it repeats {}, and was passed over",
-                                                               afterLast(first->second->path(), '/'))});
+            problems.push_back({container->path(), translated("it repeats {}, and was passed over",
+                                                              afterLast(first->second->path(), '/'))});
             continue;
         }
         const std::size_t group =
@@ -77,11 +78,12 @@ Error missingShards(const Group& group) {
         present.add(container->manifest().shard().index());
     }
     const std::string& path = group.containers.front()->path();
+    const std::string all = countText(group.manifest().shard().count(), translated("shard"));
+    const std::string missing = present.gaps().text(", ");
     return {path.substr(0, path.rfind('/')),
-            fmt::format("of {}, {} {} missing; run the same bundle command again",
-                        countText(group.manifest().shard().count(), "shard"),
-                        (present.gaps().size() > 1 ? "numbers " : "number ") + present.gaps().text(", "),
-                        present.gaps().size() > 1 ? "are" : "is")};
+            present.gaps().size() > 1
+                ? translated("of {}, numbers {} are missing; run the same bundle command again", all, missing)
+                : translated("of {}, number {} is missing; run the same bundle command again", all, missing)};
 }
 
 /// The run that groups with one run each are joined into.
@@ -136,8 +138,8 @@ Merge mergeBundles(const Containers& containers) {
             !sharedOut.insert(Hash().add(group.manifest().source()).add(group.manifest().shard().plan()).value())
                  .second) {
             merge.problems.push_back({group.containers.front()->path(),
-                                      fmt::format("the {} that it is one of repeat the dump, and were passed over",
-                                                  countText(group.manifest().shard().count(), "shard"))});
+                                      translated("the {} that it is one of repeat the dump, and were passed over",
+                                                 countText(group.manifest().shard().count(), translated("shard")))});
             continue;
         }
         if (!group.isWhole()) {

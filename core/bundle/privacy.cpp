@@ -1,5 +1,6 @@
 #include "core/bundle/privacy.h"
 
+#include "core/base/language.h"
 #include "core/base/text.h"
 
 #include <fmt/core.h>
@@ -37,7 +38,8 @@ std::string Privacy::fileText(std::string_view path) const {
 }
 
 std::string Privacy::messageText(std::string_view message) const {
-    return std::string(keepsText(message) ? message : "it could not be read; the cause named a path, and is left out");
+    return std::string(
+        keepsText(message) ? message : translated("it could not be read; the cause named a path, and is left out"));
 }
 
 std::string Privacy::runText(const std::string& run) const {

@@ -44,12 +44,12 @@ Result<std::shared_ptr<Chunk>> readPart(const Member& member, const pb::StoredUn
     ASSIGN_OR_RETURN(const std::string packed, container->packed(part.chunk()));
     std::shared_ptr<Chunk> chunk = decodeChunk(packed, member.placeOf(unit), pools);
     if (!chunk) {
-        return container->damaged("its records make no sense");
+        return container->damaged(translated("its records make no sense"));
     }
     std::unordered_map<const TensorRecord*, const pb::Values*> values;
     for (const pb::Values& kept : part.values()) {
         if (kept.tensor() >= chunk->tensors.size() || chunk->tensors[kept.tensor()].offset > UINT64_MAX - kept.size()) {
-            return container->damaged("it has values of no tensor");
+            return container->damaged(translated("it has values of no tensor"));
         }
         values.emplace(&chunk->tensors[kept.tensor()], &kept);
     }
@@ -67,7 +67,7 @@ Result<std::shared_ptr<Chunk>> readPart(const Member& member, const pb::StoredUn
         return File::unpacking(
             container->path(), tensor.offset + kept.size(),
             [container, &kept, first = tensor.offset](std::uint64_t offset, std::span<std::byte> target) {
-                return offset < first ? container->damaged("a tensor begins before its values")
+                return offset < first ? container->damaged(translated("a tensor begins before its values"))
                                       : container->readValues(kept, offset - first, target);
             });
     };
@@ -105,7 +105,8 @@ void addGraphs(const Member& member, std::vector<GraphSet::Entry>& entries) {
         const auto unpack = [container = member.container, &graph]() -> Result<GraphFile> {
             ASSIGN_OR_RETURN(const std::string bytes, container->unpacked(graph.content(), kMaxSectionBytes));
             std::optional<GraphFile> file = decodeGraphs(bytes, graph.path());
-            return file ? Result<GraphFile>(std::move(*file)) : container->damaged("a graph in it makes no sense");
+            return file ? Result<GraphFile>(std::move(*file))
+                        : container->damaged(translated("a graph in it makes no sense"));
         };
         for (int i = 0; i < std::max(graph.runs_size(), 1); ++i) {
             const GraphSet::Entry entry{graph.path(), member.rankOf(GET_OPTIONAL(graph, rank)),
@@ -183,11 +184,12 @@ Result<Catalog> RunReader::read(const Job& job, const DumpReader::SnapshotHandle
     ASSIGN_OR_RETURN(Catalog dump, m_dump.read(job, onSnapshot));
     const CatalogNotes& notes = dump.notes();
     if (notes.folders.empty() && !notes.bundles.empty()) {
-        return m_options.shard.count > 1 ? fail(notes.bundles.front(), "a bundle cannot be shared out again")
-                                         : readBundles(dump, m_options, job);
+        return m_options.shard.count > 1
+                   ? fail(notes.bundles.front(), translated("a bundle cannot be shared out again"))
+                   : readBundles(dump, m_options, job);
     }
     if (const auto chosen = std::ranges::find_first_of(notes.bundles, notes.paths); chosen != notes.bundles.end()) {
-        return fail(*chosen, "a bundle cannot be opened together with a dump");
+        return fail(*chosen, translated("a bundle cannot be opened together with a dump"));
     }
     return dump;
 }

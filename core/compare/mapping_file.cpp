@@ -1,6 +1,7 @@
 #include "core/compare/mapping_file.h"
 
 #include "core/base/file.h"
+#include "core/base/language.h"
 #include "core/formats/csv.h"
 #include "core/formats/damage_log.h"
 
@@ -43,7 +44,7 @@ std::optional<Columns> vendorColumns(CsvCells cells) {
 Result<Mapping> readMapping(const std::string& path) {
     ASSIGN_OR_RETURN(const std::string text, readFile(path, kMaxMappingSize));
     if (text.find('\0') != std::string::npos || validUtf8(text) != text) {
-        return fail(path, "it is not UTF-8 text; save it as CSV in UTF-8");
+        return fail(path, translated("it is not UTF-8 text; save it as CSV in UTF-8"));
     }
     Mapping mapping{path};
     std::optional<Columns> vendor;
@@ -66,7 +67,8 @@ Result<Mapping> readMapping(const std::string& path) {
             static_cast<std::size_t>(std::ranges::find(*cells, false, &std::string_view::empty) - cells->begin());
         const Columns columns = vendor.value_or(Columns{first, first + 1});
         if (std::max(columns.subject, columns.reference) >= cells->size() || (*cells)[columns.reference].empty()) {
-            return fail(path, lines.at(excerpt(lines.text()) + " lacks the reference's name; write * for none"));
+            return fail(path,
+                        lines.at(excerpt(lines.text()) + translated(" lacks the reference's name; write * for none")));
         }
         // The vendor lists all that was fused into an operator, whose output is that of the last.
         const std::string_view reference = (*cells)[columns.reference];
@@ -74,18 +76,18 @@ Result<Mapping> readMapping(const std::string& path) {
                              parseName(vendor ? trimmed(afterLast(reference, ',')) : reference)};
         if (!entry.reference.op.empty() && !entry.subject.op.empty() &&
             entry.subject.isPrefix() != entry.reference.isPrefix()) {
-            return fail(path, lines.at("either both names end in *, or neither does"));
+            return fail(path, lines.at(translated("either both names end in *, or neither does")));
         }
         if (const MappedName& named = entry.subject.op.empty() ? entry.reference : entry.subject;
             (entry.subject.op.empty() || entry.reference.op.empty()) && (named.isPrefix() || named.port)) {
-            return fail(path, lines.at("only a whole operator can be left unpaired"));
+            return fail(path, lines.at(translated("only a whole operator can be left unpaired")));
         }
         if (mapping.entries.empty() || mapping.entries.back() != entry) {
             mapping.entries.push_back(std::move(entry));
         }
     }
     if (mapping.entries.empty()) {
-        return fail(path, "no line has an operator's name and then its name in the reference");
+        return fail(path, translated("no line has an operator's name and then its name in the reference"));
     }
     return mapping;
 }

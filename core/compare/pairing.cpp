@@ -1,5 +1,6 @@
 #include "core/compare/pairing.h"
 
+#include "core/base/language.h"
 #include "core/base/pool.h"
 #include "core/compare/operators.h"
 #include "core/dump/node_pattern.h"
@@ -169,9 +170,9 @@ std::optional<Error> unusedEntries(const Mapping& mapping, const NamesFound& fou
         const auto& [subject, reference] = mapping.entries[i];
         const bool isHeading = i == 0 && mapping.entries.size() > 1 && found[i][0] == 0 && found[i][1] == 0;
         if (!isHeading && found[i][0] == 0 && !subject.op.empty()) {
-            log.add("the run has no operator " + excerpt(subject.op));
+            log.add(translated("the run has no operator ") + excerpt(subject.op));
         } else if (!isHeading && found[i][1] == 0 && !reference.op.empty()) {
-            log.add("the reference has no operator " + excerpt(reference.op));
+            log.add(translated("the reference has no operator ") + excerpt(reference.op));
         }
     }
     return log.error(mapping.file);

@@ -1,5 +1,6 @@
 #include "core/compare/place_pairing.h"
 
+#include "core/base/language.h"
 #include "core/dump/coverage.h"
 
 #include <fmt/format.h>
@@ -23,13 +24,13 @@ Result<Places> chosenPlaces(const Side& side, std::string_view role) {
         }
     }
     if (side.catalog.size() == 0 && side.steps.empty() && side.ranks.empty()) {
-        return fail(fmt::format("the {} has nothing to compare. {}", role, whyEmpty(side.catalog)));
+        return fail(translated("{} has nothing to compare. {}", role, whyEmpty(side.catalog)));
     }
     if (places.empty()) {
-        return fail(fmt::format("the {} lacks the chosen steps and ranks", role));
+        return fail(translated("{} lacks the chosen steps and ranks", role));
     }
     if (const std::string &first = places.begin()->first.run, &last = places.rbegin()->first.run; first != last) {
-        return fail(fmt::format("the {} holds several runs, such as {} and {}; choose one", role, first, last));
+        return fail(translated("{} holds several runs, such as {} and {}; choose one", role, first, last));
     }
     return places;
 }
@@ -61,7 +62,7 @@ Result<std::map<Label, Label>> pairLabels(const Places& subject, const Places& r
             pairs.emplace(*our++, *their++);
         }
     } else {
-        return fail(fmt::format("the runs have no {0} in common; choose a {0} of each", noun));
+        return fail(translated("the runs have no {0} in common; choose a {0} of each", noun));
     }
     return pairs;
 }
@@ -69,8 +70,8 @@ Result<std::map<Label, Label>> pairLabels(const Places& subject, const Places& r
 } // namespace
 
 Result<std::vector<PlacePair>> pairPlaces(const Side& subject, const Side& reference) {
-    ASSIGN_OR_RETURN(const Places ours, chosenPlaces(subject, "run"));
-    ASSIGN_OR_RETURN(const Places theirs, chosenPlaces(reference, "reference"));
+    ASSIGN_OR_RETURN(const Places ours, chosenPlaces(subject, translated("the run")));
+    ASSIGN_OR_RETURN(const Places theirs, chosenPlaces(reference, translated("the reference")));
     const bool stepsApart = !reference.steps.empty() && reference.steps != subject.steps;
     const bool ranksApart = !reference.ranks.empty() && reference.ranks != subject.ranks;
     ASSIGN_OR_RETURN(const auto steps, pairLabels(ours, theirs, &Place::step, stepsApart, "step"));

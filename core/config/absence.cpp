@@ -1,5 +1,6 @@
 #include "core/config/absence.h"
 
+#include "core/base/language.h"
 #include "core/base/text.h"
 #include "core/config/choice.h"
 #include "core/config/config_check.h"
@@ -164,7 +165,7 @@ void answerAbout(const std::string& pattern, const Inquiry& inquiry, const Inven
                            pattern,
                            Omission::Unknown,
                            fmt::format("{}{}{}", textsOf(Omission::Unknown).sentence,
-                                       inventory.hasGraphs() ? "" : " (there is no graph to look in)",
+                                       inventory.hasGraphs() ? "" : translated(" (there is no graph to look in)"),
                                        hintAbout(pattern, inventory))});
     }
     for (const OperatorId id : ids) {
@@ -174,7 +175,7 @@ void answerAbout(const std::string& pattern, const Inquiry& inquiry, const Inven
             std::ranges::count(op.node->node().originalNames, trimmed(pattern)) > 0) {
             absence.name = pattern;
             absence.explanation =
-                fmt::format("the compiler fused it into {}; as for that, {}", op.name, absence.explanation);
+                translated("the compiler fused it into {}; as for that, {}", op.name, absence.explanation);
             absence.cause = std::max(absence.cause, Omission::Fused);
         }
         entries.push_back(std::move(absence));

@@ -1,3 +1,4 @@
+#include "core/base/language.h"
 #include "core/base/text.h"
 #include "core/config/common_rules.h"
 #include "core/config/dialects.h"
@@ -28,11 +29,11 @@ Switches readSwitches(const Section& dump) {
     const Switches switches{isOn("dump_op_switch"), isOn("dump_debug"), scene == "watcher", scene && scene != "watcher",
                             dump.word("dump_level", {"op", "kernel", "all"}) == "op"};
     if (switches.overflow && switches.singleOperators) {
-        dump.refuse("dump_debug", "conflicts with dump_op_switch: only one can be on");
+        dump.refuse("dump_debug", translated("conflicts with dump_op_switch: only one can be on"));
     }
     if (scene && (switches.overflow || switches.singleOperators)) {
         dump.refuse("dump_scene",
-                    fmt::format("conflicts with {} being on", switches.overflow ? "dump_debug" : "dump_op_switch"));
+                    translated("conflicts with {} being on", switches.overflow ? "dump_debug" : "dump_op_switch"));
     }
     return switches;
 }
@@ -50,7 +51,7 @@ void readPath(const Section& dump, const Switches& switches) {
     }
     const std::optional<std::string> path = dump.text("dump_path");
     if (path && path->size() > kLongestPath) {
-        dump.refuse("dump_path", fmt::format("has {} characters; the limit is {}", path->size(), kLongestPath));
+        dump.refuse("dump_path", translated("has {} characters; the limit is {}", path->size(), kLongestPath));
     } else if (path && !namesHost(*path) && !(switches.exception && path->empty())) {
         checkCannFolder(dump, "dump_path", *path);
     }
@@ -61,16 +62,16 @@ void readContent(const Section& dump, DumpConfig& config) {
     config.mode = dump.word("dump_data", {"tensor", "stats"}) == "stats" ? DumpMode::Statistics : DumpMode::Tensors;
     dump.words("dump_stats", {"Max", "Min", "Avg", "Nan", "Negative Inf", "Positive Inf", "L2norm"});
     if (dump.has("dump_stats") && dump.items("dump_stats").empty()) {
-        dump.refuse("dump_stats", "must not be empty");
+        dump.refuse("dump_stats", translated("must not be empty"));
     }
     if (dump.has("dump_stats") && config.mode != DumpMode::Statistics) {
-        dump.refuse("dump_stats", "needs dump_data \"stats\"");
+        dump.refuse("dump_stats", translated("needs dump_data \"stats\""));
     }
     const std::string kernelData = dump.text("dump_kernel_data").value_or("all");
     for (const std::string_view item : split(kernelData, ',')) {
         if (std::ranges::count(Words{"all", "printf", "tensor", "assert", "timestamp"}, item) == 0) {
             dump.refuse("dump_kernel_data",
-                        fmt::format("\"{}\" is none of all, printf, tensor, assert, timestamp", item));
+                        translated("\"{}\" is none of all, printf, tensor, assert, timestamp", item));
         }
     }
 }
@@ -78,7 +79,7 @@ void readContent(const Section& dump, DumpConfig& config) {
 void readExclusions(const Section& entry, std::string_view key, ModelChoice& choice) {
     const std::vector<Section> items = entry.sections(key);
     if (items.size() > kMostExclusions) {
-        entry.refuse(key, fmt::format("has {} items; the limit is {}", items.size(), kMostExclusions));
+        entry.refuse(key, translated("has {} items; the limit is {}", items.size(), kMostExclusions));
     }
     for (const Section& item : items) {
         item.expectOnly({"name", "pos"});
@@ -92,7 +93,7 @@ void readExclusions(const Section& entry, std::string_view key, ModelChoice& cho
                     parseNumber<std::uint32_t>(position.starts_with(side) ? position.substr(side.size()) : "")) {
                 exclusion.ports.emplace_back(io, *port);
             } else {
-                item.warn("pos", fmt::format("\"{}\" names no tensor; write it like input0 or output1", position));
+                item.warn("pos", translated("\"{}\" names no tensor; write it like input0 or output1", position));
             }
         }
         if (!exclusion.name.text.empty() && positions.empty() == exclusion.ports.empty()) {
@@ -107,13 +108,13 @@ void readRanges(const Section& entry, ModelChoice& choice) {
         NameRange range{{item.text("begin").value_or(""), item.pathOf("begin")},
                         {item.text("end").value_or(""), item.pathOf("end")}};
         if (range.first.text.empty() || range.last.text.empty()) {
-            item.refuse("", "needs both begin and end");
+            item.refuse("", translated("needs both begin and end"));
         } else {
             choice.ranges.push_back(std::move(range));
         }
     }
     if (!choice.ranges.empty() && choice.model.text.empty()) {
-        entry.refuse("opname_range", "needs model_name");
+        entry.refuse("opname_range", translated("needs model_name"));
     }
 }
 
@@ -123,25 +124,25 @@ ModelChoice readEntry(const Section& entry, const Switches& switches) {
                        .names = entry.names("layer"),
                        .watched = entry.names("watcher_nodes")};
     if (!switches.singleOperators && entry.text("model_name") == "") {
-        entry.refuse("model_name", "must not be empty; leave it out for every model");
+        entry.refuse("model_name", translated("must not be empty; leave it out for every model"));
     }
     if (!switches.singleOperators && entry.has("layer") && entry.items("layer").empty()) {
-        entry.refuse("layer", "must not be empty; leave it out for the whole model");
+        entry.refuse("layer", translated("must not be empty; leave it out for the whole model"));
     }
     readExclusions(entry, "optype_blacklist", choice);
     readExclusions(entry, "opname_blacklist", choice);
     readRanges(entry, choice);
     for (const std::string_view key : {"optype_blacklist", "opname_blacklist", "opname_range"}) {
         if (!switches.isOperatorLevel && !entry.items(key).empty()) {
-            entry.refuse(key, "needs dump_level \"op\"");
+            entry.refuse(key, translated("needs dump_level \"op\""));
         }
     }
     if (switches.watcher == choice.watched.empty()) {
-        entry.refuse("watcher_nodes",
-                     switches.watcher ? "is required in the watcher scene" : "needs dump_scene \"watcher\"");
+        entry.refuse("watcher_nodes", switches.watcher ? translated("is required in the watcher scene")
+                                                       : translated("needs dump_scene \"watcher\""));
     }
     if (switches.watcher && !choice.model.text.empty()) {
-        entry.refuse("model_name", "is not allowed in the watcher scene");
+        entry.refuse("model_name", translated("is not allowed in the watcher scene"));
     }
     return choice;
 }
@@ -165,22 +166,23 @@ void readList(const Section& dump, const Switches& switches, DumpConfig& config)
         } else if (choice.model.text.empty()) {
             merge(std::move(choice), *same);
         } else {
-            entry.warn("model_name",
-                       fmt::format("\"{}\" is listed again, and this entry replaces the earlier one; join "
-                                   "their layers",
-                                   choice.model.text));
+            entry.warn("model_name", translated("\"{}\" is listed again, and this entry replaces the earlier one; join "
+                                                "their layers",
+                                                choice.model.text));
             *same = std::move(choice);
         }
     }
     const auto isNamed = [](const ModelChoice& choice) { return !choice.model.text.empty(); };
     if (!std::ranges::all_of(choices, isNamed) && std::erase_if(choices, isNamed) > 0) {
-        dump.warn("dump_list", "an entry without model_name decides for every model, so those with one have no effect");
+        dump.warn("dump_list",
+                  translated("an entry without model_name decides for every model, so those with one have no effect"));
     }
     if (choices.empty() && switches.singleOperators) {
-        dump.note("dump_list", "is empty, so only single-operator calls are dumped, and no model");
+        dump.note("dump_list", translated("is empty, so only single-operator calls are dumped, and no model"));
     } else if (choices.empty() && !dump.has("dump_kernel_data")) {
-        dump.warn("dump_list", "is empty and no switch is on, so nothing is dumped (releases of 2021 refuse it); "
-                               "[{}] dumps every model");
+        dump.warn("dump_list",
+                  translated("is empty and no switch is on, so nothing is dumped (releases of 2021 refuse it); "
+                             "[{}] dumps every model"));
     }
 }
 
@@ -190,13 +192,13 @@ void readFaultMode(const Section& dump, const Switches& switches, DumpConfig& co
     setDirections("all", config);
     const std::string_view cause = switches.overflow ? "dump_debug" : "dump_scene";
     if (!dump.items("dump_list").empty()) {
-        dump.warn("dump_list", fmt::format("has no effect beside {}, which dumps the operators that go wrong", cause));
+        dump.warn("dump_list", translated("has no effect beside {}, which dumps the operators that go wrong", cause));
     }
     if (!dump.text("dump_step").value_or("").empty()) {
-        dump.warn("dump_step", fmt::format("has no effect beside {}, which watches every step", cause));
+        dump.warn("dump_step", translated("has no effect beside {}, which watches every step", cause));
     }
     if (switches.overflow) {
-        dump.note("dump_debug", "an offline model must have been built with atc --status_check=1");
+        dump.note("dump_debug", translated("an offline model must have been built with atc --status_check=1"));
     }
 }
 
@@ -222,7 +224,8 @@ void addList(const Order& order, JsonBuilder& json) {
 void readAclJson(const Section& top, DumpConfig& config) {
     if (!top.has("dump")) {
         top.warn("dump",
-                 "is missing, so nothing is dumped: every dump setting belongs inside it, and letter case counts");
+                 translated(
+                     "is missing, so nothing is dumped: every dump setting belongs inside it, and letter case counts"));
         return;
     }
     const Section dump = top.section("dump");
@@ -236,7 +239,7 @@ void readAclJson(const Section& top, DumpConfig& config) {
         return;
     }
     if (switches.watcher && config.dumpsInputs) {
-        dump.refuse("dump_mode", "must be \"output\" in the watcher scene");
+        dump.refuse("dump_mode", translated("must be \"output\" in the watcher scene"));
     }
     config.steps = readSteps(dump, "dump_step", ConfigKind::Acl);
     readList(dump, switches, config);
@@ -261,10 +264,11 @@ Result<Written> writeAclJson(const Order& order) {
             addList(order, json);
         }
     });
-    Written written{json.finish(), {"Give the file's path to aclInit or aclmdlSetDump."}};
+    Written written{json.finish(), {translated("Give the file's path to aclInit or aclmdlSetDump.")}};
     addCannAdvice(order, written.advice);
     if (order.mode < DumpMode::Overflow && order.models.front().name.empty()) {
-        written.advice.emplace_back("No model is named, so it holds for every model; releases of 2021 need the name.");
+        written.advice.emplace_back(
+            translated("No model is named, so it holds for every model; releases of 2021 need the name."));
     }
     return written;
 }

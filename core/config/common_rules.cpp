@@ -1,6 +1,7 @@
 #include "core/config/common_rules.h"
 
 #include "core/base/file.h"
+#include "core/base/language.h"
 #include "core/base/text.h"
 #include "core/config/name_regex.h"
 
@@ -16,10 +17,10 @@ Result<> checkGeItem(std::string_view item) {
     const std::vector<std::string_view> ends = split(item, '-');
     const auto last = parseNumber<std::int32_t>(ends.back());
     if (!last) {
-        return fail(fmt::format("\"{}\" is past {}", item, INT32_MAX));
+        return fail(translated("\"{}\" is past {}", item, INT32_MAX));
     }
     return ends.size() == 2 && parseNumber<std::int32_t>(ends.front()) == last
-               ? fail(fmt::format("the ends of \"{}\" must differ; write {}", item, *last))
+               ? fail(translated("the ends of \"{}\" must differ; write {}", item, *last))
                : Result<>();
 }
 
@@ -28,16 +29,18 @@ Result<> checkGeItem(std::string_view item) {
 Result<> addStrictly(std::string_view item, NumberSet& set) {
     const std::vector<std::string_view> ends = split(item, '-');
     if (ends.size() > 2 || !isDigits(ends.front()) || !isDigits(ends.back())) {
-        const std::string_view cause = item.empty()                                       ? "is an empty item"
-                                       : item.find_first_of(",;") != std::string::npos    ? "has a comma or a semicolon"
-                                       : item.find_first_of(" \t\r") != std::string::npos ? "has a space"
-                                                                                          : "is no number or range";
+        const std::string_view cause =
+            item.empty()                                       ? translated("is an empty item")
+            : item.find_first_of(",;") != std::string::npos    ? translated("has a comma or a semicolon")
+            : item.find_first_of(" \t\r") != std::string::npos ? translated("has a space")
+                                                               : translated("is no number or range");
         return fail(fmt::format("\"{}\" {}", item, cause));
     }
     const auto first = parseNumber<std::int64_t>(ends.front());
     const auto last = parseNumber<std::int64_t>(ends.back());
     if (!first || !last || *first > *last) {
-        return fail(fmt::format("\"{}\" {}", item, first && last ? "runs backwards" : "is too large"));
+        return fail(
+            fmt::format("\"{}\" {}", item, first && last ? translated("runs backwards") : translated("is too large")));
     }
     set.add(*first, *last);
     return {};
@@ -51,7 +54,7 @@ NumberSet readSteps(const Section& section, std::string_view key, ConfigKind kin
     }
     const std::vector<std::string_view> items = split(*text, '|');
     if (isCann(kind) && items.size() > kMostCannItems) {
-        section.refuse(key, fmt::format("has {} items; the limit is {}", items.size(), kMostCannItems));
+        section.refuse(key, translated("has {} items; the limit is {}", items.size(), kMostCannItems));
     }
     // MindSpore looks only at the characters, and lets a malformed range match nothing.
     const bool passes = !isCann(kind) && !text->empty() && text->find_first_not_of("0123456789-|") == std::string::npos;
@@ -61,9 +64,9 @@ NumberSet readSteps(const Section& section, std::string_view key, ConfigKind kin
         });
         if (!added) {
             section.say(passes ? Severity::Silent : Severity::Refused, key,
-                        fmt::format("{}{}; steps are written like 0|5-8, and every step as \"{}\"",
-                                    added.error().message, passes ? ", so it matches no step" : "",
-                                    isCann(kind) ? "" : "all"));
+                        translated("{}{}; steps are written like 0|5-8, and every step as \"{}\"",
+                                   added.error().message, passes ? translated(", so it matches no step") : "",
+                                   isCann(kind) ? "" : "all"));
         }
     }
     return steps;
@@ -71,13 +74,12 @@ NumberSet readSteps(const Section& section, std::string_view key, ConfigKind kin
 
 void checkCannFolder(const Section& section, std::string_view key, const std::string& path) {
     if (path.empty()) {
-        section.refuse(key, "must not be empty");
+        section.refuse(key, translated("must not be empty"));
     } else if (path.starts_with('~') || path.starts_with('$')) {
-        section.warn(key, fmt::format("\"{}\" is taken as it stands: no shell expands it", path));
+        section.warn(key, translated("\"{}\" is taken as it stands: no shell expands it", path));
     } else if (!isFolder(path) || !os::checkWritable(path)) {
         section.note(
-            key,
-            fmt::format("\"{}\" is no writable folder here; create it where the job runs, as CANN does not", path));
+            key, translated("\"{}\" is no writable folder here; create it where the job runs, as CANN does not", path));
     }
 }
 

@@ -1,5 +1,6 @@
 #include "core/config/config_check.h"
 
+#include "core/base/language.h"
 #include "core/base/text.h"
 #include "core/config/choice.h"
 #include "core/config/section.h"
@@ -49,7 +50,9 @@ private:
 
     /// A dump may be narrow and a graph partial, and then a name's absence proves nothing.
     Severity severityOfAbsence() const { return m_inventory.isComplete() ? Severity::Silent : Severity::Unchecked; }
-    std::string_view source() const { return m_inventory.hasGraphs() ? "the graph" : "the dump"; }
+    std::string_view source() const {
+        return m_inventory.hasGraphs() ? translated("the graph") : translated("the dump");
+    }
 
     bool isKnown(const NameRule& model) const {
         return std::ranges::any_of(m_inventory.models(), [&](const KnownModel& m) { return m.isCalled(model.text); });
@@ -67,11 +70,11 @@ private:
         std::ranges::sort(known);
         known.erase(std::unique(known.begin(), known.end()), known.end());
         if (known.empty()) {
-            say(Severity::Unchecked, model.key, fmt::format("{} does not give its model's name", source()));
+            say(Severity::Unchecked, model.key, translated("{} does not give its model's name", source()));
         } else if (std::ranges::count(known, cann::fileSpelling(model.text)) == 0) {
             say(severityOfAbsence(), model.key,
-                fmt::format("no model is called \"{}\", so the entry dumps nothing; {} has \"{}\"", model.text,
-                            source(), fmt::join(known, "\", \"")));
+                translated("no model is called \"{}\", so the entry dumps nothing; {} has \"{}\"", model.text, source(),
+                           fmt::join(known, "\", \"")));
         }
     }
 
@@ -90,18 +93,18 @@ private:
         const bool isLiteral = rule.match != NameRule::Match::Regex;
         if (isLiteral && (isGlob(rule.text) || rule.text.empty() || trimmed(rule.text) != rule.text)) {
             say(Severity::Silent, rule.key,
-                fmt::format("\"{}\" matches nothing: {}", rule.text,
-                            isGlob(rule.text)   ? "there are no wildcards"
-                            : rule.text.empty() ? "it is empty"
-                                                : "the spaces count"));
+                translated("\"{}\" matches nothing: {}", rule.text,
+                           isGlob(rule.text)   ? translated("there are no wildcards")
+                           : rule.text.empty() ? translated("the name is empty")
+                                               : translated("the spaces count")));
         } else if (!anywhere.empty()) {
             say(severityOfAbsence(), rule.key,
-                fmt::format("\"{}\" is in the model \"{}\", not in this one", rule.text,
-                            m_inventory.modelOf(anywhere.front()).name()));
+                translated("\"{}\" is in the model \"{}\", not in this one", rule.text,
+                           m_inventory.modelOf(anywhere.front()).name()));
         } else if (m_check.hadInventory) {
             say(severityOfAbsence(), rule.key,
-                fmt::format("\"{}\" matches no operator in {}{}", rule.text, source(),
-                            hintAbout(rule.text, m_inventory)));
+                translated("\"{}\" matches no operator in {}{}", rule.text, source(),
+                           hintAbout(rule.text, m_inventory)));
         }
         return found;
     }
@@ -114,17 +117,17 @@ private:
         const KnownOperator& first = m_inventory[found.front()];
         if (std::ranges::none_of(found, [&](OperatorId id) { return canBeDumped(m_inventory[id], m_config.kind); })) {
             say(Severity::Silent, rule.key,
-                fmt::format("\"{}\" is a {}, which launches no task; list an operator that it feeds, and dump inputs",
-                            rule.text, first.type));
+                translated("\"{}\" is a {}, which launches no task; list an operator that it feeds, and dump inputs",
+                           rule.text, first.type));
         } else if (std::ranges::all_of(found, [&](OperatorId id) { return isView(m_inventory[id], m_config.kind); })) {
             say(Severity::Note, rule.key,
-                fmt::format("\"{}\" may get no file: {}", rule.text, textsOf(Omission::View).sentence));
+                translated("\"{}\" may get no file: {}", rule.text, textsOf(Omission::View).sentence));
         } else if (rule.match == NameRule::Match::Exact && first.node && first.name != rule.text) {
             say(Severity::Note, rule.key,
-                fmt::format("\"{}\" was fused into \"{}\", which is dumped in its place", rule.text, first.name));
+                translated("\"{}\" was fused into \"{}\", which is dumped in its place", rule.text, first.name));
         } else if (rule.match == NameRule::Match::NameOrType && first.node && first.name != rule.text) {
             say(Severity::Note, rule.key,
-                fmt::format("\"{}\" matches as a type, which needs a late MindSpore 2.x", rule.text));
+                translated("\"{}\" matches as a type, which needs a late MindSpore 2.x", rule.text));
         }
     }
 
@@ -140,7 +143,7 @@ private:
         }
         if (!occurs) {
             say(severityOfAbsence(), exclusion.name.key,
-                fmt::format("no operator in {} has the type \"{}\"", source(), exclusion.name.text));
+                translated("no operator in {} has the type \"{}\"", source(), exclusion.name.text));
         }
     }
 
@@ -162,8 +165,8 @@ private:
             const std::vector<OperatorId> lasts = lookUp(range.last, choice);
             if (!firsts.empty() && !lasts.empty() && lasts.back() < firsts.front()) {
                 say(Severity::Silent, range.last.key,
-                    fmt::format("the range ends at \"{}\", which runs before its start, \"{}\"", range.last.text,
-                                range.first.text));
+                    translated("the range ends at \"{}\", which runs before its start, \"{}\"", range.last.text,
+                               range.first.text));
             }
         }
     }
@@ -172,9 +175,9 @@ private:
         for (const Port& port : io == Direction::Input ? ref.node().inputPorts : ref.node().outputPorts) {
             if (m_config.dumps(io) && redirected(*ref.graph, port) == nullptr) {
                 say(Severity::Refused, "",
-                    fmt::format("\"{}\" redirects an {} to \"{}\", which is not in the graph, so setting up the dump "
-                                "fails; leave that operator out",
-                                ref.node().name, directionName(io), port.redirection));
+                    translated("\"{}\" redirects an {} to \"{}\", which is not in the graph, so setting up the dump "
+                               "fails; leave that operator out",
+                               ref.node().name, directionName(io), port.redirection));
             }
         }
     }
@@ -194,12 +197,12 @@ private:
         }
         if (m_check.names == 0 && std::ranges::max(causes) == Omission::OtherLevel) {
             say(Severity::Note, "level",
-                fmt::format("records another kind of call than {} has, so its size is unknown", source()));
+                translated("records another kind of call than {} has, so its size is unknown", source()));
         } else {
             // A graph need not show the marks of set_dump.
             say(m_config.mindspore.onlyMarked ? Severity::Unchecked : severityOfAbsence(), "",
-                fmt::format("no operator in {} is dumped; for example, one is left out as {}", source(),
-                            textsOf(std::ranges::max(causes)).sentence));
+                translated("no operator in {} is dumped; for example, one is left out as {}", source(),
+                           textsOf(std::ranges::max(causes)).sentence));
         }
     }
 
@@ -222,13 +225,13 @@ private:
         if (!ranks.empty() && (m_config.kind == ConfigKind::Msprobe ? joined != ranks : !anyIsChosen)) {
             say(Severity::Unchecked,
                 m_config.kind == ConfigKind::Msprobe ? "rank" : "common_dump_settings.support_device",
-                fmt::format("chooses {}, and the dump has only {}; one that the job lacks dumps nothing",
-                            m_config.ranks.text(", "), ranks.text(", ")));
+                translated("chooses {}, and the dump has only {}; one that the job lacks dumps nothing",
+                           m_config.ranks.text(", "), ranks.text(", ")));
         }
         if (lastStep && m_config.steps.first() > lastStep) {
             say(Severity::Note, "",
-                fmt::format("the first chosen step is {}, and the dump ends at step {}; the job must get that far",
-                            *m_config.steps.first(), *lastStep));
+                translated("the first chosen step is {}, and the dump ends at step {}; the job must get that far",
+                           *m_config.steps.first(), *lastStep));
         }
     }
 
@@ -248,20 +251,22 @@ std::string ConfigCheck::headline() const {
     const std::size_t errors = count(Severity::Refused);
     const std::size_t warnings = count(Severity::Silent);
     if (errors > 0) {
-        return fmt::format("The producer refuses it: {}{}", countText(errors, "error"),
-                           warnings > 0 ? " and " + countText(warnings, "warning") : "");
+        const std::string refused = countText(errors, translated("error"));
+        return warnings > 0 ? translated("The producer refuses it: {} and {}", refused,
+                                         countText(warnings, translated("warning")))
+                            : translated("The producer refuses it: {}", refused);
     }
     if (warnings > 0) {
-        return "It would not do what it seems to ask: " + countText(warnings, "warning");
+        return translated("It would not do what it seems to ask: ") + countText(warnings, translated("warning"));
     }
     if (count(Severity::Unchecked) > 0) {
-        return fmt::format("It follows the producer's rules, but {} could not be checked",
-                           countText(count(Severity::Unchecked), "point"));
+        return translated("It follows the producer's rules, but {} could not be checked",
+                          countText(count(Severity::Unchecked), translated("point")));
     }
-    return names == 0     ? "It follows the producer's rules"
-           : hadInventory ? "It follows the producer's rules, and every name in it was found"
-                          : fmt::format("It follows the producer's rules; without a graph, {} in it went unchecked",
-                                        countText(names, "name"));
+    return names == 0     ? translated("It follows the producer's rules")
+           : hadInventory ? translated("It follows the producer's rules, and every name in it was found")
+                          : translated("It follows the producer's rules; without a graph, {} in it went unchecked",
+                                       countText(names, translated("name")));
 }
 
 Result<ConfigCheck> checkConfig(const DumpConfig& config, const Inventory& inventory, const Job& job) {
@@ -276,7 +281,7 @@ std::string hintAbout(std::string_view name, const Inventory& inventory) {
     for (std::size_t i = 0; i < inventory.size(); ++i) {
         const KnownOperator& op = inventory[OperatorId(i)];
         if (afterLast(op.name, '/') == name || (op.name.size() == name.size() && cann::fileSpelling(op.name) == name)) {
-            return fmt::format("; that is how files spell \"{}\", and the true name is needed", op.name);
+            return translated("; that is how files spell \"{}\", and the true name is needed", op.name);
         }
         if (withoutNumber(op.name) == withoutNumber(name) || isSlipFor(name, op.name)) {
             near.push_back(op.name);
@@ -286,9 +291,9 @@ std::string hintAbout(std::string_view name, const Inventory& inventory) {
         inScope = isBelow ? op.name : inScope;
         ofType = op.type == name ? op.name : ofType;
     }
-    return !inScope.empty()  ? fmt::format("; it is a scope, and each operator must be named, such as \"{}\"", inScope)
-           : !ofType.empty() ? fmt::format("; it is a type, and each operator must be named, such as \"{}\"", ofType)
-           : !near.empty()   ? fmt::format("; did you mean \"{}\"?", nearestName(name, near))
+    return !inScope.empty()  ? translated("; it is a scope, and each operator must be named, such as \"{}\"", inScope)
+           : !ofType.empty() ? translated("; it is a type, and each operator must be named, such as \"{}\"", ofType)
+           : !near.empty()   ? translated("; did you mean \"{}\"?", nearestName(name, near))
                              : std::string();
 }
 

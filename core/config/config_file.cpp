@@ -1,6 +1,7 @@
 #include "core/config/config_file.h"
 
 #include "core/base/file.h"
+#include "core/base/language.h"
 #include "core/base/text.h"
 #include "core/config/dialects.h"
 
@@ -38,10 +39,10 @@ std::optional<ConfigKind> kindOf(const JsonValue& top, std::string_view file) {
 
 Result<rapidjson::Document> parseDocument(std::string_view text, std::optional<ConfigKind> kind) {
     if (text.substr(0, 4).find('\0') != std::string_view::npos) {
-        return fail("it is not UTF-8 text; if it was saved as UTF-16 (\"Unicode\"), save it as UTF-8");
+        return fail(translated("it is not UTF-8 text; if it was saved as UTF-16 (\"Unicode\"), save it as UTF-8"));
     }
     if (trimmed(text).empty()) {
-        return fail("it is empty");
+        return fail(translated("the file is empty"));
     }
     Result<rapidjson::Document> json = parseJson(text);
     if (!json && kind.value_or(ConfigKind::GeOptions) == ConfigKind::GeOptions) {
@@ -71,9 +72,11 @@ Result<DumpConfig> parseConfig(std::string_view text, const std::string& file, s
     }
     kind = kind ? kind : kindOf(*document, file);
     if (!kind || !document->IsObject()) {
-        return fail(file,
-                    "not a dump configuration: it has none of \"dump\" (acl.json), \"ge.exec.*\" (GE options), "
-                    "\"common_dump_settings\" (MindSpore), or \"task\" and \"dump_path\" without \"data\" (msprobe)");
+        return fail(
+            file,
+            translated(
+                "not a dump configuration: it has none of \"dump\" (acl.json), \"ge.exec.*\" (GE options), "
+                "\"common_dump_settings\" (MindSpore), or \"task\" and \"dump_path\" without \"data\" (msprobe)"));
     }
     DumpConfig config{*kind, file};
     const Section top(*document, "", config.remarks);
@@ -81,10 +84,12 @@ Result<DumpConfig> parseConfig(std::string_view text, const std::string& file, s
     kReaders[static_cast<std::size_t>(*kind)](top, config);
     if (*kind == ConfigKind::Msprobe && text.starts_with("\xEF\xBB\xBF")) {
         top.refuse(
-            "", "the file begins with a byte-order mark, which Python's JSON reader refuses; save it as plain UTF-8");
+            "",
+            translated(
+                "the file begins with a byte-order mark, which Python's JSON reader refuses; save it as plain UTF-8"));
     }
     if (*kind != ConfigKind::GeOptions && validUtf8(text) != text) {
-        top.refuse("", "the file has bytes that are not UTF-8; save it as UTF-8");
+        top.refuse("", translated("the file has bytes that are not UTF-8; save it as UTF-8"));
     }
     tidy(config.remarks);
     return config;

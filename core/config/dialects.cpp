@@ -1,5 +1,7 @@
 #include "core/config/dialects.h"
 
+#include "core/base/language.h"
+
 #include <fmt/core.h>
 
 #include <set>
@@ -22,11 +24,14 @@ std::vector<std::string> Order::operators() const {
 void addCannAdvice(const Order& order, std::vector<std::string>& advice) {
 
     if (!order.ranks.empty()) {
-        advice.push_back(fmt::format("CANN cannot choose ranks: give this only to the {} on device {}.",
-                                     order.ranks.size() == 1 ? "process" : "processes", order.ranks.text(", ")));
+        advice.push_back(order.ranks.size() == 1
+                             ? translated("CANN cannot choose ranks: give this only to the process on device {}.",
+                                          order.ranks.text())
+                             : translated("CANN cannot choose ranks: give this only to the processes on device {}.",
+                                          order.ranks.text(", ")));
     }
     if (order.mode >= DumpMode::Overflow && !order.steps.empty()) {
-        advice.emplace_back("This mode watches every step.");
+        advice.emplace_back(translated("This mode watches every step."));
     }
 }
 

@@ -1,5 +1,6 @@
 #include "core/config/draft.h"
 
+#include "core/base/language.h"
 #include "core/base/text.h"
 #include "core/config/choice.h"
 #include "core/config/config_file.h"
@@ -45,12 +46,13 @@ public:
             m_order.models.front().name = nameOf(m_inventory.models().front());
         }
         if (m_assumesName && m_kind == ConfigKind::Acl && m_request.mode < DumpMode::Overflow) {
-            m_advice.emplace_back("The graph file does not name its model, so the root graph's name stands for it.");
+            m_advice.emplace_back(
+                translated("The graph file does not name its model, so the root graph's name stands for it."));
         }
         if (!namesOperators && !m_request.operators.empty()) {
-            m_advice.emplace_back("This mode dumps whichever operator goes wrong, so none is named.");
+            m_advice.emplace_back(translated("This mode dumps whichever operator goes wrong, so none is named."));
         } else if (namesOperators && m_inventory.size() == 0 && m_request.producers > 0) {
-            m_advice.emplace_back("Without a graph or a dump, no producers were added.");
+            m_advice.emplace_back(translated("Without a graph or a dump, no producers were added."));
         }
         constexpr std::array kWriters{writeAclJson, writeGeOptions, writeMindSporeJson, writeMsprobeJson};
         ASSIGN_OR_RETURN(Written written, kWriters[static_cast<std::size_t>(m_kind)](m_order));
@@ -77,13 +79,13 @@ private:
                              [&](OperatorId id) { return canBeDumped(m_inventory[id], m_kind); });
         if (usable.empty() && !found.empty() && m_inventory[found.front()].node) {
             usable = consumersOf(m_inventory, *m_inventory[found.front()].node, m_kind);
-            m_advice.push_back(fmt::format("{} launches no task, so the operators that it feeds are listed.",
-                                           m_inventory[found.front()].name));
+            m_advice.push_back(translated("{} launches no task, so the operators that it feeds are listed.",
+                                          m_inventory[found.front()].name));
         }
         if (usable.empty()) {
             return fail(found.empty()
-                            ? fmt::format("no operator matches \"{}\"{}", pattern, hintAbout(pattern, m_inventory))
-                            : fmt::format("\"{}\" cannot be dumped: {}", pattern, textsOf(Omission::NoTask).sentence));
+                            ? translated("no operator matches \"{}\"{}", pattern, hintAbout(pattern, m_inventory))
+                            : translated("\"{}\" cannot be dumped: {}", pattern, textsOf(Omission::NoTask).sentence));
         }
         chosen.insert(usable.begin(), usable.end());
         return {};
@@ -97,9 +99,10 @@ private:
         const std::size_t asked = chosen.size();
         RETURN_IF_ERROR(addProducers(m_inventory, m_request, m_kind, chosen, job));
         if (m_request.producers > 0 && !m_inventory[*chosen.begin()].node) {
-            m_advice.emplace_back(chosen.size() > asked
-                                      ? "There is no graph, so the producers are inferred from equal contents."
-                                      : "No producers were added: there is no graph, and the dump shows none.");
+            m_advice.emplace_back(
+                chosen.size() > asked
+                    ? translated("There is no graph, so the producers are inferred from equal contents.")
+                    : translated("No producers were added: there is no graph, and the dump shows none."));
         }
         std::set<std::pair<std::string_view, std::string_view>> written;
         bool anyIsSpelled = false;
@@ -116,8 +119,8 @@ private:
         }
         if (anyIsSpelled) {
             m_advice.emplace_back(
-                "The names come from file names, which shorten them or spell / and . as _; attach the "
-                "graph to get the true ones.");
+                translated("The names come from file names, which shorten them or spell / and . as _; attach the "
+                           "graph to get the true ones."));
         }
         return {};
     }
@@ -136,12 +139,12 @@ Result<ConfigDraft> draftConfig(const ConfigRequest& request, const std::shared_
                                 const Job& job) {
     const std::optional<ConfigKind> kind = request.kind ? request.kind : inventory->producer();
     if (!kind) {
-        return fail(
-            "without a dump or a graph, the kind of configuration must be chosen: acl, ge, mindspore or msprobe");
+        return fail(translated(
+            "without a dump or a graph, the kind of configuration must be chosen: acl, ge, mindspore or msprobe"));
     }
     if (inventory->producer() == ConfigKind::Msprobe && kind != ConfigKind::Msprobe &&
         request.mode < DumpMode::Overflow && !request.operators.empty()) {
-        return fail(fmt::format("this dump names msprobe's calls, which {} cannot choose", textsOf(*kind).title));
+        return fail(translated("this dump names msprobe's calls, which {} cannot choose", textsOf(*kind).title));
     }
     Drafter drafter(request, *kind, *inventory);
     ASSIGN_OR_RETURN(Written written, drafter.write(job));
@@ -149,7 +152,7 @@ Result<ConfigDraft> draftConfig(const ConfigRequest& request, const std::shared_
     ASSIGN_OR_RETURN(ConfigReview review, reviewConfig(std::move(config), inventory, ReviewDepth::Forecast, {}, job));
     if (review.check.foundFaults()) {
         return fail(
-            fmt::format("this would not work as {}: {}", textsOf(*kind).title, review.check.remarks.front().text()));
+            translated("this would not work as {}: {}", textsOf(*kind).title, review.check.remarks.front().text()));
     }
     return ConfigDraft{std::move(written.text), drafter.order().operators(), std::move(written.advice),
                        std::move(review)};

@@ -1,5 +1,6 @@
 #include "core/config/expected_tensors.h"
 
+#include "core/base/language.h"
 #include "core/config/choice.h"
 #include "core/graph/outline.h"
 #include "core/graph/redirection.h"
@@ -30,7 +31,7 @@ const TensorSpec& specOf(const Graph& graph, Source source) {
 Candidate describe(const Graph& graph, const Port& port, Direction io, std::uint32_t number) {
     const Port* held = redirected(graph, port);
     return {io, number, &graph.specs[held != nullptr ? held->spec : 0], port.isInL1,
-            port.redirection.empty() ? "" : "redirected: holds " + port.redirection};
+            port.redirection.empty() ? "" : translated("redirected: holds ") + port.redirection};
 }
 
 void addInputs(const NodeRef& ref, bool keepsPorts, std::vector<Candidate>& all) {
@@ -133,10 +134,11 @@ std::vector<ExpectedTensor> tensorsOf(const DumpConfig& config, const Inventory&
             }
             const Direction list = inL1 ? Direction::Buffer : io;
             const std::uint32_t slot = isCann(config.kind) ? counts[static_cast<std::size_t>(list)]++ : tensor.port;
-            const std::string moved = inL1 || slot != tensor.port
-                                          ? fmt::format("{} {}{}", directionName(io), tensor.port,
-                                                        inL1 ? ", in L1 memory" : " of the operator")
-                                          : "";
+            const std::string moved =
+                inL1 || slot != tensor.port
+                    ? fmt::format("{} {}{}", directionName(io), tensor.port,
+                                  inL1 ? translated(", in L1 memory") : translated(" of the operator"))
+                    : "";
             tensors.push_back({list, slot, tensor.spec, bytesOf(*tensor.spec, config),
                                moved + (moved.empty() || tensor.note.empty() ? "" : "; ") + tensor.note});
         }
@@ -171,8 +173,8 @@ std::vector<std::pair<OperatorId, ExpectedTensor>> graphInputsOf(const DumpConfi
             isDescribed ? ref->graph->specs[node.inputPorts[port].spec] : specOf(*ref->graph, *source);
         if (std::ranges::count(inputs, input, [](const auto& known) { return known.first; }) == 0 &&
             bytesOf(spec, config) != 0) {
-            inputs.emplace_back(
-                input, ExpectedTensor{Direction::Output, 0, &spec, bytesOf(spec, config), "as it enters " + node.name});
+            inputs.emplace_back(input, ExpectedTensor{Direction::Output, 0, &spec, bytesOf(spec, config),
+                                                      translated("as it enters ") + node.name});
         }
     }
     return inputs;

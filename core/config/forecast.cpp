@@ -1,5 +1,6 @@
 #include "core/config/forecast.h"
 
+#include "core/base/language.h"
 #include "core/base/text.h"
 #include "core/config/choice.h"
 #include "core/formats/cann/file_name.h"
@@ -91,12 +92,14 @@ public:
                 m_result.assumptions.push_back(std::move(text));
             }
         };
-        assume(m_usesDump, "Without a graph, this counts only the operators and tensors that the dump at hand has.");
-        assume(m_hasSubgraphs, "Each subgraph is counted once; a loop writes more, and a branch not taken nothing.");
-        assume(m_result.perStep.unsized > 0, fmt::format("The bytes leave out {} whose size is not recorded.",
-                                                         countText(m_result.perStep.unsized, "tensor")));
+        assume(m_usesDump,
+               translated("Without a graph, this counts only the operators and tensors that the dump at hand has."));
+        assume(m_hasSubgraphs,
+               translated("Each subgraph is counted once; a loop writes more, and a branch not taken nothing."));
+        assume(m_result.perStep.unsized > 0, translated("The bytes leave out {} whose size is not recorded.",
+                                                        countText(m_result.perStep.unsized, translated("tensor"))));
         assume(m_config.kind == ConfigKind::MindSpore && !m_usesDump && !m_result.writes.empty(),
-               "Constants, which are saved once for a graph, are not counted.");
+               translated("Constants, which are saved once for a graph, are not counted."));
         return std::move(m_result);
     }
 

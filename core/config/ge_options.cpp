@@ -1,3 +1,4 @@
+#include "core/base/language.h"
 #include "core/base/text.h"
 #include "core/config/common_rules.h"
 #include "core/config/dialects.h"
@@ -25,7 +26,7 @@ constexpr std::string_view kWhiteSpace = " \t\r\n";
 void warnOfIdle(const Section& top, Words keys, std::string_view neededSwitch) {
     for (const std::string_view key : keys) {
         if (top.has(key) && jsonString(*top.find(key)) != "") {
-            top.warn(key, fmt::format("has no effect unless {} is 1", neededSwitch));
+            top.warn(key, translated("has no effect unless {} is 1", neededSwitch));
         }
     }
 }
@@ -35,7 +36,7 @@ void readSelection(const Section& top, DumpConfig& config) {
     config.mode = top.word(kData, {"tensor", "stats"}) == "stats" ? DumpMode::Statistics : DumpMode::Tensors;
     setDirections(top.word(kMode, {"input", "output", "all"}).value_or("output"), config);
     if (!top.has(kMode)) {
-        top.note(kMode, "is not set: newer releases dump outputs, and those of 2021 no tensors at all");
+        top.note(kMode, translated("is not set: newer releases dump outputs, and those of 2021 no tensors at all"));
     }
     ModelChoice& choice = config.choices.emplace_back();
     std::string layers = top.text(kLayer).value_or("");
@@ -46,7 +47,8 @@ void readSelection(const Section& top, DumpConfig& config) {
         }
     }
     if (layers.find_first_of(",;") != std::string::npos) {
-        top.warn(kLayer, "names are separated by white space; a comma or a semicolon becomes part of a name");
+        top.warn(kLayer,
+                 translated("names are separated by white space; a comma or a semicolon becomes part of a name"));
     }
 }
 
@@ -89,7 +91,7 @@ void readGeOptions(const Section& top, DumpConfig& config) {
     const bool detectsOverflow = isOn(kEnableDebug);
     const bool dumpsExceptions = isOn(kEnableException);
     if (dumps && detectsOverflow) {
-        top.refuse(kEnableDebug, fmt::format("conflicts with {}: only releases of 2021 allow both", kEnable));
+        top.refuse(kEnableDebug, translated("conflicts with {}: only releases of 2021 allow both", kEnable));
     }
     if (dumps || detectsOverflow) {
         top.require({kPath});
@@ -97,13 +99,13 @@ void readGeOptions(const Section& top, DumpConfig& config) {
             checkCannFolder(top, kPath, *path);
         }
     } else if (!dumpsExceptions) {
-        top.warn(kEnable, "is not 1, and nor is any other switch, so nothing is dumped");
+        top.warn(kEnable, translated("is not 1, and nor is any other switch, so nothing is dumped"));
         return;
     }
     if (!detectsOverflow) {
         warnOfIdle(top, {kDebugMode}, kEnableDebug);
     } else if (!top.word(kDebugMode, {"aicore_overflow", "atomic_overflow", "all"}) && !top.has(kDebugMode)) {
-        top.warn(kDebugMode, "is not set, so overflow detection stays off");
+        top.warn(kDebugMode, translated("is not set, so overflow detection stays off"));
     }
     if (dumps) {
         readSelection(top, config);
@@ -117,12 +119,12 @@ void readGeOptions(const Section& top, DumpConfig& config) {
 }
 
 Result<Written> writeGeOptions(const Order& order) {
-    Written written{.advice = {"Add these to the options of GEInitialize or of the session."}};
+    Written written{.advice = {translated("Add these to the options of GEInitialize or of the session.")}};
     addCannAdvice(order, written.advice);
     JsonBuilder json;
     if (order.mode == DumpMode::Exception) {
         json.add(kEnableException, "1");
-        written.advice.push_back(fmt::format("No option sets the folder: set ASCEND_DUMP_PATH to {}.", order.dumpPath));
+        written.advice.push_back(translated("No option sets the folder: set ASCEND_DUMP_PATH to {}.", order.dumpPath));
     } else if (order.mode == DumpMode::Overflow) {
         json.add(kEnableDebug, "1");
         json.add(kPath, order.dumpPath);
@@ -140,12 +142,12 @@ Result<Written> writeGeOptions(const Order& order) {
         const std::vector<std::string> names = order.operators();
         for (const std::string& name : names) {
             if (name.find_first_of(kWhiteSpace) != std::string::npos) {
-                return fail(fmt::format("GE options cannot name \"{}\", which has white space; use acl.json", name));
+                return fail(translated("GE options cannot name \"{}\", which has white space; use acl.json", name));
             }
         }
         if (!names.empty()) {
             json.add(kLayer, fmt::format("{}", fmt::join(names, " ")));
-            written.advice.emplace_back("Releases of 2021 lack dumpLayer, and dump every operator.");
+            written.advice.emplace_back(translated("Releases of 2021 lack dumpLayer, and dump every operator."));
         }
     }
     written.text = json.finish();

@@ -1,3 +1,4 @@
+#include "core/base/language.h"
 #include "core/base/text.h"
 #include "core/config/common_rules.h"
 #include "core/config/dialects.h"
@@ -26,16 +27,17 @@ bool isPlainName(std::string_view text, std::string_view others) {
 void readPlace(const Section& common) {
     const std::string path = common.text("path").value_or("");
     if (path.empty()) {
-        common.note("path", "is not set, so the run stops unless MS_DIAGNOSTIC_DATA_PATH is; the dump goes to "
-                            "debug_dump in that folder");
+        common.note("path",
+                    translated("is not set, so the run stops unless MS_DIAGNOSTIC_DATA_PATH is; the dump goes to "
+                               "debug_dump in that folder"));
     } else if (!path.starts_with('/')) {
-        common.refuse("path", fmt::format("\"{}\" must be absolute", path));
+        common.refuse("path", translated("\"{}\" must be absolute", path));
     } else if (!isPlainName(path, "-_/")) {
-        common.note("path", "MindSpore 1.8 allows only letters, digits, -, _ and / in it");
+        common.note("path", translated("MindSpore 1.8 allows only letters, digits, -, _ and / in it"));
     }
     if (const std::optional<std::string> net = common.text("net_name");
         net && (net->empty() || !isPlainName(*net, "-_"))) {
-        common.refuse("net_name", fmt::format("\"{}\" must be one or more letters, digits, - and _", *net));
+        common.refuse("net_name", translated("\"{}\" must be one or more letters, digits, - and _", *net));
     }
 }
 
@@ -57,12 +59,12 @@ bool readDevices(const Section& common, DumpConfig& config) {
         if (device.IsUint()) {
             config.ranks.add(device.GetUint());
         } else {
-            common.refuse("support_device", fmt::format("must hold only device numbers, not \"{}\"", jsonText(device)));
+            common.refuse("support_device", translated("must hold only device numbers, not \"{}\"", jsonText(device)));
         }
     }
     const bool isEmpty = common.has("support_device") && jsonText(*common.find("support_device")) == "[]";
     if (isEmpty) {
-        common.warn("support_device", "is empty, so no Ascend device or GPU dumps anything");
+        common.warn("support_device", translated("is empty, so no Ascend device or GPU dumps anything"));
     }
     return !isEmpty;
 }
@@ -72,17 +74,18 @@ bool readKernels(const Section& common, ModelChoice& choice, DumpConfig& config)
     std::vector<NameRule> kernels = common.names("kernels", NameRule::Match::NameOrType);
     config.mindspore.onlyMarked = mode == 2;
     if (mode == 2) {
-        common.note("dump_mode", "2 dumps only what the script marks with set_dump, and only on Ascend; MindSpore 1.8 "
-                                 "also needs an asynchronous dump for it");
+        common.note("dump_mode",
+                    translated("2 dumps only what the script marks with set_dump, and only on Ascend; MindSpore 1.8 "
+                               "also needs an asynchronous dump for it"));
     }
     if (mode != 1) {
         if (!kernels.empty()) {
-            common.note("kernels", "is used only with dump_mode 1");
+            common.note("kernels", translated("is used only with dump_mode 1"));
         }
         return true;
     }
     if (kernels.empty()) {
-        common.warn("kernels", "is empty and dump_mode is 1, so nothing is dumped");
+        common.warn("kernels", translated("is empty and dump_mode is 1, so nothing is dumped"));
     }
     takeRegexes(common, "kernels", kernels);
     choice.names = std::move(kernels);
@@ -100,18 +103,19 @@ void readWriter(const Section& top, const Section& common, DumpConfig& config) {
     const std::uint64_t sampleSize = writer.number("sample_num").value_or(100);
     settings.sampleSize = writer.number("sample_mode", 1) == 1 ? std::optional(sampleSize) : std::nullopt;
     if (!top.has(kSynchronous)) {
-        top.note(kSynchronous, "is missing: MindSpore 1.8 then dumps asynchronously on Ascend, and late 2.x writes "
-                               "nothing in kernel-by-kernel mode");
+        top.note(kSynchronous,
+                 translated("is missing: MindSpore 1.8 then dumps asynchronously on Ascend, and late 2.x writes "
+                            "nothing in kernel-by-kernel mode"));
     } else if (!writer.has("enable") || !writer.has("trans_flag")) {
-        writer.note("", "MindSpore 1.8 requires both enable and trans_flag in it");
+        writer.note("", translated("MindSpore 1.8 requires both enable and trans_flag in it"));
     }
     if (writer.flag("save_kernel_args") == true && !settings.isSynchronous) {
-        writer.refuse("save_kernel_args", "needs enable to be true");
+        writer.refuse("save_kernel_args", translated("needs enable to be true"));
     }
     const std::optional<std::string> format = common.word("file_format", {"bin", "npy"});
     settings.writesContainers = !settings.isSynchronous && format != "npy";
     if (settings.isSynchronous && format == "bin") {
-        common.note("file_format", "holds only for asynchronous dumps; this one writes .npy");
+        common.note("file_format", translated("holds only for asynchronous dumps; this one writes .npy"));
     }
     const bool isOnDevice = writer.word("stat_calc_mode", {"host", "device"}) == "device";
     for (const std::string& category :
@@ -120,7 +124,7 @@ void readWriter(const Section& top, const Section& common, DumpConfig& config) {
                        "negative inf count", "positive inf count", "zero count", "l2norm", "md5", "sha1"})) {
         if (isOnDevice && std::ranges::count(Words{"max", "min", "avg", "l2norm"}, category) == 0) {
             common.warn("statistic_category",
-                        fmt::format("\"{}\" is not computed with stat_calc_mode \"device\"", category));
+                        translated("\"{}\" is not computed with stat_calc_mode \"device\"", category));
         }
     }
 }
@@ -129,16 +133,17 @@ void readMode(const Section& top, const Section& common, DumpConfig& config) {
     const std::string saved = common.word("saved_data", {"tensor", "statistic", "full"}).value_or("tensor");
     config.mindspore.addsStatistics = saved == "full";
     if (saved != "tensor") {
-        common.note("saved_data", "statistics are refused on CPU, and by MindSpore 1.8 on Ascend unless the dump is "
-                                  "asynchronous with file_format \"npy\"");
+        common.note("saved_data",
+                    translated("statistics are refused on CPU, and by MindSpore 1.8 on Ascend unless the dump is "
+                               "asynchronous with file_format \"npy\""));
     }
     const Section owner = top.has(kOldAsynchronous) ? top.section(kOldAsynchronous) : common;
     const std::uint64_t debugMode = owner.number("op_debug_mode", kFailingOperator).value_or(0);
     if (!owner.has("op_debug_mode") && !config.mindspore.isSynchronous) {
-        owner.note("op_debug_mode", "is missing, and an asynchronous dump on Ascend requires it");
+        owner.note("op_debug_mode", translated("is missing, and an asynchronous dump on Ascend requires it"));
     }
     if (common.number("overflow_number") && debugMode != kAllOverflows) {
-        common.refuse("overflow_number", "needs op_debug_mode 3");
+        common.refuse("overflow_number", translated("needs op_debug_mode 3"));
     }
     const std::uint64_t directions = common.number("input_output", 2).value_or(0);
     config.dumpsInputs = directions != 2 || debugMode == kFailingOperator;
@@ -183,7 +188,7 @@ void readMindSporeJson(const Section& top, DumpConfig& config) {
     const bool isEnabled =
         !isOld || top.section(kOldAsynchronous).flag("enable") == true || config.mindspore.isSynchronous;
     if (!isEnabled) {
-        top.warn(kOldAsynchronous, "neither it nor e2e_dump_settings is enabled, so nothing is dumped");
+        top.warn(kOldAsynchronous, translated("neither it nor e2e_dump_settings is enabled, so nothing is dumped"));
     }
     ModelChoice choice;
     const bool hasSteps = readIteration(common, isOld, config);
@@ -220,20 +225,21 @@ Result<Written> writeMindSporeJson(const Order& order) {
         json.add("enable", !isOverflow);
         json.add("trans_flag", true);
     });
-    Written written{json.finish(), {"Set MINDSPORE_DUMP_CONFIG to the file's absolute path, and run in graph mode."}};
+    Written written{json.finish(),
+                    {translated("Set MINDSPORE_DUMP_CONFIG to the file's absolute path, and run in graph mode.")}};
     if (order.ranks.size() > kDevicesPerHost ||
         (!order.ranks.empty() && order.ranks.numbers().back() >= kDevicesPerHost)) {
-        written.advice.push_back(fmt::format("MindSpore chooses devices, not ranks: this takes {} devices to a host, "
-                                             "and those devices dump on every host that has the file.",
-                                             kDevicesPerHost));
+        written.advice.push_back(translated("MindSpore chooses devices, not ranks: this takes {} devices to a host, "
+                                            "and those devices dump on every host that has the file.",
+                                            kDevicesPerHost));
     }
     if (!kernels.empty()) {
         written.advice.emplace_back(
-            "The numbers in operators' names hold only while the script and MindSpore stay the same.");
+            translated("The numbers in operators' names hold only while the script and MindSpore stay the same."));
     }
     if (order.mode == DumpMode::Exception ||
         std::ranges::any_of(kernels, [](const auto& k) { return regexIn(k).has_value(); })) {
-        written.advice.emplace_back("This needs a late MindSpore 2.x.");
+        written.advice.emplace_back(translated("This needs a late MindSpore 2.x."));
     }
     return written;
 }

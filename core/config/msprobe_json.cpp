@@ -1,3 +1,4 @@
+#include "core/base/language.h"
 #include "core/base/text.h"
 #include "core/config/call_kind.h"
 #include "core/config/common_rules.h"
@@ -24,9 +25,9 @@ NumberSet readNumbers(const Section& top, std::string_view key) {
         const std::string text = jsonText(item);
         const bool fits = item.IsUint64() || (item.IsString() && text.find('-') != std::string::npos);
         const Result<> added = fits ? addStrictly(text, numbers)
-                                    : fail(fmt::format("\"{}\" is no whole number, and no range in quotes", text));
+                                    : fail(translated("\"{}\" is no whole number, and no range in quotes", text));
         if (!added) {
-            top.refuse(key, added.error().message + "; write it like [0, \"4-6\"]");
+            top.refuse(key, added.error().message + translated("; write it like [0, \"4-6\"]"));
         }
     }
     return numbers;
@@ -36,7 +37,7 @@ void readDataMode(const Section& task, DumpConfig& config) {
     const std::vector<std::string> modes = task.words("data_mode", {"all", "forward", "backward", "input", "output"});
     const auto has = [&](std::string_view mode) { return std::ranges::count(modes, mode) > 0; };
     if (has("all") && modes.size() > 1) {
-        task.refuse("data_mode", "\"all\" must stand alone");
+        task.refuse("data_mode", translated("\"all\" must stand alone"));
     }
     config.dumpsInputs = has("input") || !has("output");
     config.dumpsOutputs = has("output") || !has("input");
@@ -53,12 +54,13 @@ void checkCall(const Section& task, std::string_view key, const std::string& nam
     }
     if (settings.level == (kind == CallKind::Api ? MsprobeLevel::Modules : MsprobeLevel::Apis)) {
         task.say(key == "scope" ? Severity::Refused : Severity::Silent, key,
-                 fmt::format("\"{}\" is {}, which level {} does not record", name,
-                             kind == CallKind::Api ? "an API call" : "a module", levelName(settings.level)));
+                 translated("\"{}\" is {}, which level {} does not record", name,
+                            kind == CallKind::Api ? translated("an API call") : translated("a module"),
+                            levelName(settings.level)));
     } else if (key != "scope" && !(isBackwardCall(name) ? settings.dumpsBackward : settings.dumpsForward)) {
-        task.warn(key, fmt::format("\"{}\" is in the pass that data_mode leaves out", name));
+        task.warn(key, translated("\"{}\" is in the pass that data_mode leaves out", name));
     } else if (settings.omitsCasts && isLowRiskCall(name)) {
-        task.warn(key, fmt::format("under PyTorch \"{}\" is left out unless risk_level is \"ALL\"", name));
+        task.warn(key, translated("under PyTorch \"{}\" is left out unless risk_level is \"ALL\"", name));
     }
 }
 
@@ -77,7 +79,7 @@ ModelChoice readSelection(const Section& task, DumpConfig& config) {
     readDataMode(task, config);
     ModelChoice choice{.names = readCalls(task, "list", settings)};
     if (settings.level == MsprobeLevel::Kernels && choice.names.empty()) {
-        task.note("list", "is empty, which PyTorch refuses at level L2");
+        task.note("list", translated("is empty, which PyTorch refuses at level L2"));
     } else if (settings.level == MsprobeLevel::Kernels) {
         takeRegexes(task, "list", choice.names);
     }
@@ -86,16 +88,16 @@ ModelChoice readSelection(const Section& task, DumpConfig& config) {
         choice.ranges.push_back({scope[0], scope[1]});
     } else if (!scope.empty()) {
         task.refuse("scope",
-                    fmt::format("must hold exactly two names, the first call and the last, not {}", scope.size()));
+                    translated("must hold exactly two names, the first call and the last, not {}", scope.size()));
     }
     for (const NameRule& end : scope) {
         if (callKindOf(end.text) == CallKind::NoCall) {
-            task.refuse("scope", fmt::format("\"{}\" is no full name, such as Tensor.add.0.forward", end.text));
+            task.refuse("scope", translated("\"{}\" is no full name, such as Tensor.add.0.forward", end.text));
         }
     }
     settings.withValues = readCalls(task, "tensor_list", settings);
     if (!settings.withValues.empty() && config.mode != DumpMode::Statistics) {
-        task.warn("tensor_list", "has an effect only in the task statistics");
+        task.warn("tensor_list", translated("has an effect only in the task statistics"));
     }
     return choice;
 }
@@ -107,12 +109,12 @@ void checkOtherTasks(const Section& top, std::string_view task, const ModelChoic
         const auto selects = [&](std::string_view key) { return !jsonItems(jsonMember(*settings, key)).empty(); };
         if (settings != nullptr && choice.names.empty() && choice.ranges.empty() &&
             (selects("list") || selects("scope"))) {
-            top.warn(other, fmt::format("its selection has no effect, as the task is {}: everything is dumped", task));
+            top.warn(other, translated("its selection has no effect, as the task is {}: everything is dumped", task));
         }
     }
     for (const std::string_view key : {"list", "scope", "data_mode", "summary_mode", "tensor_list"}) {
         if (top.has(key)) {
-            top.warn(key, fmt::format("has no effect here: it belongs inside the object \"{}\"", task));
+            top.warn(key, translated("has no effect here: it belongs inside the object \"{}\"", task));
         }
     }
 }
@@ -149,7 +151,7 @@ void readMsprobeJson(const Section& top, DumpConfig& config) {
                     "summary_mode", "tensor_list"});
     top.require({"dump_path"});
     if (top.text("dump_path") == "") {
-        top.refuse("dump_path", "must not be empty");
+        top.refuse("dump_path", translated("must not be empty"));
     }
     top.flag("async_dump");
     top.flag("extra_info");
@@ -162,7 +164,8 @@ void readMsprobeJson(const Section& top, DumpConfig& config) {
                   : task == "overflow_check" ? DumpMode::Overflow
                                              : DumpMode::Statistics;
     if (config.mode == DumpMode::Overflow) {
-        top.note("task", "the newest releases document overflow_check only for MindSpore's kernels at level L2");
+        top.note("task",
+                 translated("the newest releases document overflow_check only for MindSpore's kernels at level L2"));
     }
     DumpConfig::Msprobe& settings = config.msprobe;
     settings.level = static_cast<MsprobeLevel>(std::ranges::find(kLevels, top.word("level", kLevels).value_or("L1")) -
@@ -170,8 +173,9 @@ void readMsprobeJson(const Section& top, DumpConfig& config) {
     settings.omitsCasts = top.word("risk_level", {"ALL", "CORE", "FOCUS"}) != "ALL" &&
                           (settings.level == MsprobeLevel::Apis || settings.level == MsprobeLevel::Both);
     if (settings.omitsCasts) {
-        top.note("risk_level", "is not \"ALL\", so PyTorch's casts, reshapes, cat, split and full are left out, and an "
-                               "overflowing cast has no recorded producer");
+        top.note("risk_level",
+                 translated("is not \"ALL\", so PyTorch's casts, reshapes, cat, split and full are left out, and an "
+                            "overflowing cast has no recorded producer"));
     }
     config.choices.push_back(readSelection(top.section(task), config));
     checkOtherTasks(top, task, config.choices.front());
@@ -179,7 +183,8 @@ void readMsprobeJson(const Section& top, DumpConfig& config) {
 
 Result<Written> writeMsprobeJson(const Order& order) {
     if (order.mode == DumpMode::Exception) {
-        return fail("msprobe has no exception mode; write acl.json for it, or set ASCEND_DUMP_SCENE=aic_err_norm_dump");
+        return fail(translated(
+            "msprobe has no exception mode; write acl.json for it, or set ASCEND_DUMP_SCENE=aic_err_norm_dump"));
     }
     const std::vector<std::string> names = order.operators();
     const MsprobeLevel level = order.isOfKernels ? MsprobeLevel::Kernels : levelFor(names);
@@ -201,10 +206,11 @@ Result<Written> writeMsprobeJson(const Order& order) {
             json.add("data_mode", Words{order.ioName()});
         }
     });
-    Written written{json.finish(),
-                    {"Give the file's path to PrecisionDebugger(config_path=...), and call its start, stop and step."}};
+    Written written{
+        json.finish(),
+        {translated("Give the file's path to PrecisionDebugger(config_path=...), and call its start, stop and step.")}};
     if (level == MsprobeLevel::Kernels) {
-        written.advice.emplace_back("This is for the kernels of a MindSpore static graph.");
+        written.advice.emplace_back(translated("This is for the kernels of a MindSpore static graph."));
     }
     return written;
 }

@@ -44,7 +44,7 @@ struct OmissionTexts {
     std::string_view sentence;
 };
 
-const OmissionTexts& textsOf(Omission cause);
+OmissionTexts textsOf(Omission cause);
 
 constexpr bool isSurprise(Omission cause) {
     return cause >= Omission::Unknown;

@@ -1,5 +1,6 @@
 #include "core/config/request.h"
 
+#include "core/base/language.h"
 #include "core/base/text.h"
 #include "core/config/inventory.h"
 #include "core/diagnose/diagnosis.h"
@@ -24,7 +25,8 @@ ConfigRequest requestFor(const TensorView& tensor) {
 Result<ConfigRequest> requestFor(const Diagnosis& diagnosis, std::size_t finding) {
     const std::size_t count = diagnosis.findings.size() + diagnosis.incidents.size();
     if (finding >= count) {
-        return fail(fmt::format("there is no finding {}: the dump has {}", finding + 1, countText(count, "finding")));
+        return fail(translated("there is no finding {}: the dump has {}", finding + 1,
+                               countText(count, translated("finding"))));
     }
     if (finding >= diagnosis.findings.size()) {
         const std::optional<TensorId> tensor = diagnosis.incidents[finding - diagnosis.findings.size()].tensor;

@@ -1,5 +1,6 @@
 #include "core/config/section.h"
 
+#include "core/base/language.h"
 #include "core/base/text.h"
 
 #include <fmt/format.h>
@@ -11,10 +12,10 @@ namespace dumpscope::config {
 namespace {
 
 std::string describe(const JsonValue& value) {
-    return value.IsArray()    ? "an array"
-           : value.IsObject() ? "an object"
-           : value.IsString() ? fmt::format("the string \"{}\"", jsonText(value))
-           : value.IsNumber() ? "the number " + jsonText(value)
+    return value.IsArray()    ? translated("an array")
+           : value.IsObject() ? translated("an object")
+           : value.IsString() ? translated("the string \"{}\"", jsonText(value))
+           : value.IsNumber() ? translated("the number ") + jsonText(value)
                               : jsonText(value);
 }
 
@@ -56,7 +57,7 @@ void Section::say(Severity severity, std::string_view key, std::string message) 
 void Section::require(Words keys) const {
     for (const std::string_view key : keys) {
         if (!has(key)) {
-            refuse(key, "is required");
+            refuse(key, translated("is required"));
         }
     }
 }
@@ -66,13 +67,13 @@ void Section::expectOnly(Words keys, std::string_view prefix) const {
     for (const JsonValue::Member& member : jsonMembers(*m_object)) {
         const std::string_view key = jsonKey(member);
         if (!seen.insert(key).second) {
-            warn(key, "is given again, and only the last one counts");
+            warn(key, translated("is given again, and only the last one counts"));
         } else if (std::ranges::count(keys, key) == 0) {
             const std::string_view nearest = nearestName(lowerCase(key), keys);
             if (isSlipFor(key, nearest)) {
-                warn(key, fmt::format("is no key, and is ignored; did you mean {}?", nearest));
+                warn(key, translated("is no key, and is ignored; did you mean {}?", nearest));
             } else if (key.starts_with(prefix)) {
-                note(key, "is not a key known in this place, and was not checked");
+                note(key, translated("is not a key known in this place, and was not checked"));
             }
         }
     }
@@ -81,7 +82,7 @@ void Section::expectOnly(Words keys, std::string_view prefix) const {
 const JsonValue* Section::expect(std::string_view key, bool (JsonValue::*fits)() const, std::string_view kind) const {
     const JsonValue* value = find(key);
     if (value != nullptr && !(value->*fits)()) {
-        refuse(key, fmt::format("must be {}, not {}", kind, describe(*value)));
+        refuse(key, translated("must be {}, not {}", kind, describe(*value)));
         return nullptr;
     }
     return value;
@@ -94,13 +95,13 @@ bool Section::allows(std::string_view key, std::string_view value, Words allowed
     const auto* meant =
         std::ranges::find_if(allowed, [&](std::string_view word) { return equalsIgnoringCase(word, trimmed(value)); });
     refuse(key, meant != allowed.end()
-                    ? fmt::format("\"{}\" must be spelled \"{}\": letter case and spaces count", value, *meant)
-                    : fmt::format("\"{}\" is none of {}", value, fmt::join(allowed, ", ")));
+                    ? translated("\"{}\" must be spelled \"{}\": letter case and spaces count", value, *meant)
+                    : translated("\"{}\" is none of {}", value, fmt::join(allowed, ", ")));
     return false;
 }
 
 std::optional<std::string> Section::text(std::string_view key) const {
-    const JsonValue* value = expect(key, &JsonValue::IsString, "a string");
+    const JsonValue* value = expect(key, &JsonValue::IsString, translated("a string"));
     return value != nullptr ? std::optional(jsonText(*value)) : std::nullopt;
 }
 
@@ -110,21 +111,21 @@ std::optional<std::string> Section::word(std::string_view key, Words allowed) co
 }
 
 std::optional<bool> Section::flag(std::string_view key) const {
-    const JsonValue* value = expect(key, &JsonValue::IsBool, "true or false");
+    const JsonValue* value = expect(key, &JsonValue::IsBool, translated("true or false"));
     return value != nullptr ? std::optional(value->GetBool()) : std::nullopt;
 }
 
 std::optional<std::uint64_t> Section::number(std::string_view key, std::uint64_t most) const {
-    const JsonValue* value = expect(key, &JsonValue::IsUint64, "a whole number from 0");
+    const JsonValue* value = expect(key, &JsonValue::IsUint64, translated("a whole number from 0"));
     if (value != nullptr && value->GetUint64() > most) {
-        refuse(key, fmt::format("must be from 0 to {}, not {}", most, value->GetUint64()));
+        refuse(key, translated("must be from 0 to {}, not {}", most, value->GetUint64()));
         return std::nullopt;
     }
     return value != nullptr ? std::optional(value->GetUint64()) : std::nullopt;
 }
 
 std::span<const JsonValue> Section::items(std::string_view key) const {
-    const JsonValue* value = expect(key, &JsonValue::IsArray, "an array");
+    const JsonValue* value = expect(key, &JsonValue::IsArray, translated("an array"));
     return value != nullptr ? jsonItems(*value) : std::span<const JsonValue>();
 }
 
@@ -134,7 +135,7 @@ std::vector<std::string> Section::texts(std::string_view key) const {
         if (item.IsString()) {
             all.push_back(jsonText(item));
         } else {
-            refuse(key, "must hold only strings, not " + describe(item));
+            refuse(key, translated("must hold only strings, not ") + describe(item));
         }
     }
     return all;
@@ -156,7 +157,7 @@ std::vector<NameRule> Section::names(std::string_view key, NameRule::Match match
 
 Section Section::section(std::string_view key) const {
     static const JsonValue kAbsent;
-    const JsonValue* value = expect(key, &JsonValue::IsObject, "an object");
+    const JsonValue* value = expect(key, &JsonValue::IsObject, translated("an object"));
     return {value != nullptr ? *value : kAbsent, pathOf(key), *m_remarks};
 }
 
@@ -167,7 +168,7 @@ std::vector<Section> Section::sections(std::string_view key) const {
         if (list[i].IsObject()) {
             all.emplace_back(list[i], fmt::format("{}[{}]", pathOf(key), i), *m_remarks);
         } else {
-            refuse(key, "must hold only objects, not " + describe(list[i]));
+            refuse(key, translated("must hold only objects, not ") + describe(list[i]));
         }
     }
     return all;

@@ -76,8 +76,9 @@ public:
             break;
         case Birth::Flagged:
             conclude(Mechanism::DeviceOverflow,
-                     m_readsValues && *Overflows(m_catalog).of(m_tensor) == kUndecodedOverflow ? Confidence::Possible
-                                                                                               : Confidence::Likely,
+                     m_readsValues && *Overflows(m_catalog).of(m_tensor) == translated(kUndecodedOverflow)
+                         ? Confidence::Possible
+                         : Confidence::Likely,
                      m_tensor.figures().known()
                          ? inputsText() + translated("nothing bad shows in what was dumped of it.")
                          : translated("none of its values were dumped."));

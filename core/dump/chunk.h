@@ -2,6 +2,7 @@
 
 #include "core/base/file.h"
 #include "core/base/interner.h"
+#include "core/base/language.h"
 #include "core/formats/records.h"
 #include "core/tensor/figures.h"
 #include "core/tensor/tensor_form.h"
@@ -107,7 +108,7 @@ private:
     std::atomic<State> m_state = State::Pending;
 };
 
-constexpr std::string_view kUndecodedOverflow = "the record cannot be decoded";
+constexpr std::string_view kUndecodedOverflow = translatable("the record cannot be decoded");
 
 /// A report by the device that an operator overflowed.
 struct OverflowRecord {

@@ -1,5 +1,6 @@
 #include "core/dump/chunk_builder.h"
 
+#include "core/base/language.h"
 #include "core/base/text.h"
 #include "core/formats/cann/container.h"
 #include "core/formats/cann/overflow_record.h"
@@ -33,7 +34,7 @@ Result<File> openDumpFile(const PlannedFile& planned, std::optional<OpenFolder>&
     ASSIGN_OR_RETURN(File file, folder->open(planned.name));
     planned.stampWhenOpened = file.stamp();
     if (file.size() == 0 && planned.meaning.kind != FileKind::Raw) {
-        return file.fail("the file is empty");
+        return file.fail(translated("the file is empty"));
     }
     RETURN_IF_ERROR(file.keepHead(file.size() <= kSmallFileSize ? file.size() : kUsualHeaderSize));
     return file;
@@ -45,7 +46,7 @@ Result<StoredArray> readArrayHeader(const File& file, const DumpFileName& name) 
         const std::optional<Shape>& shape = spec.shape ? spec.shape : spec.logicalShape;
         const std::uint64_t needed = shape ? storedBytes(spec.type, elementCount(*shape).value_or(0)) : 1;
         if (file.size() < needed) {
-            return file.fail(fmt::format("the file is cut off: it has {} bytes, and needs {}", file.size(), needed));
+            return file.fail(translated("the file is cut off: it has {} bytes, and needs {}", file.size(), needed));
         }
         return StoredArray{std::move(spec)};
     }
@@ -64,7 +65,7 @@ Result<std::vector<cann::OverflowEvent>> readOverflowEvents(const PlannedFile& p
     ASSIGN_OR_RETURN(const File file, openDumpFile(planned, folder));
     ASSIGN_OR_RETURN(const cann::Container container, cann::readContainer(file));
     if (container.damage || container.op.tensors.empty()) {
-        return file.fail(container.damage ? container.damage->message : "the overflow record is missing");
+        return file.fail(container.damage ? container.damage->message : translated("the overflow record is missing"));
     }
     const StoredArray& array = container.op.tensors.front().array;
     Buffer scratch;
@@ -121,7 +122,7 @@ public:
         }
         record.ids.push_back({name.task, name.stream});
         record.description = !causes.empty() ? fmt::to_string(fmt::join(causes, "; "))
-                             : events        ? "the record names no unit"
+                             : events        ? translatable("the record names no unit")
                                              : std::string(kUndecodedOverflow);
         const auto isDumped = [&](const OverflowRecord::Ids& ids) {
             return ids.task && dumpedTasks.contains(*ids.task);
@@ -193,8 +194,8 @@ private:
             addTensor(tensor, planned, &file);
         }
         if (container.slices > filesOfOperator && m_op.occurrence == 0) {
-            m_chunk->problems.push_back({file.path(), fmt::format("only {} of its operator's {} slices are here",
-                                                                  filesOfOperator, container.slices)});
+            m_chunk->problems.push_back({file.path(), translated("only {} of its operator's {} slices are here",
+                                                                 filesOfOperator, container.slices)});
         }
         return container.damage ? tl::make_unexpected(*container.damage) : Result<>();
     }

@@ -180,7 +180,7 @@ std::string whyEmpty(const Catalog& catalog) {
     if (!catalog.notes().folders.empty()) {
         return translated("The dump files in {} hold no tensors, or none that were selected.", where);
     }
-    return translated("There are no dump files in {}. Looked for {}.", where, kWhatIsLookedFor);
+    return translated("There are no dump files in {}. Looked for {}.", where, translated(kWhatIsLookedFor));
 }
 
 } // namespace dumpscope

@@ -33,7 +33,7 @@ Result<Listing> list(const std::string& path, const std::stop_token& stop) {
         }
         return !stop.stop_requested();
     };
-    RETURN_IF_ERROR(blaming(os::listFolder(path + "/", add), path, "the folder cannot be listed"));
+    RETURN_IF_ERROR(blaming(os::listFolder(path + "/", add), path, translatable("the folder cannot be listed")));
     return listing;
 }
 
@@ -113,7 +113,7 @@ std::string Folder::pathOf(std::string_view name) const {
 }
 
 Result<std::string> realPathOf(const std::string& path) {
-    ASSIGN_OR_RETURN(std::string real, blaming(os::realPath(path), path, "cannot be opened"));
+    ASSIGN_OR_RETURN(std::string real, blaming(os::realPath(path), path, translatable("cannot be opened")));
     if (isFolder(real)) {
         return real;
     }

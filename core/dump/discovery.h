@@ -17,6 +17,8 @@ struct Folder {
     std::string nameList;
     /// The user named these files, so they are read whatever they are called.
     bool filesWereChosen = false;
+    /// Short names from mapping.csv that were taken off the list as copies of other files, and are not missing.
+    std::vector<std::string> mappedTwins;
 
     std::vector<std::string_view> names() const;
     std::string pathOf(std::string_view name) const;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/base/language.h"
 #include "core/formats/mindspore/file_name.h"
 
 namespace dumpscope {
@@ -48,8 +49,8 @@ DumpFileName classify(std::string_view name);
 DumpFileName classifyByContent(const std::string& path, std::string_view name);
 
 /// What to tell a user whose folder has no dump.
-constexpr std::string_view kWhatIsLookedFor =
+constexpr std::string_view kWhatIsLookedFor = translatable(
     "CANN dump files (type.name.task.stream.time), exception dumps (exception_info.*), MindSpore .npy, .bin and "
-    "statistic.csv files, msprobe's dump.json, plain .npy and .pt files, and .dscope bundles";
+    "statistic.csv files, msprobe's dump.json, plain .npy and .pt files, and .dscope bundles");
 
 } // namespace dumpscope

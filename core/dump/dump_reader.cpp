@@ -26,8 +26,14 @@ std::uint64_t stampHash(Hash folder, std::string_view name, const Result<FileSta
     return folder.add(name).add(stamp.size).add(static_cast<std::uint64_t>(stamp.modifiedNs)).value();
 }
 
-/// The files that a plan reads, and the others.
+/// The files that are read whole as text, and the others.
 enum class FileGroup : std::uint8_t { Tables, Tensors };
+
+/// Digits may stand for any name.
+bool mayBeTable(std::string_view name) {
+    const std::string_view extension = afterLast(name, '.');
+    return equalsIgnoringCase(extension, "json") || equalsIgnoringCase(extension, "csv") || isDigits(name);
+}
 
 /// With a plan whose files have been read, those count as they were when they were opened.
 std::uint64_t stampsOf(const Unit& unit, FileGroup group, const Job& job, const Plan* plan = nullptr) {
@@ -43,8 +49,7 @@ std::uint64_t stampsOf(const Unit& unit, FileGroup group, const Job& job, const 
             const Hash folderHash = Hash().add(folder.path());
             std::uint64_t part = 0;
             for (std::size_t i = begin; i < end && !job.stopped(); ++i) {
-                const bool isTable =
-                    placed.folder.filesWereChosen || names[i].ends_with(".json") || names[i].ends_with(".csv");
+                const bool isTable = placed.folder.filesWereChosen || mayBeTable(names[i]);
                 if (isTable == (group == FileGroup::Tables)) {
                     const std::optional<FileStamp> opened =
                         plan != nullptr ? plan->files[at][i].stampWhenOpened : std::nullopt;

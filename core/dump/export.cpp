@@ -64,7 +64,7 @@ Result<> exportTensor(const TensorView& tensor, const std::string& path, const J
     const Region whole = region.value_or(wholeRegion(source.form->layout().shape()));
     const ElementType type = exportedType(source.form->type());
     if (storedBytes(type, elementCount(whole)) > kMaxExportSize) {
-        return fail(tensor.path(), "the tensor is past the export limit of " + sizeText(kMaxExportSize));
+        return fail(tensor.path(), translated("the tensor is past the export limit of ") + sizeText(kMaxExportSize));
     }
     Shape shape;
     for (const Range& range : whole) {

@@ -1,5 +1,7 @@
 #include "core/dump/overflows.h"
 
+#include "core/base/language.h"
+
 #include <fmt/core.h>
 
 namespace dumpscope {
@@ -43,6 +45,17 @@ const Execution* tie(const OverflowRecord& record, const ExecutionsByTask& execu
     return nullptr;
 }
 
+/// A description is kept in English, as the index and bundles outlast a choice of language.
+std::string inUsersLanguage(std::string_view description) {
+    std::string text;
+    while (!description.empty()) {
+        const std::size_t end = std::min({description.find("; "), description.find(": "), description.size()});
+        text.append(translated(description.substr(0, end))).append(description.substr(end, 2));
+        description.remove_prefix(std::min(end + 2, description.size()));
+    }
+    return text;
+}
+
 } // namespace
 
 Overflows::Overflows(const Catalog& catalog) {
@@ -54,11 +67,11 @@ Overflows::Overflows(const Catalog& catalog) {
         for (const OverflowRecord& record : chunk.overflows) {
             m_runs.insert(chunk.place.run);
             if (const Execution* op = tie(record, executions, strings)) {
-                m_descriptions.emplace(op, record.description);
+                m_descriptions.emplace(op, inUsersLanguage(record.description));
             } else {
-                m_untied.push_back(
-                    {chunk.files[record.file].path(strings),
-                     fmt::format("an overflow ({}) in an operator that was not dumped", record.description)});
+                m_untied.push_back({chunk.files[record.file].path(strings),
+                                    translated("an overflow ({}) in an operator that was not dumped",
+                                               inUsersLanguage(record.description))});
             }
         }
     }

@@ -1,6 +1,7 @@
 #include "core/dump/plan.h"
 
 #include "core/base/hash.h"
+#include "core/base/language.h"
 #include "core/base/pool.h"
 #include "core/base/system/heap.h"
 #include "core/base/text.h"
@@ -17,7 +18,6 @@
 namespace dumpscope {
 namespace {
 
-constexpr std::string_view kMappingFile = "mapping.csv";
 constexpr std::size_t kNamesPerTask = 4096;
 constexpr std::uint32_t kNotListed = UINT32_MAX;
 
@@ -173,8 +173,11 @@ private:
                 file.meaning = classify(m_plan.mappedNames.emplace_back(afterLast(real->second, '/')));
                 mapping->erase(real);
             } else if (file.meaning.kind == FileKind::Other && isDigits(file.name)) {
-                m_plan.problems.push_back({file.path(), "its real name is not in mapping.csv"});
+                m_plan.problems.push_back({file.path(), translated("its real name is not in mapping.csv")});
             }
+        }
+        for (const std::string& twin : folder.mappedTwins) {
+            mapping->erase(twin);
         }
         // MindSpore 1.8 writes the row, and then fails to write the tensor.
         for (const auto& [name, real] : *mapping) {

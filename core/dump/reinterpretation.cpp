@@ -1,5 +1,6 @@
 #include "core/dump/reinterpretation.h"
 
+#include "core/base/language.h"
 #include "core/base/text.h"
 #include "core/formats/cann/codes.h"
 #include "core/formats/cann/container.h"
@@ -32,7 +33,7 @@ Result<ElementType> readType(std::string_view name) {
     for (const ElementTraits& known : allElementTypes()) {
         names.push_back(known.name);
     }
-    return fail(fmt::format("\"{}\" is not an element type; did you mean {}?", name, nearestName(name, names)));
+    return fail(translated("\"{}\" is not an element type; did you mean {}?", name, nearestName(name, names)));
 }
 
 } // namespace
@@ -59,7 +60,7 @@ Result<Reinterpretation> Reinterpretation::parse(std::string_view text) {
         result.shape = parseShape(text);
         if (!result.shape || !elementCount(*result.shape)) {
             return fail(
-                fmt::format("\"{}\" is not a shape such as 4x64x128, with a layout such as FRACTAL_NZ after it", text));
+                translated("\"{}\" is not a shape such as 4x64x128, with a layout such as FRACTAL_NZ after it", text));
         }
     }
     return result;
@@ -100,8 +101,8 @@ Result<> Reinterpretation::applyTo(TensorSpec& spec) const {
     }
     const TensorForm form(changed);
     if (form.doubt() == Doubt::ShorterThanShape || (changed.logicalShape && !form.deviceShape())) {
-        return fail(fmt::format("its {} bytes do not fit {} {} in the layout {}", *spec.size,
-                                shapeText(shape ? *shape : *spec.shape), traits(type).name, form.formatName()));
+        return fail(translated("its {} bytes do not fit {} {} in the layout {}", *spec.size,
+                               shapeText(shape ? *shape : *spec.shape), traits(type).name, form.formatName()));
     }
     spec = std::move(changed);
     return {};

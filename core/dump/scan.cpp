@@ -32,7 +32,7 @@ Result<OpenTensor> OpenTensor::open(const TensorView& tensor) {
     }
     ASSIGN_OR_RETURN(File file, File::open(tensor.path()));
     if (file.stamp() != tensor.file().stamp) {
-        return file.fail("the file has changed since its header was read; open the dump again");
+        return file.fail(translated("the file has changed since its header was read; open the dump again"));
     }
     return OpenTensor(std::move(file), tensor);
 }

@@ -1,8 +1,10 @@
 #include "core/dump/twins.h"
 
 #include "core/base/hash.h"
+#include "core/base/text.h"
 #include "core/dump/dump_file.h"
 #include "core/formats/cann/container.h"
+#include "core/formats/name_mapping.h"
 
 #include <algorithm>
 #include <unordered_map>
@@ -27,21 +29,36 @@ std::uint64_t launchOf(const cann::FileName& op) {
     return hash.add(op.type).add(op.time).value();
 }
 
+bool hasMapping(const Folder& folder) {
+    return folder.nameList.find(kMappingFile) != std::string::npos;
+}
+
+/// Calls `visit(name, realName)` for each file. A faulty mapping is left for the plan to report.
+template <class Visit>
+void forEachFile(const Folder& folder, Visit visit) {
+    const auto mapping =
+        hasMapping(folder) ? readNameMapping(folder.pathOf(kMappingFile)).value_or(NameMapping()) : NameMapping();
+    for (const std::string_view name : folder.names()) {
+        const auto real = mapping.empty() ? mapping.end() : mapping.find(std::string(name));
+        visit(name, real == mapping.end() ? name : afterLast(real->second, '/'));
+    }
+}
+
 bool mayHoldTwins(const Unit& unit, const Folder& folder) {
     return !unit.place.step && !unit.place.rank && !folder.filesWereChosen &&
-           folder.nameList.find("put.") != std::string::npos;
+           (folder.nameList.find("put.") != std::string::npos || hasMapping(folder));
 }
 
 Originals containersIn(const std::vector<Unit>& units) {
     Originals originals;
     for (const Unit& unit : units) {
         for (const PlacedFolder& placed : unit.folders) {
-            for (const std::string_view name : placed.folder.names()) {
-                const DumpFileName file = name.ends_with(".npy") ? DumpFileName() : classify(name);
+            forEachFile(placed.folder, [&](std::string_view name, std::string_view realName) {
+                const DumpFileName file = realName.ends_with(".npy") ? DumpFileName() : classify(realName);
                 if (file.kind == FileKind::Container && !file.isTentative()) {
                     originals.try_emplace(launchOf(file.parts.op), Original{&placed.folder, std::string(name)});
                 }
-            }
+            });
         }
     }
     return originals;
@@ -84,12 +101,15 @@ void dropTwinsInOtherFolders(std::vector<Unit>& units, const std::stop_token& st
     }
     for (Folder* folder : suspects) {
         std::string kept;
-        for (const std::string_view name : folder->names()) {
-            if (stop.stop_requested() || !isTwin(*folder, name, originals)) {
+        forEachFile(*folder, [&](std::string_view name, std::string_view realName) {
+            if (stop.stop_requested() || !isTwin(*folder, realName, originals)) {
                 kept.append(name).push_back('\0');
+            } else if (name != realName) {
+                folder->mappedTwins.emplace_back(name);
             }
-        }
-        folder->nameList = std::move(kept);
+        });
+        const bool keepsOnlyMapping = !folder->mappedTwins.empty() && kept == std::string(kMappingFile) + '\0';
+        folder->nameList = keepsOnlyMapping ? "" : std::move(kept);
     }
     std::erase_if(units, [](const Unit& unit) {
         return std::ranges::all_of(unit.folders, [](const auto& placed) { return placed.folder.nameList.empty(); });

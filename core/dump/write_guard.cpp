@@ -1,5 +1,6 @@
 #include "core/dump/write_guard.h"
 
+#include "core/base/language.h"
 #include "core/base/text.h"
 #include "core/dump/dump_file.h"
 
@@ -9,16 +10,17 @@ namespace dumpscope {
 
 Result<> refuseInsideDump(const Catalog& catalog, const std::string& path) {
     const std::string target = resolvedPath(path);
-    const auto above = [](const std::string& inner) { return inner.substr(0, inner.rfind('/')); };
-    const std::map<std::string, bool>& folders = catalog.notes().folders;
-    bool inside = folders.contains(target) ||
-                  (folders.contains(above(target)) && classify(afterLast(target, '/')).kind != FileKind::Other) ||
-                  std::ranges::count(catalog.notes().paths, target) > 0 ||
-                  (folders.empty() && std::ranges::count(catalog.notes().bundles, target) > 0);
-    for (std::string folder = target; !inside && folder.find('/') != std::string::npos; folder = above(folder)) {
-        inside = folders.contains(folder) && folders.at(folder);
+    const CatalogNotes& notes = catalog.notes();
+    const auto isTarget = [&](const std::string& input) { return input == target || areSameFile(input, target); };
+    bool inside = notes.folders.contains(target) || std::ranges::any_of(notes.paths, isTarget) ||
+                  (notes.folders.empty() && std::ranges::any_of(notes.bundles, isTarget));
+    const bool isNamedLikeDump = classify(afterLast(target, '/')).kind != FileKind::Other;
+    for (std::size_t end = target.find('/'); !inside && end != std::string::npos; end = target.find('/', end + 1)) {
+        const auto above = notes.folders.find(target.substr(0, end));
+        inside = above != notes.folders.end() && (above->second || (isNamedLikeDump && end == target.rfind('/')));
     }
-    return inside ? fail(path, "this is inside the dump, which is never written to; choose another place") : Result<>();
+    return inside ? fail(path, translated("this is inside the dump, which is never written to; choose another place"))
+                  : Result<>();
 }
 
 } // namespace dumpscope

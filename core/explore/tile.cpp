@@ -1,5 +1,6 @@
 #include "core/explore/tile.h"
 
+#include "core/base/language.h"
 #include "core/base/text.h"
 #include "core/tensor/block_walk.h"
 #include "core/tensor/float_codec.h"
@@ -298,8 +299,8 @@ Result<Tile> sampleTile(const Sheet& sheet, const TileKey& key, const Job& job) 
 Result<std::string> cellsAsText(const Sheet& sheet, const CellRange& cells, char separator, bool inHex,
                                 const Job& job) {
     if (cells.rows.size() * cells.columns.size() > kMostCellsAsText) {
-        return fail("more than " + countText(kMostCellsAsText) +
-                    " cells do not go into text; take a slice, or save .npy");
+        return fail(translated("more than ") + countText(kMostCellsAsText) +
+                    translated(" cells do not go into text; take a slice, or save .npy"));
     }
     std::vector<std::string> lines(cells.rows.size());
     for (const TileKey& key : tilesOver(cells, {})) {

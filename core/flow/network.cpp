@@ -1,5 +1,6 @@
 #include "core/flow/network.h"
 
+#include "core/base/language.h"
 #include "core/base/text.h"
 #include "core/graph/graph_builder.h"
 
@@ -40,7 +41,7 @@ void addFile(const Catalog& catalog, std::size_t entry, const Flow* flow, Networ
     if (flow != nullptr && catalog.graphs().entries()[entry].root.empty() &&
         std::ranges::none_of(flow->executions(), isInFile)) {
         result.problems.push_back(
-            {file.path, "none of the dumped operators is in this graph; it seems to be from another run"});
+            {file.path, translated("none of the dumped operators is in this graph; it seems to be from another run")});
     }
 }
 
@@ -130,8 +131,8 @@ Result<Networks> networksOf(const Catalog& catalog, const std::optional<Place>& 
     if (flow && !anyFits && !flow->executions().empty()) {
         if (!result.networks.empty() && result.problems.empty()) {
             result.problems.push_back(
-                {result.networks.front().file,
-                 "none of the dumped operators is in the graphs beside the dump; they seem to be from another run"});
+                {result.networks.front().file, translated("none of the dumped operators is in the graphs beside the "
+                                                          "dump; they seem to be from another run")});
         }
         result.networks.insert(result.networks.begin(), {std::make_shared<const Graph>(inferGraph(catalog, *flow))});
     }

@@ -1,5 +1,6 @@
 #include "core/formats/csv.h"
 
+#include "core/base/language.h"
 #include "core/base/text.h"
 
 #include <csv.h>
@@ -46,7 +47,7 @@ bool CsvLines::next() {
 }
 
 std::string CsvLines::at(std::string_view message) const {
-    return fmt::format("line {}: {}", m_number, message);
+    return translated("line {}: {}", m_number, message);
 }
 
 struct CsvSplitter::State {
@@ -79,10 +80,10 @@ CsvSplitter::~CsvSplitter() {
 
 Result<CsvCells> CsvSplitter::split(std::string_view line, char separator) {
     if (!isUtf8Text(line)) {
-        return fail("not UTF-8 text; if the file is not damaged, save it as UTF-8");
+        return fail(translated("not UTF-8 text; if the file is not damaged, save it as UTF-8"));
     }
     if (line.size() > kMaxCsvLineSize) {
-        return fail(fmt::format("longer than the limit of {}", sizeText(kMaxCsvLineSize)));
+        return fail(translated("longer than the limit of {}", sizeText(kMaxCsvLineSize)));
     }
     State& state = *m_state;
     state.characters.resize(std::max(state.characters.size(), line.size()));
@@ -93,7 +94,7 @@ Result<CsvCells> CsvSplitter::split(std::string_view line, char separator) {
         csv_fini(&state.parser, State::onCell, nullptr, &state) != 0) {
         csv_free(&state.parser);
         state.start();
-        return fail("a quotation mark is out of place or not closed");
+        return fail(translated("a quotation mark is out of place or not closed"));
     }
     return state.cells;
 }
@@ -116,7 +117,7 @@ Result<CsvCells> CsvSplitter::splitInto(std::string_view line, std::size_t count
         }
         cells[count - 1] = trimmed(line.substr(0, line.find_last_not_of(",;\t ") + 1));
     } else if (cells.size() > count) {
-        return fail(fmt::format("there are {} cells, not {}", cells.size(), count));
+        return fail(translated("there are {} cells, not {}", cells.size(), count));
     }
     cells.resize(count);
     return cells;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/base/error.h"
+#include "core/base/language.h"
 #include "core/base/text.h"
 
 #include <optional>
@@ -21,7 +22,9 @@ public:
         if (m_count == 0) {
             return std::nullopt;
         }
-        return Error{file, m_count == 1 ? m_first : m_first + " (and " + countText(m_count - 1, "more fault") + ")"};
+        return Error{file, m_count == 1
+                               ? m_first
+                               : translated("{} (and {})", m_first, countText(m_count - 1, translated("more fault")))};
     }
 
 private:

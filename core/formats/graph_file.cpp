@@ -1,5 +1,6 @@
 #include "core/formats/graph_file.h"
 
+#include "core/base/language.h"
 #include "core/base/text.h"
 #include "core/formats/cann/ge_model.h"
 #include "core/formats/cann/ge_onnx.h"
@@ -54,7 +55,7 @@ std::optional<Error> readAnyFormat(const File& file, const Job& job, GraphReadin
         }
     }
     return stream.fault().value_or(
-        Error{file.path(), "not a graph file: it holds no GE or MindSpore graph, and is no offline model"});
+        Error{file.path(), translated("not a graph file: it holds no GE or MindSpore graph, and is no offline model")});
 }
 
 void dropMissingSubgraphs(GraphReading& reading, bool isPartial) {
@@ -66,8 +67,9 @@ void dropMissingSubgraphs(GraphReading& reading, bool isPartial) {
         for (GraphNode& node : graph.nodes) {
             std::erase_if(node.subgraphs, [&](const std::string& name) {
                 if (!names.contains(name) && !isPartial) {
-                    reading.flaws.add(GraphFlaws::Kind::MissingSubgraph,
-                                      node.name + " has the subgraph " + name + ", which is not in the file");
+                    reading.flaws.add(GraphFlaws::Kind::MissingSubgraph, node.name + translated(" has the subgraph ") +
+                                                                             name +
+                                                                             translated(", which is not in the file"));
                 }
                 return !names.contains(name);
             });
@@ -95,12 +97,12 @@ Result<GraphFile> readGraphFile(const std::string& path, const Job& job) {
         return tl::make_unexpected(*fault);
     }
     if (reading.graphs.empty()) {
-        return file.fail("not a graph file: the model in it has no graph");
+        return file.fail(translated("not a graph file: the model in it has no graph"));
     }
     dropMissingSubgraphs(reading, fault.has_value());
     GraphFile result{path, std::move(reading.graphs), reading.flaws.errors(path)};
     if (fault) {
-        result.problems.insert(result.problems.begin(), {path, "the graph is partial: " + fault->message});
+        result.problems.insert(result.problems.begin(), {path, translated("the graph is partial: ") + fault->message});
     }
     for (Graph& graph : result.graphs) {
         graph.number = graph.number ? graph.number : graphNumberIn(afterLast(path, '/'));

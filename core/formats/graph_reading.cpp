@@ -1,5 +1,6 @@
 #include "core/formats/graph_reading.h"
 
+#include "core/base/language.h"
 #include "core/base/text.h"
 #include "core/tensor/float_codec.h"
 #include "core/tensor/number.h"
@@ -45,14 +46,14 @@ std::string elementText(const ElementTraits& element, std::string_view data) {
 
 bool GraphReading::admitNode(ByteStream& stream) {
     if (++nodeCount > kMaxGraphNodes) {
-        stream.fail(fmt::format("the limit of {} is passed", countText(kMaxGraphNodes, "node")));
+        stream.fail(translated("the limit of {} is passed", countText(kMaxGraphNodes, translated("node"))));
     }
     return !stream.failed();
 }
 
 bool admitPort(ByteStream& stream, std::size_t count) {
     if (count >= kMaxPorts) {
-        stream.fail(fmt::format("a node passes the limit of {}", countText(kMaxPorts, "port")));
+        stream.fail(translated("a node passes the limit of {}", countText(kMaxPorts, translated("port"))));
     }
     return count < kMaxPorts;
 }

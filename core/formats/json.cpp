@@ -1,6 +1,7 @@
 #include "core/formats/json.h"
 
 #include "core/base/file.h"
+#include "core/base/language.h"
 #include "core/base/text.h"
 
 #include <fmt/format.h>
@@ -77,7 +78,7 @@ private:
     }
 
     bool descend() {
-        return ++m_depth <= kMaxJsonDepth || refuse(fmt::format("values nest more than {} deep", kMaxJsonDepth));
+        return ++m_depth <= kMaxJsonDepth || refuse(translated("values nest more than {} deep", kMaxJsonDepth));
     }
 
     bool addNumber(std::string_view text) {
@@ -88,7 +89,7 @@ private:
             return m_document.Uint64(*large);
         }
         const auto real = parseNumber<double>(text);
-        return real ? m_document.Double(*real) : refuse("a number is out of range");
+        return real ? m_document.Double(*real) : refuse(translated("a number is out of range"));
     }
 
     bool endValue() {
@@ -102,7 +103,7 @@ private:
             return true;
         }
         if (m_depth == 0) {
-            return refuse("the file does not hold a JSON object");
+            return refuse(translated("the file does not hold a JSON object"));
         }
         (m_depth == 1 ? m_visitors->onMember : m_visitors->onInnerMember)(m_key, m_document);
         m_document.SetNull();
@@ -127,7 +128,7 @@ struct Fault {
 
     /// Needs the text as it was before parsing, which turns each "\n" in a string into a line end.
     std::string message(std::string_view original) const {
-        return fmt::format("line {}: {}", 1 + std::ranges::count(original.substr(0, offset), '\n'), cause);
+        return translated("line {}: {}", 1 + std::ranges::count(original.substr(0, offset), '\n'), cause);
     }
 };
 
@@ -145,11 +146,12 @@ std::optional<Fault> parseInPlace(std::string text, ValueBuilder& builder) {
         return Fault{offset, builder.refusal()};
     }
     if (atEnd) {
-        return Fault{offset, "the JSON is cut off", true};
+        return Fault{offset, translated("the JSON is cut off"), true};
     }
-    std::string cause = text[offset] == '\0' ? "a zero byte" : lowerCase(rapidjson::GetParseError_En(outcome.Code()));
+    std::string cause =
+        text[offset] == '\0' ? translated("a zero byte") : lowerCase(rapidjson::GetParseError_En(outcome.Code()));
     cause.erase(cause.find_last_not_of('.') + 1);
-    return Fault{offset, "not valid JSON in UTF-8: " + cause};
+    return Fault{offset, translated("not valid JSON in UTF-8: ") + cause};
 }
 
 void appendText(std::string& text, const JsonValue& value) {

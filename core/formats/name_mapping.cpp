@@ -1,14 +1,15 @@
 #include "core/formats/name_mapping.h"
 
 #include "core/base/file.h"
+#include "core/base/language.h"
 #include "core/formats/csv.h"
 #include "core/formats/damage_log.h"
 
 namespace dumpscope {
 
-Result<std::unordered_map<std::string, std::string>> readNameMapping(const std::string& path) {
+Result<NameMapping> readNameMapping(const std::string& path) {
     ASSIGN_OR_RETURN(const std::string text, readFile(path, kMaxCsvFileSize));
-    std::unordered_map<std::string, std::string> realNames;
+    NameMapping realNames;
     CsvSplitter splitter;
     for (CsvLines lines(text); lines.next();) {
         const Result<CsvCells> cells = splitter.splitInto(lines.text(), 2);
@@ -20,10 +21,12 @@ Result<std::unordered_map<std::string, std::string>> readNameMapping(const std::
             if (!lines.ended()) {
                 break;
             }
-            return fail(path, lines.at(excerpt(lines.text()) + " is not a short name followed by a real name"));
+            return fail(path,
+                        lines.at(excerpt(lines.text()) + translated(" is not a short name followed by a real name")));
         }
         if (shortName.find('+') != std::string_view::npos && parseCsvReal(shortName)) {
-            return fail(path, lines.at("a spreadsheet has rounded the short name to " + excerpt(shortName)));
+            return fail(path,
+                        lines.at(translated("a spreadsheet has rounded the short name to ") + excerpt(shortName)));
         }
         realNames.insert_or_assign(std::string(shortName), cells->back());
     }

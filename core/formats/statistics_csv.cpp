@@ -1,6 +1,7 @@
 #include "core/formats/statistics_csv.h"
 
 #include "core/base/file.h"
+#include "core/base/language.h"
 #include "core/formats/damage_log.h"
 #include "core/formats/statistics_header.h"
 
@@ -52,7 +53,7 @@ public:
         }
         const std::optional<std::uint64_t> number = parseCsvCount(text(column));
         if (!number || *number > std::numeric_limits<T>::max()) {
-            return refuse(column, "is not a whole number in range, written in full and without grouping");
+            return refuse(column, translated("is not a whole number in range, written in full and without grouping"));
         }
         return static_cast<T>(*number);
     }
@@ -66,11 +67,12 @@ public:
         if (!number) {
             const bool isTrue = equalsIgnoringCase(cell, "true");
             return isTrue || equalsIgnoringCase(cell, "false") ? std::optional(isTrue ? 1.0 : 0.0)
-                                                               : refuse(column, "is not a number");
+                                                               : refuse(column, translated("is not a number"));
         }
         for (const char mark : m_decimalMarks) {
             if (cell.find(mark == '.' ? ',' : '.') != std::string_view::npos && !certainDecimalMark(cell)) {
-                return refuse(column, "may have a decimal mark or a thousands separator; save it without grouping");
+                return refuse(column,
+                              translated("may have a decimal mark or a thousands separator; save it without grouping"));
             }
         }
         return number;
@@ -113,10 +115,10 @@ std::optional<Shape> shapeOf(Row& row, ElementType type) {
     const bool wasNumber = cell.starts_with('-') && cell.find('x') == std::string_view::npos;
     std::optional<Shape> shape = parseShape(cell.substr(wasNumber ? 1 : 0));
     if (!shape) {
-        return row.refuse(Column::Extents, "is not a shape");
+        return row.refuse(Column::Extents, translated("is not a shape"));
     }
     if (wasNumber && row.count(Column::DataSize) != elementCount(*shape).value_or(0) * traits(type).bytes()) {
-        return row.refuse(Column::Extents, "was turned into a number by a spreadsheet");
+        return row.refuse(Column::Extents, translated("was turned into a number by a spreadsheet"));
     }
     return shape;
 }
@@ -144,7 +146,9 @@ void restoreFailedFormulas(Row& row, RecordedFigures& figures, bool propagates) 
         if (noNan || (propagates && anyNan)) {
             figure = noNan && !nanAnyway ? -kInfinity : std::nan("");
         } else {
-            row.refuse(column, "was -inf or -nan before a spreadsheet took it for a formula; use the original file");
+            row.refuse(
+                column,
+                translated("was -inf or -nan before a spreadsheet took it for a formula; use the original file"));
         }
     };
     restore(Column::Max, figures.max, false);
@@ -206,13 +210,13 @@ std::optional<RecordedFigures> figuresOf(Row& row, const TensorSpec& spec, Write
 void readTensor(Row& row, Writer writer, TensorEntry& tensor) {
     const bool isInput = equalsIgnoringCase(row.text(Column::Io), "input");
     if (!isInput && !equalsIgnoringCase(row.text(Column::Io), "output")) {
-        row.refuse(Column::Io, "is neither input nor output");
+        row.refuse(Column::Io, translated("is neither input nor output"));
     }
     tensor.io = isInput ? Direction::Input : Direction::Output;
     if (const auto slot = row.count<std::uint32_t>(Column::Slot)) {
         tensor.slot = *slot;
     } else {
-        row.refuse(Column::Slot, "is not a number");
+        row.refuse(Column::Slot, translated("is not a number"));
     }
     TensorSpec& spec = tensor.array.spec;
     spec.setType(row.name(Column::DataType));
@@ -246,7 +250,8 @@ public:
             }
             if (const Result<> outcome = readRow(rows.emplace_back()); !outcome) {
                 rows.pop_back();
-                m_damage.add(m_lines.at((m_lines.ended() ? "" : "the file is cut off: ") + outcome.error().message));
+                m_damage.add(
+                    m_lines.at((m_lines.ended() ? "" : translated("the file is cut off: ")) + outcome.error().message));
             }
         }
         return {std::move(rows), m_damage.error(path)};
@@ -270,12 +275,12 @@ private:
     Result<> checkWidth(CsvCells cells) {
         const std::size_t named = m_header.namedCells;
         if (cells.size() < named || !std::ranges::all_of(cells.subspan(named), &std::string_view::empty)) {
-            return fail(fmt::format("the row has {}, but the header has {}: {}", countText(cells.size(), "cell"), named,
-                                    excerpt(m_lines.text())));
+            return fail(translated("the row has {}, but the header has {}: {}",
+                                   countText(cells.size(), translated("cell")), named, excerpt(m_lines.text())));
         }
         const bool closed = cells.size() > named;
         if (!m_lines.ended() && !closed && m_rowsAreClosed) {
-            return fail("the row lacks the separator that ends the others, after " + excerpt(cells.back()));
+            return fail(translated("the row lacks the separator that ends the others, after ") + excerpt(cells.back()));
         }
         m_rowsAreClosed = closed;
         if (m_writer == Writer::EarlyMindSpore && cells.size() > m_header.allCells) {
@@ -291,8 +296,8 @@ private:
         const bool isZeroCount = cells.back() == "0" && std::ranges::none_of(kRealColumns, isLast);
         const bool endsInNumber = m_lines.text().find_last_of("0123456789.") == m_lines.text().size() - 1;
         if (isRead && endsInNumber && !isZeroCount) {
-            m_damage.add(m_lines.at("the file has no last line end, so the value " + excerpt(cells.back()) +
-                                    " may be cut short"));
+            m_damage.add(m_lines.at(translated("the file has no last line end, so the value ") + excerpt(cells.back()) +
+                                    translated(" may be cut short")));
         }
     }
 
@@ -303,7 +308,7 @@ private:
         result.opType = row.text(Column::OpType);
         result.opName = row.text(Column::OpName);
         if (result.opName.empty() && m_header.position(Column::OpName)) {
-            row.refuse(Column::OpName, "is empty");
+            row.refuse(Column::OpName, translated("is empty"));
         }
         result.task = row.count<std::uint32_t>(Column::Task);
         result.stream = row.count<std::uint32_t>(Column::Stream);
@@ -336,7 +341,7 @@ Result<StatisticsTable> readStatisticsCsv(const std::string& path) {
     CsvLines lines(text);
     const Result<StatisticsHeader> header = StatisticsHeader::find(lines);
     if (!header) {
-        return fail(path, text.empty() ? "the file is empty" : header.error().message);
+        return fail(path, text.empty() ? translated("the file is empty") : header.error().message);
     }
     // Rows are large, so moving them as the vector grows would cost more than counting them. Blank lines reserve
     // little.

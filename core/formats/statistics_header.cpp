@@ -1,5 +1,6 @@
 #include "core/formats/statistics_header.h"
 
+#include "core/base/language.h"
 #include "core/formats/damage_log.h"
 
 #include <algorithm>
@@ -84,14 +85,14 @@ Result<StatisticsHeader> describe(CsvCells cells, char separator) {
             continue;
         }
         if (std::exchange(header.positions[static_cast<std::size_t>(known->second)], index)) {
-            return fail("there are two columns for " + excerpt(cells[index]));
+            return fail(translated("there are two columns for ") + excerpt(cells[index]));
         }
     }
     header.writer = writerOf(header, cells);
     const bool namesOperators = hasSlot || header.position(Column::OpType);
     for (const Column column : {Column::Slot, Column::OpName}) {
         if (!header.position(column) && (column == Column::Slot || namesOperators)) {
-            return fail("the header has no column " + excerpt(StatisticsHeader::nameOf(column)));
+            return fail(translated("the header has no column ") + excerpt(StatisticsHeader::nameOf(column)));
         }
     }
     return header;

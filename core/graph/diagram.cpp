@@ -1,5 +1,6 @@
 #include "core/graph/diagram.h"
 
+#include "core/base/language.h"
 #include "core/base/text.h"
 
 #include <fmt/core.h>
@@ -132,7 +133,7 @@ public:
             const bool isLabelled = connections.size() <= kMostLabelledEdges && !first.isControl;
             lines.push_back({{},
                              !isLabelled ? ""
-                             : count > 1 ? countText(count, "tensor")
+                             : count > 1 ? countText(count, translated("tensor"))
                                          : portText(m_graph, first.from, true),
                              first.isControl,
                              items[from],
@@ -173,11 +174,11 @@ private:
             box.title = node.type.empty() || node.role == NodeRole::Input ? afterLast(node.name, '/') : node.type;
             for (std::size_t i = 0; i < std::min(rows.size(), kMostRows); ++i) {
                 box.rows.push_back(i + 1 == kMostRows && rows.size() > kMostRows
-                                       ? fmt::format("and {} more", rows.size() - i)
+                                       ? translated("and {} more", rows.size() - i)
                                        : rowText(m_graph, rows[i]));
             }
         } else if (box.kind == Diagram::Kind::ClosedScope) {
-            box.rows = {countText(item.nodeCount, "operator")};
+            box.rows = {countText(item.nodeCount, translated("operator"))};
         }
         fitBox(box);
         if (box.kind == Diagram::Kind::OpenScope) {

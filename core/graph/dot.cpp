@@ -1,6 +1,7 @@
 #include "core/graph/dot.h"
 
 #include "core/base/hash.h"
+#include "core/base/language.h"
 #include "core/base/system/process.h"
 #include "core/base/text.h"
 
@@ -68,7 +69,8 @@ Result<Placement> parsePlain(std::string output, const PlacementRequest& request
             route.label = point(words.size() - 4);
         }
     }
-    return placement.size.y > 0 ? Result<Placement>(std::move(placement)) : fail("dot", "it gave no layout");
+    return placement.size.y > 0 ? Result<Placement>(std::move(placement))
+                                : fail("dot", translated("it gave no layout"));
 }
 
 } // namespace
@@ -87,8 +89,8 @@ Result<Placement> placeWithDot(const PlacementRequest& request, const std::stop_
     }
     const Result<ProcessOutcome> outcome = runProcess({.arguments = {"dot", "-Tplain"}, .input = text}, stop);
     if (!outcome && !outcome.error().cancelled) {
-        return fail(fmt::format("Drawing a graph needs Graphviz; on Debian, run: sudo apt install graphviz ({})",
-                                outcome.error().text()));
+        return fail(translated("Drawing a graph needs Graphviz; on Debian, run: sudo apt install graphviz ({})",
+                               outcome.error().text()));
     }
     RETURN_IF_ERROR(Result<ProcessOutcome>(outcome));
     ASSIGN_OR_RETURN(const Placement placement, parsePlain(outcome->output, request));

@@ -1,6 +1,7 @@
 #include "core/graph/graph_builder.h"
 
 #include "core/base/hash.h"
+#include "core/base/language.h"
 #include "core/base/text.h"
 
 #include <fmt/core.h>
@@ -24,7 +25,7 @@ void renameDuplicates(Graph& graph, GraphFlaws& flaws) {
             name = fmt::format("{}#{}", node->name, ++uses[node->name]);
         } while (uses.contains(name));
         flaws.add(Kind::DuplicateName,
-                  fmt::format("two nodes are named {}; the later is shown as {}", node->name, name));
+                  translated("two nodes are named {}; the later is shown as {}", node->name, name));
         node->name = std::move(name);
     }
 }
@@ -68,7 +69,7 @@ void reportCycles(const Graph& graph, GraphFlaws& flaws) {
             }
             if (states[producer->index()] == State::Open) {
                 flaws.add(Kind::Cycle,
-                          fmt::format("the edge from {} to {} closes a cycle", graph[*producer].name, node.name));
+                          translated("the edge from {} to {} closes a cycle", graph[*producer].name, node.name));
             }
             open(*producer);
         }
@@ -87,14 +88,16 @@ void GraphFlaws::add(Kind kind, std::string_view message) {
 }
 
 std::vector<Error> GraphFlaws::errors(const std::string& path) const {
-    constexpr std::array kNouns{"more dangling edge", "more duplicate name", "more cycle", "more missing subgraph"};
+    constexpr std::array kNouns{translatable("more dangling edge"), translatable("more duplicate name"),
+                                translatable("more cycle"), translatable("more missing subgraph")};
     std::vector<Error> errors;
     for (std::size_t kind = 0; kind < m_tallies.size(); ++kind) {
         for (const std::string& message : m_tallies[kind].listed) {
             errors.push_back({path, message});
         }
         if (m_tallies[kind].unlisted > 0) {
-            errors.push_back({path, "and " + countText(m_tallies[kind].unlisted, kNouns[kind])});
+            errors.push_back(
+                {path, translated("and ") + countText(m_tallies[kind].unlisted, translated(kNouns[kind]))});
         }
     }
     return errors;
@@ -131,7 +134,7 @@ void GraphBuilder::resolveInputs(GraphFlaws& flaws, bool isPartial) {
             const bool isConnected = found != m_ids.end();
             if (!isConnected && !input.producer.empty() && !isPartial) {
                 flaws.add(Kind::DanglingEdge,
-                          fmt::format("{} has an input from {}, which is not in the graph", node.name, input.producer));
+                          translated("{} has an input from {}, which is not in the graph", node.name, input.producer));
             }
             if (input.slot != NamedInput::kControl) {
                 node.inputs.push_back(isConnected ? std::optional(Source{found->second, input.slot}) : std::nullopt);

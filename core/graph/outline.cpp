@@ -1,5 +1,6 @@
 #include "core/graph/outline.h"
 
+#include "core/base/language.h"
 #include "core/base/text.h"
 
 #include <fmt/core.h>
@@ -225,7 +226,7 @@ void Outline::tidy(ItemId id, std::uint32_t depth) {
         for (std::size_t first = 0; first < children.size(); first += size) {
             const std::size_t end = std::min(first + size, children.size());
             groups.emplace_back(m_items.size());
-            m_items.push_back({.title = fmt::format("Part {}", groups.size()),
+            m_items.push_back({.title = translated("Part {}", groups.size()),
                                .children = {children.begin() + first, children.begin() + end}});
         }
         children = std::move(groups);

@@ -21,7 +21,7 @@ Report bundleReport(const Catalog& catalog, const std::vector<BundleContents>& b
     Report report = reportOn(catalog, "bundle");
     report.headline = bundles.size() == 1 ? translated("{} ({}) holds {}", bundles.front().file,
                                                        sizeText(bundles.front().bytes), bundles.front().text())
-                                          : countText(bundles.size(), "bundle");
+                                          : countText(bundles.size(), translated("bundle"));
     report.remarks.resize(catalog.size() == 0 ? 0 : report.remarks.size());
     report.remarks.insert(report.remarks.begin(), overflow.tensors > 0 ? 1 : 0, overflowText(overflow));
     report.facts.fields.emplace_back("tensors_over_budget", countCell(overflow.tensors));

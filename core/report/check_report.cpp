@@ -167,6 +167,8 @@ std::vector<Error> allProblems(const CheckResult& result, const std::string& wat
 Report checkReport(const CheckResult& result, std::vector<Error> problems, ReportFormat format, const Job& job) {
     Report report = reportOn(result.catalog(), translated("watchpoint report"));
     report.headline = result.headline();
+    report.remarks.insert(report.remarks.end(), result.remarks.begin(), result.remarks.end());
+    report.facts.fields.emplace_back("absent_places", listOf(result.remarks));
     report.isAlarming = !result.hits.empty();
     const Table hits = hitsTable(result);
     const Table unchecked = uncheckedTable(result);

@@ -12,10 +12,6 @@ namespace {
 
 constexpr std::size_t kChartBins = 64;
 
-CellList listOf(const std::vector<std::string>& texts) {
-    return {{texts.begin(), texts.end()}};
-}
-
 CellRecord coverageRecord(const Coverage& coverage) {
     return {{{"runs", listOf(coverage.runs)},
              {"ranks", textCell(coverage.ranks.text())},
@@ -69,6 +65,10 @@ void appendRef(const Catalog& catalog, const TensorView& tensor, std::vector<Cel
     cells.emplace_back(directionName(tensor.io()));
     cells.push_back(countCell(tensor.slot()));
     cells.push_back(textCell(std::string_view(tensor.argument())));
+}
+
+CellList listOf(const std::vector<std::string>& texts) {
+    return {{texts.begin(), texts.end()}};
 }
 
 Report reportOn(const Catalog& catalog, std::string_view title) {

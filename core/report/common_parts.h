@@ -18,4 +18,6 @@ Table problemsTable(std::vector<Error> problems);
 /// The histogram of a tensor that has been scanned; nothing if it has no values or they cannot be read.
 std::optional<Chart> chartOf(const TensorView& tensor, std::string caption, const Job& job);
 
+CellList listOf(const std::vector<std::string>& texts);
+
 } // namespace dumpscope

@@ -1,5 +1,6 @@
 #include "core/report/config_report.h"
 
+#include "core/base/language.h"
 #include "core/base/text.h"
 #include "core/report/common_parts.h"
 
@@ -13,14 +14,10 @@ namespace {
 
 constexpr std::size_t kTerminalRows = 40;
 
-CellList listOf(const std::vector<std::string>& texts) {
-    return {{texts.begin(), texts.end()}};
-}
-
 Table findingsTable(const ConfigCheck& check) {
     return {"findings",
-            "Check",
-            {{"severity", "Kind"}, {"key", "Where"}, {"message", "What"}},
+            translated("Check"),
+            {{"severity", translated("Kind")}, {"key", translated("Where")}, {"message", translated("What")}},
             check.remarks.size(),
             [&check](std::size_t row, std::vector<Cell>& cells) {
                 const ConfigRemark& remark = check.remarks[row];
@@ -70,7 +67,7 @@ Table tensorsTable(const Forecast& forecast, const Inventory& inventory) {
                                       : spec.type == ElementType::Untyped ? std::string_view()
                                                                           : traits(spec.type).name;
         const std::string note = !tensor->note.empty()               ? tensor->note
-                                 : write->kind == WriteKind::View    ? "may launch no task"
+                                 : write->kind == WriteKind::View    ? translated("may launch no task")
                                  : write->kind == WriteKind::Watched ? "in " + write->files
                                                                      : "";
         cells = {op.name,
@@ -85,17 +82,17 @@ Table tensorsTable(const Forecast& forecast, const Inventory& inventory) {
                  textCell(note)};
     };
     return {"tensors",
-            "Would be dumped in each step",
-            {{"op", "Operator"},
+            translated("Would be dumped in each step"),
+            {{"op", translated("Operator")},
              {"op_type"},
              {"kind"},
-             {"io", "I/O"},
+             {"io", translated("I/O")},
              {"slot", "#", true},
-             {"dtype", "Type"},
-             {"shape", "Stored shape"},
-             {"layout", "Layout"},
-             {"bytes", "Bytes", true},
-             {"note", "Note"}},
+             {"dtype", translated("Type")},
+             {"shape", translated("Stored shape")},
+             {"layout", translated("Layout")},
+             {"bytes", translated("Bytes"), true},
+             {"note", translated("Note")}},
             count,
             fill,
             kTerminalRows};
@@ -113,13 +110,13 @@ Table missingTable(const Absences& absences, const Inventory& inventory) {
                  std::string_view(absence.explanation)};
     };
     return {"missing",
-            "Looked for in the dump",
-            {{"step", "Step", true},
-             {"rank", "Rank", true},
-             {"op", "Operator"},
+            translated("Looked for in the dump"),
+            {{"step", translated("Step"), true},
+             {"rank", translated("Rank"), true},
+             {"op", translated("Operator")},
              {"op_type"},
              {"cause"},
-             {"explanation", "Answer"}},
+             {"explanation", translated("Answer")}},
             absences.entries.size(),
             fill,
             kTerminalRows};
@@ -134,38 +131,40 @@ CellRecord recordOf(const Volume& volume) {
 }
 
 std::string volumeText(const Volume& volume) {
-    return fmt::format("{} with {}{} of values, about {} on disk", countText(volume.files, "file"),
-                       volume.unsized > 0 ? "at least " : "", sizeText(volume.payloadBytes),
-                       sizeText(volume.diskBytes));
+    return translated("{} with {}{} of values, about {} on disk", countText(volume.files, translated("file")),
+                      volume.unsized > 0 ? translated("at least ") : "", sizeText(volume.payloadBytes),
+                      sizeText(volume.diskBytes));
 }
 
 /// The answer first.
 std::vector<std::string> sentencesOf(const Forecast& forecast, const DumpConfig& config, bool isRefused) {
     if (forecast.writes.empty()) {
-        return {"It would dump none of the operators at hand"};
+        return {translated("It would dump none of the operators at hand")};
     }
     std::vector<std::string> sentences;
     if (config.waitsForFault()) {
         const ExpectedWrite& largest = *std::ranges::max_element(
             forecast.writes, {}, [](const ExpectedWrite& w) { return w.volume.payloadBytes; });
-        sentences = {fmt::format("It writes only when an operator {}: at most {} of values for one",
-                                 config.mode == DumpMode::Overflow ? "overflows" : "fails",
-                                 sizeText(largest.volume.payloadBytes)),
-                     fmt::format("If every operator did, a step would take {}.", volumeText(forecast.perStep))};
+        sentences = {translated("It writes only when an operator {}: at most {} of values for one",
+                                config.mode == DumpMode::Overflow ? translated("overflows") : translated("fails"),
+                                sizeText(largest.volume.payloadBytes)),
+                     translated("If every operator did, a step would take {}.", volumeText(forecast.perStep))};
     } else if (isRefused) {
-        sentences = {fmt::format("Once that is mended, each step on each rank: {}", volumeText(forecast.perStep))};
+        sentences = {translated("Once that is mended, each step on each rank: {}", volumeText(forecast.perStep))};
     } else {
-        sentences = {fmt::format("Each step on each rank: {}", volumeText(forecast.perStep)),
-                     !forecast.perRank
-                         ? "Every step is dumped."
-                         : fmt::format("{} {}: {} for each rank.", config.steps.size() == 1 ? "Only step" : "Steps",
-                                       config.steps.text(", "), sizeText(forecast.perRank->diskBytes))};
+        sentences = {translated("Each step on each rank: {}", volumeText(forecast.perStep)),
+                     !forecast.perRank          ? translated("Every step is dumped.")
+                     : config.steps.size() == 1 ? translated("Only step {}: {} for each rank.", config.steps.text(),
+                                                             sizeText(forecast.perRank->diskBytes))
+                                                : translated("Steps {}: {} for each rank.", config.steps.text(", "),
+                                                             sizeText(forecast.perRank->diskBytes))};
     }
-    for (const auto& [kind, words] : {std::pair(WriteKind::View, "views such as Reshape, which may launch no task"),
-                                      std::pair(WriteKind::GraphInput, "the graph's inputs")}) {
+    for (const auto& [kind, words] :
+         {std::pair(WriteKind::View, translated("views such as Reshape, which may launch no task")),
+          std::pair(WriteKind::GraphInput, translated("the graph's inputs"))}) {
         if (const Volume& part = forecast.byKind[static_cast<std::size_t>(kind)]; part.files > 0) {
-            sentences.push_back(fmt::format("That includes {} ({}) for {}.", countText(part.files, "file"),
-                                            sizeText(part.payloadBytes), words));
+            sentences.push_back(translated("That includes {} ({}) for {}.", countText(part.files, translated("file")),
+                                           sizeText(part.payloadBytes), words));
         }
     }
     sentences.insert(sentences.end(), forecast.assumptions.begin(), forecast.assumptions.end());
@@ -191,9 +190,9 @@ void addForecast(const ConfigReview& review, Report& report) {
         sentencesOf(forecast, review.config, review.check.count(Severity::Refused) > 0);
     // A fault matters more than the figures, and stays the headline.
     if (review.check.foundFaults()) {
-        sentences.front() += '.';
+        sentences.front() += translated(".");
     } else {
-        sentences.push_back(std::exchange(report.headline, sentences.front()) + '.');
+        sentences.push_back(std::exchange(report.headline, sentences.front()) + translated("."));
         sentences.erase(sentences.begin());
     }
     report.remarks = std::move(sentences);
@@ -206,14 +205,16 @@ void addAbsences(const ConfigReview& review, Report& report) {
     const auto missing = static_cast<std::size_t>(
         std::ranges::count_if(absences.entries, [](const Absence& a) { return a.cause != Omission::None; }));
     if (missing > 0 && !review.inventory->places().empty()) {
-        report.remarks.push_back(fmt::format("The dump lacks {}, {} of them unexpectedly.",
-                                             countText(missing, "operator"),
-                                             absences.surprises() == 0 ? "none" : countText(absences.surprises())));
+        const std::string lacking = countText(missing, translated("operator"));
+        report.remarks.push_back(
+            absences.surprises() == 0
+                ? translated("The dump lacks {}, none of them unexpectedly.", lacking)
+                : translated("The dump lacks {}, {} of them unexpectedly.", lacking, countText(absences.surprises())));
     }
     if (absences.unforeseen > 0) {
         report.remarks.push_back(
-            fmt::format("The dump has {} that this leaves out, so it was made with another configuration.",
-                        countText(absences.unforeseen, "operator")));
+            translated("The dump has {} that this leaves out, so it was made with another configuration.",
+                       countText(absences.unforeseen, translated("operator"))));
     }
     report.isAlarming |= absences.surprises() > 0;
 }
@@ -240,7 +241,7 @@ Report configReport(const ConfigReview& review) {
         addAbsences(review, report);
     }
     if (!config.file.empty()) {
-        report.remarks.push_back(fmt::format("{} was read as {}.", config.file, textsOf(config.kind).title));
+        report.remarks.push_back(translated("{} was read as {}.", config.file, textsOf(config.kind).title));
     }
     report.tables.push_back(problemsTable(review.inventory->problems()));
     return report;

@@ -1,3 +1,4 @@
+#include "core/base/language.h"
 #include "core/base/text.h"
 #include "core/report/writers.h"
 
@@ -33,7 +34,7 @@ void writeTable(const Table& table, Output& output, const Job& job) {
     output.write(head);
     writeRows(table, rows, render, output, job);
     output.write(rows < table.rows
-                     ? fmt::format("... and {} more; the other formats list them all\n\n", countText(table.rows - rows))
+                     ? translated("... and {} more; the other formats list them all\n\n", countText(table.rows - rows))
                      : "\n");
 }
 

@@ -1,5 +1,6 @@
 #include "core/watch/check.h"
 
+#include "core/base/language.h"
 #include "core/dump/coverage.h"
 #include "core/watch/roles.h"
 #include "core/watch/selection.h"
@@ -99,8 +100,15 @@ public:
         for (std::size_t i = 0; i < m_matchers.size() && m_catalog.size() > 0; ++i) {
             if (const Watchpoint& watchpoint = result.set.watchpoints[i]; watchpoint.enabled) {
                 asksForOverflows |= result.rules[i].measures(Quantity::DeviceOverflow);
-                for (const std::string& idle : findIdleParts(m_catalog, watchpoint.selector, result.set.categories)) {
-                    result.problems.push_back({{}, fmt::format("watchpoint \"{}\": {}", watchpoint.name, idle)});
+                const auto idleParts = findIdleParts(m_catalog, watchpoint.selector, result.set.categories);
+                for (const std::string& idle : idleParts) {
+                    result.problems.push_back({{}, translated("watchpoint \"{}\": {}", watchpoint.name, idle)});
+                }
+                if (const std::string absent = absentPlacesText(m_catalog, watchpoint.selector);
+                    idleParts.empty() && !absent.empty()) {
+                    result.remarks.push_back(
+                        translated("Not in what was opened, and so not checked: {} of the watchpoint \"{}\".", absent,
+                                   watchpoint.name));
                 }
             }
         }

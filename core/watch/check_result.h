@@ -44,6 +44,8 @@ struct CheckResult {
     std::shared_ptr<const Trace> trace;
     /// Selectors that match nothing, which name no file, and overflow records that match no operator.
     std::vector<Error> problems;
+    /// A sentence for each watchpoint that chooses ranks or steps of which the catalog has only some.
+    std::vector<std::string> remarks;
 
     const Catalog& catalog() const { return evaluator->catalog(); }
     TensorView tensorOf(const Outcome& outcome) const { return catalog()[outcome.tensor]; }

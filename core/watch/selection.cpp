@@ -1,9 +1,10 @@
 #include "core/watch/selection.h"
 
+#include "core/base/language.h"
 #include "core/base/text.h"
 #include "core/dump/query.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <unordered_set>
@@ -33,7 +34,7 @@ std::string suggestion(const Catalog& catalog, std::string_view text, StringId E
             }
         }
     }
-    return names.empty() || isGlob(text) ? "" : fmt::format("; the nearest is \"{}\"", nearestName(text, names));
+    return names.empty() || isGlob(text) ? "" : translated("; the nearest is \"{}\"", nearestName(text, names));
 }
 
 } // namespace
@@ -87,27 +88,46 @@ std::size_t countSelected(const Catalog& catalog, const Selector& selector, cons
     return collectFrom<TensorId>(catalog, collect).size();
 }
 
+std::string absentPlacesText(const Catalog& catalog, const Selector& selector) {
+    NumberSet ranks;
+    NumberSet steps;
+    for (const auto& chunk : catalog.chunks()) {
+        chunk->place.rank ? ranks.add(*chunk->place.rank) : void();
+        chunk->place.step ? steps.add(*chunk->place.step) : void();
+    }
+    std::vector<std::string> parts;
+    if (const NumberSet absent = selector.ranks.without(ranks); !absent.empty()) {
+        parts.push_back(absent.size() == 1 ? translated("rank {}", absent.text())
+                                           : translated("ranks {}", absent.text()));
+    }
+    if (const NumberSet absent = selector.steps.rangesApartFrom(steps); !absent.empty()) {
+        parts.push_back(absent.size() == 1 ? translated("step {}", absent.text())
+                                           : translated("steps {}", absent.text()));
+    }
+    return fmt::to_string(fmt::join(parts, ", "));
+}
+
 std::vector<std::string> findIdleParts(const Catalog& catalog, const Selector& selector, const Categories& categories) {
     std::vector<std::string> messages;
     for (const std::string& node : selector.nodes) {
         if (!selectsAny(catalog, {.nodes = {node}}, categories)) {
             messages.push_back(
-                fmt::format("no operator matches \"{}\"{}", node, suggestion(catalog, node, &Execution::name)));
+                translated("no operator matches \"{}\"{}", node, suggestion(catalog, node, &Execution::name)));
         }
     }
     for (const std::string& type : selector.types) {
         if (!selectsAny(catalog, {.types = {type}}, categories)) {
             messages.push_back(
-                fmt::format("no operator has the type \"{}\"{}", type, suggestion(catalog, type, &Execution::type)));
+                translated("no operator has the type \"{}\"{}", type, suggestion(catalog, type, &Execution::type)));
         }
     }
     for (const std::string& category : selector.categories) {
         if (!selectsAny(catalog, {.categories = {category}}, categories)) {
-            messages.push_back(fmt::format("no tensor is in the category \"{}\"", category));
+            messages.push_back(translated("no tensor is in the category \"{}\"", category));
         }
     }
     if (messages.empty() && !selectsAny(catalog, selector, categories)) {
-        messages.push_back(fmt::format("no tensor is among the {}", selectorText(selector)));
+        messages.push_back(translated("no tensor is among the {}", selectorText(selector)));
     }
     return messages;
 }

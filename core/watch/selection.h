@@ -48,4 +48,8 @@ std::size_t countSelected(const Catalog& catalog, const Selector& selector, cons
 /// A message for each part of the selector that matches nothing in the catalog, or for the whole if only that does not.
 std::vector<std::string> findIdleParts(const Catalog& catalog, const Selector& selector, const Categories& categories);
 
+/// Such as "ranks 2-3, step 9": the chosen ranks that the catalog lacks, and the chosen ranges of steps of which it has
+/// none, as a job may dump only every so many steps. Empty if there are none.
+std::string absentPlacesText(const Catalog& catalog, const Selector& selector);
+
 } // namespace dumpscope

@@ -1,6 +1,7 @@
 #include "core/watch/watch_file.h"
 
 #include "core/base/file.h"
+#include "core/base/language.h"
 #include "core/base/text.h"
 
 #include <fmt/format.h>
@@ -31,11 +32,11 @@ constexpr auto kCategoryLists = std::to_array<std::pair<std::string_view, std::v
      {"exclude", &Category::exclude}});
 
 tl::unexpected<Error> failAt(const toml::node& node, std::string_view message) {
-    return fail(fmt::format("line {}: {}", node.source().begin.line, message));
+    return fail(translated("line {}: {}", node.source().begin.line, message));
 }
 
 std::string unknown(std::string_view what, std::string_view name, const Names& valid) {
-    return fmt::format("\"{}\" is not {}; did you mean \"{}\"?", name, what, nearestName(name, valid));
+    return translated("\"{}\" is not {}; did you mean \"{}\"?", name, what, nearestName(name, valid));
 }
 
 /// The entries of a table under lower-case keys, all of which are among the valid ones.
@@ -43,7 +44,7 @@ class Entries {
 public:
     static Result<Entries> of(const toml::node& node, std::string_view what, const Names& valid) {
         if (!node.is_table()) {
-            return failAt(node, fmt::format("expected a table with {}", what));
+            return failAt(node, translated("expected a table with {}", what));
         }
         Entries entries;
         for (const auto& [key, value] : *node.as_table()) {
@@ -52,7 +53,7 @@ public:
                 return failAt(value, unknown(what, key.str(), valid));
             }
             if (!entries.m_nodes.emplace(name, &value).second) {
-                return failAt(value, fmt::format("{} is given twice", name));
+                return failAt(value, translated("{} is given twice", name));
             }
         }
         return entries;
@@ -85,7 +86,7 @@ Result<std::string> readText(const toml::node& node) {
         return std::to_string(node.as_integer()->get());
     }
     return node.is_string() ? Result<std::string>(std::string(trimmed(node.as_string()->get())))
-                            : failAt(node, "expected text in quotes");
+                            : failAt(node, translated("expected text in quotes"));
 }
 
 Result<std::vector<std::string>> readTexts(const toml::node* node) {
@@ -104,7 +105,7 @@ Result<Number> readNumber(const toml::node& node) {
         return node.as_floating_point()->get();
     }
     const std::optional<Number> number = parseThreshold(node.value_or(std::string_view()));
-    return number ? Result<Number>(*number) : failAt(node, "expected a number, such as 0.5 or 1e-9");
+    return number ? Result<Number>(*number) : failAt(node, translated("expected a number, such as 0.5 or 1e-9"));
 }
 
 Result<Selector> readSelector(const Entries& entries) {
@@ -124,7 +125,7 @@ Result<Selector> readSelector(const Entries& entries) {
     if (const toml::node* io = entries["io"]) {
         const std::string word = lowerCase(readText(*io).value_or(""));
         if (word != "input" && word != "output" && word != "all") {
-            return failAt(*io, unknown("a direction", word, {"input", "output", "all"}));
+            return failAt(*io, unknown(translated("a direction"), word, {"input", "output", "all"}));
         }
         selector.io =
             word == "all" ? std::nullopt : std::optional(word == "input" ? Direction::Input : Direction::Output);
@@ -134,7 +135,7 @@ Result<Selector> readSelector(const Entries& entries) {
 
 Result<const Condition*> readCondition(const toml::node& watchpoint) {
     if (!watchpoint.is_table()) {
-        return failAt(watchpoint, "each watchpoint begins with the line [[watchpoint]]");
+        return failAt(watchpoint, translated("each watchpoint begins with the line [[watchpoint]]"));
     }
     Names names;
     for (const Condition& condition : allConditions()) {
@@ -145,14 +146,15 @@ Result<const Condition*> readCondition(const toml::node& watchpoint) {
             ASSIGN_OR_RETURN(const std::string name, readText(value));
             const Condition* condition = findCondition(lowerCase(name));
             return condition != nullptr ? Result<const Condition*>(condition)
-                                        : failAt(value, unknown("a condition", name, names));
+                                        : failAt(value, unknown(translated("a condition"), name, names));
         }
         if (nearestName(key.str(), Names{"name", "nodes", "threshold", "categories", "abs_mean_gt", "io",
                                          "condition"}) == "condition") {
-            return failAt(value, unknown("a key of a watchpoint", key.str(), {"condition"}));
+            return failAt(value, unknown(translated("a key of a watchpoint"), key.str(), {"condition"}));
         }
     }
-    return failAt(watchpoint, "this watchpoint has no condition; add one such as condition = \"general_overflow\"");
+    return failAt(watchpoint,
+                  translated("this watchpoint has no condition; add one such as condition = \"general_overflow\""));
 }
 
 Result<Watchpoint> readWatchpoint(const toml::node& node, const WatchSet& earlier) {
@@ -163,21 +165,21 @@ Result<Watchpoint> readWatchpoint(const toml::node& node, const WatchSet& earlie
         keys.push_back(parameter.name);
     }
     const Names own(keys.end() - std::ssize(watchpoint.condition->parameters), keys.end());
-    const std::string what =
-        fmt::format("a key of a {} watchpoint ({})", watchpoint.condition->name,
-                    own.empty() ? "which has no parameters" : fmt::format("which takes {}", fmt::join(own, ", ")));
+    const std::string what = translated("a key of a {} watchpoint ({})", watchpoint.condition->name,
+                                        own.empty() ? translated("which has no parameters")
+                                                    : translated("which takes {}", fmt::join(own, ", ")));
     ASSIGN_OR_RETURN(const Entries entries, Entries::of(node, what, keys));
 
     watchpoint.name = earlier.freeName(watchpoint.condition->name);
     if (const toml::node* name = entries["name"]) {
         ASSIGN_OR_RETURN(watchpoint.name, readText(*name));
         if (earlier.freeName(watchpoint.name) != watchpoint.name) {
-            return failAt(*name, fmt::format("there is a watchpoint named \"{}\" already", watchpoint.name));
+            return failAt(*name, translated("there is a watchpoint named \"{}\" already", watchpoint.name));
         }
     }
     if (const toml::node* enabled = entries["enabled"]) {
         if (!enabled->is_boolean()) {
-            return failAt(*enabled, "enabled must be true or false");
+            return failAt(*enabled, translated("enabled must be true or false"));
         }
         watchpoint.enabled = enabled->value_or(true);
     }
@@ -195,11 +197,11 @@ Result<Watchpoint> readWatchpoint(const toml::node& node, const WatchSet& earlie
 
 Result<> readCategories(const toml::node& node, Categories& categories) {
     if (!node.is_table()) {
-        return failAt(node, "a category begins with a line such as [categories.weight]");
+        return failAt(node, translated("a category begins with a line such as [categories.weight]"));
     }
     for (const auto& [name, definition] : *node.as_table()) {
-        ASSIGN_OR_RETURN(const Entries entries,
-                         Entries::of(definition, "a key of a category", {"types", "names", "arguments", "exclude"}));
+        ASSIGN_OR_RETURN(const Entries entries, Entries::of(definition, translated("a key of a category"),
+                                                            {"types", "names", "arguments", "exclude"}));
         Category& category = categories[lowerCase(name.str())];
         for (const auto& [key, list] : kCategoryLists) {
             if (entries[key] != nullptr) {
@@ -216,13 +218,13 @@ Result<toml::table> parseToml(std::string_view text) {
         ++number;
         const std::string_view key = trimmed(line.substr(0, line.find_first_of("=#")));
         if (!key.starts_with('"') && !key.starts_with('\'') && std::ranges::count(key, '.') > kMaxDotsInKey) {
-            return fail(fmt::format("line {}: a key is nested more than {} deep", number, kMaxDotsInKey));
+            return fail(translated("line {}: a key is nested more than {} deep", number, kMaxDotsInKey));
         }
     }
     try {
         return toml::parse(text);
     } catch (const toml::parse_error& error) {
-        return fail(fmt::format("line {}: not valid TOML: {}", error.source().begin.line, error.description()));
+        return fail(translated("line {}: not valid TOML: {}", error.source().begin.line, error.description()));
     }
 }
 
@@ -268,17 +270,17 @@ Result<WatchSet> parseWatchFile(std::string_view text) {
     std::ranges::replace(lines, text.find('\n') == std::string_view::npos ? '\r' : '\n', '\n');
     ASSIGN_OR_RETURN(const toml::table root, parseToml(lines));
     if (const std::int64_t version = root["version"].value_or(std::int64_t{1}); version > kWatchFileVersion) {
-        return fail(fmt::format("the file has version {}, which needs a newer Dumpscope", version));
+        return fail(translated("the file has version {}, which needs a newer Dumpscope", version));
     }
-    ASSIGN_OR_RETURN(const Entries entries,
-                     Entries::of(root, "a section of a watchpoint file", {"watchpoint", "categories", "version"}));
+    ASSIGN_OR_RETURN(const Entries entries, Entries::of(root, translated("a section of a watchpoint file"),
+                                                        {"watchpoint", "categories", "version"}));
     WatchSet set;
     if (const toml::node* categories = entries["categories"]) {
         RETURN_IF_ERROR(readCategories(*categories, set.categories));
     }
     for (const toml::node* node : itemsOf(entries["watchpoint"])) {
         if (set.watchpoints.size() == kMaxWatchpoints) {
-            return failAt(*node, fmt::format("more than {} watchpoints, which is the limit", kMaxWatchpoints));
+            return failAt(*node, translated("more than {} watchpoints, which is the limit", kMaxWatchpoints));
         }
         ASSIGN_OR_RETURN(Watchpoint watchpoint, readWatchpoint(*node, set));
         set.watchpoints.push_back(std::move(watchpoint));

@@ -16,19 +16,19 @@ std::optional<std::string> domainMistake(const Parameter& parameter, double valu
         return holds ? std::nullopt : std::optional<std::string>(rule);
     };
     if (!std::isfinite(value)) {
-        return "must be a finite number";
+        return translated("must be a finite number");
     }
     switch (parameter.domain) {
     case Domain::Any:
         break;
     case Domain::NonNegative:
-        return unless(value >= 0, "cannot be negative");
+        return unless(value >= 0, translated("cannot be negative"));
     case Domain::Positive:
-        return unless(value > 0, "must be above 0, or nothing could ever be below it");
+        return unless(value > 0, translated("must be above 0, or nothing could ever be below it"));
     case Domain::Percentage:
-        return unless(value >= 0 && value <= 100, "is a percentage, from 0 to 100");
+        return unless(value >= 0 && value <= 100, translated("is a percentage, from 0 to 100"));
     case Domain::Flag:
-        return unless(value == 0 || value == 1, "must be true or false");
+        return unless(value == 0 || value == 1, translated("must be true or false"));
     }
     return std::nullopt;
 }
@@ -38,10 +38,10 @@ std::optional<Mistake> rangeMistake(const Watchpoint& watchpoint) {
     const std::optional<Number> end = watchpoint.valueOf(kRangeEnd);
     const bool counts = watchpoint.valueOf("range_percentage_lt") || watchpoint.valueOf("range_percentage_gt");
     if (counts && !start && !end) {
-        return Mistake{{}, fmt::format("a percentage in range needs {} or {}", kRangeStart, kRangeEnd)};
+        return Mistake{{}, translated("a percentage in range needs {} or {}", kRangeStart, kRangeEnd)};
     }
     if (start && end && compare(*start, *end) > 0) {
-        return Mistake{std::string(kRangeEnd), "the range ends before it starts"};
+        return Mistake{std::string(kRangeEnd), translated("the range ends before it starts")};
     }
     return std::nullopt;
 }
@@ -51,7 +51,7 @@ std::optional<Mistake> parameterMistake(const Watchpoint& watchpoint) {
     for (const auto& [name, value] : watchpoint.parameters) {
         const Parameter* parameter = condition.find(name);
         if (parameter == nullptr) {
-            return Mistake{name, fmt::format("{} takes no {}", condition.name, name)};
+            return Mistake{name, translated("{} takes no {}", condition.name, name)};
         }
         if (const auto mistake = domainMistake(*parameter, toDouble(value))) {
             return Mistake{name, fmt::format("{} {}", name, *mistake)};
@@ -67,8 +67,8 @@ std::optional<Mistake> parameterMistake(const Watchpoint& watchpoint) {
     }
     if (!compares) {
         return Mistake{{},
-                       fmt::format("{} needs {}{}", condition.name, comparisons.size() > 1 ? "one of " : "",
-                                   fmt::join(comparisons, ", "))};
+                       translated("{} needs {}{}", condition.name, comparisons.size() > 1 ? translated("one of ") : "",
+                                  fmt::join(comparisons, ", "))};
     }
     return rangeMistake(watchpoint);
 }
@@ -131,8 +131,8 @@ std::optional<Mistake> findMistake(const Watchpoint& watchpoint, const Categorie
             for (const auto& [name, rule] : categories) {
                 names.push_back(name);
             }
-            return Mistake{"categories", fmt::format("there is no category \"{}\"; did you mean \"{}\"?", category,
-                                                     nearestName(category, names))};
+            return Mistake{"categories", translated("there is no category \"{}\"; did you mean \"{}\"?", category,
+                                                    nearestName(category, names))};
         }
     }
     return parameterMistake(watchpoint);

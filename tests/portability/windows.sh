@@ -19,4 +19,5 @@ cd 数据
 cli_job wine "$program"
 expect 1 Overflow wine "$program" diagnose '..\数据\DEMO'
 expect 2 'inside the dump' wine "$program" stats demo --output 'DEMO\..\Demo'
+expect 2 'inside the dump' wine "$program" stats RUN.dscope --output RUN.dscope
 echo "The command line works under Wine."

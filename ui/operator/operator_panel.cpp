@@ -182,7 +182,7 @@ void OperatorPanel::showContext(const OperatorContext& context) {
                            {tr("before fusion").toStdString(),
                             tensor->original().starts_with(tensor->op() + ":") ? "" : tensor->original()},
                            {tr("module").toStdString(), std::string(afterLast(tensor->scope(), '/'))},
-                           {tr("file").toStdString(), tensor->path()}});
+                           {tr("file", "attribute").toStdString(), tensor->path()}});
     }
     attributes.insert(attributes.end(), context.attributes.begin(), context.attributes.end());
     attributes.push_back({std::string(kSourceAttribute), context.sourceLines});

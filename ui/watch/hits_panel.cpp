@@ -91,10 +91,13 @@ void HitsPanel::regroup() {
 
 void HitsPanel::showStatus() {
     const CheckResult* result = m_watch.result().get();
-    const QString status = result == nullptr ? QString()
-                           : m_watch.isChecking()
-                               ? tr("Checking: %1 so far").arg(toQt(countText(result->hits.size(), translated("hit"))))
-                               : toQt(result->headline());
+    QString status = result == nullptr ? QString()
+                     : m_watch.isChecking()
+                         ? tr("Checking: %1 so far").arg(toQt(countText(result->hits.size(), translated("hit"))))
+                         : toQt(result->headline());
+    for (std::size_t i = 0; result != nullptr && !m_watch.isChecking() && i < result->remarks.size(); ++i) {
+        status += (i == 0 ? tr(". ") : " ") + toQt(result->remarks[i]);
+    }
     m_status->setFullText(status);
     m_view->setPlaceholder(
         m_watch.set().watchpoints.empty() ? tr("Nothing has been checked: there are no watchpoints yet.")

@@ -2,6 +2,7 @@
 #include "core/base/system/win32.h"
 
 #include <array>
+#include <cstdlib>
 
 namespace dumpscope::os {
 namespace {
@@ -37,6 +38,8 @@ std::string userLocale() {
 }
 
 bool prepareTerminal() {
+    static const UINT kEarlierCodePage = ::GetConsoleOutputCP();
+    (void)std::atexit([] { ::SetConsoleOutputCP(kEarlierCodePage); });
     ::SetConsoleOutputCP(CP_UTF8);
     HANDLE stream = ::GetStdHandle(STD_ERROR_HANDLE);
     DWORD mode = 0;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/base/error.h"
+#include "core/base/language.h"
 
 #include <algorithm>
 #include <optional>
@@ -32,8 +33,8 @@ Result<ProcessOutcome> runProcess(const ProcessRequest& request, const std::stop
 std::vector<std::string> shellArguments(const std::string& command);
 
 // For the implementations:
-constexpr std::string_view kCannotStart = "cannot be started";
-constexpr std::string_view kNoScratchFile = "no temporary file could be written for it";
+constexpr std::string_view kCannotStart = translatable("cannot be started");
+constexpr std::string_view kNoScratchFile = translatable("no temporary file could be written for it");
 
 inline bool isReplaced(std::string_view variable, const std::vector<std::string>& added) {
     return std::ranges::any_of(added, [&](const std::string& other) {

@@ -1,5 +1,6 @@
 #include "core/formats/cann/container.h"
 
+#include "core/base/language.h"
 #include "core/base/text.h"
 #include "core/formats/cann/header.h"
 #include "core/formats/json.h"
@@ -109,11 +110,11 @@ void placePayloads(const File& file, const Header& header, Container& container)
         TensorEntry& tensor = tensors[i];
         const std::uint64_t size = tensor.content == Content::Values ? *tensor.array.spec.size : 0;
         if (!container.damage && size > file.size() - offset) {
-            container.damage = Error{
-                file.path(),
-                fmt::format("the file is cut off in {} {}, which has {} of its {} bytes; {} of {} tensors "
-                            "are whole",
-                            directionName(tensor.io), tensor.slot, file.size() - offset, size, i, tensors.size())};
+            container.damage =
+                Error{file.path(),
+                      translated("the file is cut off in {} {}, which has {} of its {} bytes; {} of {} tensors "
+                                 "are whole",
+                                 directionName(tensor.io), tensor.slot, file.size() - offset, size, i, tensors.size())};
         }
         if (container.damage && size > 0) {
             tensor.content = Content::Unreadable;
@@ -191,7 +192,7 @@ Result<Container> readContainer(const File& file, std::optional<std::uint32_t> t
     Container container{.op = {.name = message.op_name()}, .isException = !message.dfx_message().empty()};
     listTensors(header, container);
     if (container.op.tensors.empty() && (message.version().empty() || file.size() > header.payloadStart)) {
-        return file.fail("the header is damaged: it lists no tensors");
+        return file.fail(translated("the header is damaged: it lists no tensors"));
     }
     placePayloads(file, header, container);
     for (const proto::cann::OpAttr& attribute : message.attr()) {

@@ -1,5 +1,6 @@
 #include "core/formats/cann/fault_collector.h"
 
+#include "core/base/language.h"
 #include "core/base/text.h"
 #include "core/formats/cann/log_line.h"
 #include "core/formats/cann/logged_fault.h"
@@ -164,8 +165,8 @@ std::vector<LoggedIncident> FaultCollector::incidents() const {
         described.push_back(fault.describe());
     }
     if (m_overflowed) {
-        described.back().observations.push_back("More faults follow; only the first " + countText(kMaxIncidents) +
-                                                " were read.");
+        described.back().observations.push_back(translated("More faults follow; only the first ") +
+                                                countText(kMaxIncidents) + translated(" were read."));
     }
     return described;
 }

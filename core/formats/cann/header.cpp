@@ -1,5 +1,6 @@
 #include "core/formats/cann/header.h"
 
+#include "core/base/language.h"
 #include "core/base/text.h"
 #include "core/formats/cann/container.h"
 
@@ -15,7 +16,7 @@ using proto::cann::DumpData;
 
 constexpr std::uint64_t kLengthSize = 8;
 constexpr std::uint32_t kNanoMagic = 0x5A5A5A5A;
-constexpr std::string_view kDamaged = "the header is damaged: it is not a CANN DumpData message";
+constexpr std::string_view kDamaged = translatable("the header is damaged: it is not a CANN DumpData message");
 
 /// One field of a protobuf message in a file, from its tag to its end.
 struct Field {
@@ -42,11 +43,11 @@ Result<std::vector<Field>> fieldsOf(const File& file, std::uint64_t begin, std::
         const std::uint64_t value = begin + static_cast<std::uint64_t>(stream.CurrentPosition());
         const std::uint64_t size = wireType == 2 ? number : wireType == 1 ? 8 : wireType == 5 ? 4 : 0;
         if (!valid || size > end - value) {
-            return file.fail(std::string(kDamaged));
+            return file.fail(std::string(translated(kDamaged)));
         }
         if (fields.size() == kMaxEntries) {
             return file.fail(
-                fmt::format("the header has more than {} entries, which is the limit", countText(kMaxEntries)));
+                translated("the header has more than {} entries, which is the limit", countText(kMaxEntries)));
         }
         fields.push_back({tag >> 3, begin, value, value + size});
         begin = value + size;
@@ -62,10 +63,11 @@ public:
     Result<> merge(const Field& field, google::protobuf::MessageLite& message) {
         m_total += field.end - field.begin;
         if (m_total > kMaxHeaderSize) {
-            return m_file.fail(std::string(kDamaged));
+            return m_file.fail(std::string(translated(kDamaged)));
         }
         ASSIGN_OR_RETURN(const Bytes bytes, m_file.view(field.begin, field.end - field.begin, m_scratch));
-        return message.MergeFromString(std::string(asText(bytes))) ? Result<>() : m_file.fail(std::string(kDamaged));
+        return message.MergeFromString(std::string(asText(bytes))) ? Result<>()
+                                                                   : m_file.fail(std::string(translated(kDamaged)));
     }
 
     template <class Entry>
@@ -106,7 +108,7 @@ Result<> readVersion1(const File& file, Header& header) {
     for (const std::vector<std::uint64_t>& list : offsets) {
         header.embeddedOffsets.insert(header.embeddedOffsets.end(), list.begin(), list.end());
     }
-    return header.embeddedOffsets.empty() ? file.fail(std::string(kDamaged)) : Result<>();
+    return header.embeddedOffsets.empty() ? file.fail(std::string(translated(kDamaged))) : Result<>();
 }
 
 Result<> parsePrefixed(const File& file, Bytes bytes, Header& header) {
@@ -122,7 +124,7 @@ Result<> parsePrefixed(const File& file, Bytes bytes, Header& header) {
         RETURN_IF_ERROR(fieldsOf(file, kLengthSize, header.payloadStart));
     }
     const bool parsed = header.message.ParseFromArray(bytes.data(), static_cast<int>(bytes.size()));
-    return parsed ? Result<>() : fail(std::string(kDamaged));
+    return parsed ? Result<>() : fail(std::string(translated(kDamaged)));
 }
 
 } // namespace
@@ -139,12 +141,13 @@ Result<> readHeader(const File& file, Header& header) {
         if (readVersion1(file, header)) {
             return {};
         }
-        return file.fail("not a CANN container, or a damaged one: it begins with neither a header length nor a whole "
-                         "version-1 message");
+        return file.fail(
+            translated("not a CANN container, or a damaged one: it begins with neither a header length nor a whole "
+                       "version-1 message"));
     }
     if (length > kMaxHeaderSize) {
         return file.fail(
-            fmt::format("the header claims {}; the limit is {}", sizeText(length), sizeText(kMaxHeaderSize)));
+            translated("the header claims {}; the limit is {}", sizeText(length), sizeText(kMaxHeaderSize)));
     }
     ASSIGN_OR_RETURN(const Bytes bytes, file.view(kLengthSize, length, scratch));
     header.payloadStart = kLengthSize + length;

@@ -1,5 +1,6 @@
 #include "core/formats/cann/logged_fault.h"
 
+#include "core/base/language.h"
 #include "core/base/text.h"
 #include "core/formats/cann/log_line.h"
 #include "core/tensor/shape.h"
@@ -152,13 +153,13 @@ std::string programCounterText(const CoreReport& report) {
 std::vector<std::string> causesOf(const CoreReport& report) {
     std::vector<std::string> causes = coreErrorCauses(*report.bits);
     if (report.errorNumber != 0) {
-        causes.push_back(fmt::format("error number {}", report.errorNumber));
+        causes.push_back(translated("error number {}", report.errorNumber));
     }
     if (report.unplacedBits != 0) {
-        causes.push_back(fmt::format("further error bits {:#x}, whose meaning is not known", report.unplacedBits));
+        causes.push_back(translated("further error bits {:#x}, whose meaning is not known", report.unplacedBits));
     }
     if (!report.explanation.empty()) {
-        causes.push_back("the log says: " + report.explanation);
+        causes.push_back(translated("the log says: ") + report.explanation);
     }
     return causes;
 }
@@ -190,23 +191,26 @@ std::vector<LoggedError> mergedErrors(const std::vector<CoreReport>& reports) {
 std::vector<std::string> observationsOf(const LoggedFault& fault) {
     std::vector<std::string> observations;
     if (fault.dumpFailed) {
-        observations.emplace_back("The exception dump failed; the address of an input or output may be bad.");
+        observations.emplace_back(
+            translated("The exception dump failed; the address of an input or output may be bad."));
     }
     if (std::ranges::any_of(fault.reports, [](const CoreReport& report) { return report.programCounter == 0U; })) {
-        observations.emplace_back("The program counter is 0; the code of the kernel may have been overwritten.");
+        observations.emplace_back(
+            translated("The program counter is 0; the code of the kernel may have been overwritten."));
     }
     // "dha status 1" is the name of a register, so it means little without the error that an atomic add raises.
     if (fault.hasDhaStatus && std::ranges::any_of(fault.reports, [](const CoreReport& report) {
             return report.bits && hasBit(*report.bits, kMemoryErrorBit);
         })) {
-        observations.emplace_back("The memory error came with a DHA status, the sign of an atomic add overflow.");
+        observations.emplace_back(
+            translated("The memory error came with a DHA status, the sign of an atomic add overflow."));
     }
     for (const auto& [index, before] : fault.wordsBefore) {
         if (const auto after = fault.wordsAfter.find(index);
             after != fault.wordsAfter.end() && after->second != before) {
             observations.push_back(
-                fmt::format("The arguments changed during execution, first word {} from {:#x} to {:#x}.", index, before,
-                            after->second));
+                translated("The arguments changed during execution, first word {} from {:#x} to {:#x}.", index, before,
+                           after->second));
             break;
         }
     }

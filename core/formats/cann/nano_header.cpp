@@ -1,3 +1,4 @@
+#include "core/base/language.h"
 #include "core/formats/cann/container.h"
 #include "core/formats/cann/header.h"
 #include "core/tensor/shape.h"
@@ -96,7 +97,7 @@ Result<> parseNanoHeader(Bytes bytes, proto::cann::DumpData& message) {
             damaged = true;
         }
     }
-    return damaged ? fail("the nano header is damaged: its records do not fit their lengths") : Result<>();
+    return damaged ? fail(translated("the nano header is damaged: its records do not fit their lengths")) : Result<>();
 }
 
 } // namespace dumpscope::cann

@@ -1,5 +1,6 @@
 #include "core/formats/cann/overflow_record.h"
 
+#include "core/base/language.h"
 #include "core/formats/damage_log.h"
 #include "core/formats/json.h"
 
@@ -19,20 +20,20 @@ constexpr std::size_t kTaggedHeaderSize = 24;
 constexpr std::uint64_t kNoId = 65535;
 
 constexpr auto kCoreCauses = std::to_array<std::pair<std::uint64_t, std::string_view>>({
-    {0x008, "the most negative integer was negated"},
-    {0x010, "integer arithmetic overflowed"},
-    {0x020, "floating-point arithmetic overflowed"},
-    {0x080, "a negative float was converted to an unsigned type"},
-    {0x100, "a conversion to float16 overflowed"},
-    {0x400, "accumulation in the matrix unit overflowed"},
+    {0x008, translatable("the most negative integer was negated")},
+    {0x010, translatable("integer arithmetic overflowed")},
+    {0x020, translatable("floating-point arithmetic overflowed")},
+    {0x080, translatable("a negative float was converted to an unsigned type")},
+    {0x100, translatable("a conversion to float16 overflowed")},
+    {0x400, translatable("accumulation in the matrix unit overflowed")},
 });
 
 constexpr auto kAtomicCauses = std::to_array<std::string_view>({
-    "an atomic add overflowed",
-    "an atomic add underflowed",
-    "the source of an atomic add is NaN",
-    "the destination of an atomic add is NaN",
-    "the source and the destination of an atomic add are NaN",
+    translatable("an atomic add overflowed"),
+    translatable("an atomic add underflowed"),
+    translatable("the source of an atomic add is NaN"),
+    translatable("the destination of an atomic add is NaN"),
+    translatable("the source and the destination of an atomic add are NaN"),
 });
 
 /// Removes the bits that it can name from `status`.
@@ -110,7 +111,7 @@ Events taggedEvents(const TaggedUnit& unit, const std::vector<std::uint64_t>& st
 }
 
 Result<Events> decodeTagged(Bytes record) {
-    const auto cutOff = [&] { return fail(fmt::format("the overflow record is cut off at byte {}", record.size())); };
+    const auto cutOff = [&] { return fail(translated("the overflow record is cut off at byte {}", record.size())); };
     if (record.size() < kTaggedHeaderSize) {
         return cutOff();
     }
@@ -120,7 +121,7 @@ Result<Events> decodeTagged(Bytes record) {
         return Events();
     }
     if (type >= kTaggedUnits.size()) {
-        return fail(fmt::format("the overflow record is from an unknown unit, number {}", type));
+        return fail(translated("the overflow record is from an unknown unit, number {}", type));
     }
     const TaggedUnit& unit = kTaggedUnits[type];
     std::vector<std::uint64_t> status(unit.isCore && version == 1 ? 4 : 1);
@@ -137,7 +138,7 @@ Result<Events> decodeTagged(Bytes record) {
 
 Result<std::uint64_t> requiredNumber(const JsonValue& value, std::string_view name) {
     if (!value.IsUint64()) {
-        return fail(fmt::format("{} in the overflow record is {}, not a whole number", name, excerpt(jsonText(value))));
+        return fail(translated("{} in the overflow record is {}, not a whole number", name, excerpt(jsonText(value))));
     }
     return value.GetUint64();
 }
@@ -156,7 +157,7 @@ Result<Events> decodeTaggedJson(const JsonValue& entry) {
     const std::string type = jsonText(jsonMember(entry, "acc_type"));
     const auto* unit = std::ranges::find(kTaggedUnits, type, &TaggedUnit::jsonName);
     if (unit == kTaggedUnits.end()) {
-        return fail(fmt::format("the overflow record is from an unknown unit, {}", excerpt(type)));
+        return fail(translated("the overflow record is from an unknown unit, {}", excerpt(type)));
     }
     const JsonValue& fields = jsonMember(entry, "data");
     const JsonValue& words = jsonMember(fields, "status");
@@ -181,8 +182,9 @@ Result<Events> decodeFixedJson(const JsonValue& root) {
         // status.
         if (unit.infoOffset == 0 &&
             static_cast<std::uint32_t>(unsignedMember(fields, "model_id").value_or(0)) == kTag) {
-            return fail("the overflow record was decoded by a tool too old for its form, and its status is lost; "
-                        "open the Opdebug file that it was made from");
+            return fail(
+                translated("the overflow record was decoded by a tool too old for its form, and its status is lost; "
+                           "open the Opdebug file that it was made from"));
         }
         ASSIGN_OR_RETURN(const std::uint64_t status, requiredNumber(jsonMember(fields, "status"), "status"));
         if (status != 0) {
@@ -193,7 +195,7 @@ Result<Events> decodeFixedJson(const JsonValue& root) {
         }
     }
     if (!hasUnit) {
-        return fail("not a decoded overflow record: it names no unit of the chip");
+        return fail(translated("not a decoded overflow record: it names no unit of the chip"));
     }
     return events;
 }
@@ -205,8 +207,8 @@ Result<Events> decodeOverflowRecord(Bytes payload) {
         return decodeTagged(payload);
     }
     if (payload.size() != kFixedSize) {
-        return fail(fmt::format("the overflow record has {} bytes, but one without a tag must have {}", payload.size(),
-                                kFixedSize));
+        return fail(translated("the overflow record has {} bytes, but one without a tag must have {}", payload.size(),
+                               kFixedSize));
     }
     Events events;
     for (const FixedUnit& unit : kFixedUnits) {

@@ -1,5 +1,6 @@
 #include "core/formats/message/byte_stream.h"
 
+#include "core/base/language.h"
 #include "core/base/text.h"
 
 #include <fmt/core.h>
@@ -9,7 +10,7 @@
 namespace dumpscope {
 
 ByteStream::ByteStream(const File& file, const Job& job, std::uint64_t offset)
-    : m_file(file), m_job(job), m_progress(job, "Reading the graph", file.size()),
+    : m_file(file), m_job(job), m_progress(job, translated("Reading the graph"), file.size()),
       m_blockEnd(std::min(offset, file.size())) {}
 
 void ByteStream::refill() {
@@ -45,11 +46,11 @@ void ByteStream::skipByteOrderMark() {
 }
 
 void ByteStream::fail(std::string_view cause) {
-    stop({m_file.path(), fmt::format("{} at byte {}", cause, countText(offset()))});
+    stop({m_file.path(), translated("{} at byte {}", cause, countText(offset()))});
 }
 
 void ByteStream::failAsCutOff() {
-    stop({m_file.path(), "the file is cut off"});
+    stop({m_file.path(), translated("the file is cut off")});
 }
 
 void ByteStream::stop(Error fault) {

@@ -1,3 +1,4 @@
+#include "core/base/language.h"
 #include "core/base/text.h"
 #include "core/formats/message/message_reader.h"
 #include "core/formats/message/quoted_text.h"
@@ -140,7 +141,7 @@ private:
         if (first == ByteStream::kEnd) {
             m_stream.failAsCutOff();
         } else if (letterOf(first) != Letter::Word) {
-            m_stream.fail("a name or value is missing");
+            m_stream.fail(translated("a name or value is missing"));
         }
         while (letterOf(m_stream.peek()) == Letter::Word) {
             const std::string_view window = m_stream.window();
@@ -148,7 +149,7 @@ private:
             token += window.substr(0, size);
             m_stream.consume(size);
             if (token.size() > kMaxWordSize) {
-                m_stream.fail("a word is too long");
+                m_stream.fail(translated("a word is too long"));
             }
         }
     }

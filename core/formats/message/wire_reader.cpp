@@ -1,3 +1,4 @@
+#include "core/base/language.h"
 #include "core/formats/message/message_reader.h"
 
 #include <algorithm>
@@ -88,7 +89,7 @@ private:
     void readField() {
         const std::uint64_t tag = varint();
         if (tag >> 3 == 0 || tag >> 32 != 0) {
-            m_stream.fail("a field has no valid number");
+            m_stream.fail(translated("a field has no valid number"));
         }
         m_number = static_cast<int>(tag >> 3);
         m_type = static_cast<Type>(tag & 7);
@@ -104,10 +105,10 @@ private:
                 m_value |= static_cast<std::uint64_t>(m_stream.take() & 0xFF) << shift;
             }
         } else {
-            m_stream.fail("a field is of no known kind");
+            m_stream.fail(translated("a field is of no known kind"));
         }
         if (m_stream.offset() > end || (m_type == Type::Delimited && m_value > end - m_stream.offset())) {
-            m_stream.fail("a field runs past the end of its message");
+            m_stream.fail(translated("a field runs past the end of its message"));
         }
     }
 
@@ -120,7 +121,7 @@ private:
                 return value;
             }
         }
-        m_stream.fail("a number is too long");
+        m_stream.fail(translated("a number is too long"));
         return 0;
     }
 

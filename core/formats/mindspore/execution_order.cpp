@@ -1,6 +1,7 @@
 #include "core/formats/mindspore/execution_order.h"
 
 #include "core/base/file.h"
+#include "core/base/language.h"
 #include "core/formats/csv.h"
 #include "core/formats/damage_log.h"
 
@@ -40,7 +41,8 @@ Result<std::vector<std::string>> readExecutionOrder(const std::string& path) {
         return {};
     }));
     if (!hasHeader && !names.empty()) {
-        return fail(path, "not an execution order: the header " + excerpt(kHeader) + " is missing");
+        return fail(path,
+                    translated("not an execution order: the header ") + excerpt(kHeader) + translated(" is missing"));
     }
     return names;
 }
@@ -50,7 +52,7 @@ Result<std::vector<std::int64_t>> readGraphHistory(const std::string& path) {
     RETURN_IF_ERROR(visitColumn(path, [&](std::string_view cell) -> Result<> {
         const std::optional<std::uint64_t> step = parseCsvCount(cell);
         if (!step || !std::in_range<std::int64_t>(*step)) {
-            return fail(excerpt(cell) + " is not a step number");
+            return fail(excerpt(cell) + translated(" is not a step number"));
         }
         steps.push_back(static_cast<std::int64_t>(*step));
         return {};

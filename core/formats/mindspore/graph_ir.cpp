@@ -1,5 +1,6 @@
 #include "core/formats/mindspore/graph_ir.h"
 
+#include "core/base/language.h"
 #include "core/base/text.h"
 #include "core/formats/mindspore/graph_nodes.h"
 #include "core/formats/mindspore/ir_statement.h"
@@ -66,7 +67,7 @@ private:
             m_line += piece;
             m_stream.consume(std::min(piece.size() + 1, window.size()));
             if (m_line.size() + m_statement.size() > kMaxIrStatementSize) {
-                m_stream.fail("a statement passes the limit of " + sizeText(kMaxIrStatementSize));
+                m_stream.fail(translated("a statement passes the limit of ") + sizeText(kMaxIrStatementSize));
             } else if (piece.size() < window.size()) {
                 return true;
             }
@@ -176,7 +177,7 @@ private:
         }
         std::optional<IrNode> parsed = statement.parse();
         if (!parsed) {
-            m_stream.fail("a node cannot be understood; it ends");
+            m_stream.fail(translated("a node cannot be understood; it ends"));
         }
         if (!parsed || !admitPort(m_stream, parsed->operands.size())) {
             return;

@@ -1,5 +1,6 @@
 #include "core/formats/msprobe/dump_json.h"
 
+#include "core/base/language.h"
 #include "core/formats/damage_log.h"
 #include "core/formats/json.h"
 #include "core/formats/msprobe/call_name.h"
@@ -72,7 +73,7 @@ private:
 
     void addCall(const JsonValue& entry) {
         if (!entry.IsObject()) {
-            m_damage.add(fmt::format("the entry {} is not an object", excerpt(m_key)));
+            m_damage.add(translated("the entry {} is not an object", excerpt(m_key)));
         }
         const bool gradients = isParameterGradients(m_key);
         for (const Group& group : kGroups) {
@@ -151,7 +152,7 @@ private:
             if (isBareFileName(*name)) {
                 tensor.dataFile = *name;
             } else {
-                complain("data_name", *name, "a bare file name");
+                complain("data_name", *name, translated("a bare file name"));
             }
         }
         if (const JsonValue& checksum = jsonMember(object, "md5"); !checksum.IsNull()) {
@@ -173,7 +174,7 @@ private:
             }
         }
         if (!value.IsArray() || shape.size() != value.Size()) {
-            complain("shape", jsonText(value), "a list of extents");
+            complain("shape", jsonText(value), translated("a list of extents"));
             return std::nullopt;
         }
         return shape;
@@ -183,7 +184,7 @@ private:
         const JsonValue& value = jsonMember(object, key);
         const std::optional<Number> number = jsonNumber(value);
         if (!number && !value.IsNull()) {
-            complain(key, jsonText(value), "a number");
+            complain(key, jsonText(value), translated("a number"));
         }
         return number;
     }
@@ -202,8 +203,8 @@ private:
     }
 
     void complain(std::string_view member, std::string_view value, std::string_view expected) {
-        m_damage.add(fmt::format("{} of {} in {} is {}, which is not {}", member, printable(m_path), excerpt(m_key),
-                                 excerpt(value), expected));
+        m_damage.add(translated("{} of {} in {} is {}, which is not {}", member, printable(m_path), excerpt(m_key),
+                                excerpt(value), expected));
     }
 
     std::string_view m_key;
@@ -227,8 +228,6 @@ Result<DumpJson> readDumpJson(const std::string& path, const std::stop_token& st
             dump.task = text;
         } else if (key == "level") {
             dump.level = text;
-        } else if (key == "framework") {
-            dump.framework = text;
         } else if (key == "data") {
             hasData = value.IsObject();
         }
@@ -238,11 +237,12 @@ Result<DumpJson> readDumpJson(const std::string& path, const std::stop_token& st
     };
     ASSIGN_OR_RETURN(const auto broken, visitJsonFile(path, {onSetting, onEntry, "data"}, stop));
     if (!broken && !hasData) {
-        return fail(path, "not an msprobe dump: there is no \"data\" object");
+        return fail(path, translated("not an msprobe dump: there is no \"data\" object"));
     }
     dump.damage = entries.damage().error(path);
     if (broken) {
-        dump.damage = Error{path, broken->error.message + (dump.damage ? "; also, " + dump.damage->message : "")};
+        dump.damage =
+            Error{path, broken->error.message + (dump.damage ? translated("; also, ") + dump.damage->message : "")};
     }
     return dump;
 }

@@ -16,7 +16,6 @@ constexpr std::size_t kMaxArgumentPath = 512;
 struct DumpJson {
     std::string task;
     std::string level;
-    std::string framework;
     /// In file order, which is the order of execution.
     std::vector<OperatorEntry> operators;
     /// Where reading had to stop, and what was left out of the entries before that.

@@ -1,5 +1,7 @@
 #include "core/formats/torch/pickle.h"
 
+#include "core/base/language.h"
+
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -69,7 +71,7 @@ public:
                 return result;
             }
         }
-        return fail(fmt::format("the pickle cannot be read at byte {}: {}", m_position, m_fault));
+        return fail(translated("the pickle cannot be read at byte {}: {}", m_position, m_fault));
     }
 
 private:
@@ -176,7 +178,7 @@ private:
             recall(takeNumber<std::uint32_t>());
             break;
         default:
-            require(false, fmt::format("opcode {:#04x} is not supported", static_cast<unsigned>(opcode)));
+            require(false, translated("opcode {:#04x} is not supported", static_cast<unsigned>(opcode)));
         }
     }
 
@@ -188,7 +190,7 @@ private:
     }
 
     std::string_view take(std::size_t size) {
-        if (!require(size <= m_code.size() - m_position, "it is cut off")) {
+        if (!require(size <= m_code.size() - m_position, translated("it is cut off"))) {
             return {};
         }
         return m_code.substr(std::exchange(m_position, m_position + size), size);
@@ -208,7 +210,7 @@ private:
 
     std::int64_t takeLong() {
         const std::string_view bytes = take(takeNumber<std::uint8_t>());
-        if (bytes.empty() || !require(bytes.size() <= 8, "an integer has more than 64 bits")) {
+        if (bytes.empty() || !require(bytes.size() <= 8, translated("an integer has more than 64 bits"))) {
             return 0;
         }
         std::int64_t value = static_cast<unsigned char>(bytes.back()) >= 0x80 ? -1 : 0;
@@ -218,7 +220,7 @@ private:
 
     /// The number of values above the newest mark, which is removed.
     std::size_t takeMark() {
-        if (!require(!m_marks.empty() && m_marks.back() <= m_stack.size(), "a mark is missing")) {
+        if (!require(!m_marks.empty() && m_marks.back() <= m_stack.size(), translated("a mark is missing"))) {
             return 0;
         }
         const std::size_t count = m_stack.size() - m_marks.back();
@@ -234,12 +236,14 @@ private:
     }
 
     void pushGlobal(std::string_view module, std::string_view name) {
-        if (require(std::max(module.size(), name.size()) <= kMaxNameSize, "a global has too long a name")) {
+        if (require(std::max(module.size(), name.size()) <= kMaxNameSize, translated("a global has too long a name"))) {
             push(Kind::Global).text.append(module).append(".").append(name);
         }
     }
 
-    bool holds(std::size_t count) { return require(count <= m_stack.size(), "a value is missing from the stack"); }
+    bool holds(std::size_t count) {
+        return require(count <= m_stack.size(), translated("a value is missing from the stack"));
+    }
 
     PickleValue* top() { return holds(1) ? m_stack.back() : &push(Kind::None); }
 
@@ -271,14 +275,14 @@ private:
 
     void remember(std::size_t slot) {
         // Slots are numbered in the order of use, so none can be past the code that has run.
-        if (require(slot < m_position, "a memo slot is out of range")) {
+        if (require(slot < m_position, translated("a memo slot is out of range"))) {
             m_memo.resize(std::max(m_memo.size(), slot + 1));
             m_memo[slot] = top();
         }
     }
 
     void recall(std::size_t slot) {
-        if (require(slot < m_memo.size() && m_memo[slot] != nullptr, "a memo slot is empty")) {
+        if (require(slot < m_memo.size() && m_memo[slot] != nullptr, translated("a memo slot is empty"))) {
             m_stack.push_back(m_memo[slot]);
         }
     }

@@ -1,5 +1,6 @@
 #include "core/formats/torch/pt_file.h"
 
+#include "core/base/language.h"
 #include "core/formats/damage_log.h"
 #include "core/formats/torch/pickle.h"
 #include "core/formats/torch/zip_directory.h"
@@ -41,11 +42,11 @@ struct View {
 };
 
 tl::unexpected<Error> notOneTensor(std::string_view content) {
-    return fail(fmt::format("the file holds {}, not one tensor", content));
+    return fail(translated("the file holds {}, not one tensor", content));
 }
 
 tl::unexpected<Error> malformed(std::string_view part) {
-    return fail(fmt::format("the pickle has no valid {} for the tensor", part));
+    return fail(translated("the pickle has no valid {} for the tensor", part));
 }
 
 bool isNatural(const PickleValue* value) {
@@ -67,14 +68,14 @@ Result<ElementType> typeOfStorage(std::string_view name) {
             return type;
         }
     }
-    return fail(fmt::format("the storage type {} is not supported", excerpt(name)));
+    return fail(translated("the storage type {} is not supported", excerpt(name)));
 }
 
 Result<ElementType> typeOfDtype(std::string_view name) {
     // PyTorch does not pack its types of less than a byte, as CANN does those of the same name.
     const std::optional<ElementType> type = parseElementType(name);
     if (!type || traits(*type).bits < 8) {
-        return fail(fmt::format("the element type {} is not supported", excerpt(name)));
+        return fail(translated("the element type {} is not supported", excerpt(name)));
     }
     return *type;
 }
@@ -114,7 +115,7 @@ Result<View> viewFromCall(const PickleValue& callee, const PickleValue& argument
         return viewFromArguments(arguments, name.ends_with('3'));
     }
     if (wrappers == kMaxWrappers) {
-        return fail("the tensor is wrapped too deeply");
+        return fail(translated("the tensor is wrapped too deeply"));
     }
     if (name == "torch._utils._rebuild_parameter" || name == "torch._utils._rebuild_parameter_with_state") {
         return viewFromCall(arguments[0][0], arguments[0][1], wrappers + 1);
@@ -123,9 +124,9 @@ Result<View> viewFromCall(const PickleValue& callee, const PickleValue& argument
         return viewFromCall(arguments[0], arguments[2], wrappers + 1);
     }
     if (name == "collections.OrderedDict") {
-        return notOneTensor("an ordered dictionary, such as a state dict");
+        return notOneTensor(translated("an ordered dictionary, such as a state dict"));
     }
-    return fail(fmt::format("the pickle calls {}, which is not a known way to build a plain tensor", excerpt(name)));
+    return fail(translated("the pickle calls {}, which is not a known way to build a plain tensor", excerpt(name)));
 }
 
 Result<View> viewFromPickle(Bytes code) {
@@ -135,12 +136,12 @@ Result<View> viewFromPickle(Bytes code) {
     case Kind::Call:
         return viewFromCall(root[0], root[1], 0);
     case Kind::Dict:
-        return notOneTensor("a dictionary, such as a checkpoint or a state dict");
+        return notOneTensor(translated("a dictionary, such as a checkpoint or a state dict"));
     case Kind::Tuple:
     case Kind::List:
-        return notOneTensor("a list or a tuple");
+        return notOneTensor(translated("a list or a tuple"));
     default:
-        return notOneTensor("a plain value");
+        return notOneTensor(translated("a plain value"));
     }
 }
 
@@ -177,12 +178,13 @@ Result<StoredArray> place(View view, std::uint64_t offset, std::uint64_t size) {
         withoutBroadcast *= spec.strides[axis] == 0 ? 1 : shape[axis];
     }
     if (overflows || spanned > stored - view.storageOffset) {
-        return fail(fmt::format("the tensor of shape {} reaches past its storage of {}", shapeText(shape),
-                                countText(stored, "element")));
+        return fail(translated("the tensor of shape {} reaches past its storage of {}", shapeText(shape),
+                               countText(stored, translated("element"))));
     }
     if (divideUp(withoutBroadcast, kMaxOverlap) > spanned) {
-        return fail(fmt::format("overlapping strides make {} out of {}; the limit is {} times as many",
-                                countText(withoutBroadcast, "element"), countText(spanned), countText(kMaxOverlap)));
+        return fail(translated("overlapping strides make {} out of {}; the limit is {} times as many",
+                               countText(withoutBroadcast, translated("element")), countText(spanned),
+                               countText(kMaxOverlap)));
     }
     if (isRowMajor(shape, spec.strides)) {
         spec.strides.clear();
@@ -195,11 +197,13 @@ Result<> checkSignature(const File& file, Buffer& scratch) {
     constexpr std::string_view kOldFormat = "\x80\x02\x8A\x0A\x6C\xFC\x9C\x46\xF9\x20\x6A\xA8\x50\x19";
     ASSIGN_OR_RETURN(const Bytes start, file.view(0, std::min<std::uint64_t>(file.size(), kOldFormat.size()), scratch));
     if (asText(start) == kOldFormat) {
-        return fail("PyTorch's old format, from before version 1.6, is not supported; load the file in PyTorch and "
-                    "save it again");
+        return fail(
+            translated("PyTorch's old format, from before version 1.6, is not supported; load the file in PyTorch and "
+                       "save it again"));
     }
     if (!asText(start).starts_with("PK")) {
-        return fail(start.empty() ? "the file is empty" : "not a PyTorch file: it is not a ZIP archive");
+        return fail(start.empty() ? translated("the file is empty")
+                                  : translated("not a PyTorch file: it is not a ZIP archive"));
     }
     return {};
 }
@@ -207,8 +211,8 @@ Result<> checkSignature(const File& file, Buffer& scratch) {
 Result<Bytes> smallEntry(const File& file, const ZipEntry& entry, Buffer& scratch) {
     ASSIGN_OR_RETURN(const std::uint64_t offset, zipContentOffset(file, entry));
     if (entry.size > kMaxPickleSize) {
-        return fail(fmt::format("the entry {} has {}, too much for one tensor; the limit is {}", excerpt(entry.name),
-                                sizeText(entry.size), sizeText(kMaxPickleSize)));
+        return fail(translated("the entry {} has {}, too much for one tensor; the limit is {}", excerpt(entry.name),
+                               sizeText(entry.size), sizeText(kMaxPickleSize)));
     }
     return file.view(offset, entry.size, scratch);
 }
@@ -222,7 +226,7 @@ Result<StoredArray> locateTensor(const File& file) {
         return entry.name.ends_with("/data.pkl") && entry.name.find('/') == entry.name.rfind('/');
     });
     if (pickle == entries.end()) {
-        return fail("not a PyTorch file: the archive has no data.pkl");
+        return fail(translated("not a PyTorch file: the archive has no data.pkl"));
     }
     const std::string folder = pickle->name.substr(0, pickle->name.find('/') + 1);
     ASSIGN_OR_RETURN(const Bytes code, smallEntry(file, *pickle, scratch));
@@ -232,12 +236,12 @@ Result<StoredArray> locateTensor(const File& file) {
         ASSIGN_OR_RETURN(const Bytes word, smallEntry(file, *order, scratch));
         view.spec.bigEndian = asText(word) == "big";
         if (!view.spec.bigEndian && asText(word) != "little") {
-            return fail(fmt::format("the byte order {} is unknown", excerpt(asText(word))));
+            return fail(translated("the byte order {} is unknown", excerpt(asText(word))));
         }
     }
     const auto storage = std::ranges::find(entries, folder + "data/" + view.storageKey, &ZipEntry::name);
     if (storage == entries.end()) {
-        return fail(fmt::format("the archive lacks the storage {}", excerpt(view.storageKey)));
+        return fail(translated("the archive lacks the storage {}", excerpt(view.storageKey)));
     }
     ASSIGN_OR_RETURN(const std::uint64_t offset, zipContentOffset(file, *storage));
     return place(std::move(view), offset, storage->size);

@@ -4,6 +4,7 @@
 #include "tests/support/temp_folder.h"
 
 #include <gmock/gmock.h>
+#include <rapidcheck/gtest.h>
 
 #include <filesystem>
 
@@ -42,6 +43,17 @@ TEST(NumberSet, ParsesMergesAndFindsGaps) {
     EXPECT_FALSE(set.admits(std::nullopt));
     EXPECT_TRUE(must(NumberSet::parse("All")).admits(std::nullopt));
     EXPECT_THAT(errorOf(NumberSet::parse("8-5")), HasSubstr("8-5"));
+}
+
+RC_GTEST_PROP(NumberSet, SubtractsLikeTheBitsOfAWord, (std::uint16_t kept, std::uint16_t taken)) {
+    const auto setOf = [](int bits) {
+        NumberSet set;
+        for (int bit = 0; bit < 16; ++bit) {
+            (bits >> bit & 1) != 0 ? set.add(bit) : void();
+        }
+        return set;
+    };
+    RC_ASSERT(setOf(kept).without(setOf(taken)).text() == setOf(kept & ~taken).text());
 }
 
 TEST(File, RefusesRangesPastTheEndAndFolders) {

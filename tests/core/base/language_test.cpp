@@ -20,7 +20,7 @@ TEST(Language, EveryTranslationTakesTheArgumentsOfItsSource) {
     const std::string file =
         must(readFile(DUMPSCOPE_TEST_DATA "/../../resources/translations/dumpscope_zh_CN.ts", kMiB));
     const std::regex qtArgument("%[1-9]");
-    const std::regex ourArgument(R"(\{[0-9]?\})");
+    const std::regex ourArgument(R"(\{[0-9]?(:[^}]*)?\})");
     const auto between = [&](std::size_t from, std::string_view open) {
         const std::size_t start = file.find(open, from) + open.size();
         return file.substr(start, file.find('<', start) - start);
@@ -33,9 +33,10 @@ TEST(Language, EveryTranslationTakesTheArgumentsOfItsSource) {
         EXPECT_EQ(matchesOf(source, qtArgument), matchesOf(translation, qtArgument)) << source;
         fmt::dynamic_format_arg_store<fmt::format_context> arguments;
         for (const std::string& placeholder : matchesOf(source, ourArgument)) {
-            arguments.push_back(placeholder);
+            placeholder.ends_with("x}") ? arguments.push_back(1) : arguments.push_back(placeholder);
         }
         EXPECT_NO_THROW((void)fmt::vformat(translation, arguments)) << source;
+        EXPECT_EQ(matchesOf(source, ourArgument).size(), matchesOf(translation, ourArgument).size()) << source;
     }
     EXPECT_GT(messages, 500U);
 }

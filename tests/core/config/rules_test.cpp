@@ -61,7 +61,7 @@ TEST(ConfigRules, TellsTheKindByContent) {
 }
 
 TEST(ConfigRules, NamesTheFileAndTheCauseForWhatIsNoConfiguration) {
-    EXPECT_EQ(errorOf(parseConfig(" \n", "f")), "f: it is empty");
+    EXPECT_EQ(errorOf(parseConfig(" \n", "f")), "f: the file is empty");
     EXPECT_THAT(errorOf(parseConfig("{\n\"dump\": {},\n}", "f")), HasSubstr("f: line 3: not valid JSON"));
     EXPECT_THAT(errorOf(parseConfig(std::string("\xFF\xFE{\0}\0", 6), "f")), HasSubstr("UTF-16"));
     EXPECT_THAT(errorOf(parseConfig(R"({"task": "tensor", "data": {}})", "f")), HasSubstr("not a dump configuration"));

@@ -135,6 +135,20 @@ TEST_F(Index, IsSharedByReadersAtOnceAndStaysPrivate) {
 #endif
 }
 
+TEST_F(Index, NoticesATableThatGrowsWhileItsFolderIsRead) {
+    const std::string header = "Op Type,Op Name,IO,Slot,Data Type,Shape,Max Value\n";
+    const std::string row = "Add,a,output,0,float32,(1),1\n";
+    dump.write("rank_0/net/0/0/statistic.CSV", header + row);
+    dump.write("rank_0/net/0/0/Mul.c.1.2.1767225600000000.output.0.ND.npy", floatNpy({1}));
+    const auto grow = [&](auto&&...) {
+        dump.write("rank_0/net/0/0/statistic.CSV", header + row + "Add,b,output,0,float32,(1),2\n");
+    };
+    open({.whileOpen = grow});
+    EXPECT_EQ(catalog.size(), 2);
+    open();
+    EXPECT_EQ(catalog.size(), 3);
+}
+
 TEST_F(Index, DropsTheLeastRecentlyUsedPastTheLimit) {
     for (const int age : {3, 1, 2}) {
         fs::last_write_time(cache.write(std::to_string(age) + ".index", "0123456789"),

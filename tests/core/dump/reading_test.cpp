@@ -156,6 +156,18 @@ TEST_F(Reading, CountsNoTwinTwiceFromTheConvertersOwnFolder) {
     EXPECT_THAT(tensorNames(open()), ElementsAre("whole output 0", "broken output 0", "gone output 0"));
 }
 
+TEST_F(Reading, KnowsTwinsInAnotherFolderByTheirMappedNames) {
+    const std::string real = "Mul.long_name.3.7.1767225600000030";
+    folder.write("20260101000000/0/net/1/0/8812", oneOutput("long/name"));
+    folder.write("20260101000000/0/net/1/0/mapping.csv", "8812," + real + "\n");
+    folder.write("converted/7001.npy", floatNpy({1}));
+    folder.write("converted/mapping.csv", "7001.npy," + real + ".output.0.npy\n");
+    EXPECT_THAT(tensorNames(open()), ElementsAre("long/name output 0"));
+    folder.write("converted/Add.alone.4.7.1767225600000040.output.0.npy", floatNpy({1}));
+    EXPECT_THAT(tensorNames(open()), ElementsAre("long/name output 0", "alone output 0"));
+    EXPECT_THAT(problemTexts(open()), ElementsAre());
+}
+
 TEST_F(Reading, FallsBackOnTheTwinOfABrokenContainerAndMissesMappedFiles) {
     folder.write(cannPath(0, 0, "Add", "a", 1), "");
     folder.write(cannPath(0, 0, "Add", "a", 1) + ".output.0.npy", floatNpy({NAN}));

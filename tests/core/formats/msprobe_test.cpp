@@ -72,7 +72,7 @@ TEST(Json, GettersGiveNothingForOtherKinds) {
 
 TEST_F(Msprobe, ListsTensorsByRoleWhateverTheOrderOfKeys) {
     const DumpJson dump = must(read(kDump));
-    EXPECT_EQ(dump.task + dump.level + dump.framework, "tensormixpytorch");
+    EXPECT_EQ(dump.task + dump.level, "tensormix");
     EXPECT_FALSE(dump.damage);
     ASSERT_EQ(dump.operators.size(), 3);
     EXPECT_EQ(dump.operators[0].type, "Linear");

@@ -213,6 +213,15 @@ TEST_F(Watch, SelectsByNameScopeGlobTypeAndCategory) {
     EXPECT_THAT(selected("ranks = [4]"), HasSubstr("no tensor is among the inputs and outputs, rank 4"));
 }
 
+TEST_F(Watch, SaysWhichOfTheChosenRanksAndStepsAreAbsent) {
+    for (const int step : {0, 10}) {
+        folder.write(cannPath(1, step, "Add", "a", 1), containerFile("a", {floats(Direction::Output, {1})}));
+    }
+    EXPECT_THAT(result("has_nan", "ranks = [1]; steps = '0-20'").remarks, testing::IsEmpty());
+    EXPECT_THAT(result("has_nan", "ranks = '0-3'; steps = '0|5-8|10-12'").remarks,
+                testing::ElementsAre(HasSubstr("ranks 0|2-3, steps 5-8 of")));
+}
+
 // Each of the rest is a case that MindSpore's own engine gets wrong.
 
 TEST_F(Watch, MeanCoversAllOfALargeTensor) {
