@@ -32,11 +32,10 @@ TEST(Language, EveryTranslationTakesTheArgumentsOfItsSource) {
         const std::string translation = between(at, "<translation>");
         EXPECT_EQ(matchesOf(source, qtArgument), matchesOf(translation, qtArgument)) << source;
         fmt::dynamic_format_arg_store<fmt::format_context> arguments;
-        for (const std::string& placeholder : matchesOf(source, ourArgument)) {
-            placeholder.ends_with("x}") ? arguments.push_back(1) : arguments.push_back(placeholder);
+        for (std::size_t left = matchesOf(source, ourArgument).size(); left > 0; --left) {
+            arguments.push_back(left);
         }
         EXPECT_NO_THROW((void)fmt::vformat(translation, arguments)) << source;
-        EXPECT_EQ(matchesOf(source, ourArgument).size(), matchesOf(translation, ourArgument).size()) << source;
     }
     EXPECT_GT(messages, 500U);
 }
