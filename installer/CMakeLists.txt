@@ -49,6 +49,8 @@ endif()
 # What is compiled in leaves no trace among the shared libraries.
 set(compiled_in libcli11-dev libexpected-dev libutfcpp-dev rapidjson-dev)
 install(FILES ${linux}/copyright DESTINATION ${doc} ${system})
+install(FILES ${PROJECT_SOURCE_DIR}/CHANGELOG.md DESTINATION ${doc} RENAME changelog ${system})
+install_by(system gzip -9nf ${prefix}/${doc}/changelog)
 if(DUMPSCOPE_WINDOW)
     set(icons bootstrap-icons)
 endif()
