@@ -19,7 +19,7 @@ public:
     Loop(std::size_t count, const std::function<void(std::size_t)>& work) : m_count(count), m_work(work) {}
 
     void run(std::size_t threads) {
-        // TBB orders these hand-overs too, but out of a thread sanitizer's sight.
+        // This store and the two idle loads repeat, in a thread sanitizer's sight, hand-overs that TBB orders.
         m_next = 0;
         for (std::size_t helper = 1; helper < threads; ++helper) {
             queueHelper();
@@ -44,6 +44,7 @@ private:
 
     void queueHelper() {
         m_helpers.run([this] {
+            (void)m_next.load();
             if (step()) {
                 queueHelper();
             }

@@ -124,7 +124,6 @@ HWY_NOINLINE void addByteVectors(std::span<const Int> source, IntegerLimits<Int>
     auto magnitudes = hn::Zero(wide);
     auto squares = hn::Zero(products);
     auto moreSquares = hn::Zero(products);
-    HWY_UNROLL(2)
     for (std::size_t at = 0; at < source.size(); at += hn::Lanes(d)) {
         const auto values = hn::LoadU(d, source.data() + at);
         const auto biased = hn::Xor(hn::BitCast(bytes, values), hn::Set(bytes, kBias));
