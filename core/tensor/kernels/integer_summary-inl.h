@@ -130,14 +130,14 @@ HWY_NOINLINE void addByteVectors(std::span<const Int> source, IntegerLimits<Int>
         auto magnitude = biased;
         if constexpr (std::is_signed_v<Int>) {
             negative = counted(d, negative, hn::Lt(values, hn::Zero(d)));
+            // Counted apart, as GCC 12 miscompiles `Or` of two masks of bytes for SVE.
+            saturated = counted(d, saturated, hn::Eq(values, hn::Set(d, limits.lowest)));
             magnitude = hn::BitCast(bytes, hn::Abs(values));
         }
         low = hn::Min(low, biased);
         high = hn::Max(high, biased);
         zeros = counted(d, zeros, hn::Eq(values, hn::Zero(d)));
-        saturated =
-            counted(d, saturated,
-                    hn::Or(hn::Eq(values, hn::Set(d, limits.largest)), hn::Eq(values, hn::Set(d, limits.lowest))));
+        saturated = counted(d, saturated, hn::Eq(values, hn::Set(d, limits.largest)));
         sums = hn::Add(sums, hn::SumsOf8(biased));
         magnitudes = hn::Add(magnitudes, hn::SumsOf8(magnitude));
         squares = hn::ReorderWidenMulAccumulate(products, even(magnitude), even(magnitude), squares, moreSquares);
