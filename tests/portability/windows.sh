@@ -6,6 +6,11 @@ installer/packages.sh build windows wine
 tests/portability/windows_libraries.sh
 installer/build.sh windows
 
+for library in libstdc++-6.dll libgcc_s_seh-1.dll libwinpthread-1.dll; do
+    cp "$(x86_64-w64-mingw32-g++-posix -print-file-name=$library)" build/windows/bin
+done
+cp build/windows-libraries/bin/*.dll build/windows/bin
+
 export WINEPREFIX=$PWD/build/windows/wine WINEDEBUG=-all LC_ALL=C.UTF-8
 # There is no Graphviz in Wine.
 RC_PARAMS=seed=1 wine build/windows/bin/core_tests.exe --gtest_brief=1 --gtest_filter='-Networks.Draws*'

@@ -28,7 +28,8 @@ build gtest googletest-*/
 build hwy highway-*/ -DHWY_ENABLE_CONTRIB=OFF -DHWY_ENABLE_EXAMPLES=OFF -DHWY_ENABLE_TESTS=OFF
 build protobuf protobuf-*/ -Dprotobuf_BUILD_TESTS=OFF -Dprotobuf_BUILD_PROTOC_BINARIES=OFF -Dprotobuf_WITH_ZLIB=OFF
 build rapidcheck rapidcheck-*/ -DRC_ENABLE_GTEST=ON
-build tbb onetbb-*/ -DTBB_TEST=OFF -DTBB_STRICT=OFF -DTBBMALLOC_BUILD=OFF -DTBB_ENABLE_IPO=OFF \
+# Linked statically, TBB can hang at exit, on a lock held by one of its threads that Windows has already ended.
+build tbb onetbb-*/ -DBUILD_SHARED_LIBS=ON -DTBB_TEST=OFF -DTBB_STRICT=OFF -DTBBMALLOC_BUILD=OFF -DTBB_ENABLE_IPO=OFF \
     -DTBB_DISABLE_HWLOC_AUTOMATIC_SEARCH=ON
 build xxhash xxhash-*/cmake_unofficial -DXXHASH_BUILD_XXHSUM=OFF
 build zstd libzstd-*/build/cmake -DZSTD_BUILD_PROGRAMS=OFF -DZSTD_BUILD_SHARED=OFF -DZSTD_LEGACY_SUPPORT=OFF
