@@ -75,11 +75,6 @@ std::uint64_t hashOf(std::optional<std::uint32_t> number) {
     return number ? *number : UINT64_MAX;
 }
 
-/// The same for a container and for what was converted from it, whose name may be shortened.
-std::uint64_t launchKey(const Execution& op) {
-    return Hash().add(op.type.index()).add(hashOf(op.task)).add(hashOf(op.stream)).add(op.time).value();
-}
-
 std::uint64_t operatorKey(const Execution& op) {
     return Hash().add(op.name.index()).add(hashOf(op.graph)).value();
 }
@@ -101,11 +96,14 @@ std::uint64_t kernelNumber(std::string_view name) {
 
 /// The first touch of fresh memory takes longer than all else that a plan does with it, so the cores share that.
 template <class T>
-void makeRoom(std::vector<T>& items, std::size_t more) {
-    reserveAtOnce(items, items.size() + more);
-    auto* room = reinterpret_cast<std::byte*>(items.data() + items.size());
-    parallelForRanges(more * sizeof(T), 2 * kMiB,
+std::vector<T> blanks(std::size_t count) {
+    std::vector<T> items;
+    reserveAtOnce(items, count);
+    auto* room = reinterpret_cast<std::byte*>(items.data());
+    parallelForRanges(count * sizeof(T), 2 * kMiB,
                       [room](std::size_t begin, std::size_t end) { std::fill(room + begin, room + end, std::byte()); });
+    items.resize(count);
+    return items;
 }
 
 class Planner {
@@ -140,9 +138,7 @@ public:
 private:
     const std::vector<PlannedFile>& classifyAll(const Folder& folder) {
         const std::vector<std::string_view> names = folder.names();
-        std::vector<PlannedFile>& files = m_plan.files.emplace_back();
-        makeRoom(files, names.size());
-        files.resize(names.size());
+        std::vector<PlannedFile>& files = m_plan.files.emplace_back(blanks<PlannedFile>(names.size()));
         parallelForRanges(names.size(), kNamesPerTask, [&](std::size_t begin, std::size_t end) {
             for (std::size_t i = begin; i < end; ++i) {
                 files[i] = {&folder, names[i], classify(names[i])};
@@ -224,9 +220,7 @@ private:
             }
             return file->meaning.kind >= FileKind::StepStatistics;
         });
-        std::vector<Member> members;
-        makeRoom(members, files.size());
-        members.resize(files.size());
+        std::vector<Member> members = blanks<Member>(files.size());
         parallelForRanges(files.size(), kNamesPerTask, [&](std::size_t begin, std::size_t end) {
             for (std::size_t i = begin; i < end; ++i) {
                 members[i] = memberOf(*files[i], folder, order);
@@ -252,11 +246,11 @@ private:
         std::unordered_map<std::uint64_t, const PlannedFile*> containers;
         for (const Member& member : members) {
             if (isContainer(member)) {
-                containers.emplace(launchKey(member.op), member.tensor.file);
+                containers.emplace(launchOf(member.tensor.file->meaning.parts.op), member.tensor.file);
             }
         }
         std::erase_if(members, [&](const Member& member) {
-            const auto container = containers.find(launchKey(member.op));
+            const auto container = containers.find(launchOf(member.tensor.file->meaning.parts.op));
             return !isContainer(member) && container != containers.end() && isWholeContainer(container->second->path());
         });
     }

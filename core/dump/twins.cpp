@@ -20,15 +20,6 @@ struct Original {
 
 using Originals = std::unordered_map<std::uint64_t, Original>;
 
-/// Without the operator's name, which a converter may shorten.
-std::uint64_t launchOf(const cann::FileName& op) {
-    Hash hash;
-    for (const std::optional<std::uint32_t> number : {op.task, op.stream, op.context, op.thread}) {
-        hash.add(number.value_or(0));
-    }
-    return hash.add(op.type).add(op.time).value();
-}
-
 bool hasMapping(const Folder& folder) {
     return folder.nameList.find(kMappingFile) != std::string::npos;
 }
@@ -79,6 +70,15 @@ bool isTwin(const Folder& folder, std::string_view name, Originals& originals) {
 }
 
 } // namespace
+
+std::uint64_t launchOf(const cann::FileName& op) {
+    return Hash()
+        .add(op.type)
+        .add(op.task.value_or(UINT32_MAX))
+        .add(op.stream.value_or(UINT32_MAX))
+        .add(op.time)
+        .value();
+}
 
 bool isWholeContainer(const std::string& path) {
     const Result<cann::Container> container =

@@ -1,9 +1,13 @@
 #pragma once
 
 #include "core/dump/placement.h"
+#include "core/formats/cann/file_name.h"
 
 // A twin is a file that was converted from a container. It says nothing new while the container is whole.
 namespace dumpscope {
+
+/// The same for a container and its twins. It leaves out the operator's name, which a converter may shorten.
+std::uint64_t launchOf(const cann::FileName& op);
 
 bool isWholeContainer(const std::string& path);
 

@@ -26,6 +26,7 @@ public:
 
     Session& session() { return m_session; }
     CompareController& comparison() { return m_compare; }
+    WatchController& watch() { return m_watch; }
 
     /// False if there is no view of this name.
     bool showView(const QString& name);

@@ -89,7 +89,8 @@ void tenfold(const TempFolder& data) {
             {"compare", run, run, "--rank", "0-31", "--reference-rank", "32-63"},
             {"bundle", run, "--output", run + ".dscope"},
             {"diagnose", run + ".dscope"},
-            {"graph", run, "--rank", "0"}};
+            {"graph", run, "--rank", "0"},
+            {"config", "write", run, "--op", "Torch.matmul.7.forward"}};
     };
     const auto few = commandsOn(data / "few");
     const auto many = commandsOn(data / "many");

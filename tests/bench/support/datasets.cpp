@@ -124,8 +124,8 @@ void writeSparseTensor(const std::string& folder, std::uint64_t bytes) {
     std::filesystem::resize_file(folder + "/huge.npy", header.size() + bytes);
 }
 
-void writeDumpJson(const std::string& folder, int calls, int rank) {
-    std::mt19937 random(rank + 1);
+void writeDumpJson(const std::string& folder, int calls, int rank, int step) {
+    std::mt19937 random(1000 * step + rank + 1);
     const auto tensor = [&] {
         const auto figure = [&] { return std::normal_distribution<float>()(random) * 1.0; };
         return fmt::format("    {{\n     \"type\": \"torch.Tensor\",\n     \"dtype\": \"torch.bfloat16\",\n     "
@@ -140,7 +140,7 @@ void writeDumpJson(const std::string& folder, int calls, int rank) {
                             "\"input_kwargs\": {{}},\n   \"output\": [\n{}\n   ]\n  }}{}\n",
                             call, tensor(), tensor(), tensor(), call + 1 < calls ? "," : "");
     }
-    write(fmt::format("{}/step0/rank{}/dump.json", folder, rank), json, " }\n}\n");
+    write(fmt::format("{}/step{}/rank{}/dump.json", folder, step, rank), json, " }\n}\n");
 }
 
 std::string writeGraph(const std::string& folder, int nodes) {

@@ -22,7 +22,7 @@ void writeLargeMatrix(const std::string& path, std::int64_t side);
 void writeSparseTensor(const std::string& folder, std::uint64_t bytes);
 
 /// msprobe's statistics for this many calls, indented as it writes them.
-void writeDumpJson(const std::string& folder, int calls, int rank = 0);
+void writeDumpJson(const std::string& folder, int calls, int rank = 0, int step = 0);
 
 /// A GE graph of residual blocks, each a scope of 300 operators. Returns its path.
 std::string writeGraph(const std::string& folder, int nodes);

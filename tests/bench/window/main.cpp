@@ -1,14 +1,17 @@
 // What people do in the window, with the painting that follows.
 #include "core/base/system/heap.h"
 #include "core/base/system/process.h"
+#include "core/watch/watch_file.h"
 #include "tests/bench/support/datasets.h"
 #include "tests/bench/window/timed_window.h"
 #include "ui/graph/graph_canvas.h"
 #include "ui/tensor/map_view.h"
+#include "ui/watch/watch_controller.h"
 #include "ui/widgets/theme.h"
 
 #include <QAction>
 #include <QApplication>
+#include <QFileDialog>
 #include <QLineEdit>
 #include <QTableView>
 #include <QTest>
@@ -88,6 +91,29 @@ void arrowKey(const TempFolder& data) {
     report("longest stall with the arrow key held, on 4 MB tensors", window.takeLongestStall(), " ms", AtMost, 50);
 }
 
+void watchAndExport(TimedWindow& window, const std::string& file) {
+    const auto trigger = [&](const QString& text) {
+        const QList<QAction*> actions = window.findChildren<QAction*>();
+        (*std::ranges::find_if(actions, [&](const QAction* action) {
+            return action->text().contains(text);
+        }))->trigger();
+    };
+    report("  add the recommended watchpoints", window.timeOf([&] { trigger("&Recommended"); }), " ms", AtMost, 1000);
+    ui::WatchController& watch = window.watch();
+    const WatchSet edited =
+        test::must(parseWatchFile("[[watchpoint]]\ncondition = 'max_gt'\nthreshold = 0\nio = 'output'"));
+    report("  edit a watchpoint so that every output hits", window.timeOf([&] { watch.change("Edit", edited); }), " ms",
+           AtMost, 1000);
+    window.timeOf([&] { trigger("report"); }, [&] { return window.findChild<QFileDialog*>() != nullptr; });
+    const double exported = window.timeOf([&] {
+        auto* dialog = window.findChild<QFileDialog*>();
+        dialog->findChild<QLineEdit*>("fileNameEdit")->setText(QString::fromStdString(file));
+        static_cast<QDialog*>(dialog)->accept();
+    });
+    report("  export the hits", exported, " ms", AtMost, 5000,
+           fmt::format("{} hits, {} MB", watch.result()->hits.size(), test::must(stampOf(file)).size / 1'000'000));
+}
+
 void useLargeDump(const std::string& path, std::string_view what) {
     gigabytesIn(path);
     std::filesystem::remove_all(std::filesystem::path(qgetenv("XDG_CONFIG_HOME").toStdString()) / "dumpscope");
@@ -113,12 +139,13 @@ void useLargeDump(const std::string& path, std::string_view what) {
                200);
         report("  change the rank", window.timeOf([&] { session.setFilter({.ranks = NumberSet::only(0)}); }), " ms",
                AtMost, 200);
+        report("  change the step", window.timeOf([&] { session.setFilter({.steps = NumberSet::only(0)}); }), " ms",
+               AtMost, 200);
+        report("  only bad values", window.timeOf([&] { session.setFilter({.onlyBad = true}); }), " ms", AtMost, 200);
+        report("  choose operators, as a scope does", window.timeOf([&] { session.setFilter({.nodes = {"*1*"}}); }),
+               " ms", AtMost, 200);
         window.timeOf([&] { session.setFilter({}); });
-        const QList<QAction*> actions = window.findChildren<QAction*>();
-        report("  add the recommended watchpoints", window.timeOf([&] {
-            (*std::ranges::find(actions, QString("&Recommended"), &QAction::text))->trigger();
-        }),
-               " ms", AtMost, 1000);
+        watchAndExport(window, path + ".csv");
         for (const QString& view : window.viewNames()) {
             window.timeOf([&] { window.showView(view); });
         }
@@ -149,7 +176,8 @@ void emptyWindow(const TempFolder& /*data*/) {
 
 void manyRanks(const TempFolder& data) {
     for (int rank = 0; rank < 64; ++rank) {
-        writeDumpJson(data / "run", 5209, rank);
+        writeDumpJson(data / "run", 2605, rank, 0);
+        writeDumpJson(data / "run", 2605, rank, 1);
     }
     useLargeDump(data / "run", "a million statistics of 64 ranks");
 }
