@@ -8,7 +8,7 @@ if(WIN32)
     set(manifest ${PROJECT_SOURCE_DIR}/resources/windows/manifest.rc)
 endif()
 add_executable(dumpscope-cli ${sources} ${manifest})
-target_link_libraries(dumpscope-cli PRIVATE dumpscope_report dumpscope_demo CLI11::CLI11)
+target_link_libraries(dumpscope-cli PRIVATE dumpscope_core CLI11::CLI11)
 
 if(DUMPSCOPE_WINDOW)
     add_executable(dumpscope window/main.cpp ${manifest})

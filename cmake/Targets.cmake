@@ -34,3 +34,10 @@ function(dumpscope_library folder)
     add_library(dumpscope_${folder} STATIC ${sources})
     target_link_libraries(dumpscope_${folder} PUBLIC dumpscope_options ${ARGN})
 endfunction()
+
+# Nearly every file includes these, and parsing them takes longer than compiling the file itself.
+set(common_headers
+    <algorithm> <charconv> <chrono> <cmath> <deque> <functional> <map> <memory> <mutex> <numeric> <optional> <set> <span>
+    <unordered_map> <unordered_set> <fmt/format.h> <fmt/ranges.h>
+    ${PROJECT_SOURCE_DIR}/core/catalog/query.h ${PROJECT_SOURCE_DIR}/core/catalog/graph_set.h
+    ${PROJECT_SOURCE_DIR}/core/tensor/block_reader.h)

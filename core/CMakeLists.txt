@@ -10,27 +10,19 @@ pkg_check_modules(toml REQUIRED IMPORTED_TARGET tomlplusplus)
 pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
 pkg_check_modules(zstd REQUIRED IMPORTED_TARGET libzstd)
 
-# A folder uses only those above it.
-dumpscope_library(base PUBLIC fmt::fmt tl::expected PRIVATE TBB::tbb PkgConfig::xxhash PkgConfig::zstd)
-dumpscope_library(tensor PUBLIC dumpscope_base hwy::hwy)
-dumpscope_library(graph PUBLIC dumpscope_tensor)
-dumpscope_library(formats PUBLIC dumpscope_graph PRIVATE dumpscope_proto ${CSV_LIBRARY})
-dumpscope_library(dump PUBLIC dumpscope_formats PRIVATE dumpscope_proto)
-dumpscope_library(flow PUBLIC dumpscope_dump)
-dumpscope_library(explore PUBLIC dumpscope_flow)
-dumpscope_library(diagnose PUBLIC dumpscope_explore)
-dumpscope_library(watch PUBLIC dumpscope_diagnose PRIVATE PkgConfig::toml)
-dumpscope_library(compare PUBLIC dumpscope_diagnose)
-dumpscope_library(config PUBLIC dumpscope_diagnose)
-dumpscope_library(bundle PUBLIC dumpscope_diagnose PRIVATE dumpscope_proto)
-dumpscope_library(report PUBLIC dumpscope_watch dumpscope_compare dumpscope_config dumpscope_bundle)
-dumpscope_library(demo PUBLIC dumpscope_dump)
+pkg_check_modules(re2 REQUIRED IMPORTED_TARGET re2)
+
+dumpscope_sources(sources .)
+add_library(dumpscope_core STATIC ${sources})
+target_link_libraries(dumpscope_core PUBLIC dumpscope_options fmt::fmt tl::expected hwy::hwy
+    PRIVATE dumpscope_proto TBB::tbb ${CSV_LIBRARY} PkgConfig::re2 PkgConfig::toml PkgConfig::xxhash PkgConfig::zstd)
+
+target_precompile_headers(dumpscope_core PRIVATE ${common_headers})
 
 include(${PROJECT_SOURCE_DIR}/cmake/Translations.cmake)
 dumpscope_translations(zh_CN)
 set_source_files_properties(base/language.cpp PROPERTIES INCLUDE_DIRECTORIES ${PROJECT_BINARY_DIR})
 
 # The kernels read one buffer both as floats and as their bits.
-foreach(library dumpscope_tensor dumpscope_explore)
-    target_compile_options(${library} PRIVATE -fno-strict-aliasing -fno-math-errno $<$<CONFIG:Release>:-O3>)
-endforeach()
+list(FILTER sources INCLUDE REGEX "/core/(\\./)?(tensor|explore)/")
+set_source_files_properties(${sources} PROPERTIES SKIP_PRECOMPILE_HEADERS ON COMPILE_OPTIONS "-fno-strict-aliasing;-fno-math-errno;$<$<CONFIG:Release>:-O3>")

@@ -5,7 +5,7 @@ set -euo pipefail
 declare -A groups=(
     [build]="g++ cmake ninja-build ccache pkg-config libcli11-dev libcsv-dev libexpected-dev libfmt-dev libhwy-dev
              libprotobuf-dev protobuf-compiler libtbb-dev libtomlplusplus-dev libutfcpp-dev libxxhash-dev libzstd-dev
-             rapidjson-dev"
+             libre2-dev rapidjson-dev"
     [window]="qt6-base-dev qt6-svg-dev qt6-qpa-plugins libgl-dev libqcustomplot-dev bootstrap-icons fonts-inter
               fonts-dejavu-core fonts-wqy-microhei qt6-translations-l10n graphviz"
     [test]="libgtest-dev libgmock-dev librapidcheck-dev openmpi-bin"

@@ -2,13 +2,14 @@ find_package(GTest REQUIRED)
 find_package(rapidcheck REQUIRED)
 include(GoogleTest)
 
-dumpscope_library(support PUBLIC dumpscope_report dumpscope_demo GTest::gmock PRIVATE dumpscope_proto)
+dumpscope_library(support PUBLIC dumpscope_core GTest::gmock PRIVATE dumpscope_proto)
 
 # Test code is not worth optimising: it would take longer to compile than it takes to run.
 function(dumpscope_tests folder)
     dumpscope_sources(sources ${folder})
     add_executable(${folder}_tests ${sources})
     target_compile_options(${folder}_tests PRIVATE -O0)
+    target_precompile_headers(${folder}_tests PRIVATE ${common_headers} <gmock/gmock.h>)
     target_link_libraries(${folder}_tests PRIVATE dumpscope_support ${ARGN})
     gtest_discover_tests(${folder}_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60
         PROPERTIES ENVIRONMENT "RC_PARAMS=seed=1" TIMEOUT 600)
@@ -28,9 +29,9 @@ if(DUMPSCOPE_WINDOW)
 
     # Small, so that it builds quickly for the thread sanitizer.
     dumpscope_sources(sources threads)
-    add_executable(thread_tests ${sources} ../ui/shell/job_lane.cpp)
+    add_executable(thread_tests ${sources} ../ui/session/job_lane.cpp)
     set_target_properties(thread_tests PROPERTIES AUTOMOC ON)
-    target_link_libraries(thread_tests PRIVATE dumpscope_base Qt6::Core GTest::gmock)
+    target_link_libraries(thread_tests PRIVATE dumpscope_core Qt6::Core GTest::gmock)
     add_test(NAME threads COMMAND thread_tests)
 endif()
 

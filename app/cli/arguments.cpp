@@ -16,7 +16,7 @@ constexpr std::uint64_t kMemoryPerThread = 16 * kMiB;
 template <class T>
 T valueOrThrow(Result<T> result) {
     if (!result) {
-        throw CLI::ValidationError(printable(result.error().message));
+        throw CLI::ValidationError(printable(result.error().message.text()));
     }
     return std::move(*result);
 }

@@ -2,11 +2,11 @@
 
 #include "app/cli/config_arguments.h"
 #include "core/base/language.h"
-#include "core/bundle/bundle_writer.h"
+#include "core/catalog/query.h"
 #include "core/compare/metrics.h"
-#include "core/dump/dump_reader.h"
-#include "core/dump/query.h"
 #include "core/report/writers.h"
+#include "core/source/bundle/bundle_writer.h"
+#include "core/source/folder/dump_reader.h"
 
 namespace dumpscope::cli {
 

@@ -3,9 +3,9 @@
 #include "core/base/language.h"
 #include "core/base/system/path.h"
 #include "core/base/text.h"
-#include "core/dump/coverage.h"
-#include "core/dump/side_files.h"
+#include "core/catalog/coverage.h"
 #include "core/report/bundle_report.h"
+#include "core/source/folder/side_files.h"
 #include "core/watch/check.h"
 #include "core/watch/watch_file.h"
 

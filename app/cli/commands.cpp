@@ -4,12 +4,12 @@
 #include "core/base/language.h"
 #include "core/base/text.h"
 #include "core/demo/demo.h"
-#include "core/dump/scan.h"
-#include "core/dump/side_files.h"
-#include "core/dump/write_guard.h"
 #include "core/report/diagnosis_report.h"
 #include "core/report/graph_report.h"
 #include "core/report/stats_report.h"
+#include "core/source/folder/side_files.h"
+#include "core/source/scan.h"
+#include "core/source/write_guard.h"
 
 #include <fmt/core.h>
 

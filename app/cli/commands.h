@@ -1,7 +1,7 @@
 #pragma once
 
 #include "app/cli/arguments.h"
-#include "core/bundle/run_reader.h"
+#include "core/source/bundle/run_reader.h"
 
 namespace dumpscope::cli {
 

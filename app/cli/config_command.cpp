@@ -35,7 +35,7 @@ public:
         if (inventory->size() == 0 && catalog.size() == 0 && catalog.notes().logs.empty()) {
             return tl::make_unexpected(
                 inventory->problems().empty()
-                    ? Error{m_arguments.paths.front(), translated("there is no dump and no graph in it")}
+                    ? Error{m_arguments.paths.front(), Message("there is no dump and no graph in it")}
                     : inventory->problems().front());
         }
         return inventory;

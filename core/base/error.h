@@ -1,5 +1,7 @@
 #pragma once
 
+#include "core/base/message.h"
+
 #include <tl/expected.hpp>
 
 #include <string>
@@ -10,27 +12,35 @@ namespace dumpscope {
 /// Why something could not be done. `file` is empty when no file is to blame, or the caller is left to name it.
 struct Error {
     std::string file;
-    std::string message;
+    Message message;
     /// The user stopped the work: an outcome of its own, never shown as a failure.
     bool cancelled = false;
 
-    std::string text() const { return file.empty() ? message : file + ": " + message; }
+    std::string text() const { return file.empty() ? message.text() : file + ": " + message.text(); }
     auto operator<=>(const Error&) const = default;
 };
 
 template <class T = void>
 using Result = tl::expected<T, Error>;
 
-inline tl::unexpected<Error> fail(std::string file, std::string message) {
+inline tl::unexpected<Error> fail(std::string file, Message message) {
     return tl::make_unexpected(Error{std::move(file), std::move(message)});
 }
 
-inline tl::unexpected<Error> fail(std::string message) {
+inline tl::unexpected<Error> fail(Message message) {
     return fail({}, std::move(message));
 }
 
 inline tl::unexpected<Error> cancelled() {
-    return tl::make_unexpected(Error{.message = "cancelled", .cancelled = true});
+    return tl::make_unexpected(Error{.message = Message("cancelled"), .cancelled = true});
+}
+
+/// TRANSITIONAL: pass a `Message`.
+inline tl::unexpected<Error> fail(const char* text) {
+    return fail({}, Message::verbatim(text));
+}
+inline tl::unexpected<Error> fail(std::string file, const char* text) {
+    return fail(std::move(file), Message::verbatim(text));
 }
 
 } // namespace dumpscope

@@ -73,7 +73,9 @@ public:
     /// before anything is allocated.
     Result<Bytes> view(std::uint64_t offset, std::uint64_t size, Buffer& scratch) const;
 
-    tl::unexpected<Error> fail(std::string message) const { return dumpscope::fail(m_path, std::move(message)); }
+    tl::unexpected<Error> fail(Message message) const { return dumpscope::fail(m_path, std::move(message)); }
+    /// TRANSITIONAL: pass a `Message`.
+    tl::unexpected<Error> fail(const char* text) const { return dumpscope::fail(m_path, text); }
 
 private:
     friend class OpenFolder;

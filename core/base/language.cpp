@@ -10,13 +10,13 @@
 namespace dumpscope {
 namespace {
 
-struct Message {
+struct Entry {
     std::string_view english;
     std::string_view meaning;
     const char* translation;
 };
 
-constexpr auto kChinese = std::to_array<Message>({
+constexpr auto kChinese = std::to_array<Entry>({
 #include "translations/zh_CN.inc"
 });
 
@@ -50,13 +50,17 @@ const char* findTranslation(std::string_view english, std::string_view meaning) 
     }
     static const auto kByKey = [] {
         std::unordered_map<std::uint64_t, const char*> all;
-        for (const Message& message : kChinese) {
+        for (const Entry& message : kChinese) {
             all.emplace(keyOf(message.english, message.meaning), message.translation);
         }
         return all;
     }();
     const auto found = kByKey.find(keyOf(english, meaning));
     return found == kByKey.end() ? nullptr : found->second;
+}
+
+const char* pluralForm(const char* one, const char* many, std::uint64_t count) {
+    return count == 1 ? one : many;
 }
 
 } // namespace dumpscope

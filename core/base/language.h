@@ -1,5 +1,7 @@
 #pragma once
 
+#include "core/base/text.h"
+
 #include <fmt/core.h>
 
 #include <cstdint>
@@ -44,6 +46,17 @@ std::string translated(fmt::format_string<First, Rest...> english, First&& first
     const fmt::string_view text = english;
     const char* translation = findTranslation({text.data(), text.size()});
     return fmt::vformat(translation != nullptr ? translation : text, fmt::make_format_args(first, rest...));
+}
+
+/// The form for `count` in the user's language.
+const char* pluralForm(const char* one, const char* many, std::uint64_t count);
+
+/// A sentence about a count, which fills its first place: `translatedPlural("{} tensor in {}", "{} tensors in {}", n,
+/// run)`.
+template <class... Rest>
+std::string translatedPlural(const char* one, const char* many, std::uint64_t count, const Rest&... rest) {
+    const std::string number = countText(count);
+    return fmt::vformat(pluralForm(one, many, count), fmt::make_format_args(number, rest...));
 }
 
 } // namespace dumpscope

@@ -48,7 +48,7 @@ struct Comparison {
     std::vector<PairId> contributors;
     /// By `Agreement`.
     std::array<std::uint64_t, 5> counts{};
-    std::uint64_t comparedByFigures = 0;
+    std::uint64_t comparedByStatistics = 0;
     /// The subject's, and then the `otherProblems` of the reference and the mapping.
     std::vector<Error> problems;
     std::vector<Error> otherProblems;

@@ -52,7 +52,7 @@ Result<Mapping> readMapping(const std::string& path) {
     for (CsvLines lines(text); lines.next();) {
         const Result<CsvCells> cells = splitter.split(lines.text(), firstSeparator(lines.text()));
         if (!cells) {
-            return fail(path, lines.at(cells.error().message));
+            return fail(path, lines.at(cells.error().message.text()));
         }
         const auto filled = std::ranges::count_if(*cells, [](std::string_view cell) { return !cell.empty(); });
         if (const std::optional<Columns> columns = vendor ? std::nullopt : vendorColumns(*cells)) {

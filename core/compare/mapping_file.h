@@ -2,7 +2,7 @@
 
 #include "core/base/bytes.h"
 #include "core/base/error.h"
-#include "core/formats/records.h"
+#include "core/catalog/records.h"
 
 // A user's word on which operators are the same in two runs: a CSV file of names.
 namespace dumpscope {

@@ -2,8 +2,8 @@
 
 #include "core/base/language.h"
 #include "core/base/text.h"
-#include "core/dump/scan.h"
 #include "core/formats/csv.h"
+#include "core/source/scan.h"
 #include "core/tensor/block_walk.h"
 #include "core/tensor/pair_measure.h"
 
@@ -26,7 +26,7 @@ double ratio(long double part, long double whole) {
 Result<double> scaleOf(const TensorView& tensor, const TensorSource& source) {
     const Layout& layout = source.form->layout();
     Summary sample;
-    if (const Summary* whole = tensor.figures().computed(); whole != nullptr && layout.count() <= kSampledElements) {
+    if (const Summary* whole = tensor.statistics().computed(); whole != nullptr && layout.count() <= kSampledElements) {
         sample = *whole;
     } else {
         for (const Region& region : regionsOfRange(layout.shape(), {0, std::min(layout.count(), kSampledElements)})) {
@@ -56,7 +56,7 @@ ValueMetrics metricsOf(const PairAnswers& answers) {
 }
 
 ValueRange rangeOf(const TensorView& tensor) {
-    return {toDouble(tensor.figures().min().value_or(0.0)), toDouble(tensor.figures().max().value_or(0.0))};
+    return {toDouble(tensor.statistics().min().value_or(0.0)), toDouble(tensor.statistics().max().value_or(0.0))};
 }
 
 Result<Metrics> measureValues(const TensorView& subject, const TensorView& reference, const Alignment& alignment,
@@ -98,15 +98,15 @@ Result<Metrics> measureValues(const TensorView& subject, const TensorView& refer
 }
 
 /// The differences of the norms and of the means are lower bounds of the relative L2 error.
-Metrics measureFigures(const TensorView& subject, const TensorView& reference, bool ignoresMasks) {
-    const Figures& a = subject.figures();
-    const Figures& b = reference.figures();
+Metrics measureStatistics(const TensorView& subject, const TensorView& reference, bool ignoresMasks) {
+    const Statistics& a = subject.statistics();
+    const Statistics& b = reference.statistics();
     const auto real = [](const std::optional<Number>& number) { return toDouble(number.value_or(NAN)); };
     const bool areMasked = ignoresMasks && isMasked(a) && isMasked(b);
     std::optional<double> error;
-    for (const auto has : {&Figures::hasNan, &Figures::hasPosInf, &Figures::hasNegInf}) {
+    for (const auto has : {&Statistics::hasNan, &Statistics::hasPosInf, &Statistics::hasNegInf}) {
         if ((a.*has)() && (b.*has)() && ((a.*has)() == true || (b.*has)() == true)) {
-            const bool agree = (a.*has)() == (b.*has)() || (areMasked && has == &Figures::hasNegInf);
+            const bool agree = (a.*has)() == (b.*has)() || (areMasked && has == &Statistics::hasNegInf);
             error = std::max(error.value_or(0), agree ? 0 : HUGE_VAL);
         }
     }
@@ -129,7 +129,7 @@ Metrics measureFigures(const TensorView& subject, const TensorView& reference, b
     if (!error) {
         return {.whyNot = translated("the two sides have no figure in common")};
     }
-    return {Metrics::Basis::Figures, *error, std::isfinite(norm) && *error > 0 ? *error * norm : 0};
+    return {Metrics::Basis::Statistics, *error, std::isfinite(norm) && *error > 0 ? *error * norm : 0};
 }
 
 } // namespace
@@ -160,8 +160,8 @@ double roundingNoiseOf(ElementType type) {
     }
 }
 
-bool isMasked(const Figures& figures) {
-    return figures.hasNegInf() == true || toDouble(figures.min().value_or(0.0)) <= kMaskLevel;
+bool isMasked(const Statistics& statistics) {
+    return statistics.hasNegInf() == true || toDouble(statistics.min().value_or(0.0)) <= kMaskLevel;
 }
 
 std::optional<std::int64_t> worstInSubject(const TensorView& subject, const TensorView& reference,
@@ -208,10 +208,10 @@ Result<Metrics> measure(const TensorView& subject, const TensorView& reference, 
     if (a.count() == 0 && b.count() == 0) {
         return Metrics{Metrics::Basis::Sizes};
     }
-    if (!subject.figures().known() || !reference.figures().known()) {
-        return Metrics{.whyNot = (subject.figures().known() ? reference : subject).whyNoValues()};
+    if (!subject.statistics().known() || !reference.statistics().known()) {
+        return Metrics{.whyNot = (subject.statistics().known() ? reference : subject).whyNoValues()};
     }
-    return measureFigures(subject, reference, ignoresMasks);
+    return measureStatistics(subject, reference, ignoresMasks);
 }
 
 } // namespace dumpscope

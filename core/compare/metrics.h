@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/base/job.h"
-#include "core/dump/catalog.h"
+#include "core/catalog/catalog.h"
 #include "core/tensor/alignment.h"
 
 namespace dumpscope {
@@ -48,13 +48,13 @@ struct ValueMetrics {
 };
 
 struct Metrics {
-    enum class Basis : std::uint8_t { Nothing, Sizes, Figures, Values };
+    enum class Basis : std::uint8_t { Nothing, Sizes, Statistics, Values };
 
     Basis basis = Basis::Nothing;
     /// What the verdict rests on. From values, the relative L2 error, or for exact types the share that differs. From
-    /// figures, their largest relative difference. Infinite if sizes differ, or NaN or Inf does.
+    /// statistics, their largest relative difference. Infinite if sizes differ, or NaN or Inf does.
     double error = 0;
-    /// The L2 norm of the difference, or what the figures suggest for it.
+    /// The L2 norm of the difference, or what the statistics suggest for it.
     double distance = 0;
     /// Only with `Basis::Values`.
     ValueMetrics values;
@@ -63,7 +63,7 @@ struct Metrics {
 };
 
 /// Whether it has values that frameworks mask with.
-bool isMasked(const Figures& figures);
+bool isMasked(const Statistics& statistics);
 
 /// `ValueMetrics::worst` as a position in the subject's own shape, which may have been transposed for the comparison.
 std::optional<std::int64_t> worstInSubject(const TensorView& subject, const TensorView& reference,

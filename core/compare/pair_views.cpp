@@ -106,19 +106,19 @@ ErrorLookup errorsIn(const Comparison& comparison) {
 }
 
 Result<PairPictures> picturesOf(const Comparison& comparison, PairId id, const Job& job) {
-    Sheet ours(comparison.subject, comparison[id].subject);
-    Sheet theirs(comparison.reference, comparison[id].reference);
+    TensorMap ours(comparison.subject, comparison[id].subject);
+    TensorMap theirs(comparison.reference, comparison[id].reference);
     const Alignment alignment = *align(ours.form(), theirs.form());
     ours.alignedForm = alignment.first;
     theirs.alignedForm = alignment.second;
     ours.plane = theirs.plane = Plane(ours.form().layout().shape());
-    Sheet difference = ours;
+    TensorMap difference = ours;
 
-    Summary both = *ours.tensor().figures().computed();
-    both.merge(*theirs.tensor().figures().computed());
+    Summary both = *ours.tensor().statistics().computed();
+    both.merge(*theirs.tensor().statistics().computed());
     ours.range = theirs.range = ValueRange{toDouble(both.min), toDouble(both.max)};
-    const auto histogramIn = [&](const Sheet& sheet) -> Result<Histogram> {
-        ASSIGN_OR_RETURN(const OpenSheet open, OpenSheet::open(sheet));
+    const auto histogramIn = [&](const TensorMap& tensorMap) -> Result<Histogram> {
+        ASSIGN_OR_RETURN(const OpenTensorMap open, OpenTensorMap::open(tensorMap));
         return computeHistogram(open.source(), both, kBins, job);
     };
     ASSIGN_OR_RETURN(Histogram histogram, histogramIn(ours));
@@ -126,20 +126,20 @@ Result<PairPictures> picturesOf(const Comparison& comparison, PairId id, const J
     // Integers have bins of their own kind.
     other.bins.resize(other.low == histogram.low && other.high == histogram.high ? other.bins.size() : 0);
 
-    difference.subtracted = std::make_shared<const Sheet>(std::move(theirs));
-    return PairPictures{{std::make_shared<const Sheet>(std::move(ours)), difference.subtracted,
-                         std::make_shared<const Sheet>(difference)},
+    difference.subtracted = std::make_shared<const TensorMap>(std::move(theirs));
+    return PairPictures{{std::make_shared<const TensorMap>(std::move(ours)), difference.subtracted,
+                         std::make_shared<const TensorMap>(difference)},
                         std::move(histogram),
                         std::move(other.bins)};
 }
 
-Result<std::string> describeWorst(const Sheet& difference, const CellRange& cells, const Job& job) {
+Result<std::string> describeWorst(const TensorMap& difference, const CellRange& cells, const Job& job) {
     ASSIGN_OR_RETURN(const std::optional<ElementDetails> worst, worstElementIn(difference, cells, job));
     if (!worst) {
         return "";
     }
-    const auto textIn = [&](const Sheet& sheet) -> Result<std::string> {
-        ASSIGN_OR_RETURN(const OpenSheet open, OpenSheet::open(sheet));
+    const auto textIn = [&](const TensorMap& tensorMap) -> Result<std::string> {
+        ASSIGN_OR_RETURN(const OpenTensorMap open, OpenTensorMap::open(tensorMap));
         ASSIGN_OR_RETURN(const Elements element, threadReader().readLogical(open.source(), regionAt(worst->index)));
         return valueText(element, 0, false);
     };

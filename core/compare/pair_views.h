@@ -1,8 +1,8 @@
 #pragma once
 
+#include "core/catalog/query.h"
 #include "core/compare/comparison.h"
-#include "core/dump/query.h"
-#include "core/explore/sheet.h"
+#include "core/explore/tensor_map.h"
 #include "core/flow/network.h"
 
 // What the window shows of a comparison.
@@ -39,7 +39,7 @@ ErrorLookup errorsIn(const Comparison& comparison);
 
 struct PairPictures {
     /// The subject, the reference and their difference, in one shape.
-    std::array<std::shared_ptr<const Sheet>, 3> sheets;
+    std::array<std::shared_ptr<const TensorMap>, 3> tensorMaps;
     /// The subject's, and the reference's counts in the same bins.
     Histogram histogram;
     std::vector<std::uint64_t> referenceBins;
@@ -49,6 +49,6 @@ struct PairPictures {
 Result<PairPictures> picturesOf(const Comparison& comparison, PairId id, const Job& job);
 
 /// "[0, 3]   1.5 against 1.25", for the element in these cells that differs most. Empty if there is none.
-Result<std::string> describeWorst(const Sheet& difference, const CellRange& cells, const Job& job);
+Result<std::string> describeWorst(const TensorMap& difference, const CellRange& cells, const Job& job);
 
 } // namespace dumpscope

@@ -2,8 +2,8 @@
 
 #include "core/base/language.h"
 #include "core/base/pool.h"
+#include "core/catalog/node_pattern.h"
 #include "core/compare/operators.h"
-#include "core/dump/node_pattern.h"
 #include "core/formats/damage_log.h"
 
 #include <algorithm>

@@ -1,7 +1,7 @@
 #include "core/compare/place_pairing.h"
 
 #include "core/base/language.h"
-#include "core/dump/coverage.h"
+#include "core/catalog/coverage.h"
 
 #include <fmt/format.h>
 

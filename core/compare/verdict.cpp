@@ -19,8 +19,8 @@ constexpr double kFading = 0.9;
 /// Without its terms, a sum is taken to have cancelled only if little is left of it but error.
 constexpr double kErrorOfRemainder = 0.3;
 constexpr double kMostFlipped = 0.05;
-/// Recorded figures were summed in single precision, and may have been printed with six digits.
-constexpr double kNoiseOfFigures = 1e-4;
+/// Recorded statistics were summed in single precision, and may have been printed with six digits.
+constexpr double kNoiseOfStatistics = 1e-4;
 constexpr std::size_t kMostContributors = 10;
 
 bool holdsData(const TensorView& tensor) {
@@ -47,7 +47,7 @@ bool mayFlip(std::string_view type, bool isBackward) {
 }
 
 double normOf(const TensorView& tensor) {
-    const double norm = tensor.figures().norm().value_or(0);
+    const double norm = tensor.statistics().norm().value_or(0);
     return std::isfinite(norm) ? norm : 0;
 }
 
@@ -123,11 +123,11 @@ private:
     double noiseOf(const ComparedPair& pair, const TensorView& tensor) const {
         return std::max({roundingNoiseOf(tensor.form().originalType()),
                          roundingNoiseOf(m_comparison.reference[pair.reference].form().originalType()),
-                         pair.metrics.basis == Metrics::Basis::Figures ? kNoiseOfFigures : 0});
+                         pair.metrics.basis == Metrics::Basis::Statistics ? kNoiseOfStatistics : 0});
     }
 
-    bool isExcused(const ComparedPair& pair, bool (*test)(Excuse)) const {
-        return test(m_traces[0].excuseOf(pair.subject)) || test(m_traces[1].excuseOf(pair.reference));
+    bool isExcused(const ComparedPair& pair, bool (*test)(BenignReason)) const {
+        return test(m_traces[0].benignReasonOf(pair.subject)) || test(m_traces[1].benignReasonOf(pair.reference));
     }
 
     /// Sets the agreement. `extra` is an error that the operator explains beyond that of the types.
@@ -139,16 +139,17 @@ private:
             std::max({noise, std::min(kGrowth * rounding, kMostAccumulation * noise), extra,
                       underflowNoise(tensor, reference), underflowNoise(reference, reference)}));
         // Frameworks differ in what they mask with, and a huge mask drowns the error of the other elements.
-        if (!pair.metrics.values.isBitEqual && isMasked(tensor.figures()) && isMasked(reference.figures()) &&
-            isExcused(pair, [](Excuse excuse) { return excuse != Excuse::None; })) {
+        if (!pair.metrics.values.isBitEqual && isMasked(tensor.statistics()) && isMasked(reference.statistics()) &&
+            isExcused(pair, [](BenignReason benignReason) { return benignReason != BenignReason::None; })) {
             const Metrics unmasked = measure(tensor, reference, m_options, true, m_job).value_or(pair.metrics);
             pair.metrics.error = unmasked.error;
             pair.metrics.distance = unmasked.distance;
         }
         const double error = pair.metrics.error;
         pair.agreement = error == 0 ? Agreement::Equal : error <= pair.allowed ? Agreement::Close : Agreement::Differs;
-        // Once a coarse type has rounded, wider ones carry its error on. Equal figures can hide that it has.
-        m_noise = pair.agreement == Agreement::Close || pair.metrics.basis == Metrics::Basis::Figures ? noise : m_noise;
+        // Once a coarse type has rounded, wider ones carry its error on. Equal statistics can hide that it has.
+        m_noise =
+            pair.agreement == Agreement::Close || pair.metrics.basis == Metrics::Basis::Statistics ? noise : m_noise;
     }
 
     static std::optional<std::uint64_t> keyOf(const TensorView& tensor, const TensorView& reference) {
@@ -216,8 +217,8 @@ private:
     void judgeOutput(ComparedPair& pair, const TensorView& tensor, const Inherited& inherited) {
         using enum OperatorKind;
         const TensorView reference = m_comparison.reference[pair.reference];
-        // The figures of the inputs can agree by chance, far better than their values do.
-        const bool knowsInputs = inherited.isKnown && pair.metrics.basis != Metrics::Basis::Figures;
+        // The statistics of the inputs can agree by chance, far better than their values do.
+        const bool knowsInputs = inherited.isKnown && pair.metrics.basis != Metrics::Basis::Statistics;
         const double rounding = std::max(inherited.rounding, knowsInputs ? 0 : m_rounding);
         const bool isCancellation = hasCancelled(pair, tensor, inherited);
         const double flips = inherited.mayFlip ? errorOfFlips(pair, tensor, rounding) : 0;
@@ -336,7 +337,7 @@ void sumUp(Comparison& comparison) {
     for (const ComparedPair& pair : comparison.pairs) {
         const PairId id(&pair - comparison.pairs.data());
         ++comparison.counts.at(static_cast<std::size_t>(pair.agreement));
-        comparison.comparedByFigures += pair.metrics.basis == Metrics::Basis::Figures ? 1 : 0;
+        comparison.comparedByStatistics += pair.metrics.basis == Metrics::Basis::Statistics ? 1 : 0;
         if (pair.isSource && pair.agreement >= Agreement::Equal && (first == nullptr || &pair <= first)) {
             ++comparison.comparedSources;
             if (pair.agreement == Agreement::Differs) {

@@ -1,8 +1,8 @@
 #pragma once
 
+#include "core/catalog/query.h"
 #include "core/config/forecast.h"
 #include "core/config/omission.h"
-#include "core/dump/query.h"
 
 namespace dumpscope {
 

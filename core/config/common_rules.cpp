@@ -65,7 +65,7 @@ NumberSet readSteps(const Section& section, std::string_view key, ConfigKind kin
         if (!added) {
             section.say(passes ? Severity::Silent : Severity::Refused, key,
                         translated("{}{}; steps are written like 0|5-8, and every step as \"{}\"",
-                                   added.error().message, passes ? translated(", so it matches no step") : "",
+                                   added.error().message.text(), passes ? translated(", so it matches no step") : "",
                                    isCann(kind) ? "" : "all"));
         }
     }
@@ -97,7 +97,7 @@ void takeRegexes(const Section& section, std::string_view key, std::vector<NameR
         } else if (const Result<NameTest> test = compileNameRegex(*pattern)) {
             kept.push_back({std::string(*pattern), name.key, NameRule::Match::Regex});
         } else {
-            section.refuse(key, fmt::format("\"{}\" {}", name.text, test.error().message));
+            section.refuse(key, fmt::format("\"{}\" {}", name.text, test.error().message.text()));
         }
     }
     names = std::move(kept);

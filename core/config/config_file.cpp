@@ -68,7 +68,7 @@ void tidy(ConfigRemarks& remarks) {
 Result<DumpConfig> parseConfig(std::string_view text, const std::string& file, std::optional<ConfigKind> kind) {
     const Result<rapidjson::Document> document = parseDocument(text, kind);
     if (!document) {
-        return fail(file, document.error().message);
+        return fail(file, document.error().message.text());
     }
     kind = kind ? kind : kindOf(*document, file);
     if (!kind || !document->IsObject()) {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/base/number_set.h"
-#include "core/formats/records.h"
+#include "core/catalog/records.h"
 
 #include <array>
 

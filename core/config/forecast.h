@@ -47,7 +47,7 @@ struct Forecast {
     std::array<Volume, kWriteKindNames.size()> byKind;
     /// Over all chosen steps. Absent if every step is dumped.
     std::optional<Volume> perRank;
-    /// What the figures rest on.
+    /// What the statistics rest on.
     std::vector<std::string> assumptions;
 };
 

@@ -1,11 +1,11 @@
 #include "core/config/inventory.h"
 
 #include "core/base/text.h"
+#include "core/catalog/node_pattern.h"
 #include "core/config/call_kind.h"
-#include "core/dump/dump_file.h"
-#include "core/dump/node_pattern.h"
 #include "core/flow/flow.h"
 #include "core/formats/cann/model_name.h"
+#include "core/source/folder/dump_file.h"
 
 #include <algorithm>
 

@@ -1,8 +1,8 @@
 #pragma once
 
+#include "core/catalog/catalog.h"
+#include "core/catalog/graph_set.h"
 #include "core/config/dump_config.h"
-#include "core/dump/catalog.h"
-#include "core/dump/graph_set.h"
 
 namespace dumpscope {
 

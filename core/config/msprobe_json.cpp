@@ -27,7 +27,7 @@ NumberSet readNumbers(const Section& top, std::string_view key) {
         const Result<> added = fits ? addStrictly(text, numbers)
                                     : fail(translated("\"{}\" is no whole number, and no range in quotes", text));
         if (!added) {
-            top.refuse(key, added.error().message + translated("; write it like [0, \"4-6\"]"));
+            top.refuse(key, added.error().message.text() + translated("; write it like [0, \"4-6\"]"));
         }
     }
     return numbers;

@@ -1,9 +1,9 @@
 #include "core/config/producers.h"
 
 #include "core/config/choice.h"
-#include "core/dump/scan.h"
 #include "core/flow/flow.h"
 #include "core/graph/outline.h"
+#include "core/source/scan.h"
 
 #include <algorithm>
 
@@ -57,7 +57,7 @@ private:
         }
         RETURN_IF_ERROR(scan(catalog, tensors, m_job));
         ASSIGN_OR_RETURN(const Flow flow, Flow::of(catalog, chunks, {}, m_job));
-        const auto operatorsAt = [&](Flow::Step step) {
+        const auto operatorsAt = [&](ExecutionIndex step) {
             return m_inventory.named(catalog[flow.executions()[step]].op());
         };
         Edges& edges = m_inferred[place];

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "core/catalog/catalog.h"
 #include "core/config/dump_config.h"
-#include "core/dump/catalog.h"
 
 namespace dumpscope {
 

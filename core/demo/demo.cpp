@@ -2,7 +2,7 @@
 
 #include "core/base/output.h"
 #include "core/demo/recorder.h"
-#include "core/dump/discovery.h"
+#include "core/source/folder/discovery.h"
 
 #include <fmt/core.h>
 

@@ -1,23 +1,23 @@
 #include "core/diagnose/bad_values.h"
 
-#include "core/dump/query.h"
+#include "core/catalog/query.h"
 
 namespace dumpscope {
 
 BadValues::BadValues(const TensorView& tensor) {
-    const Figures& figures = tensor.figures();
-    if (const Summary* summary = figures.computed();
+    const Statistics& statistics = tensor.statistics();
+    if (const Summary* summary = statistics.computed();
         summary != nullptr && summary->finite() == summary->count && summary->saturated == 0) {
         return;
     }
-    nan = figures.hasNan() == true;
-    posInf = figures.hasPosInf() == true;
-    negInf = figures.hasNegInf() == true;
+    nan = statistics.hasNan() == true;
+    posInf = statistics.hasPosInf() == true;
+    negInf = statistics.hasNegInf() == true;
     if (isSaturated(tensor) == true) {
         // Recorded extremes are rounded.
         const double limit = 0.9999 * traits(tensor.form().originalType()).largest;
-        atLargest = toDouble(figures.max().value_or(0.0)) >= limit;
-        atLowest = !atLargest || toDouble(figures.min().value_or(0.0)) <= -limit;
+        atLargest = toDouble(statistics.max().value_or(0.0)) >= limit;
+        atLowest = !atLargest || toDouble(statistics.min().value_or(0.0)) <= -limit;
     }
 }
 
@@ -27,22 +27,22 @@ bool isLoneArray(const TensorView& tensor) {
 }
 
 bool isUniform(const TensorView& tensor) {
-    const Figures& figures = tensor.figures();
-    if (const Summary* all = figures.computed(); all != nullptr && all->finite() < all->count) {
+    const Statistics& statistics = tensor.statistics();
+    if (const Summary* all = statistics.computed(); all != nullptr && all->finite() < all->count) {
         return std::max({all->nan, all->posInf, all->negInf}) == all->count;
     }
-    return figures.min() && figures.max() && compare(*figures.min(), *figures.max()) == 0;
+    return statistics.min() && statistics.max() && compare(*statistics.min(), *statistics.max()) == 0;
 }
 
 bool looksLikeMask(const TensorView& tensor) {
-    const Figures& figures = tensor.figures();
+    const Statistics& statistics = tensor.statistics();
     if (!BadValues(tensor).isOnlyNegative()) {
         return false;
     }
-    if (const Summary* all = figures.computed()) {
+    if (const Summary* all = statistics.computed()) {
         return all->zeros > 0 && all->zeros + all->negInf + all->saturated == all->count;
     }
-    return figures.max() && toDouble(*figures.max()) == 0;
+    return statistics.max() && toDouble(*statistics.max()) == 0;
 }
 
 } // namespace dumpscope

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/dump/catalog.h"
+#include "core/catalog/catalog.h"
 
 namespace dumpscope {
 
@@ -24,7 +24,7 @@ bool isLoneArray(const TensorView& tensor);
 
 /// Every element is the same.
 bool isUniform(const TensorView& tensor);
-/// Zeros, and -Inf or the type's lowest value, and nothing else, as far as its figures tell.
+/// Zeros, and -Inf or the type's lowest value, and nothing else, as far as its statistics tell.
 bool looksLikeMask(const TensorView& tensor);
 
 } // namespace dumpscope

@@ -2,10 +2,10 @@
 
 #include "core/base/language.h"
 #include "core/base/text.h"
+#include "core/catalog/query.h"
 #include "core/diagnose/bad_values.h"
 #include "core/diagnose/explain.h"
 #include "core/diagnose/incidents.h"
-#include "core/dump/query.h"
 
 #include <fmt/core.h>
 
@@ -68,11 +68,12 @@ std::vector<Finding> findingsOf(const Diagnosis& diagnosis) {
         Spread& spread = reach.spread;
         spread.otherRanks = reach.ranks.size();
         spread.isInEveryStep = steps.size() > 1 && reach.stepsBegunIn.size() == steps.size();
-        const bool isScaled = traits(tensor.form().originalType()).bits <= 16 && isInBackwardPass(tensor.op()) &&
-                              (trace[root].birth == Birth::Computed || trace[root].birth == Birth::Flagged);
+        const bool isScaled =
+            traits(tensor.form().originalType()).bits <= 16 && isInBackwardPass(tensor.op()) &&
+            (trace[root].originKind == OriginKind::Computed || trace[root].originKind == OriginKind::Flagged);
         const bool leftNoTrace = !steps.empty() && tensor.place().step < steps.back() && !spread.lastsIntoLaterSteps &&
                                  !spread.reachesWeights;
-        findings.push_back({tensor.id(), trace[root].birth, spread,
+        findings.push_back({tensor.id(), trace[root].originKind, spread,
                             isScaled && leftNoTrace && !spread.isInEveryStep && !BadValues(tensor).isOnlySaturated()});
     }
     std::ranges::stable_sort(findings, {}, [&](const Finding& finding) {
@@ -86,13 +87,13 @@ std::vector<Finding> findingsOf(const Diagnosis& diagnosis) {
 
 std::vector<SetAside> setAsideOf(const Catalog& catalog, const Trace& trace) {
     std::vector<SetAside> all;
-    std::map<std::pair<StringId, Excuse>, std::size_t> positions;
+    std::map<std::pair<StringId, BenignReason>, std::size_t> positions;
     for (const Mark& mark : trace.marks) {
         if (const Cause& cause = trace[mark.cause];
             mark.role == Role::Expected && BadValues(catalog[mark.tensor]).any()) {
             const auto [position, isNew] =
-                positions.try_emplace({catalog[cause.tensor].execution().name, cause.excuse}, all.size());
-            all.insert(all.end(), isNew ? 1 : 0, {cause.tensor, cause.excuse, 0});
+                positions.try_emplace({catalog[cause.tensor].execution().name, cause.benignReason}, all.size());
+            all.insert(all.end(), isNew ? 1 : 0, {cause.tensor, cause.benignReason, 0});
             ++all[position->second].tensors;
         }
     }
@@ -107,7 +108,7 @@ std::string_view confidenceName(Confidence confidence) {
 
 bool Diagnosis::isComplete() const {
     return unchecked == 0 && problems.empty() &&
-           std::ranges::count(setAside, Excuse::UnknownPadding, &SetAside::excuse) == 0;
+           std::ranges::count(setAside, BenignReason::UnknownPadding, &SetAside::benignReason) == 0;
 }
 
 std::string Diagnosis::headline() const {

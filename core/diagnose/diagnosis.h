@@ -1,7 +1,7 @@
 #pragma once
 
+#include "core/catalog/coverage.h"
 #include "core/diagnose/trace.h"
-#include "core/dump/coverage.h"
 #include "core/formats/cann/host_log.h"
 
 namespace dumpscope {
@@ -52,7 +52,7 @@ struct Spread {
 /// One origin, with all that follows from it folded in.
 struct Finding {
     TensorId tensor;
-    Birth birth;
+    OriginKind originKind;
     Spread spread;
     /// An overflow in the backward pass that left no trace in the next step, as under loss scaling.
     bool isRoutine = false;
@@ -86,7 +86,7 @@ struct Incident {
 struct SetAside {
     /// The first of its kind at this operator.
     TensorId tensor;
-    Excuse excuse;
+    BenignReason benignReason;
     /// With all that carry its values, in every step and rank.
     std::uint64_t tensors;
 };
@@ -101,7 +101,7 @@ struct Diagnosis {
     std::vector<SetAside> setAside;
     /// Those of the catalog, and logs that could not be read.
     std::vector<Error> problems;
-    /// Tensors whose figures say whether they hold NaN or Inf, and those of which that is unknown.
+    /// Tensors whose statistics say whether they hold NaN or Inf, and those of which that is unknown.
     std::uint64_t checked = 0;
     std::uint64_t unchecked = 0;
 

@@ -21,15 +21,15 @@ constexpr std::int64_t kComparedElements = 1 << 16;
 /// "167 of 576 float16 values are Inf"
 std::string badText(const TensorView& tensor) {
     const BadValues bad(tensor);
-    const Figures& figures = tensor.figures();
+    const Statistics& statistics = tensor.statistics();
     const std::string name = bad.nan      ? "NaN"
                              : bad.posInf ? "Inf"
                              : bad.negInf
                                  ? "-Inf"
                                  : translated("pinned at ±") + shortText(traits(tensor.form().originalType()).largest);
-    const std::optional<std::uint64_t> count = bad.nan                 ? figures.nan()
-                                               : bad.isOnlySaturated() ? figures.saturated()
-                                                                       : figures.inf();
+    const std::optional<std::uint64_t> count = bad.nan                 ? statistics.nan()
+                                               : bad.isOnlySaturated() ? statistics.saturated()
+                                                                       : statistics.inf();
     const std::string type(traits(tensor.form().originalType()).name);
     return count && tensor.form().count()
                ? translated("{} of {} {} values of {} {} {}", countText(*count), countText(*tensor.form().count()),
@@ -66,27 +66,27 @@ public:
         : m_diagnosis(diagnosis), m_catalog(diagnosis.catalog), m_finding(finding), m_tensor(m_catalog[finding.tensor]),
           m_kind(kindOfType(m_tensor.opType())), m_bad(m_tensor), m_readsValues(readsValues), m_job(job) {
         std::ranges::copy_if(m_tensor.siblings(), std::back_inserter(m_inputs),
-                             [](const TensorView& t) { return t.io() == Direction::Input && t.figures().known(); });
+                             [](const TensorView& t) { return t.io() == Direction::Input && t.statistics().known(); });
     }
 
     void run() {
-        switch (m_finding.birth) {
-        case Birth::IndexOutOfRange:
+        switch (m_finding.originKind) {
+        case OriginKind::IndexOutOfRange:
             explainIndex();
             break;
-        case Birth::Flagged:
+        case OriginKind::Flagged:
             conclude(Mechanism::DeviceOverflow,
                      m_readsValues && *Overflows(m_catalog).of(m_tensor) == translated(kUndecodedOverflow)
                          ? Confidence::Possible
                          : Confidence::Likely,
-                     m_tensor.figures().known()
+                     m_tensor.statistics().known()
                          ? inputsText() + translated("nothing bad shows in what was dumped of it.")
                          : translated("none of its values were dumped."));
             break;
-        case Birth::Arrived:
+        case OriginKind::Arrived:
             explainArrival(locate());
             break;
-        case Birth::Collective:
+        case OriginKind::Collective:
             explainCollective(locate());
             break;
         default:
@@ -161,7 +161,7 @@ private:
     std::string inputsText() const {
         std::vector<std::string> largest;
         for (const TensorView& input : m_inputs) {
-            const double magnitude = input.figures().largestMagnitude().value_or(NAN);
+            const double magnitude = input.statistics().largestMagnitude().value_or(NAN);
             if (largest.size() < kMostInputsQuoted && traits(input.form().type()).isFloating() &&
                 std::isfinite(magnitude)) {
                 largest.push_back(magnitude >= 100 && magnitude < 1e6 ? fmt::format("{:.0f}", magnitude)
@@ -182,10 +182,10 @@ private:
             const Result<Number> value = readNumber(operand, *m_finding.index);
             return value ? std::optional(toDouble(*value)) : std::nullopt;
         }
-        const Figures& figures = operand.figures();
-        const bool hasZero = figures.zeros() > 0 || (figures.max() && toDouble(*figures.max()) == 0);
+        const Statistics& statistics = operand.statistics();
+        const bool hasZero = statistics.zeros() > 0 || (statistics.max() && toDouble(*statistics.max()) == 0);
         return divides() && hasZero ? std::optional(0.0)
-               : figures.min()      ? std::optional(toDouble(*figures.min()))
+               : statistics.min()   ? std::optional(toDouble(*statistics.min()))
                                     : std::nullopt;
     }
 
@@ -195,7 +195,7 @@ private:
             m_readsValues ? Flow::of(m_catalog, chunksOf(m_catalog, input.place()), {.infers = false}, m_job)
                           : cancelled();
         for (const Flow::Link& link :
-             flow ? flow->linksInto(flow->stepOf(input.id())) : std::span<const Flow::Link>()) {
+             flow ? flow->linksInto(flow->executionOf(input.id())) : std::span<const Flow::Link>()) {
             if (link.input == input.id() && link.output) {
                 return m_catalog[*link.output];
             }
@@ -237,7 +237,7 @@ private:
         if (isBlind) {
             m_finding.nextStep = translated("Dump the inputs of this operator too{}.", inThisStep());
         }
-        if (m_finding.birth == Birth::FromGarbage) {
+        if (m_finding.originKind == OriginKind::FromGarbage) {
             conclude(Mechanism::UnwrittenMemory, Confidence::Likely,
                      translated("an input holds what was in its buffer before; {}.", bad));
         } else if (divides() && argument == 0) {
@@ -268,7 +268,7 @@ private:
                                         ? Mechanism::Overflow
                                         : Mechanism::InvalidOperation;
         const auto isSmall = [](const TensorView& input) {
-            return input.figures().largestMagnitude().value_or(HUGE_VAL) <= 1;
+            return input.statistics().largestMagnitude().value_or(HUGE_VAL) <= 1;
         };
         const bool isImplausible = !isBlind && (m_kind == OperatorKind::Add || m_kind == OperatorKind::Multiply) &&
                                    std::ranges::all_of(m_inputs, isSmall);
@@ -384,13 +384,13 @@ private:
             }
             done += elementCount(slab);
         }
-        const Figures& figures = m_tensor.figures();
+        const Statistics& statistics = m_tensor.statistics();
         conclude(Mechanism::IndexOutOfRange, Confidence::Certain,
                  translated("{}, but axis {} of the {} table has only {}.",
                             m_finding.value ? translated("position {} of {} is {}", *m_finding.index,
                                                          portText(m_tensor), shortText(*m_finding.value))
                                             : translated("{} runs from {} to {}", portText(m_tensor),
-                                                         shortText(*figures.min()), shortText(*figures.max())),
+                                                         shortText(*statistics.min()), shortText(*statistics.max())),
                             fault.axis, shapeText(*m_catalog[fault.table].form().shape()),
                             countText(fault.extent, translated("place"))));
     }
@@ -403,7 +403,7 @@ private:
     BadValues m_bad;
     bool m_readsValues;
     const Job& m_job;
-    /// Those with figures.
+    /// Those with statistics.
     std::vector<TensorView> m_inputs;
     bool m_isWholeRows = false;
 };

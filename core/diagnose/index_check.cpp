@@ -71,13 +71,13 @@ std::optional<IndexFault> checkIndices(std::span<const TensorView> tensors) {
                                 (type == "gatherd" || type == "indexselect" || type == "scatter");
     const TensorView& indices = inputs[axisComesFirst ? 1 : 0];
     const TensorView& other = inputs[axisComesFirst || inputs.size() == 1 ? 0 : 1];
-    if (!indices.figures().min() || !indices.figures().max() || indices.form().mayIncludePadding()) {
+    if (!indices.statistics().min() || !indices.statistics().max() || indices.form().mayIncludePadding()) {
         return std::nullopt;
     }
     std::optional<std::int64_t> axis = isEmbedding ? 0 : axisAttribute(table);
     if (!axis && (axisComesFirst || type == "gather") && &other != &indices && other.form().count() == 1 &&
-        other.figures().min()) {
-        axis = std::llround(toDouble(*other.figures().min()));
+        other.statistics().min()) {
+        axis = std::llround(toDouble(*other.statistics().min()));
     }
     axis = axis ? axis : axisFromOutput(*shape, indices.form().shape().value_or(Shape()), tensors.back());
     const bool isByElement = indices.form().shape().value_or(Shape()).size() == shape->size();
@@ -88,7 +88,7 @@ std::optional<IndexFault> checkIndices(std::span<const TensorView> tensors) {
     const auto at = static_cast<std::size_t>(along < 0 ? along + std::ssize(*shape) : along);
     const std::int64_t extent = (*shape)[at];
     const bool isOutside =
-        compare(*indices.figures().max(), extent) >= 0 || compare(*indices.figures().min(), -extent) < 0;
+        compare(*indices.statistics().max(), extent) >= 0 || compare(*indices.statistics().min(), -extent) < 0;
     return isOutside ? std::optional(IndexFault{indices.id(), table.id(), at, extent}) : std::nullopt;
 }
 

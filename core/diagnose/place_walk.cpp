@@ -18,7 +18,7 @@ bool isOneOf(OperatorKind kind, std::initializer_list<OperatorKind> kinds) {
 
 /// One execution, and what has been found to flow into it.
 struct Visit {
-    Flow::Step step;
+    ExecutionIndex step;
     OperatorKind kind;
     std::vector<TensorView> inputs;
     std::vector<TensorView> outputs;
@@ -49,7 +49,7 @@ double shareOfRange(const Visit& visit) {
     double share = visit.inputs.empty() ? 1 : 0;
     for (const TensorView& input : visit.inputs) {
         const double own =
-            input.figures().largestMagnitude().value_or(NAN) / traits(input.form().originalType()).largest;
+            input.statistics().largestMagnitude().value_or(NAN) / traits(input.form().originalType()).largest;
         share = std::max(share, own < 1 && !BadValues(input).any() ? own : 1);
     }
     return share;
@@ -71,39 +71,39 @@ bool isDestination(const Visit& visit, const TensorView& input) {
 }
 
 /// For an input that no recorded operator made.
-Excuse excuseOfArrival(const Visit& visit, const TensorView& input) {
+BenignReason excuseOfArrival(const Visit& visit, const TensorView& input) {
     const BadValues bad(input);
     if (isDestination(visit, input)) {
-        return Excuse::Buffer;
+        return BenignReason::Buffer;
     }
     const bool isAbsorbed = !visit.outputs.empty() && !visit.hasBadOutput();
     if (looksLikeMask(input) || (bad.isOnlyNegative() && visit.kind == Softmax)) {
-        return Excuse::Mask;
+        return BenignReason::Mask;
     }
     const bool isNormOrder =
         input.form().count() == 1 && input.slot() > 0 && isAbsorbed && plainType(input.opType()).ends_with("norm");
     if (!bad.nan && isUniform(input) && (isOneOf(visit.kind, {Fill, Bound}) || isNormOrder)) {
-        return bad.isOnlyNegative() && visit.kind == Fill ? Excuse::Mask : Excuse::Sentinel;
+        return bad.isOnlyNegative() && visit.kind == Fill ? BenignReason::Mask : BenignReason::Sentinel;
     }
     if (bad.isOnlyNegative() && isUniform(input) && input.form().count() == 1 && bad.atLowest) {
-        return Excuse::Mask;
+        return BenignReason::Mask;
     }
-    return Excuse::None;
+    return BenignReason::None;
 }
 
 /// Whether an output's bad values are those of a harmless input, passed on as they are meant to be.
-bool carries(const Visit& visit, Excuse excuse, const TensorView& output) {
+bool carries(const Visit& visit, BenignReason benignReason, const TensorView& output) {
     const BadValues bad(output);
     const bool onlyMoves = isOneOf(visit.kind, {Move, Cast, Fill, Overwrite});
-    switch (excuse) {
-    case Excuse::Mask:
+    switch (benignReason) {
+    case BenignReason::Mask:
         return bad.isOnlyNegative() && (onlyMoves || isOneOf(visit.kind, {Add, Bound, Softmax, Unknown}) ||
                                         (isOneOf(visit.kind, {Multiply, Divide}) && !isUniform(output)));
-    case Excuse::Sentinel:
+    case BenignReason::Sentinel:
         return !bad.nan && (onlyMoves || visit.kind == Bound);
-    case Excuse::Limit:
+    case BenignReason::Limit:
         return bad.isOnlySaturated() && visit.kind != Arithmetic;
-    case Excuse::UnknownPadding:
+    case BenignReason::UnknownPadding:
         return output.form().mayIncludePadding() && !isUniform(output);
     default:
         return onlyMoves;
@@ -111,23 +111,25 @@ bool carries(const Visit& visit, Excuse excuse, const TensorView& output) {
 }
 
 /// For an output whose bad values no input explains.
-Excuse excuseOfBirth(const Visit& visit, const TensorView& output) {
+BenignReason excuseOfBirth(const Visit& visit, const TensorView& output) {
     const BadValues bad(output);
     if (output.execution().isException) {
-        return Excuse::Unfinished;
+        return BenignReason::Unfinished;
     }
     if (visit.kind == SpareOutputs && output.slot() > 0 && visit.outputs.front().slot() == 0 &&
         !BadValues(visit.outputs.front()).any() && !isInBackwardPass(output.op())) {
-        return Excuse::UnusedOutput;
+        return BenignReason::UnusedOutput;
     }
     if (visit.kind == Fill && !bad.nan) {
-        return bad.isOnlyNegative() ? Excuse::Mask : bad.isOnlySaturated() ? Excuse::Limit : Excuse::Sentinel;
+        return bad.isOnlyNegative()    ? BenignReason::Mask
+               : bad.isOnlySaturated() ? BenignReason::Limit
+                                       : BenignReason::Sentinel;
     }
     if (visit.kind == Bound && bad.isOnlySaturated()) {
-        return Excuse::Limit;
+        return BenignReason::Limit;
     }
     const bool mayAddMask = visit.kind == Add && visit.inputs.empty() && bad.isOnlyNegative() && !isUniform(output);
-    return looksLikeMask(output) || mayAddMask ? Excuse::Mask : Excuse::None;
+    return looksLikeMask(output) || mayAddMask ? BenignReason::Mask : BenignReason::None;
 }
 
 /// Goes through the executions of a place in order.
@@ -139,7 +141,7 @@ public:
     Result<PlaceTrace> run(const Job& job) {
         // Modules repeat the tensors of their calls, and MindSpore saves weights after the step: neither can be first.
         for (const bool isLate : {false, true}) {
-            for (Flow::Step step = 0; step < m_flow.executions().size() && !job.stopped(); ++step) {
+            for (ExecutionIndex step = 0; step < m_flow.executions().size() && !job.stopped(); ++step) {
                 if (const TensorView first = m_catalog[m_flow.executions()[step]];
                     isLate == (m_flow.isWrapper(step) || first.opType() == "Parameter")) {
                     visit(step, first, isLate);
@@ -147,7 +149,7 @@ public:
             }
         }
         for (Cause& cause : m_result.trace.causes) {
-            cause.excuse = cause.needsProof ? Excuse::None : cause.excuse;
+            cause.benignReason = cause.needsProof ? BenignReason::None : cause.benignReason;
         }
         std::ranges::sort(m_result.trace.marks, {}, &Mark::tensor);
         return job.stopped() ? cancelled() : Result<PlaceTrace>(std::move(m_result));
@@ -166,12 +168,12 @@ private:
         return isNew ? known->second = {kindOfType(tensor.opType()), takesIndices(tensor.opType())} : known->second;
     }
 
-    void visit(Flow::Step step, const TensorView& first, bool isLate) {
+    void visit(ExecutionIndex step, const TensorView& first, bool isLate) {
         const TypeHints hints = hintsOf(first);
         const std::vector<TensorView> tensors = first.siblings();
         Visit visit{step, hints.kind};
         if (const auto fault = hints.takesIndices ? checkIndices(tensors) : std::nullopt) {
-            visit.fault = begin(visit, m_catalog[fault->indices], Birth::IndexOutOfRange, Excuse::None);
+            visit.fault = begin(visit, m_catalog[fault->indices], OriginKind::IndexOutOfRange, BenignReason::None);
         }
         const auto matters = [&](const TensorView& t) {
             return BadValues(t).any() || (!m_garbage.empty() && m_garbage.contains(contentOf(t).value_or(0)));
@@ -185,7 +187,7 @@ private:
             if (tensor.io() <= Direction::Output) {
                 (tensor.io() == Direction::Input ? visit.inputs : visit.outputs).push_back(tensor);
             } else if (BadValues(tensor).any()) {
-                begin(visit, tensor, Birth::Computed, Excuse::Buffer);
+                begin(visit, tensor, OriginKind::Computed, BenignReason::Buffer);
             }
         }
         gatherSources(visit, isLate);
@@ -202,7 +204,8 @@ private:
             }
         }
         if (isFlagged && !visit.fault && !visit.hasBadOutput() && visit.excused.empty()) {
-            begin(visit, visit.outputs.empty() ? first : visit.outputs.front(), Birth::Flagged, Excuse::None);
+            begin(visit, visit.outputs.empty() ? first : visit.outputs.front(), OriginKind::Flagged,
+                  BenignReason::None);
         }
     }
 
@@ -210,7 +213,7 @@ private:
         const std::span<const Flow::Link> links = m_flow.linksInto(visit.step);
         const std::optional<NodeRef>& node = m_flow.nodeOf(visit.step);
         const auto isUnknown = [](const TensorView& input) {
-            return !input.figures().known() && input.form().count() != 0;
+            return !input.statistics().known() && input.form().count() != 0;
         };
         // msprobe saves only the gradients of a backward call, and not what the forward call kept for it.
         visit.isBlind = isLate || takesNonFiniteScalar(m_catalog[m_flow.executions()[visit.step]]) ||
@@ -219,7 +222,7 @@ private:
                         m_catalog[m_flow.executions()[visit.step]].op().find(".backward") != std::string::npos;
         for (const Flow::Link& link : links) {
             if (const auto known = link.output ? m_causes.find(*link.output) : m_causes.end();
-                known != m_causes.end() && (!link.input || !m_catalog[*link.input].figures().known())) {
+                known != m_causes.end() && (!link.input || !m_catalog[*link.input].statistics().known())) {
                 take(visit, known->second);
             }
         }
@@ -260,28 +263,28 @@ private:
         }
         const auto same = m_byContent.find(content);
         // All tensors of one size that are wholly NaN look alike, and a fault is then the likelier source.
-        const bool isDoubtful = same != m_byContent.end() && isGarbage(m_result.trace[same->second].excuse) &&
+        const bool isDoubtful = same != m_byContent.end() && isGarbage(m_result.trace[same->second].benignReason) &&
                                 m_liveFault && !isDestination(visit, input);
         return same == m_byContent.end() || isDoubtful ? std::nullopt : std::optional(same->second);
     }
 
     bool isOwnResult(const Visit& visit, const TensorView& input) const {
         const std::optional<TensorId> producer = producerOf(visit, input);
-        const bool wasGood = producer && m_catalog[*producer].figures().known();
+        const bool wasGood = producer && m_catalog[*producer].statistics().known();
         return visit.equalsAnOutput(input) && !isOneOf(visit.kind, {Move, Cast}) &&
                (wasGood || (visit.kind == Reduce && !m_liveFault));
     }
 
     void admit(Visit& visit, const TensorView& input) {
-        const Excuse excuse = excuseOfArrival(visit, input);
+        const BenignReason benignReason = excuseOfArrival(visit, input);
         const std::optional<TensorId> producer = producerOf(visit, input);
-        const bool wasChanged = producer && m_catalog[*producer].figures().known();
+        const bool wasChanged = producer && m_catalog[*producer].statistics().known();
         CauseId id;
-        if (excuse == Excuse::None && m_liveFault && !wasChanged) {
+        if (benignReason == BenignReason::None && m_liveFault && !wasChanged) {
             id = visit.fault.value_or(*m_liveFault);
             mark(input, Role::Inherited, id);
         } else {
-            id = begin(visit, input, Birth::Arrived, excuse);
+            id = begin(visit, input, OriginKind::Arrived, benignReason);
         }
         if (!isDestination(visit, input)) {
             take(visit, id);
@@ -289,7 +292,7 @@ private:
     }
 
     void take(Visit& visit, CauseId id) {
-        if (cause(id).excuse == Excuse::None) {
+        if (cause(id).benignReason == BenignReason::None) {
             visit.fault = std::min(visit.fault.value_or(id), id);
         } else {
             visit.excused.push_back(id);
@@ -299,8 +302,8 @@ private:
     void judgeOutput(Visit& visit, const TensorView& output) {
         const BadValues bad(output);
         if (visit.kind == Allocate) {
-            const CauseId id = begin(visit, output, Birth::Computed, Excuse::Buffer);
-            if (output.figures().known() && !isUniform(output)) {
+            const CauseId id = begin(visit, output, OriginKind::Computed, BenignReason::Buffer);
+            if (output.statistics().known() && !isUniform(output)) {
                 m_garbage[*contentOf(output)] = id;
             }
             return;
@@ -308,11 +311,11 @@ private:
         if (!bad.any()) {
             return;
         }
-        const auto carried =
-            std::ranges::find_if(visit.excused, [&](CauseId id) { return carries(visit, cause(id).excuse, output); });
-        const Excuse excuse = excuseOfBirth(visit, output);
+        const auto carried = std::ranges::find_if(
+            visit.excused, [&](CauseId id) { return carries(visit, cause(id).benignReason, output); });
+        const BenignReason benignReason = excuseOfBirth(visit, output);
         if (isLoneArray(output)) {
-            begin(visit, output, Birth::Arrived, excuse);
+            begin(visit, output, OriginKind::Arrived, benignReason);
         } else if (visit.fault) {
             mark(output, Role::Inherited, *visit.fault);
         } else if (carried != visit.excused.end()) {
@@ -320,9 +323,9 @@ private:
         } else if (m_latestMask && bad.isOnlyNegative() && visit.kind == Cast && !isUniform(output) &&
                    heldWiderMask(visit)) {
             mark(output, Role::Inherited, *m_latestMask);
-        } else if (excuse != Excuse::None && !isCollective(visit.kind)) {
-            const CauseId id = begin(visit, output, Birth::Computed, excuse);
-            cause(id).needsProof = excuse == Excuse::Mask && !isOneOf(visit.kind, {Fill, Multiply});
+        } else if (benignReason != BenignReason::None && !isCollective(visit.kind)) {
+            const CauseId id = begin(visit, output, OriginKind::Computed, benignReason);
+            cause(id).needsProof = benignReason == BenignReason::Mask && !isOneOf(visit.kind, {Fill, Multiply});
         } else if (visit.isBlind && m_liveFault && !isCollective(visit.kind)) {
             mark(output, Role::Inherited, *m_liveFault);
         } else {
@@ -334,52 +337,58 @@ private:
     bool heldWiderMask(const Visit& visit) {
         const double lowest = -traits(m_catalog[cause(*m_latestMask).tensor].form().originalType()).largest;
         return !visit.inputs.empty() &&
-               std::abs(toDouble(visit.inputs.front().figures().min().value_or(0.0)) / lowest - 1) < 0.01;
+               std::abs(toDouble(visit.inputs.front().statistics().min().value_or(0.0)) / lowest - 1) < 0.01;
     }
 
     /// Harmless values that turn out to do harm are blamed where they were made, unless they were made on purpose.
     void blame(Visit& visit, const TensorView& output) {
         const auto unproven = std::ranges::find_if(visit.excused, [&](CauseId id) {
-            return (cause(id).needsProof && visit.kind != Softmax) || cause(id).excuse == Excuse::UnknownPadding;
+            return (cause(id).needsProof && visit.kind != Softmax) ||
+                   cause(id).benignReason == BenignReason::UnknownPadding;
         });
         if (unproven != visit.excused.end()) {
-            cause(*unproven).excuse = Excuse::None;
+            cause(*unproven).benignReason = BenignReason::None;
             visit.fault = *unproven;
             mark(output, Role::Inherited, *unproven);
             return;
         }
         const bool readGarbage =
-            std::ranges::any_of(visit.excused, [&](CauseId id) { return isGarbage(cause(id).excuse); });
-        const Birth birth = isCollective(visit.kind) ? Birth::Collective
-                            : readGarbage            ? Birth::FromGarbage
-                                                     : Birth::Computed;
-        const CauseId id = begin(visit, output, birth, Excuse::None);
+            std::ranges::any_of(visit.excused, [&](CauseId id) { return isGarbage(cause(id).benignReason); });
+        const OriginKind originKind = isCollective(visit.kind) ? OriginKind::Collective
+                                      : readGarbage            ? OriginKind::FromGarbage
+                                                               : OriginKind::Computed;
+        const CauseId id = begin(visit, output, originKind, BenignReason::None);
         take(visit, id);
-        if (birth == Birth::Collective) {
+        if (originKind == OriginKind::Collective) {
             m_result.collectives.back().received = id;
         }
     }
 
-    CauseId begin(const Visit& visit, const TensorView& tensor, Birth birth, Excuse excuse) {
+    CauseId begin(const Visit& visit, const TensorView& tensor, OriginKind originKind, BenignReason benignReason) {
         const BadValues bad(tensor);
-        if (excuse == Excuse::None && bad.isOnlySaturated() && traits(tensor.form().originalType()).bits <= 8) {
-            excuse = Excuse::Limit;
-        } else if (excuse == Excuse::None && bad.any() && tensor.form().mayIncludePadding() && !isUniform(tensor) &&
-                   m_overflows.of(tensor) == nullptr) {
-            excuse = Excuse::UnknownPadding;
+        if (benignReason == BenignReason::None && bad.isOnlySaturated() &&
+            traits(tensor.form().originalType()).bits <= 8) {
+            benignReason = BenignReason::Limit;
+        } else if (benignReason == BenignReason::None && bad.any() && tensor.form().mayIncludePadding() &&
+                   !isUniform(tensor) && m_overflows.of(tensor) == nullptr) {
+            benignReason = BenignReason::UnknownPadding;
         }
         const CauseId id(m_result.trace.causes.size());
-        m_result.trace.causes.push_back(
-            {tensor.id(), birth, excuse, {}, static_cast<std::uint32_t>(m_result.collectives.size()), visit.step});
-        m_latestMask = excuse == Excuse::Mask ? id : m_latestMask;
-        mark(tensor, birth == Birth::Arrived ? Role::Arrived : Role::Created, id);
+        m_result.trace.causes.push_back({tensor.id(),
+                                         originKind,
+                                         benignReason,
+                                         {},
+                                         static_cast<std::uint32_t>(m_result.collectives.size()),
+                                         visit.step});
+        m_latestMask = benignReason == BenignReason::Mask ? id : m_latestMask;
+        mark(tensor, originKind == OriginKind::Arrived ? Role::Arrived : Role::Created, id);
         return id;
     }
 
     void mark(const TensorView& tensor, Role role, CauseId id) {
         m_result.trace.marks.push_back({tensor.id(), role, id});
         if (BadValues(tensor).any()) {
-            m_liveFault = cause(id).excuse == Excuse::None ? id : m_liveFault;
+            m_liveFault = cause(id).benignReason == BenignReason::None ? id : m_liveFault;
             m_causes[tensor.id()] = id;
             m_byContent[contentOf(tensor).value_or(1)] = id;
         }

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "core/catalog/query.h"
 #include "core/diagnose/diagnosis.h"
-#include "core/dump/query.h"
 
 namespace dumpscope {
 

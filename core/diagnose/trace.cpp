@@ -27,7 +27,8 @@ Walked append(Trace& whole, PlaceTrace part, const Place& place) {
     };
     Walked walked{&place, {}, std::move(part.collectives)};
     for (const Cause& cause : part.trace.causes) {
-        walked.faults.insert(walked.faults.end(), cause.excuse == Excuse::None ? 1 : 0, CauseId(whole.causes.size()));
+        walked.faults.insert(walked.faults.end(), cause.benignReason == BenignReason::None ? 1 : 0,
+                             CauseId(whole.causes.size()));
         whole.causes.push_back(cause);
     }
     for (const Mark& mark : part.trace.marks) {
@@ -63,7 +64,7 @@ void pairCollectives(Trace& trace, std::span<const Walked> ranks) {
         for (const CollectiveCall& call : rank.collectives) {
             groups[{call.type, counts[call.type]++}].push_back(&call);
             if (call.kind == OperatorKind::Send && call.sent &&
-                (!firstSent || trace[*firstSent].birth == Birth::Collective)) {
+                (!firstSent || trace[*firstSent].originKind == OriginKind::Collective)) {
                 firstSent = call.sent;
             }
         }
@@ -97,24 +98,24 @@ void pairCollectives(Trace& trace, std::span<const Walked> ranks) {
 /// the same operator is the same fault.
 void foldIntoEarlier(const Catalog& catalog, Trace& trace, std::span<const Walked> run) {
     std::map<std::optional<std::int64_t>, CauseId> latestOfRank;
-    std::map<std::tuple<StringId, Birth, Direction>, CauseId> firstAtOperator;
+    std::map<std::tuple<StringId, OriginKind, Direction>, CauseId> firstAtOperator;
     for (const Walked& walked : run) {
         const auto left = latestOfRank.find(walked.place->rank);
         std::optional<CauseId> lasting;
         for (const CauseId id : walked.faults) {
             const TensorView tensor = catalog[trace[id].tensor];
             const bool isFromOutside =
-                trace[id].birth == Birth::Arrived || tensor.opType() == "Parameter" ||
-                (trace[id].birth == Birth::Computed && id == walked.faults.front() &&
-                 tensor.siblings().front().io() != Direction::Input && tensor.figures().hasNan() == true);
+                trace[id].originKind == OriginKind::Arrived || tensor.opType() == "Parameter" ||
+                (trace[id].originKind == OriginKind::Computed && id == walked.faults.front() &&
+                 tensor.siblings().front().io() != Direction::Input && tensor.statistics().hasNan() == true);
             if (!trace[id].parent && isFromOutside && left != latestOfRank.end()) {
                 adopt(trace, id, left->second);
             } else if (!trace[id].parent) {
                 adopt(trace, id,
-                      firstAtOperator.try_emplace({tensor.execution().name, trace[id].birth, tensor.io()}, id)
+                      firstAtOperator.try_emplace({tensor.execution().name, trace[id].originKind, tensor.io()}, id)
                           .first->second);
             }
-            lasting = !lasting && trace[id].birth < Birth::Flagged ? id : lasting;
+            lasting = !lasting && trace[id].originKind < OriginKind::Flagged ? id : lasting;
         }
         if (lasting) {
             latestOfRank[walked.place->rank] = trace.rootOf(*lasting);
@@ -141,7 +142,7 @@ std::string_view roleName(Role role) {
         .at(static_cast<std::size_t>(role));
 }
 
-std::string_view reasonOf(Excuse excuse) {
+std::string_view reasonOf(BenignReason benignReason) {
     static const auto kReasons = std::to_array<std::string_view>(
         {"", translated("an attention mask: only -Inf or the lowest value, and no NaN comes of it"),
          translated("an infinite bound or starting value, which reaches no other arithmetic"),
@@ -151,7 +152,7 @@ std::string_view reasonOf(Excuse excuse) {
          translated("the output of a kernel that did not finish"),
          translated(
              "it may be padding: the dump lacks the logical shape, and the bad values reach no tensor that has one")});
-    return kReasons.at(static_cast<std::size_t>(excuse));
+    return kReasons.at(static_cast<std::size_t>(benignReason));
 }
 
 CauseId Trace::rootOf(CauseId id) const {
@@ -166,9 +167,9 @@ const Mark* Trace::markOf(TensorId tensor) const {
     return found != marks.end() && found->tensor == tensor ? &*found : nullptr;
 }
 
-Excuse Trace::excuseOf(TensorId tensor) const {
+BenignReason Trace::benignReasonOf(TensorId tensor) const {
     const Mark* mark = markOf(tensor);
-    return mark == nullptr ? Excuse::None : (*this)[mark->cause].excuse;
+    return mark == nullptr ? BenignReason::None : (*this)[mark->cause].benignReason;
 }
 
 std::vector<TensorId> Trace::expectedTensors() const {
@@ -200,12 +201,14 @@ Result<Trace> traceBadValues(const Catalog& catalog, const Job& job) {
         walked, [](const Place& place) { return std::tie(place.run); },
         [&](std::span<const Walked> run) { foldIntoEarlier(catalog, trace, run); });
     for (Mark& mark : trace.marks) {
-        if (const Cause& cause = trace[mark.cause]; cause.excuse != Excuse::None) {
+        if (const Cause& cause = trace[mark.cause]; cause.benignReason != BenignReason::None) {
             mark.role = Role::Expected;
         } else if (cause.parent && mark.tensor == cause.tensor) {
             const bool comesAgain = catalog[trace[*cause.parent].tensor].op() == catalog[cause.tensor].op() &&
-                                    cause.birth != Birth::Arrived;
-            mark.role = cause.birth == Birth::Collective ? Role::Received : comesAgain ? mark.role : Role::Inherited;
+                                    cause.originKind != OriginKind::Arrived;
+            mark.role = cause.originKind == OriginKind::Collective ? Role::Received
+                        : comesAgain                               ? mark.role
+                                                                   : Role::Inherited;
         }
     }
     return trace;

@@ -1,10 +1,10 @@
 #pragma once
 
+#include "core/catalog/overflows.h"
 #include "core/diagnose/operator_kind.h"
-#include "core/dump/overflows.h"
 #include "core/flow/flow.h"
 
-// Gives every bad tensor a role and a cause, from figures alone.
+// Gives every bad tensor a role and a cause, from statistics alone.
 namespace dumpscope {
 
 enum class Role : std::uint8_t { Created, Arrived, Received, Inherited, Expected };
@@ -13,15 +13,24 @@ enum class Role : std::uint8_t { Created, Arrived, Received, Inherited, Expected
 std::string_view roleName(Role role);
 
 /// Why bad values are harmless.
-enum class Excuse : std::uint8_t { None, Mask, Sentinel, Limit, Buffer, UnusedOutput, Unfinished, UnknownPadding };
+enum class BenignReason : std::uint8_t {
+    None,
+    Mask,
+    Sentinel,
+    Limit,
+    Buffer,
+    UnusedOutput,
+    Unfinished,
+    UnknownPadding
+};
 
-std::string_view reasonOf(Excuse excuse);
+std::string_view reasonOf(BenignReason benignReason);
 /// Whether all of the tensor is meaningless, not only its bad values.
-inline bool isGarbage(Excuse excuse) {
-    return excuse >= Excuse::Buffer && excuse <= Excuse::Unfinished;
+inline bool isGarbage(BenignReason benignReason) {
+    return benignReason >= BenignReason::Buffer && benignReason <= BenignReason::Unfinished;
 }
 
-enum class Birth : std::uint8_t {
+enum class OriginKind : std::uint8_t {
     Computed,
     /// An operator's result is bad because it read memory that was never written.
     FromGarbage,
@@ -40,8 +49,8 @@ using CauseId = Id<Cause>;
 /// Where some bad values first show.
 struct Cause {
     TensorId tensor;
-    Birth birth = Birth::Computed;
-    Excuse excuse = Excuse::None;
+    OriginKind originKind = OriginKind::Computed;
+    BenignReason benignReason = BenignReason::None;
     /// The cause that explains this one, on another rank, in an earlier step, or at the same operator before.
     std::optional<CauseId> parent;
     /// With the execution's position, this orders causes across ranks, whose clocks cannot be compared.
@@ -68,7 +77,7 @@ struct Trace {
     CauseId rootOf(CauseId id) const;
     /// Null for a tensor without bad values.
     const Mark* markOf(TensorId tensor) const;
-    Excuse excuseOf(TensorId tensor) const;
+    BenignReason benignReasonOf(TensorId tensor) const;
     /// The tensors whose bad values are harmless, sorted.
     std::vector<TensorId> expectedTensors() const;
 };

@@ -126,7 +126,7 @@ Result<> forEachRun(const TensorView& tensor, Sought sought, Range positions, Se
                     const RunHandler& handle, const Job& job) {
     RETURN_IF_ERROR(scanTensor(tensor, job));
     ASSIGN_OR_RETURN(const OpenTensor open, OpenTensor::open(tensor));
-    const Summary* summary = tensor.figures().computed();
+    const Summary* summary = tensor.statistics().computed();
     if (summary == nullptr) {
         return {};
     }

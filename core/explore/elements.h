@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/dump/query.h"
-#include "core/dump/scan.h"
+#include "core/catalog/query.h"
+#include "core/source/scan.h"
 
 // Single elements, and the search for them.
 namespace dumpscope {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/dump/scan.h"
+#include "core/source/scan.h"
 
 namespace dumpscope {
 

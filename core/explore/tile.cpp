@@ -67,12 +67,12 @@ void forEachRunOf(const Plane& plane, const Region& block, Visit visit) {
 template <class Bits>
 class TileMaker {
 public:
-    TileMaker(const Sheet& sheet, const OpenSheet& open, const TileKey& key, ElementType type)
-        : m_sheet(sheet), m_open(open), m_level(key.level), m_cells(key.cells()), m_type(type) {
-        const ElementTraits& limits = traits(sheet.form().originalType());
-        m_firstBad = severityOf(bitsOf(limits.isFloating() && !sheet.subtracted ? limits.largest : INFINITY));
-        if (m_level == Level() && sheet.showsElements()) {
-            m_tile.type = sheet.form().type();
+    TileMaker(const TensorMap& tensorMap, const OpenTensorMap& open, const TileKey& key, ElementType type)
+        : m_tensorMap(tensorMap), m_open(open), m_level(key.level), m_cells(key.cells()), m_type(type) {
+        const ElementTraits& limits = traits(tensorMap.form().originalType());
+        m_firstBad = severityOf(bitsOf(limits.isFloating() && !tensorMap.subtracted ? limits.largest : INFINITY));
+        if (m_level == Level() && tensorMap.showsElements()) {
+            m_tile.type = tensorMap.form().type();
             m_tile.elements.resize(kSide * kSide * traits(m_tile.type).bytes());
         }
     }
@@ -87,7 +87,7 @@ public:
             return {};
         };
         RETURN_IF_ERROR(
-            mergeOverRegions(m_open.split(m_sheet.plane.regionsOf(m_cells), kShareBytes), NoPart(), addShare));
+            mergeOverRegions(m_open.split(m_tensorMap.plane.regionsOf(m_cells), kShareBytes), NoPart(), addShare));
         std::ranges::transform(m_worst, m_worst.begin(), [](Bits severity) { return std::rotr(severity, 1); });
         widen({m_type, std::as_bytes(std::span(m_worst))}, m_tile.values.data());
         return finished(std::move(m_tile));
@@ -108,8 +108,8 @@ private:
     }
 
     CellPosition positionOfCell(std::int64_t cell) const {
-        return {cell / m_sheet.plane.columns() - m_cells.rows.begin,
-                cell % m_sheet.plane.columns() - m_cells.columns.begin};
+        return {cell / m_tensorMap.plane.columns() - m_cells.rows.begin,
+                cell % m_tensorMap.plane.columns() - m_cells.columns.begin};
     }
 
     std::size_t pixelOf(CellPosition cell) const {
@@ -129,10 +129,10 @@ private:
             ASSIGN_OR_RETURN(const Elements elements, threadReader().readLogical(m_open.source(), block));
             floats = {reinterpret_cast<const Bits*>(elements.bytes.data()), elements.size()};
         }
-        forEachRunOf(m_sheet.plane, block, [&](Run run) {
+        forEachRunOf(m_tensorMap.plane, block, [&](Run run) {
             for (std::int64_t done = 0; done < run.size;) {
                 const CellPosition start = positionOfCell(run.cell + done * run.cellStride);
-                const std::int64_t room = m_sheet.plane.columns() - m_cells.columns.begin - start.column;
+                const std::int64_t room = m_tensorMap.plane.columns() - m_cells.columns.begin - start.column;
                 const std::int64_t size = run.cellStride == 1 ? std::min(run.size - done, room) : 1;
                 addRow(start, floats.subspan(run.at + done, size), line);
                 done += size;
@@ -188,9 +188,10 @@ private:
     }
 
     void highlight(const Region& block, std::span<const double> values) {
-        forEachRunOf(m_sheet.plane, block, [&](Run run) {
-            for (std::int64_t i = 0; m_sheet.highlight && i < run.size; ++i) {
-                if (values[run.at + i] >= m_sheet.highlight->low && values[run.at + i] <= m_sheet.highlight->high) {
+        forEachRunOf(m_tensorMap.plane, block, [&](Run run) {
+            for (std::int64_t i = 0; m_tensorMap.highlight && i < run.size; ++i) {
+                if (values[run.at + i] >= m_tensorMap.highlight->low &&
+                    values[run.at + i] <= m_tensorMap.highlight->high) {
                     mark(pixelOf(positionOfCell(run.cell + i * run.cellStride)), Tile::Highlighted);
                 }
             }
@@ -199,7 +200,7 @@ private:
 
     Result<> keepElements(const Region& block) {
         ASSIGN_OR_RETURN(const Elements elements, threadReader().readLogical(m_open.source(), block));
-        forEachRunOf(m_sheet.plane, block, [&](Run run) {
+        forEachRunOf(m_tensorMap.plane, block, [&](Run run) {
             for (std::int64_t i = 0; i < run.size; ++i) {
                 const Bytes element = elements.part(run.at + i, 1).bytes;
                 const std::size_t pixel = pixelOf(positionOfCell(run.cell + i * run.cellStride));
@@ -209,8 +210,8 @@ private:
         return {};
     }
 
-    const Sheet& m_sheet;
-    const OpenSheet& m_open;
+    const TensorMap& m_tensorMap;
+    const OpenTensorMap& m_open;
     Level m_level;
     CellRange m_cells;
     ElementType m_type;
@@ -220,16 +221,16 @@ private:
 };
 
 /// Judges by one cell of each pixel, which moves from row to row so that it cannot fall in step with the blocks.
-void markPadding(const Sheet& sheet, const TileKey& key, Tile& tile) {
+void markPadding(const TensorMap& tensorMap, const TileKey& key, Tile& tile) {
     const CellRange cells = key.cells();
     for (std::int64_t pixel = 0; pixel < kSide * kSide; ++pixel) {
         if ((tile.marks[pixel] & Tile::Filled) != 0) {
             const std::int64_t row = cells.rows.begin + (pixel / kSide << key.level.rows);
             const std::int64_t column =
-                std::min(sheet.plane.columns() - 1, cells.columns.begin + (pixel % kSide << key.level.columns) +
-                                                        pixel / kSide % (std::int64_t{1} << key.level.columns));
-            const std::vector<Region> regions = sheet.plane.regionsOf({{row, row + 1}, {column, column + 1}});
-            if (!regions.empty() && !sheet.logicalIndex(indexIn(regions.front(), 0))) {
+                std::min(tensorMap.plane.columns() - 1, cells.columns.begin + (pixel % kSide << key.level.columns) +
+                                                            pixel / kSide % (std::int64_t{1} << key.level.columns));
+            const std::vector<Region> regions = tensorMap.plane.regionsOf({{row, row + 1}, {column, column + 1}});
+            if (!regions.empty() && !tensorMap.logicalIndex(indexIn(regions.front(), 0))) {
                 tile.marks[pixel] |= Tile::Padding;
             }
         }
@@ -262,29 +263,30 @@ std::string Tile::text(std::size_t pixel, bool inHex, bool exact) const {
     return inHex ? bitsText({type, elements}, pixel) : valueText({type, elements}, pixel, exact);
 }
 
-Result<Tile> computeTile(const Sheet& sheet, const TileKey& key, const Job& job) {
+Result<Tile> computeTile(const TensorMap& tensorMap, const TileKey& key, const Job& job) {
     using enum ElementType;
-    ASSIGN_OR_RETURN(const OpenSheet open, OpenSheet::open(sheet));
-    const ElementType type = sheet.subtracted || sheet.highlight ? Float64 : sheet.form().type();
-    Result<Tile> tile = type == Float16 || type == BFloat16 ? TileMaker<std::uint16_t>(sheet, open, key, type).make(job)
-                        : type == Float32                   ? TileMaker<std::uint32_t>(sheet, open, key, type).make(job)
-                                          : TileMaker<std::uint64_t>(sheet, open, key, Float64).make(job);
-    if (tile && sheet.storedForm && !sheet.plane.isReduced()) {
-        markPadding(sheet, key, *tile);
+    ASSIGN_OR_RETURN(const OpenTensorMap open, OpenTensorMap::open(tensorMap));
+    const ElementType type = tensorMap.subtracted || tensorMap.highlight ? Float64 : tensorMap.form().type();
+    Result<Tile> tile = type == Float16 || type == BFloat16
+                            ? TileMaker<std::uint16_t>(tensorMap, open, key, type).make(job)
+                        : type == Float32 ? TileMaker<std::uint32_t>(tensorMap, open, key, type).make(job)
+                                          : TileMaker<std::uint64_t>(tensorMap, open, key, Float64).make(job);
+    if (tile && tensorMap.storedForm && !tensorMap.plane.isReduced()) {
+        markPadding(tensorMap, key, *tile);
     }
     return tile;
 }
 
-Result<Tile> sampleTile(const Sheet& sheet, const TileKey& key, const Job& job) {
+Result<Tile> sampleTile(const TensorMap& tensorMap, const TileKey& key, const Job& job) {
     constexpr std::int64_t kPatch = 4;
-    ASSIGN_OR_RETURN(const OpenSheet open, OpenSheet::open(sheet));
+    ASSIGN_OR_RETURN(const OpenTensorMap open, OpenTensorMap::open(tensorMap));
     Tile tile = emptyTile();
     const CellRange cells = key.cells();
     for (std::int64_t y = 0; y < kSide && !job.stopped(); y += kPatch) {
         for (std::int64_t x = 0; x < kSide; x += kPatch) {
             const std::int64_t row = cells.rows.begin + (y << key.level.rows);
             const std::int64_t column = cells.columns.begin + (x << key.level.columns);
-            for (const Region& one : sheet.plane.regionsOf({{row, row + 1}, {column, column + 1}})) {
+            for (const Region& one : tensorMap.plane.regionsOf({{row, row + 1}, {column, column + 1}})) {
                 ASSIGN_OR_RETURN(const std::span<double> value, open.values(one));
                 for (std::int64_t line = y; line < y + kPatch; ++line) {
                     std::fill_n(&tile.values[Tile::pixelAt(line, x)], kPatch, value.front());
@@ -296,7 +298,7 @@ Result<Tile> sampleTile(const Sheet& sheet, const TileKey& key, const Job& job) 
     return job.stopped() ? cancelled() : Result<Tile>(finished(std::move(tile)));
 }
 
-Result<std::string> cellsAsText(const Sheet& sheet, const CellRange& cells, char separator, bool inHex,
+Result<std::string> cellsAsText(const TensorMap& tensorMap, const CellRange& cells, char separator, bool inHex,
                                 const Job& job) {
     if (cells.rows.size() * cells.columns.size() > kMostCellsAsText) {
         return fail(translated("more than ") + countText(kMostCellsAsText) +
@@ -304,7 +306,7 @@ Result<std::string> cellsAsText(const Sheet& sheet, const CellRange& cells, char
     }
     std::vector<std::string> lines(cells.rows.size());
     for (const TileKey& key : tilesOver(cells, {})) {
-        ASSIGN_OR_RETURN(const Tile tile, computeTile(sheet, key, job));
+        ASSIGN_OR_RETURN(const Tile tile, computeTile(tensorMap, key, job));
         const auto [rows, columns] = key.cells();
         for (std::int64_t row = std::max(rows.begin, cells.rows.begin); row < std::min(rows.end, cells.rows.end);
              ++row) {

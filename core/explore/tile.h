@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/explore/sheet.h"
+#include "core/explore/tensor_map.h"
 
 namespace dumpscope {
 
@@ -46,12 +46,13 @@ struct Tile {
 };
 
 /// Reads every element under the tile, on the pool.
-Result<Tile> computeTile(const Sheet& sheet, const TileKey& key, const Job& job);
+Result<Tile> computeTile(const TensorMap& tensorMap, const TileKey& key, const Job& job);
 
 /// A first impression from a few elements, which may miss bad values. For planes without reduced axes.
-Result<Tile> sampleTile(const Sheet& sheet, const TileKey& key, const Job& job);
+Result<Tile> sampleTile(const TensorMap& tensorMap, const TileKey& key, const Job& job);
 
 /// One line for each row, with exact values.
-Result<std::string> cellsAsText(const Sheet& sheet, const CellRange& cells, char separator, bool inHex, const Job& job);
+Result<std::string> cellsAsText(const TensorMap& tensorMap, const CellRange& cells, char separator, bool inHex,
+                                const Job& job);
 
 } // namespace dumpscope

@@ -1,10 +1,10 @@
 #include "core/explore/trend.h"
 
 #include "core/base/language.h"
-#include "core/dump/previous_step.h"
-#include "core/dump/query.h"
-#include "core/dump/scan.h"
+#include "core/catalog/previous_step.h"
+#include "core/catalog/query.h"
 #include "core/flow/flow.h"
+#include "core/source/scan.h"
 
 namespace dumpscope {
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/base/job.h"
-#include "core/dump/catalog.h"
+#include "core/catalog/catalog.h"
 
 namespace dumpscope {
 

@@ -2,8 +2,8 @@
 
 #include "core/base/hash.h"
 #include "core/base/text.h"
-#include "core/dump/scan.h"
 #include "core/graph/outline.h"
+#include "core/source/scan.h"
 #include "core/tensor/block_walk.h"
 
 #include <algorithm>
@@ -31,11 +31,12 @@ bool isCommonplace(const TensorView& tensor) {
     const auto isRound = [](const std::optional<Number>& n) {
         return !n || !(std::abs(toDouble(*n) * 256 - std::round(toDouble(*n) * 256)) > 0);
     };
-    const Figures& figures = tensor.figures();
-    const bool isUniform = !figures.min() || !figures.max() || !(compare(*figures.min(), *figures.max()) < 0);
-    const bool isMixed = figures.computed() != nullptr && figures.computed()->finite() > 0 &&
-                         figures.computed()->finite() < figures.computed()->count;
-    return isUniform && !isMixed && isRound(figures.max());
+    const Statistics& statistics = tensor.statistics();
+    const bool isUniform =
+        !statistics.min() || !statistics.max() || !(compare(*statistics.min(), *statistics.max()) < 0);
+    const bool isMixed = statistics.computed() != nullptr && statistics.computed()->finite() > 0 &&
+                         statistics.computed()->finite() < statistics.computed()->count;
+    return isUniform && !isMixed && isRound(statistics.max());
 }
 
 /// A hash of the first elements in logical order, which a reshape keeps and a transposition does not.
@@ -72,19 +73,20 @@ ChunkRange chunksOf(const Catalog& catalog, const Place& place) {
 }
 
 std::optional<std::uint64_t> contentOf(const TensorView& tensor) {
-    const Figures& figures = tensor.figures();
+    const Statistics& statistics = tensor.statistics();
     const auto bitsOf = [](const std::optional<Number>& n) {
         return n ? std::bit_cast<std::uint64_t>(std::isnan(toDouble(*n)) ? NAN : toDouble(*n)) : 1;
     };
     Hash hash;
     hash.add(static_cast<std::uint64_t>(tensor.form().originalType()))
         .add(static_cast<std::uint64_t>(tensor.form().count().value_or(-1)));
-    hash.add(bitsOf(figures.min())).add(bitsOf(figures.max()));
-    if (const Summary* summary = figures.computed()) {
+    hash.add(bitsOf(statistics.min())).add(bitsOf(statistics.max()));
+    if (const Summary* summary = statistics.computed()) {
         return hash.add(summary->fingerprint).add(summary->zeros).add(summary->negative).add(summary->nan).value();
     }
-    return figures.known() ? std::optional(hash.add(bitsOf(figures.mean())).add(bitsOf(figures.norm())).value())
-                           : std::nullopt;
+    return statistics.known()
+               ? std::optional(hash.add(bitsOf(statistics.mean())).add(bitsOf(statistics.norm())).value())
+               : std::nullopt;
 }
 
 class Flow::Builder {
@@ -109,7 +111,7 @@ public:
     }
 
     Result<Flow> build() {
-        for (Step step = 0; step < m_flow.m_executions.size(); ++step) {
+        for (ExecutionIndex step = 0; step < m_flow.m_executions.size(); ++step) {
             if (m_job.stopped()) {
                 return cancelled();
             }
@@ -132,7 +134,7 @@ public:
                     continue;
                 }
                 matchContent(step, tensor, !node);
-                if (!node && tensor.io() == Direction::Input && tensor.figures().hasNonFinite() == true &&
+                if (!node && tensor.io() == Direction::Input && tensor.statistics().hasNonFinite() == true &&
                     !isLinked()) {
                     m_unlinked.push_back(tensor);
                 }
@@ -189,8 +191,8 @@ private:
             if (const auto output = ours.find(producerKeys[keyOf(input)]);
                 output != ours.end() && output->second < input.id() &&
                 contentOf(m_catalog[output->second]) == contentOf(input)) {
-                m_flow.m_links.push_back(
-                    {m_flow.stepOf(output->second), m_flow.stepOf(input.id()), output->second, input.id(), true});
+                m_flow.m_links.push_back({m_flow.executionOf(output->second), m_flow.executionOf(input.id()),
+                                          output->second, input.id(), true});
             }
         }
         std::ranges::stable_sort(m_flow.m_links, {}, &Link::consumer);
@@ -200,11 +202,11 @@ private:
     struct Candidate {
         TensorId tensor;
         /// Absent for what came from outside, such as a weight.
-        std::optional<Step> producer;
+        std::optional<ExecutionIndex> producer;
         bool isConsumed = false;
     };
 
-    void linkByGraph(Step step, const NodeRef& ref, const std::vector<TensorView>& tensors) {
+    void linkByGraph(ExecutionIndex step, const NodeRef& ref, const std::vector<TensorView>& tensors) {
         const GraphNode& node = ref.node();
         std::uint32_t slot = 0;
         for (std::size_t port = 0; port < node.inputs.size(); ++port) {
@@ -218,7 +220,7 @@ private:
         }
     }
 
-    void linkFrom(const Graph& graph, Source source, Step consumer, const TensorView* input) {
+    void linkFrom(const Graph& graph, Source source, ExecutionIndex consumer, const TensorView* input) {
         for (int skipped = 0; !m_latest.contains(&graph[source.node]); ++skipped) {
             const std::vector<Source> before = isView(graph[source.node])
                                                    ? realSources(graph, *graph[source.node].inputs.front())
@@ -248,7 +250,7 @@ private:
         m_flow.m_links.push_back(link);
     }
 
-    void matchContent(Step step, const TensorView& tensor, bool mayInfer) {
+    void matchContent(ExecutionIndex step, const TensorView& tensor, bool mayInfer) {
         const std::optional<std::uint64_t> content =
             tensor.io() <= Direction::Output && !isCommonplace(tensor) ? contentOf(tensor) : std::nullopt;
         if (!content) {
@@ -297,7 +299,7 @@ private:
     Flow m_flow;
     std::vector<std::size_t> m_graphs;
     std::vector<TensorView> m_unlinked;
-    std::unordered_map<const GraphNode*, Step> m_latest;
+    std::unordered_map<const GraphNode*, ExecutionIndex> m_latest;
     std::unordered_map<std::uint64_t, std::vector<Candidate>> m_candidates;
     std::unordered_map<TensorId, std::optional<std::uint64_t>> m_probes;
 };
@@ -306,11 +308,11 @@ Result<Flow> Flow::of(const Catalog& catalog, ChunkRange chunks, Options options
     return Builder(catalog, chunks, options, job).build();
 }
 
-Flow::Step Flow::stepOf(TensorId tensor) const {
-    return static_cast<Step>(std::ranges::upper_bound(m_executions, tensor) - m_executions.begin() - 1);
+ExecutionIndex Flow::executionOf(TensorId tensor) const {
+    return static_cast<ExecutionIndex>(std::ranges::upper_bound(m_executions, tensor) - m_executions.begin() - 1);
 }
 
-std::span<const Flow::Link> Flow::linksInto(Step consumer) const {
+std::span<const Flow::Link> Flow::linksInto(ExecutionIndex consumer) const {
     return std::ranges::equal_range(m_links, consumer, {}, &Link::consumer);
 }
 

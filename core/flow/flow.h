@@ -1,8 +1,8 @@
 #pragma once
 
 #include "core/base/job.h"
-#include "core/dump/catalog.h"
-#include "core/dump/graph_set.h"
+#include "core/catalog/catalog.h"
+#include "core/catalog/graph_set.h"
 
 namespace dumpscope {
 
@@ -17,18 +17,18 @@ std::vector<ChunkRange> placesOf(const Catalog& catalog);
 ChunkRange chunksOf(const Catalog& catalog, const Place& place);
 
 /// A hash of a tensor's content that is blind to shape and order, from its summary or its recorded statistics.
-/// Nothing if it has no figures.
+/// Nothing if it has no statistics.
 std::optional<std::uint64_t> contentOf(const TensorView& tensor);
+
+/// An execution, by its position in its place.
+using ExecutionIndex = std::uint32_t;
 
 /// Which output feeds which operator, in one step of one rank.
 class Flow {
 public:
-    /// An execution, by its position in the place.
-    using Step = std::uint32_t;
-
     struct Link {
-        Step producer;
-        Step consumer;
+        ExecutionIndex producer;
+        ExecutionIndex consumer;
         /// Either is absent if it was not dumped.
         std::optional<TensorId> output;
         std::optional<TensorId> input;
@@ -47,15 +47,15 @@ public:
 
     /// The first tensor of each execution, in order.
     const std::vector<TensorId>& executions() const { return m_executions; }
-    Step stepOf(TensorId tensor) const;
-    const std::optional<NodeRef>& nodeOf(Step step) const { return m_nodes[step]; }
+    ExecutionIndex executionOf(TensorId tensor) const;
+    const std::optional<NodeRef>& nodeOf(ExecutionIndex step) const { return m_nodes[step]; }
 
     /// Sorted by consumer.
     const std::vector<Link>& links() const { return m_links; }
-    std::span<const Link> linksInto(Step consumer) const;
+    std::span<const Link> linksInto(ExecutionIndex consumer) const;
 
     /// A module whose inner calls were dumped too, so that its tensors repeat theirs.
-    bool isWrapper(Step step) const { return m_wrappers[step]; }
+    bool isWrapper(ExecutionIndex step) const { return m_wrappers[step]; }
 
 private:
     class Builder;

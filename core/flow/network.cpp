@@ -41,7 +41,7 @@ void addFile(const Catalog& catalog, std::size_t entry, const Flow* flow, Networ
     if (flow != nullptr && catalog.graphs().entries()[entry].root.empty() &&
         std::ranges::none_of(flow->executions(), isInFile)) {
         result.problems.push_back(
-            {file.path, translated("none of the dumped operators is in this graph; it seems to be from another run")});
+            {file.path, Message("none of the dumped operators is in this graph; it seems to be from another run")});
     }
 }
 
@@ -60,7 +60,7 @@ NodeState stateOf(const std::vector<TensorView>& tensors, const Annotations& ann
     const bool hasOutputs = std::ranges::count(tensors, Direction::Output, &TensorView::io) > 0;
     for (const TensorView& tensor : tensors) {
         const double magnitude =
-            traits(tensor.form().type()).isFloating() ? tensor.figures().largestMagnitude().value_or(0) : 0;
+            traits(tensor.form().type()).isFloating() ? tensor.statistics().largestMagnitude().value_or(0) : 0;
         if (tensor.io() == Direction::Output || !hasOutputs) {
             absorb(state, {tensor.id(), healthOf(tensor, annotations.expected), false,
                            std::isfinite(magnitude) ? magnitude : 0,
@@ -76,7 +76,7 @@ NodeState stateOf(const std::vector<TensorView>& tensors, const Annotations& ann
 Graph inferGraph(const Catalog& catalog, const Flow& flow) {
     GraphBuilder builder;
     std::vector<GraphNode> weights;
-    for (Flow::Step step = 0; step < flow.executions().size(); ++step) {
+    for (ExecutionIndex step = 0; step < flow.executions().size(); ++step) {
         const std::vector<TensorView> tensors = catalog[flow.executions()[step]].siblings();
         GraphNode node{nodeName(tensors.front()), tensors.front().opType(),
                        flow.isWrapper(step) ? NodeRole::Ordering : NodeRole::Operator};
@@ -125,14 +125,14 @@ Result<Networks> networksOf(const Catalog& catalog, const std::optional<Place>& 
         addFile(catalog, entry, flow.get(), result, job);
     }
     bool anyFits = false;
-    for (Flow::Step step = 0; flow && step < flow->executions().size(); ++step) {
+    for (ExecutionIndex step = 0; flow && step < flow->executions().size(); ++step) {
         anyFits |= flow->nodeOf(step).has_value();
     }
     if (flow && !anyFits && !flow->executions().empty()) {
         if (!result.networks.empty() && result.problems.empty()) {
             result.problems.push_back(
-                {result.networks.front().file, translated("none of the dumped operators is in the graphs beside the "
-                                                          "dump; they seem to be from another run")});
+                {result.networks.front().file, Message("none of the dumped operators is in the graphs beside the "
+                                                       "dump; they seem to be from another run")});
         }
         result.networks.insert(result.networks.begin(), {std::make_shared<const Graph>(inferGraph(catalog, *flow))});
     }
@@ -160,14 +160,14 @@ std::optional<Place> placeToShow(const Catalog& catalog, const TensorFilter& fil
 std::size_t pickNetwork(const Networks& networks, const Flow* flow, std::optional<TensorId> selected,
                         const Graph* shown) {
     std::vector<const Graph*> wishes;
-    const auto wishFor = [&](Flow::Step step) {
+    const auto wishFor = [&](ExecutionIndex step) {
         wishes.push_back(flow->nodeOf(step) ? flow->nodeOf(step)->graph : nullptr);
     };
     if (selected) {
-        wishFor(flow->stepOf(*selected));
+        wishFor(flow->executionOf(*selected));
     }
     wishes.push_back(shown);
-    for (Flow::Step step = 0;
+    for (ExecutionIndex step = 0;
          flow != nullptr && step < flow->executions().size() && (step == 0 || wishes.back() == nullptr); ++step) {
         wishFor(step);
     }
@@ -184,7 +184,7 @@ std::size_t pickNetwork(const Networks& networks, const Flow* flow, std::optiona
 Overlay overlayOf(const Catalog& catalog, const Flow& flow, const Network& network, const Outline& outline,
                   const Annotations& annotations) {
     Overlay overlay{.items = std::vector<NodeState>(outline.items().size())};
-    for (Flow::Step step = 0; step < flow.executions().size(); ++step) {
+    for (ExecutionIndex step = 0; step < flow.executions().size(); ++step) {
         const std::optional<NodeRef>& ref = flow.nodeOf(step);
         std::optional<NodeId>& node = overlay.nodes.emplace_back();
         if (network.isInferred() ? step < network.graph->nodes.size() : ref && ref->graph == network.graph.get()) {

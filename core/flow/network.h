@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/dump/query.h"
+#include "core/catalog/query.h"
 #include "core/flow/flow.h"
 #include "core/graph/outline.h"
 

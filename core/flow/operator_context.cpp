@@ -52,10 +52,10 @@ OperatorContext contextOfNode(const NodeRef& node, bool withPorts) {
 }
 
 OperatorContext contextOfExecution(const Catalog& catalog, const Flow& flow, TensorId tensor) {
-    const Flow::Step step = flow.stepOf(tensor);
+    const ExecutionIndex step = flow.executionOf(tensor);
     OperatorContext context = flow.nodeOf(step) ? contextOfNode(*flow.nodeOf(step), false) : OperatorContext();
-    const auto add = [&](std::vector<OperatorContext::Neighbour>& list, Flow::Step other, std::optional<TensorId> at,
-                         bool isInferred) {
+    const auto add = [&](std::vector<OperatorContext::Neighbour>& list, ExecutionIndex other,
+                         std::optional<TensorId> at, bool isInferred) {
         const TensorId id = at.value_or(flow.executions()[other]);
         if (list.size() < kMostListed &&
             std::ranges::count(list, catalog[id].op(), &OperatorContext::Neighbour::name) == 0) {

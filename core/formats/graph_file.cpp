@@ -55,7 +55,7 @@ std::optional<Error> readAnyFormat(const File& file, const Job& job, GraphReadin
         }
     }
     return stream.fault().value_or(
-        Error{file.path(), translated("not a graph file: it holds no GE or MindSpore graph, and is no offline model")});
+        Error{file.path(), Message("not a graph file: it holds no GE or MindSpore graph, and is no offline model")});
 }
 
 void dropMissingSubgraphs(GraphReading& reading, bool isPartial) {
@@ -97,12 +97,12 @@ Result<GraphFile> readGraphFile(const std::string& path, const Job& job) {
         return tl::make_unexpected(*fault);
     }
     if (reading.graphs.empty()) {
-        return file.fail(translated("not a graph file: the model in it has no graph"));
+        return file.fail(Message("not a graph file: the model in it has no graph"));
     }
     dropMissingSubgraphs(reading, fault.has_value());
     GraphFile result{path, std::move(reading.graphs), reading.flaws.errors(path)};
     if (fault) {
-        result.problems.insert(result.problems.begin(), {path, translated("the graph is partial: ") + fault->message});
+        result.problems.insert(result.problems.begin(), {path, Message("the graph is partial: {}", fault->message)});
     }
     for (Graph& graph : result.graphs) {
         graph.number = graph.number ? graph.number : graphNumberIn(afterLast(path, '/'));

@@ -14,7 +14,7 @@ Result<NameMapping> readNameMapping(const std::string& path) {
     for (CsvLines lines(text); lines.next();) {
         const Result<CsvCells> cells = splitter.splitInto(lines.text(), 2);
         if (!cells) {
-            return fail(path, lines.at(cells.error().message));
+            return fail(path, lines.at(cells.error().message.text()));
         }
         const std::string_view shortName = cells->front();
         if (shortName.empty() || cells->back().empty()) {

@@ -123,88 +123,92 @@ std::optional<Shape> shapeOf(Row& row, ElementType type) {
     return shape;
 }
 
-bool isNan(const std::optional<Number>& figure) {
-    return figure && std::isnan(toDouble(*figure));
+bool isNan(const std::optional<Number>& statistic) {
+    return statistic && std::isnan(toDouble(*statistic));
 }
 
-bool isFinite(const std::optional<Number>& figure) {
-    return figure && std::isfinite(toDouble(*figure));
+bool isFinite(const std::optional<Number>& statistic) {
+    return statistic && std::isfinite(toDouble(*statistic));
 }
 
 /// Works out from the rest of the row whether a spreadsheet's failed formulas were "-inf" or "-nan".
-void restoreFailedFormulas(Row& row, RecordedFigures& figures, bool propagates) {
+void restoreFailedFormulas(Row& row, RecordedStatistics& statistics, bool propagates) {
     const auto failed = [&](Column column) { return row.text(column) == kFailedFormula; };
     if (failed(Column::Norm)) {
-        figures.norm = std::nan("");
+        statistics.norm = std::nan("");
     }
-    const bool anyNan = isNan(figures.min) || isNan(figures.max) || isNan(figures.norm) || figures.nan > 0U;
-    const bool noNan = figures.nan == 0U || (propagates && !anyNan && (figures.min || figures.max || figures.norm));
-    const auto restore = [&](Column column, auto& figure, bool nanAnyway) {
+    const bool anyNan = isNan(statistics.min) || isNan(statistics.max) || isNan(statistics.norm) || statistics.nan > 0U;
+    const bool noNan =
+        statistics.nan == 0U || (propagates && !anyNan && (statistics.min || statistics.max || statistics.norm));
+    const auto restore = [&](Column column, auto& statistic, bool nanAnyway) {
         if (!failed(column)) {
             return;
         }
         if (noNan || (propagates && anyNan)) {
-            figure = noNan && !nanAnyway ? -kInfinity : std::nan("");
+            statistic = noNan && !nanAnyway ? -kInfinity : std::nan("");
         } else {
             row.refuse(
                 column,
                 translated("was -inf or -nan before a spreadsheet took it for a formula; use the original file"));
         }
     };
-    restore(Column::Max, figures.max, false);
-    restore(Column::Min, figures.min, false);
-    restore(Column::Mean, figures.mean, figures.posInf > 0U || (figures.max && toDouble(*figures.max) == kInfinity));
+    restore(Column::Max, statistics.max, false);
+    restore(Column::Min, statistics.min, false);
+    restore(Column::Mean, statistics.mean,
+            statistics.posInf > 0U || (statistics.max && toDouble(*statistics.max) == kInfinity));
 }
 
 /// Whether the count below zero includes -Inf. Where every class of value is counted, their sum settles it.
-std::optional<bool> negativeIncludesInfinity(const RecordedFigures& figures, std::optional<std::uint64_t> positive,
-                                             Writer writer) {
-    if (figures.negInf == 0U) {
+std::optional<bool> negativeIncludesInfinity(const RecordedStatistics& statistics,
+                                             std::optional<std::uint64_t> positive, Writer writer) {
+    if (statistics.negInf == 0U) {
         return false;
     }
-    if (figures.count && positive && figures.zeros && figures.nan && figures.negInf && figures.posInf) {
-        const std::uint64_t sum = *figures.negative + *positive + *figures.zeros + *figures.nan;
-        if (sum == *figures.count || sum + *figures.negInf + *figures.posInf == *figures.count) {
-            return sum == *figures.count;
+    if (statistics.count && positive && statistics.zeros && statistics.nan && statistics.negInf && statistics.posInf) {
+        const std::uint64_t sum = *statistics.negative + *positive + *statistics.zeros + *statistics.nan;
+        if (sum == *statistics.count || sum + *statistics.negInf + *statistics.posInf == *statistics.count) {
+            return sum == *statistics.count;
         }
     }
     return writer == Writer::Other ? std::nullopt : std::optional(writer == Writer::LateMindSpore);
 }
 
-std::optional<std::uint64_t> finiteNegatives(Row& row, const RecordedFigures& figures, Writer writer) {
+std::optional<std::uint64_t> finiteNegatives(Row& row, const RecordedStatistics& statistics, Writer writer) {
     const std::optional<std::uint64_t> positive = row.count(Column::Positive);
-    const auto includes = figures.negative ? negativeIncludesInfinity(figures, positive, writer) : std::nullopt;
+    const auto includes = statistics.negative ? negativeIncludesInfinity(statistics, positive, writer) : std::nullopt;
     if (includes == false) {
-        return figures.negative;
+        return statistics.negative;
     }
-    return includes && figures.negInf && figures.negInf <= figures.negative
-               ? std::optional(*figures.negative - *figures.negInf)
+    return includes && statistics.negInf && statistics.negInf <= statistics.negative
+               ? std::optional(*statistics.negative - *statistics.negInf)
                : std::nullopt;
 }
 
-std::optional<RecordedFigures> figuresOf(Row& row, const TensorSpec& spec, Writer writer) {
-    RecordedFigures figures{.min = row.extreme(Column::Min, spec.type),
-                            .max = row.extreme(Column::Max, spec.type),
-                            .mean = row.real(Column::Mean),
-                            .norm = row.real(Column::Norm),
-                            .count = row.count(Column::Count),
-                            .nan = row.count(Column::Nan),
-                            .posInf = row.count(Column::PosInf),
-                            .negInf = row.count(Column::NegInf),
-                            .zeros = row.count(Column::Zeros),
-                            .negative = row.count(Column::Negative)};
-    restoreFailedFormulas(row, figures, writer == Writer::LateMindSpore);
-    figures.negative = finiteNegatives(row, figures, writer);
-    if (writer == Writer::EarlyMindSpore && figures.count.value_or(kEarlyMeanLimit) >= kEarlyMeanLimit) {
-        figures.mean.reset();
+std::optional<RecordedStatistics> statisticsOf(Row& row, const TensorSpec& spec, Writer writer) {
+    RecordedStatistics statistics{.min = row.extreme(Column::Min, spec.type),
+                                  .max = row.extreme(Column::Max, spec.type),
+                                  .mean = row.real(Column::Mean),
+                                  .norm = row.real(Column::Norm),
+                                  .count = row.count(Column::Count),
+                                  .nan = row.count(Column::Nan),
+                                  .posInf = row.count(Column::PosInf),
+                                  .negInf = row.count(Column::NegInf),
+                                  .zeros = row.count(Column::Zeros),
+                                  .negative = row.count(Column::Negative)};
+    restoreFailedFormulas(row, statistics, writer == Writer::LateMindSpore);
+    statistics.negative = finiteNegatives(row, statistics, writer);
+    if (writer == Writer::EarlyMindSpore && statistics.count.value_or(kEarlyMeanLimit) >= kEarlyMeanLimit) {
+        statistics.mean.reset();
     }
     // An early table that lost a column looks like a late one, but its counts can give it away.
-    const bool hidesNonFinite = isFinite(figures.min) && isFinite(figures.max) &&
-                                (figures.nan > 0U || figures.posInf > 0U || figures.negInf > 0U);
-    figures.extremesShowNonFinite = writer == Writer::LateMindSpore && figures.min && figures.max && !hidesNonFinite;
-    const bool any = figures.min || figures.max || figures.mean || figures.norm || figures.count || figures.nan ||
-                     figures.posInf || figures.negInf || figures.zeros || figures.negative;
-    return any ? std::optional(figures) : std::nullopt;
+    const bool hidesNonFinite = isFinite(statistics.min) && isFinite(statistics.max) &&
+                                (statistics.nan > 0U || statistics.posInf > 0U || statistics.negInf > 0U);
+    statistics.extremesShowNonFinite =
+        writer == Writer::LateMindSpore && statistics.min && statistics.max && !hidesNonFinite;
+    const bool any = statistics.min || statistics.max || statistics.mean || statistics.norm || statistics.count ||
+                     statistics.nan || statistics.posInf || statistics.negInf || statistics.zeros ||
+                     statistics.negative;
+    return any ? std::optional(statistics) : std::nullopt;
 }
 
 void readTensor(Row& row, Writer writer, TensorEntry& tensor) {
@@ -222,7 +226,7 @@ void readTensor(Row& row, Writer writer, TensorEntry& tensor) {
     spec.setType(row.name(Column::DataType));
     spec.format = row.name(Column::Format);
     spec.shape = shapeOf(row, spec.type);
-    tensor.recorded = figuresOf(row, spec, writer);
+    tensor.recorded = statisticsOf(row, spec, writer);
     tensor.content = tensor.recorded ? Content::Statistics : Content::NotDumped;
 }
 
@@ -250,8 +254,8 @@ public:
             }
             if (const Result<> outcome = readRow(rows.emplace_back()); !outcome) {
                 rows.pop_back();
-                m_damage.add(
-                    m_lines.at((m_lines.ended() ? "" : translated("the file is cut off: ")) + outcome.error().message));
+                m_damage.add(m_lines.at((m_lines.ended() ? "" : translated("the file is cut off: ")) +
+                                        outcome.error().message.text()));
             }
         }
         return {std::move(rows), m_damage.error(path)};
@@ -341,7 +345,7 @@ Result<StatisticsTable> readStatisticsCsv(const std::string& path) {
     CsvLines lines(text);
     const Result<StatisticsHeader> header = StatisticsHeader::find(lines);
     if (!header) {
-        return fail(path, text.empty() ? translated("the file is empty") : header.error().message);
+        return fail(path, text.empty() ? translated("the file is empty") : header.error().message.text());
     }
     // Rows are large, so moving them as the vector grows would cost more than counting them. Blank lines reserve
     // little.

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/base/error.h"
-#include "core/formats/records.h"
+#include "core/catalog/records.h"
 
 #include <optional>
 #include <string>
@@ -28,7 +28,7 @@ struct StatisticsTable {
 };
 
 /// Reads the statistic.csv of MindSpore or msprobe, or CANN's statistics of one operator, also after a spreadsheet has
-/// saved it. Figures that their writer is known to get wrong are left out.
+/// saved it. Statistics that their writer is known to get wrong are left out.
 Result<StatisticsTable> readStatisticsCsv(const std::string& path);
 
 } // namespace dumpscope

@@ -107,11 +107,11 @@ Result<StatisticsHeader> StatisticsHeader::find(CsvLines& lines) {
         for (const char separator : kCsvSeparators) {
             const Result<CsvCells> cells = splitter.split(lines.text(), separator);
             if (!cells && seen == 0 && fault.empty()) {
-                fault = " (" + lines.at(cells.error().message) + ")";
+                fault = " (" + lines.at(cells.error().message.text()) + ")";
             }
             if (cells && (hasName(*cells, "IO") || hasName(*cells, "Input/Output"))) {
                 return describe(*cells, separator).map_error([&](const Error& error) {
-                    return Error{.message = lines.at(error.message)};
+                    return Error{.message = lines.at(error.message.text())};
                 });
             }
         }

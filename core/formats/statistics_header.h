@@ -38,7 +38,7 @@ struct StatisticsHeader {
     };
     static constexpr std::size_t kColumnCount = static_cast<std::size_t>(Column::PosInf) + 1;
 
-    /// Who wrote the table, which decides what its figures mean.
+    /// Who wrote the table, which decides what its statistics mean.
     enum class Writer : std::uint8_t {
         /// MindSpore 1.6 to early 2.x, unless the rows show it to be a late release that was set to the same columns.
         EarlyMindSpore,

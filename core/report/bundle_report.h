@@ -1,8 +1,8 @@
 #pragma once
 
-#include "core/bundle/bundle_writer.h"
-#include "core/bundle/contents.h"
 #include "core/report/report.h"
+#include "core/source/bundle/bundle_writer.h"
+#include "core/source/bundle/contents.h"
 
 namespace dumpscope {
 

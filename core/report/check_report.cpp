@@ -91,7 +91,7 @@ Table expectedTable(const CheckResult& result) {
         const Outcome& hit = result.expected[row];
         appendRef(result.catalog(), result.tensorOf(hit), cells);
         cells.emplace_back(std::string_view(result.watchpointOf(hit).name));
-        cells.emplace_back(reasonOf(result.trace->excuseOf(hit.tensor)));
+        cells.emplace_back(reasonOf(result.trace->benignReasonOf(hit.tensor)));
     };
     return {"expected",
             translated("Expected"),
@@ -159,7 +159,7 @@ std::vector<Chart> leadingCharts(const CheckResult& result, const Job& job) {
 std::vector<Error> allProblems(const CheckResult& result, const std::string& watchFile) {
     std::vector<Error> problems = result.catalog().problems();
     for (const Error& problem : result.problems) {
-        problems.push_back({problem.file.empty() ? watchFile : problem.file, problem.message});
+        problems.push_back({problem.file.empty() ? watchFile : problem.file, problem.message.text()});
     }
     return problems;
 }

@@ -2,8 +2,8 @@
 
 #include "core/base/language.h"
 #include "core/base/text.h"
-#include "core/dump/coverage.h"
-#include "core/dump/scan.h"
+#include "core/catalog/coverage.h"
+#include "core/source/scan.h"
 
 #include <fmt/format.h>
 
@@ -97,7 +97,7 @@ Table problemsTable(std::vector<Error> problems) {
             count,
             [all = std::move(problems)](std::size_t row, std::vector<Cell>& cells) {
                 cells.emplace_back(std::string_view(all[row].file));
-                cells.emplace_back(std::string_view(all[row].message));
+                cells.emplace_back(std::string_view(all[row].message.text()));
             },
             50};
 }

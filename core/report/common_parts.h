@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/dump/catalog.h"
+#include "core/catalog/catalog.h"
 #include "core/report/report.h"
 
 // What the reports of all commands share. Whatever a report is made from must outlive it.

@@ -2,8 +2,8 @@
 
 #include "core/base/language.h"
 #include "core/base/text.h"
+#include "core/catalog/coverage.h"
 #include "core/diagnose/operator_kind.h"
-#include "core/dump/coverage.h"
 #include "core/report/common_parts.h"
 
 #include <fmt/format.h>
@@ -28,7 +28,7 @@ std::string byHowMuch(const Comparison& comparison, const ComparedPair& pair) {
     if (metrics.basis == Metrics::Basis::Sizes) {
         return translated("is {}", noteOn(comparison, pair));
     }
-    if (metrics.basis == Metrics::Basis::Figures) {
+    if (metrics.basis == Metrics::Basis::Statistics) {
         return std::isfinite(metrics.error) ? translated("differs by {} in its figures", errorText(metrics.error))
                                             : translated("differs in its NaN, Inf or zeros");
     }
@@ -81,11 +81,11 @@ std::string explanationOf(const Comparison& comparison, const Divergence& diverg
     }
     const ComparedPair& input = comparison[divergence.differingInputs.front()];
     const TensorView ours = comparison.subject[input.subject];
-    const Figures& theirs = comparison.reference[input.reference].figures();
-    const bool isScalar = ours.form().count() == 1 && ours.figures().max() && theirs.max();
+    const Statistics& theirs = comparison.reference[input.reference].statistics();
+    const bool isScalar = ours.form().count() == 1 && ours.statistics().max() && theirs.max();
     return text + translated("Its {}{} differed already: it {}.", portText(ours),
                              input.isSource ? translated(", which no compared operator made,") : "",
-                             isScalar ? translated("is {} against {}", shortText(*ours.figures().max()),
+                             isScalar ? translated("is {} against {}", shortText(*ours.statistics().max()),
                                                    shortText(*theirs.max()))
                                       : byHowMuch(comparison, input));
 }
@@ -105,8 +105,8 @@ std::string tallyText(const Comparison& comparison) {
     add(comparison.onlyInSubject.size(), translated("only in the run"));
     add(comparison.onlyInReference.size(), translated("only in the reference"));
     return fmt::format("{}{}", fmt::join(parts, ", "),
-                       comparison.comparedByFigures > 0
-                           ? translated("; {} compared by figures alone", countText(comparison.comparedByFigures))
+                       comparison.comparedByStatistics > 0
+                           ? translated("; {} compared by figures alone", countText(comparison.comparedByStatistics))
                            : "");
 }
 
@@ -153,10 +153,10 @@ void appendMetrics(const Comparison& comparison, const ComparedPair& pair, std::
         std::fill(cells.begin() + static_cast<std::ptrdiff_t>(first), cells.end(), Cell());
     }
     for (const TensorView& tensor : {comparison.subject[pair.subject], comparison.reference[pair.reference]}) {
-        const Figures& figures = tensor.figures();
+        const Statistics& statistics = tensor.statistics();
         cells.insert(cells.end(),
-                     {textCell(tensor.form().typeName()), cellOf(tensor.form().shape()), cellOf(figures.mean()),
-                      figures.deviation() ? Cell(Number(figures.computed()->moments.spread)) : Cell()});
+                     {textCell(tensor.form().typeName()), cellOf(tensor.form().shape()), cellOf(statistics.mean()),
+                      statistics.deviation() ? Cell(Number(statistics.computed()->moments.spread)) : Cell()});
     }
 }
 
@@ -294,7 +294,7 @@ std::string noteOn(const Comparison& comparison, const ComparedPair& pair) {
          (metrics.values.relativeTolerance > 0 && metrics.error != metrics.values.relativeL2))) {
         return translated("judged without the places that both sides mask");
     }
-    return metrics.basis == Metrics::Basis::Figures ? translated("by figures") : "";
+    return metrics.basis == Metrics::Basis::Statistics ? translated("by figures") : "";
 }
 
 std::string headlineOf(const Comparison& comparison) {
@@ -312,9 +312,9 @@ std::string headlineOf(const Comparison& comparison) {
         comparison.isComplete() && comparison.onlyInSubject.empty() && comparison.onlyInReference.empty();
     return fmt::format("{} {}",
                        isWhole ? translated("The runs") : translated("As far as they could be compared, the runs"),
-                       !isEqual                           ? translated("agree within the tolerance")
-                       : comparison.comparedByFigures > 0 ? translated("have equal figures")
-                                                          : translated("are equal"));
+                       !isEqual                              ? translated("agree within the tolerance")
+                       : comparison.comparedByStatistics > 0 ? translated("have equal figures")
+                                                             : translated("are equal"));
 }
 
 std::vector<std::pair<std::string, std::string>> detailsOf(const Comparison& comparison) {

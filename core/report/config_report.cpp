@@ -188,7 +188,7 @@ void addForecast(const ConfigReview& review, Report& report) {
 
     std::vector<std::string> sentences =
         sentencesOf(forecast, review.config, review.check.count(Severity::Refused) > 0);
-    // A fault matters more than the figures, and stays the headline.
+    // A fault matters more than the statistics, and stays the headline.
     if (review.check.foundFaults()) {
         sentences.front() += translated(".");
     } else {

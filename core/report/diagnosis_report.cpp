@@ -75,7 +75,7 @@ Table setAsideTable(const Diagnosis& diagnosis) {
     const auto fill = [&diagnosis](std::size_t row, std::vector<Cell>& cells) {
         const SetAside& entry = diagnosis.setAside[row];
         appendRef(diagnosis.catalog, diagnosis.catalog[entry.tensor], cells);
-        cells.insert(cells.end(), {countCell(entry.tensors), reasonOf(entry.excuse)});
+        cells.insert(cells.end(), {countCell(entry.tensors), reasonOf(entry.benignReason)});
     };
     return {"set_aside",
             translated("Set aside"),

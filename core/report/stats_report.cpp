@@ -2,7 +2,7 @@
 
 #include "core/base/language.h"
 #include "core/base/text.h"
-#include "core/dump/query.h"
+#include "core/catalog/query.h"
 #include "core/explore/pattern.h"
 #include "core/report/common_parts.h"
 
@@ -14,12 +14,12 @@
 namespace dumpscope {
 namespace {
 
-/// Where the figures come from, or why there are none.
+/// Where the statistics come from, or why there are none.
 std::string_view sourceOf(const TensorView& tensor) {
     constexpr auto kContents =
         std::to_array<std::string_view>({"none", "recorded", "not_dumped", "unreadable", "none"});
-    return tensor.figures().computed() != nullptr ? "computed"
-                                                  : kContents.at(static_cast<std::size_t>(tensor.content()));
+    return tensor.statistics().computed() != nullptr ? "computed"
+                                                     : kContents.at(static_cast<std::size_t>(tensor.content()));
 }
 
 Cell noteOn(const TensorView& tensor) {
@@ -46,7 +46,7 @@ std::string barsOf(const Histogram& histogram) {
 
 void appendTensor(const Catalog& catalog, const TensorView& tensor, std::vector<Cell>& cells) {
     const TensorForm& form = tensor.form();
-    const Figures& figures = tensor.figures();
+    const Statistics& statistics = tensor.statistics();
     const bool typeIsKnown = form.type() != ElementType::Untyped || !form.spec().typeName.empty();
     const bool isLost = tensor.content() == Content::Unreadable || tensor.content() == Content::NotDumped;
     appendRef(catalog, tensor, cells);
@@ -55,14 +55,14 @@ void appendTensor(const Catalog& catalog, const TensorView& tensor, std::vector<
     cells.push_back(isLost ? Cell() : Cell(form.formatName()));
     cells.push_back(cellOf(form.deviceShape()));
     cells.push_back(isLost ? Cell() : cellOf(form.count()));
-    for (const auto count : {&Figures::nan, &Figures::posInf, &Figures::negInf, &Figures::zeros, &Figures::negative,
-                             &Figures::subnormal, &Figures::saturated}) {
-        cells.push_back(cellOf((figures.*count)()));
+    for (const auto count : {&Statistics::nan, &Statistics::posInf, &Statistics::negInf, &Statistics::zeros,
+                             &Statistics::negative, &Statistics::subnormal, &Statistics::saturated}) {
+        cells.push_back(cellOf((statistics.*count)()));
     }
-    cells.push_back(cellOf(figures.min()));
-    cells.push_back(cellOf(figures.max()));
-    for (const auto average : {&Figures::mean, &Figures::deviation, &Figures::absMean, &Figures::norm}) {
-        cells.push_back(cellOf((figures.*average)()));
+    cells.push_back(cellOf(statistics.min()));
+    cells.push_back(cellOf(statistics.max()));
+    for (const auto average : {&Statistics::mean, &Statistics::deviation, &Statistics::absMean, &Statistics::norm}) {
+        cells.push_back(cellOf((statistics.*average)()));
     }
     cells.emplace_back(sourceOf(tensor));
     cells.push_back(noteOn(tensor));
@@ -132,18 +132,18 @@ Result<> addDetail(Report& report, const Catalog& catalog, std::span<const Tenso
     parallelFor(tensors.size(), [&](std::size_t i) {
         if (const TensorView tensor = catalog[tensors[i]]; tensor.hasElements()) {
             const Result<std::vector<std::string>> lines = describeBadValues(tensor, job);
-            (*details)[i] = {lines ? fmt::to_string(fmt::join(*lines, "; ")) : lines.error().message,
+            (*details)[i] = {lines ? fmt::to_string(fmt::join(*lines, "; ")) : lines.error().message.text(),
                              histogramOf(tensor, kBins, job).value_or(Histogram())};
         }
     });
     Table& table = report.tables.front();
     table.columns.insert(table.columns.end(),
                          {{"histogram", translated("Histogram")}, {"bins"}, {"pattern", translated("Pattern")}});
-    table.fill = [details, fillFigures = table.fill](std::size_t row, std::vector<Cell>& cells) {
+    table.fill = [details, fillStatistics = table.fill](std::size_t row, std::vector<Cell>& cells) {
         const auto& [pattern, histogram] = (*details)[row];
         CellList bins;
         std::ranges::transform(histogram.bins, std::back_inserter(bins.items), countCell);
-        fillFigures(row, cells);
+        fillStatistics(row, cells);
         cells.push_back(textCell(barsOf(histogram)));
         cells.emplace_back(std::move(bins));
         cells.push_back(textCell(std::string_view(pattern)));
@@ -162,7 +162,7 @@ Report exportReport(const Catalog& catalog, std::span<const ExportedTensor> expo
         const auto& [id, path] = exported[row];
         appendRef(catalog, catalog[id], cells);
         cells.push_back(path ? Cell(std::string_view(*path)) : Cell());
-        cells.push_back(textCell(std::string_view(path ? catalog[id].form().note() : path.error().message)));
+        cells.push_back(textCell(std::string_view(path ? catalog[id].form().note() : path.error().message.text())));
     };
     report.tables = {{"tensors", translated("Tensors"),
                       refColumns(catalog, {{"file", translated("File")}, {"note", translated("Note")}}),

@@ -1,11 +1,11 @@
 #pragma once
 
-#include "core/dump/export.h"
 #include "core/report/report.h"
+#include "core/source/export.h"
 
 namespace dumpscope {
 
-/// Every one of `tensors`, with its figures.
+/// Every one of `tensors`, with its statistics.
 Report statsReport(const Catalog& catalog, std::span<const TensorId> tensors);
 
 /// Adds to a `statsReport` where the bad values of each tensor lie, and its histogram.

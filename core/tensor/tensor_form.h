@@ -11,9 +11,9 @@ namespace dumpscope {
 /// Why the logical view of a tensor is less than certain.
 enum class Doubt : std::uint8_t {
     None,
-    /// Several axis orders fit. They cover the same elements, so the figures are right.
+    /// Several axis orders fit. They cover the same elements, so the statistics are right.
     AxisOrderAssumed,
-    /// The rest leave padding in the figures, if there is any.
+    /// The rest leave padding in the statistics, if there is any.
     LogicalShapeUnknown,
     LogicalShapeMisfits,
     AxisOrderAmbiguous,
@@ -52,7 +52,7 @@ public:
 
     Doubt doubt() const { return m_doubt; }
     bool mayIncludePadding() const;
-    /// What a user must know before trusting the type, the shape or the figures. Empty if all is certain.
+    /// What a user must know before trusting the type, the shape or the statistics. Empty if all is certain.
     const std::string& note() const { return m_note; }
 
 private:

@@ -1,7 +1,7 @@
 #include "core/watch/check.h"
 
 #include "core/base/language.h"
-#include "core/dump/coverage.h"
+#include "core/catalog/coverage.h"
 #include "core/watch/roles.h"
 #include "core/watch/selection.h"
 #include "core/watch/value_pass.h"

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/dump/query.h"
-#include "core/dump/scan.h"
+#include "core/catalog/query.h"
+#include "core/source/scan.h"
 #include "core/watch/check_result.h"
 
 namespace dumpscope {

@@ -17,19 +17,19 @@ std::string previousStepText(const Previous& previous) {
 }
 
 std::string nonFiniteText(const TensorView& tensor) {
-    const Figures& figures = tensor.figures();
+    const Statistics& statistics = tensor.statistics();
     std::vector<std::string> kinds;
     const auto add = [&](std::string_view kind, std::optional<std::uint64_t> count, std::optional<bool> any) {
         if (any == true) {
             kinds.push_back(count ? fmt::format("{} {}", countText(*count), kind) : std::string(kind));
         }
     };
-    add("NaN", figures.nan(), figures.hasNan());
-    add("+Inf", figures.posInf(), figures.hasPosInf());
-    add("-Inf", figures.negInf(), figures.hasNegInf());
+    add("NaN", statistics.nan(), statistics.hasNan());
+    add("+Inf", statistics.posInf(), statistics.hasPosInf());
+    add("-Inf", statistics.negInf(), statistics.hasNegInf());
     const std::string text = fmt::to_string(fmt::join(kinds, ", "));
-    return figures.computed() != nullptr ? translated("{} of {}", text, countText(figures.computed()->count))
-                                         : text + translated(" recorded");
+    return statistics.computed() != nullptr ? translated("{} of {}", text, countText(statistics.computed()->count))
+                                            : text + translated(" recorded");
 }
 
 std::string groupTitle(const CheckResult& result, const Outcome& outcome, HitGrouping grouping) {
@@ -160,7 +160,8 @@ std::string CheckResult::reasonOf(const Outcome& uncheckedOutcome) const {
 
 std::string_view CheckResult::roleOf(const Outcome& hit) const {
     const Mark* mark = trace ? trace->markOf(hit.tensor) : nullptr;
-    return mark != nullptr && trace->excuseOf(hit.tensor) != Excuse::UnknownPadding ? roleName(mark->role) : "";
+    return mark != nullptr && trace->benignReasonOf(hit.tensor) != BenignReason::UnknownPadding ? roleName(mark->role)
+                                                                                                : "";
 }
 
 std::string CheckResult::headline() const {

@@ -15,21 +15,21 @@ Reading flag(bool isSet, Reason doubt = Reason::None) {
 }
 
 Reason nonFiniteIn(const TensorView& tensor, const TensorView& previous) {
-    return tensor.figures().hasNonFinite() == true     ? Reason::NonFinite
-           : previous.figures().hasNonFinite() == true ? Reason::PreviousNonFinite
-                                                       : Reason::None;
+    return tensor.statistics().hasNonFinite() == true     ? Reason::NonFinite
+           : previous.statistics().hasNonFinite() == true ? Reason::PreviousNonFinite
+                                                          : Reason::None;
 }
 
 Reading normRatio(const TensorView& tensor, const TensorView& previous) {
-    const double norm = tensor.figures().norm().value_or(NAN);
-    const double before = previous.figures().norm().value_or(NAN);
+    const double norm = tensor.statistics().norm().value_or(NAN);
+    const double before = previous.statistics().norm().value_or(NAN);
     if (!std::isfinite(norm)) {
         return {.doubt = reasonForUnknown(tensor)};
     }
     if (!std::isfinite(before)) {
-        return {.doubt = previous.awaitsScan()                       ? Reason::NotScanned
-                         : previous.figures().hasNonFinite() == true ? Reason::PreviousNonFinite
-                                                                     : Reason::PreviousHasNoValues};
+        return {.doubt = previous.awaitsScan()                          ? Reason::NotScanned
+                         : previous.statistics().hasNonFinite() == true ? Reason::PreviousNonFinite
+                                                                        : Reason::PreviousHasNoValues};
     }
     // Growth from zero has no ratio: it is how biases and optimiser states begin.
     return before == 0 ? Reading{.applies = false}
@@ -37,7 +37,7 @@ Reading normRatio(const TensorView& tensor, const TensorView& previous) {
 }
 
 /// An extreme that moved shows a change, also where only statistics were dumped.
-bool extremesMoved(const Figures& now, const Figures& before, Tolerance tolerance) {
+bool extremesMoved(const Statistics& now, const Statistics& before, Tolerance tolerance) {
     constexpr double kRecordedPrecision = 1e-5;
     const double allowed =
         tolerance.absolute + (tolerance.relative + kRecordedPrecision) * before.largestMagnitude().value_or(NAN);
@@ -101,13 +101,13 @@ Reading Evaluator::read(const TensorView& tensor, const Rule& rule, Quantity qua
     if (quantity >= Quantity::NormRatio) {
         return readAgainstPrevious(tensor, rule, quantity);
     }
-    Reading reading = readFigure(tensor, quantity, rule.range);
-    if (quantity == Quantity::RangePercentage && !reading.value && tensor.figures().computed() != nullptr) {
+    Reading reading = readStatistic(tensor, quantity, rule.range);
+    if (quantity == Quantity::RangePercentage && !reading.value && tensor.statistics().computed() != nullptr) {
         const std::optional<std::uint64_t> inside = m_values->inRange(tensor, rule.range);
         if (!inside) {
             return {.doubt = tensor.hasElements() ? Reason::NotScanned : Reason::NoValues};
         }
-        const Summary& summary = *tensor.figures().computed();
+        const Summary& summary = *tensor.statistics().computed();
         return {.value = 100 * static_cast<double>(*inside) / static_cast<double>(summary.count),
                 .doubt = summary.finite() < summary.count ? Reason::NonFinite : Reason::None};
     }
@@ -120,7 +120,7 @@ Reading Evaluator::readAgainstPrevious(const TensorView& tensor, const Rule& rul
         return {.doubt = before.step ? Reason::PreviousNotDumped : Reason::NoPreviousStep};
     }
     const TensorView previous = m_catalog[*before.tensor];
-    if (!tensor.figures().known()) {
+    if (!tensor.statistics().known()) {
         return {.doubt = reasonForUnknown(tensor)};
     }
     if (previous.form().shape() && previous.form().shape() != tensor.form().shape()) {
@@ -132,7 +132,7 @@ Reading Evaluator::readAgainstPrevious(const TensorView& tensor, const Rule& rul
     if (tensor.hasElements() && previous.hasElements()) {
         return readChange(tensor, previous, rule, quantity);
     }
-    if (quantity == Quantity::Unchanged && extremesMoved(tensor.figures(), previous.figures(), rule.tolerance)) {
+    if (quantity == Quantity::Unchanged && extremesMoved(tensor.statistics(), previous.statistics(), rule.tolerance)) {
         return flag(false, nonFiniteIn(tensor, previous));
     }
     return {.doubt = tensor.hasElements() ? Reason::PreviousHasNoValues : Reason::NoValues};
@@ -147,9 +147,9 @@ Reading Evaluator::readChange(const TensorView& tensor, const TensorView& previo
         return {.doubt = Reason::NotScanned};
     }
     const auto count = static_cast<std::uint64_t>(*tensor.form().count());
-    const Reason nonFinite = change->finite == count                   ? Reason::None
-                             : tensor.figures().hasNonFinite() == true ? Reason::NonFinite
-                                                                       : Reason::PreviousNonFinite;
+    const Reason nonFinite = change->finite == count                      ? Reason::None
+                             : tensor.statistics().hasNonFinite() == true ? Reason::NonFinite
+                                                                          : Reason::PreviousNonFinite;
     if (quantity == Quantity::Unchanged) {
         const std::uint64_t alike = change->finite + change->sameInfinity + (rule.nanIsEqual ? change->nanInBoth : 0);
         return alike == count ? flag(*close) : flag(false, nonFinite);

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/dump/overflows.h"
-#include "core/dump/previous_step.h"
+#include "core/catalog/overflows.h"
+#include "core/catalog/previous_step.h"
 #include "core/watch/reading.h"
 #include "core/watch/value_cache.h"
 #include "core/watch/watchpoint.h"

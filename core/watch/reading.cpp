@@ -1,6 +1,6 @@
 #include "core/watch/reading.h"
 
-#include "core/dump/query.h"
+#include "core/catalog/query.h"
 
 #include <algorithm>
 #include <cmath>
@@ -24,7 +24,7 @@ Reading countOrProof(std::optional<std::uint64_t> count, std::optional<bool> any
 }
 
 double elementsOf(const TensorView& tensor) {
-    const RecordedFigures* recorded = tensor.figures().recorded();
+    const RecordedStatistics* recorded = tensor.statistics().recorded();
     return recorded != nullptr && recorded->count ? static_cast<double>(*recorded->count)
                                                   : static_cast<double>(tensor.form().count().value_or(0));
 }
@@ -36,13 +36,13 @@ Reading percentage(const TensorView& tensor, std::optional<std::uint64_t> count)
 
 /// The share in a range, as far as the extremes show it.
 Reading shareBetween(const TensorView& tensor, ValueRange range) {
-    const Figures& figures = tensor.figures();
-    const std::optional<Number> min = known(figures.min()).value;
-    const std::optional<Number> max = known(figures.max()).value;
+    const Statistics& statistics = tensor.statistics();
+    const std::optional<Number> min = known(statistics.min()).value;
+    const std::optional<Number> max = known(statistics.max()).value;
     if (!min || !max) {
-        return figures.computed() != nullptr
+        return statistics.computed() != nullptr
                    ? Reading{.value = 0.0}
-                   : Reading{.atLeast = 0, .atMost = figures.hasNan() == true ? std::nextafter(100, 0) : 100};
+                   : Reading{.atLeast = 0, .atMost = statistics.hasNan() == true ? std::nextafter(100, 0) : 100};
     }
     if (compare(*max, range.low) < 0 || compare(*min, range.high) > 0) {
         return {.value = 0.0};
@@ -50,15 +50,15 @@ Reading shareBetween(const TensorView& tensor, ValueRange range) {
     if (compare(*min, range.low) < 0 || compare(*max, range.high) > 0) {
         return {.atLeast = 0, .atMost = std::nextafter(100, 0)};
     }
-    if (figures.computed() != nullptr) {
-        return percentage(tensor, figures.computed()->finite());
+    if (statistics.computed() != nullptr) {
+        return percentage(tensor, statistics.computed()->finite());
     }
-    return figures.hasNonFinite() == false ? Reading{.value = 100.0} : Reading{.atLeast = 0, .atMost = 100};
+    return statistics.hasNonFinite() == false ? Reading{.value = 100.0} : Reading{.atLeast = 0, .atMost = 100};
 }
 
-Reading spread(const Figures& figures) {
-    const std::optional<Number> min = figures.min();
-    const std::optional<Number> max = figures.max();
+Reading spread(const Statistics& statistics) {
+    const std::optional<Number> min = statistics.min();
+    const std::optional<Number> max = statistics.max();
     if (!min || !max) {
         return {.atLeast = 0};
     }
@@ -71,12 +71,12 @@ Reading spread(const Figures& figures) {
     return {.value = bitsOf(*max) - bitsOf(*min)};
 }
 
-Reading largestMagnitude(const Figures& figures) {
-    const std::optional<Number> min = figures.min();
-    const std::optional<Number> max = figures.max();
+Reading largestMagnitude(const Statistics& statistics) {
+    const std::optional<Number> min = statistics.min();
+    const std::optional<Number> max = statistics.max();
     const auto* lowest = min ? std::get_if<std::int64_t>(&*min) : nullptr;
     if (!min || !max || min->index() == 0) {
-        return known(figures.largestMagnitude());
+        return known(statistics.largestMagnitude());
     }
     const Number below = lowest != nullptr && *lowest < 0 ? 0 - static_cast<std::uint64_t>(*lowest) : 0;
     return {.value = compare(below, *max) > 0 ? below : *max};
@@ -84,20 +84,20 @@ Reading largestMagnitude(const Figures& figures) {
 
 /// Lies between the magnitude of the mean and the root mean square; and a large norm needs many large elements.
 Reading meanMagnitude(const TensorView& tensor) {
-    const Figures& figures = tensor.figures();
-    if (figures.recorded() == nullptr) {
-        return known(figures.absMean());
+    const Statistics& statistics = tensor.statistics();
+    if (statistics.recorded() == nullptr) {
+        return known(statistics.absMean());
     }
     const auto finiteOr = [](std::optional<double> value, double other) {
         return value && std::isfinite(*value) ? *value : other;
     };
-    const double largest = finiteOr(figures.largestMagnitude(), HUGE_VAL);
+    const double largest = finiteOr(statistics.largestMagnitude(), HUGE_VAL);
     const double count = elementsOf(tensor);
     if (largest == 0) {
         return {.value = 0.0};
     }
-    Reading reading{.atLeast = std::abs(finiteOr(figures.mean(), 0)), .atMost = largest};
-    if (const double norm = finiteOr(figures.norm(), 0); count > 0) {
+    Reading reading{.atLeast = std::abs(finiteOr(statistics.mean(), 0)), .atMost = largest};
+    if (const double norm = finiteOr(statistics.norm(), 0); count > 0) {
         reading.atLeast =
             std::max({reading.atLeast, norm / count * (norm / largest), std::isfinite(largest) ? largest / count : 0});
         reading.atMost = norm > 0 ? std::min(largest, norm / std::sqrt(count) * (1 + kRecordedSlack)) : largest;
@@ -107,64 +107,64 @@ Reading meanMagnitude(const TensorView& tensor) {
 }
 
 Reading deviation(const TensorView& tensor) {
-    const Reading width = spread(tensor.figures());
-    if (tensor.figures().recorded() == nullptr || !width.value || elementsOf(tensor) < 2) {
-        return known(tensor.figures().deviation());
+    const Reading width = spread(tensor.statistics());
+    if (tensor.statistics().recorded() == nullptr || !width.value || elementsOf(tensor) < 2) {
+        return known(tensor.statistics().deviation());
     }
     const double range = toDouble(*width.value);
     return {.atLeast = range / std::sqrt(2 * (elementsOf(tensor) - 1)), .atMost = range / std::numbers::sqrt2};
 }
 
-Reading limitFigure(const TensorView& tensor, Quantity quantity) {
-    const Figures& figures = tensor.figures();
+Reading limitStatistic(const TensorView& tensor, Quantity quantity) {
+    const Statistics& statistics = tensor.statistics();
     const ElementTraits& type = traits(tensor.form().originalType());
     if (type.kind != ElementKind::Untyped && !type.isFloating()) {
         return {.applies = false};
     }
     if (quantity == Quantity::HeadroomBits) {
-        return figures.largestMagnitude() == 0 ? Reading{.applies = false} : known(headroomBits(tensor));
+        return statistics.largestMagnitude() == 0 ? Reading{.applies = false} : known(headroomBits(tensor));
     }
     if (quantity == Quantity::SubnormalPercentage) {
-        return percentage(tensor, figures.subnormal());
+        return percentage(tensor, statistics.subnormal());
     }
-    if (figures.recorded() == nullptr || !type.isFloating() || !isSaturated(tensor)) {
-        return percentage(tensor, figures.saturated());
+    if (statistics.recorded() == nullptr || !type.isFloating() || !isSaturated(tensor)) {
+        return percentage(tensor, statistics.saturated());
     }
     return isSaturated(tensor) == true ? Reading{.atLeast = 100 / std::max(elementsOf(tensor), 1.0), .atMost = 100}
                                        : Reading{.value = 0.0};
 }
 
-Reading rawFigure(const TensorView& tensor, Quantity quantity, ValueRange range) {
-    const Figures& figures = tensor.figures();
+Reading rawStatistic(const TensorView& tensor, Quantity quantity, ValueRange range) {
+    const Statistics& statistics = tensor.statistics();
     switch (quantity) {
     case Quantity::NanCount:
-        return countOrProof(figures.nan(), figures.hasNan());
+        return countOrProof(statistics.nan(), statistics.hasNan());
     case Quantity::InfCount:
-        return countOrProof(figures.inf(), figures.hasInf());
+        return countOrProof(statistics.inf(), statistics.hasInf());
     case Quantity::NonFiniteCount:
-        return countOrProof(figures.nan() && figures.inf() ? std::optional(*figures.nan() + *figures.inf())
-                                                           : std::nullopt,
-                            figures.hasNonFinite());
+        return countOrProof(statistics.nan() && statistics.inf() ? std::optional(*statistics.nan() + *statistics.inf())
+                                                                 : std::nullopt,
+                            statistics.hasNonFinite());
     case Quantity::Max:
-        return known(figures.max());
+        return known(statistics.max());
     case Quantity::Min:
-        return known(figures.min());
+        return known(statistics.min());
     case Quantity::MaxMin:
-        return spread(figures);
+        return spread(statistics);
     case Quantity::AbsMax:
-        return largestMagnitude(figures);
+        return largestMagnitude(statistics);
     case Quantity::Mean:
-        return known(figures.mean());
+        return known(statistics.mean());
     case Quantity::AbsMean:
         return meanMagnitude(tensor);
     case Quantity::Deviation:
         return deviation(tensor);
     case Quantity::ZeroPercentage:
-        return figures.zeros() ? percentage(tensor, figures.zeros()) : shareBetween(tensor, {0, 0});
+        return statistics.zeros() ? percentage(tensor, statistics.zeros()) : shareBetween(tensor, {0, 0});
     case Quantity::RangePercentage:
         return shareBetween(tensor, range);
     default:
-        return limitFigure(tensor, quantity);
+        return limitStatistic(tensor, quantity);
     }
 }
 
@@ -187,22 +187,22 @@ std::optional<bool> Reading::passes(Relation comparison, const Number& threshold
 }
 
 Reason reasonForUnknown(const TensorView& tensor) {
-    const Figures& figures = tensor.figures();
-    if (!figures.known()) {
+    const Statistics& statistics = tensor.statistics();
+    if (!statistics.known()) {
         return tensor.awaitsScan() ? Reason::NotScanned : Reason::NoValues;
     }
-    if (figures.computed() != nullptr) {
+    if (statistics.computed() != nullptr) {
         return Reason::NothingFinite;
     }
-    return figures.hasNonFinite() == true ? Reason::NonFinite : Reason::NotRecorded;
+    return statistics.hasNonFinite() == true ? Reason::NonFinite : Reason::NotRecorded;
 }
 
-Reading readFigure(const TensorView& tensor, Quantity quantity, ValueRange range) {
-    Reading reading = rawFigure(tensor, quantity, range);
-    if (!tensor.figures().known()) {
+Reading readStatistic(const TensorView& tensor, Quantity quantity, ValueRange range) {
+    Reading reading = rawStatistic(tensor, quantity, range);
+    if (!tensor.statistics().known()) {
         return {.doubt = reasonForUnknown(tensor), .applies = reading.applies};
     }
-    if (leavesOutNonFinite(quantity) && tensor.figures().hasNonFinite() == true) {
+    if (leavesOutNonFinite(quantity) && tensor.statistics().hasNonFinite() == true) {
         reading.doubt = reading.value ? Reason::NonFinite : reasonForUnknown(tensor);
     }
     return reading;

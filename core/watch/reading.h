@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/dump/catalog.h"
+#include "core/catalog/catalog.h"
 #include "core/tensor/kernels/kernels.h"
 #include "core/watch/conditions.h"
 
@@ -39,11 +39,11 @@ struct Reading {
     std::optional<bool> passes(Relation comparison, const Number& threshold) const;
 };
 
-/// Reads a quantity that needs no more than the tensor's own figures. For a percentage in `range`, the figures may
-/// settle it; otherwise there is no value.
-Reading readFigure(const TensorView& tensor, Quantity quantity, ValueRange range);
+/// Reads a quantity that needs no more than the tensor's own statistics. For a percentage in `range`, the statistics
+/// may settle it; otherwise there is no value.
+Reading readStatistic(const TensorView& tensor, Quantity quantity, ValueRange range);
 
-/// Why a tensor lacks a figure.
+/// Why a tensor lacks a statistic.
 Reason reasonForUnknown(const TensorView& tensor);
 
 } // namespace dumpscope

@@ -10,9 +10,9 @@ namespace {
 
 /// The rest of a masked tensor is real, so only a hit on the mask itself is expected.
 bool isExpected(const CheckResult& result, const Outcome& hit) {
-    const Excuse excuse = result.trace->excuseOf(hit.tensor);
-    if (excuse == Excuse::None || excuse == Excuse::UnknownPadding || isGarbage(excuse)) {
-        return isGarbage(excuse);
+    const BenignReason benignReason = result.trace->benignReasonOf(hit.tensor);
+    if (benignReason == BenignReason::None || benignReason == BenignReason::UnknownPadding || isGarbage(benignReason)) {
+        return isGarbage(benignReason);
     }
     return std::ranges::all_of(result.measurementsOf(hit), [](const Measurement& measurement) {
         const Quantity quantity = measurement.parameter->quantity;

@@ -2,7 +2,7 @@
 
 #include "core/base/language.h"
 #include "core/base/text.h"
-#include "core/dump/query.h"
+#include "core/catalog/query.h"
 
 #include <fmt/format.h>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/dump/node_pattern.h"
+#include "core/catalog/node_pattern.h"
 #include "core/watch/watchpoint.h"
 
 #include <deque>

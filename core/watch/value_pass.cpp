@@ -2,7 +2,7 @@
 
 #include "core/base/language.h"
 #include "core/base/pool.h"
-#include "core/dump/scan.h"
+#include "core/source/scan.h"
 
 #include <algorithm>
 #include <deque>

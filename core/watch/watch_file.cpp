@@ -118,7 +118,7 @@ Result<Selector> readSelector(const Entries& entries) {
         ASSIGN_OR_RETURN(const std::vector<std::string> items, readTexts(entries[key]));
         const Result<NumberSet> set = NumberSet::parse(fmt::to_string(fmt::join(items, "|")));
         if (!set) {
-            return failAt(*entries[key], set.error().message);
+            return failAt(*entries[key], set.error().message.text());
         }
         selector.*numbers = *set;
     }
@@ -290,7 +290,7 @@ Result<WatchSet> parseWatchFile(std::string_view text) {
 
 Result<WatchSet> loadWatchFile(const std::string& path) {
     ASSIGN_OR_RETURN(const std::string text, readFile(path, kMaxFileSize));
-    return parseWatchFile(text).map_error([&](const Error& error) { return Error{path, error.message}; });
+    return parseWatchFile(text).map_error([&](const Error& error) { return Error{path, error.message.text()}; });
 }
 
 std::string watchFileText(const WatchSet& set) {

@@ -159,7 +159,7 @@ TEST_F(Cli, DemoAndExportWorkTogetherAndNoCacheLeavesNothing) {
     const Catalog exported = openDump(own / "out");
     ASSERT_EQ(exported.size(), 1);
     // Each of the 24 rows of a softmax adds up to 1.
-    EXPECT_NEAR(*exported[TensorId(0)].figures().mean(), 1.0 / 24, 1e-4);
+    EXPECT_NEAR(*exported[TensorId(0)].statistics().mean(), 1.0 / 24, 1e-4);
     EXPECT_FALSE(std::filesystem::exists(own / "cache"));
     EXPECT_EQ(run({"check", dump.path(), "--recommended", "--threads", "1"}).status, 1);
     EXPECT_THAT(run({"stats", dump.path(), "--as", "float16"}).errors, HasSubstr("matches no untyped entry"));

@@ -1,8 +1,8 @@
 #include "tests/support/dump_files.h"
 
-#include "core/dump/scan.h"
 #include "core/formats/cann/container_writer.h"
 #include "core/formats/cann/file_name.h"
+#include "core/source/scan.h"
 #include "core/tensor/float_codec.h"
 
 #include <fmt/core.h>

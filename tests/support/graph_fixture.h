@@ -30,7 +30,7 @@ inline std::vector<std::string> problemsOf(const GraphFile& file) {
     std::vector<std::string> messages;
     messages.reserve(file.problems.size());
     for (const Error& problem : file.problems) {
-        messages.push_back(problem.message);
+        messages.push_back(problem.message.text());
     }
     return messages;
 }

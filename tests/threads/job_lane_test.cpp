@@ -1,5 +1,5 @@
 #include "core/base/pool.h"
-#include "ui/shell/job_lane.h"
+#include "ui/session/job_lane.h"
 
 #include <QCoreApplication>
 

@@ -1,7 +1,7 @@
 #include "tests/support/run_writer.h"
 #include "tests/ui/window_fixture.h"
+#include "ui/explorer/map_view.h"
 #include "ui/graph/graph_canvas.h"
-#include "ui/tensor/map_view.h"
 #include "ui/widgets/theme.h"
 
 #include <QApplication>

@@ -1,11 +1,11 @@
 // Uses the window at random, mostly without waiting for it, and now and then holds every panel against the session.
-#include "core/bundle/bundle_writer.h"
 #include "core/demo/demo.h"
 #include "core/diagnose/diagnosis.h"
 #include "core/report/compare_report.h"
+#include "core/source/bundle/bundle_writer.h"
 #include "tests/support/run_writer.h"
 #include "tests/ui/window_fixture.h"
-#include "ui/tensor/map_view.h"
+#include "ui/explorer/map_view.h"
 
 #include <QAbstractButton>
 #include <QAbstractItemView>
@@ -114,8 +114,8 @@ protected:
         EXPECT_THAT(diagnosis.headline(), testing::StartsWith(diagnosis.findings.size() > 1 ? "" : textOf("Verdict")));
         if (const std::optional<TensorView> selected = session.selection()) {
             EXPECT_EQ(textOf("Operator name"), selected->op());
-            if (auto* map = find<ui::MapView>("Map"); map->isVisible() && map->tiles().sheet()) {
-                EXPECT_EQ(&map->tiles().sheet()->tensor().record(), &selected->record());
+            if (auto* map = find<ui::MapView>("Map"); map->isVisible() && map->tiles().tensorMap()) {
+                EXPECT_EQ(&map->tiles().tensorMap()->tensor().record(), &selected->record());
             }
         }
         if (const auto& comparison = window->comparison().result()) {

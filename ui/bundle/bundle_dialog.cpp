@@ -2,7 +2,7 @@
 
 #include "core/base/language.h"
 #include "core/report/bundle_report.h"
-#include "ui/watch/watch_controller.h"
+#include "ui/session/watch_controller.h"
 #include "ui/widgets/dialogs.h"
 #include "ui/widgets/text.h"
 

@@ -1,6 +1,6 @@
 #include "ui/compare/compare_bar.h"
 
-#include "ui/compare/compare_controller.h"
+#include "ui/session/compare_controller.h"
 #include "ui/widgets/dialogs.h"
 #include "ui/widgets/text.h"
 #include "ui/widgets/theme.h"
@@ -105,7 +105,7 @@ void CompareBar::takeSettings() {
     if (const QString text = m_tolerance->currentText(); text != m_tolerance->itemText(0) && !text.isEmpty()) {
         const Result<double> tolerance = parseTolerance(text.toStdString());
         if (!tolerance) {
-            m_session.complain({"", tr("Tolerance: ").toStdString() + tolerance.error().message});
+            m_session.complain({"", tr("Tolerance: ").toStdString() + tolerance.error().message.text()});
             return;
         }
         settings.tolerance = *tolerance;

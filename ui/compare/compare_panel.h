@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ui/compare/compare_controller.h"
+#include "ui/session/compare_controller.h"
 
 #include <QWidget>
 

@@ -1,7 +1,7 @@
 #include "ui/compare/pair_view.h"
 
-#include "ui/tensor/map_view.h"
-#include "ui/tensors/tensor_text.h"
+#include "ui/explorer/map_view.h"
+#include "ui/tensor_table/tensor_text.h"
 #include "ui/widgets/histogram_plot.h"
 #include "ui/widgets/table.h"
 #include "ui/widgets/text.h"
@@ -61,10 +61,10 @@ void PairView::showPair(const std::shared_ptr<const Comparison>& comparison, std
     const TensorView theirs = comparison->reference[pair.reference];
     if (pair.metrics.basis != Metrics::Basis::Values) {
         const auto line = [](const QString& side, const TensorView& tensor) {
-            const Figures& figures = tensor.figures();
+            const Statistics& statistics = tensor.statistics();
             return side + ":  " + formText(tensor.form()) + " · " + conditionText(tensor) +
-                   (figures.mean() ? " · " + tr("mean %1").arg(numberText(figures.mean())) : QString()) +
-                   (figures.norm() ? " · " + tr("norm %1").arg(numberText(figures.norm())) : QString());
+                   (statistics.mean() ? " · " + tr("mean %1").arg(numberText(statistics.mean())) : QString()) +
+                   (statistics.norm() ? " · " + tr("norm %1").arg(numberText(statistics.norm())) : QString());
         };
         showMessage(line(tr("Run"), ours) + "\n" + line(tr("Reference"), theirs));
         return;
@@ -74,7 +74,7 @@ void PairView::showPair(const std::shared_ptr<const Comparison>& comparison, std
     m_element->setFullText({});
     m_histogram->setMessage({});
     for (MapView* map : m_maps) {
-        map->setSheet(nullptr);
+        map->setTensorMap(nullptr);
     }
     m_lane.run([comparison, id](const Job& job) { return picturesOf(*comparison, *id, job); },
                [this, worst = pair.metrics.values.worst](Result<PairPictures> pictures) {
@@ -89,16 +89,16 @@ void PairView::showMessage(const QString& message) {
 }
 
 void PairView::showPictures(PairPictures pictures, std::optional<std::int64_t> worst) {
-    const Plane& plane = pictures.sheets.front()->plane;
+    const Plane& plane = pictures.tensorMaps.front()->plane;
     const auto cell = worst ? std::optional(plane.cellOf(indexAt(plane.shape(), *worst))) : std::nullopt;
     m_message.clear();
     m_content->show();
     for (std::size_t i = 0; i < m_maps.size(); ++i) {
-        m_maps.at(i)->setSheet(pictures.sheets.at(i));
+        m_maps.at(i)->setTensorMap(pictures.tensorMaps.at(i));
         m_maps.at(i)->setCurrentCell(cell);
     }
-    m_maps[0]->tiles().setScale(usualScale(pictures.sheets[0]->tensor()));
-    m_maps[1]->tiles().setScale(usualScale(pictures.sheets[0]->tensor()));
+    m_maps[0]->tiles().setScale(usualScale(pictures.tensorMaps[0]->tensor()));
+    m_maps[1]->tiles().setScale(usualScale(pictures.tensorMaps[0]->tensor()));
     m_histogram->setHistogram(std::move(pictures.histogram), {.overlaid = std::move(pictures.referenceBins)});
     if (cell) {
         describe({{cell->row, cell->row + 1}, {cell->column, cell->column + 1}});
@@ -106,9 +106,9 @@ void PairView::showPictures(PairPictures pictures, std::optional<std::int64_t> w
 }
 
 void PairView::describe(const CellRange& cells) {
-    m_hoverLane.run(
-        [sheet = m_maps.back()->tiles().sheet(), cells](const Job& job) { return describeWorst(*sheet, cells, job); },
-        [this](const Result<std::string>& text) { m_element->setFullText(toQt(text.value_or(""))); });
+    m_hoverLane.run([tensorMap = m_maps.back()->tiles().tensorMap(),
+                     cells](const Job& job) { return describeWorst(*tensorMap, cells, job); },
+                    [this](const Result<std::string>& text) { m_element->setFullText(toQt(text.value_or(""))); });
 }
 
 void PairView::paintEvent(QPaintEvent* /*event*/) {

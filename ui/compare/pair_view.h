@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/compare/pair_views.h"
-#include "ui/shell/job_lane.h"
+#include "ui/session/job_lane.h"
 
 #include <QWidget>
 

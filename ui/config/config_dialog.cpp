@@ -2,11 +2,11 @@
 
 #include "core/base/output.h"
 #include "core/config/config_file.h"
-#include "core/dump/write_guard.h"
 #include "core/report/config_report.h"
+#include "core/source/write_guard.h"
 #include "ui/config/request_form.h"
 #include "ui/config/review_view.h"
-#include "ui/shell/session.h"
+#include "ui/session/session.h"
 #include "ui/widgets/dialogs.h"
 #include "ui/widgets/text.h"
 #include "ui/widgets/theme.h"

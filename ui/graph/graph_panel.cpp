@@ -1,11 +1,11 @@
 #include "ui/graph/graph_panel.h"
 
 #include "core/report/compare_report.h"
-#include "ui/compare/compare_controller.h"
 #include "ui/graph/graph_canvas.h"
+#include "ui/session/compare_controller.h"
+#include "ui/session/watch_controller.h"
 #include "ui/shell/pictures.h"
-#include "ui/tensors/tensor_text.h"
-#include "ui/watch/watch_controller.h"
+#include "ui/tensor_table/tensor_text.h"
 #include "ui/widgets/dialogs.h"
 #include "ui/widgets/panel_bar.h"
 #include "ui/widgets/text.h"
@@ -27,7 +27,7 @@ std::vector<TensorId> hitsIn(const Catalog& catalog, const CheckResult* result) 
 std::optional<NodeId> GraphPanel::Scene::nodeOf(const TensorView& tensor) const {
     const bool isHere = flow && tensor.place() == place && tensor.id().index() < catalog.size() &&
                         &catalog[tensor.id()].record() == &tensor.record();
-    return isHere && outline ? overlay.nodes[flow->stepOf(tensor.id())] : std::nullopt;
+    return isHere && outline ? overlay.nodes[flow->executionOf(tensor.id())] : std::nullopt;
 }
 
 GraphPanel::GraphPanel(Session& session, WatchController& watch, CompareController& compare)
@@ -170,7 +170,7 @@ void GraphPanel::showScene(Scene scene) {
     m_graphs->setCurrentIndex(static_cast<int>(m_scene.current));
     QStringList status{m_scene.place ? toQt(placeText(*m_scene.place)) : QString()};
     for (const Error& problem : m_scene.networks.problems) {
-        status << toQt(std::string(afterLast(problem.file, '/')) + ": " + problem.message);
+        status << toQt(std::string(afterLast(problem.file, '/')) + ": " + problem.message.text());
     }
     if (m_scene.outline) {
         status << (m_scene.network().isInferred() ? tr("edges inferred from equal values")

@@ -2,7 +2,7 @@
 
 #include "core/flow/network.h"
 #include "core/graph/diagram.h"
-#include "ui/shell/session.h"
+#include "ui/session/session.h"
 
 #include <QWidget>
 

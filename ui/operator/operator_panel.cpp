@@ -1,12 +1,12 @@
 #include "ui/operator/operator_panel.h"
 
-#include "core/dump/scan.h"
 #include "core/formats/cann/container.h"
-#include "ui/operator/figures_grid.h"
+#include "core/source/scan.h"
 #include "ui/operator/port_list.h"
-#include "ui/tensors/tensor_actions.h"
-#include "ui/tensors/tensor_text.h"
-#include "ui/watch/watch_controller.h"
+#include "ui/operator/statistics_grid.h"
+#include "ui/session/watch_controller.h"
+#include "ui/tensor_table/tensor_actions.h"
+#include "ui/tensor_table/tensor_text.h"
 #include "ui/widgets/histogram_plot.h"
 #include "ui/widgets/link_list.h"
 #include "ui/widgets/table.h"
@@ -41,7 +41,7 @@ QString placeLine(const TensorView& tensor) {
 
 OperatorPanel::OperatorPanel(Session& session, WatchController& watch)
     : m_session(session), m_title(new ElidedLabel("title")), m_name(new WrappedText), m_place(new WrappedText("dim")),
-      m_ports(new PortList), m_figures(new FiguresGrid), m_notes(new WrappedText("dim")),
+      m_ports(new PortList), m_statistics(new StatisticsGrid), m_notes(new WrappedText("dim")),
       m_histogram(new HistogramPlot), m_sourceHeading(plainLabel(tr("Source"), "heading")), m_source(new WrappedText),
       m_attributes(new WrappedText), m_tensorPart(new QWidget) {
     setMinimumWidth(290);
@@ -63,7 +63,7 @@ OperatorPanel::OperatorPanel(Session& session, WatchController& watch)
     auto* tensorLayout = new QVBoxLayout(m_tensorPart);
     tensorLayout->setContentsMargins(0, 5, 0, 0);
     tensorLayout->setSpacing(8);
-    for (QWidget* part : std::initializer_list<QWidget*>{m_ports, m_figures, m_notes, m_histogram}) {
+    for (QWidget* part : std::initializer_list<QWidget*>{m_ports, m_statistics, m_notes, m_histogram}) {
         tensorLayout->addWidget(part);
     }
     addButtons(tensorLayout, watch);
@@ -83,7 +83,7 @@ OperatorPanel::OperatorPanel(Session& session, WatchController& watch)
 
     connect(m_ports, &PortList::chosen, this, [this](const TensorView& tensor) { m_session.select(tensor); });
     connect(&session, &Session::selectionChanged, this, &OperatorPanel::showSelection);
-    connect(&session, &Session::contentChanged, this, &OperatorPanel::showFigures);
+    connect(&session, &Session::contentChanged, this, &OperatorPanel::showStatistics);
     connect(&session, &Session::stateChanged, this, &OperatorPanel::loadContext);
     connect(&session, &Session::nodeInspected, this, &OperatorPanel::showNode);
 }
@@ -118,7 +118,7 @@ void OperatorPanel::showSelection() {
     setVerticalScrollBarPolicy(tensor ? Qt::ScrollBarAsNeeded : Qt::ScrollBarAlwaysOff);
     m_lane.drop();
     m_contextLane.drop();
-    showFigures();
+    showStatistics();
     if (!tensor) {
         return;
     }
@@ -135,13 +135,13 @@ void OperatorPanel::showSelection() {
     computeHistogram(*tensor);
 }
 
-void OperatorPanel::showFigures() {
+void OperatorPanel::showStatistics() {
     const std::optional<TensorView> tensor = m_session.selection();
     m_ports->showTensor(m_session.catalog(), tensor);
     if (tensor) {
-        m_figures->showTensor(*tensor);
-        m_figures->setVisible(tensor->figures().known() || tensor->hasElements());
-        const bool isRecorded = tensor->figures().recorded() != nullptr;
+        m_statistics->showTensor(*tensor);
+        m_statistics->setVisible(tensor->statistics().known() || tensor->hasElements());
+        const bool isRecorded = tensor->statistics().recorded() != nullptr;
         const QString why = isRecorded
                                 ? tr("These figures were recorded by the dump, which has no values for this tensor.")
                             : tensor->form().type() == ElementType::Untyped && tensor->content() == Content::Values
@@ -223,8 +223,8 @@ void OperatorPanel::computeHistogram(const TensorView& tensor) {
                     id = tensor.id()](const Job& job) { return histogramOf(catalog[id], kBins, job); },
                    [this](Result<Histogram> histogram) {
                        histogram ? m_histogram->setHistogram(std::move(*histogram))
-                                 : m_histogram->setMessage(sentence(histogram.error().message));
-                       showFigures();
+                                 : m_histogram->setMessage(sentence(histogram.error().message.text()));
+                       showStatistics();
                    });
     }
 }

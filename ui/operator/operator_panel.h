@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ui/shell/session.h"
+#include "ui/session/session.h"
 
 #include <QScrollArea>
 
@@ -13,14 +13,14 @@ class QVBoxLayout;
 namespace dumpscope::ui {
 
 class ElidedLabel;
-class FiguresGrid;
+class StatisticsGrid;
 class HistogramPlot;
 class LinkList;
 class PortList;
 class WatchController;
 class WrappedText;
 
-/// The selected operator: its inputs and outputs, and the figures and histogram of the selected one.
+/// The selected operator: its inputs and outputs, and the statistics and histogram of the selected one.
 class OperatorPanel : public QScrollArea {
 public:
     OperatorPanel(Session& session, WatchController& watch);
@@ -31,7 +31,7 @@ protected:
 private:
     void addButtons(QVBoxLayout* layout, WatchController& watch);
     void showSelection();
-    void showFigures();
+    void showStatistics();
     void showNode(const OperatorContext& node);
     void showContext(const OperatorContext& context);
     void loadContext();
@@ -42,7 +42,7 @@ private:
     WrappedText* m_name;
     WrappedText* m_place;
     PortList* m_ports;
-    FiguresGrid* m_figures;
+    StatisticsGrid* m_statistics;
     WrappedText* m_notes;
     HistogramPlot* m_histogram;
     QPushButton* m_export = nullptr;

@@ -1,7 +1,7 @@
 #include "ui/operator/port_list.h"
 
 #include "core/base/language.h"
-#include "ui/tensors/tensor_text.h"
+#include "ui/tensor_table/tensor_text.h"
 #include "ui/widgets/table.h"
 #include "ui/widgets/text.h"
 #include "ui/widgets/theme.h"

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/dump/catalog.h"
+#include "core/catalog/catalog.h"
 
 #include <QListView>
 

@@ -212,7 +212,7 @@ void OverviewPanel::showLists() {
     });
     fill(m_setAside, diagnosis->setAside.size(), [&](std::size_t i) {
         const SetAside& entry = diagnosis->setAside[i];
-        return linkTo(entry.tensor, toQt(std::string(reasonOf(entry.excuse)) + "; " +
+        return linkTo(entry.tensor, toQt(std::string(reasonOf(entry.benignReason)) + "; " +
                                          countText(entry.tensors, translated("tensor"))));
     });
     fill(m_tightest, m_verdict.profile.leastHeadroom.size(), [&](std::size_t i) {

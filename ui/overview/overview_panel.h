@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/diagnose/profile.h"
-#include "ui/shell/session.h"
+#include "ui/session/session.h"
 
 #include <QScrollArea>
 

@@ -1,6 +1,6 @@
 #include "ui/overview/profile_strips.h"
 
-#include "ui/tensors/tensor_text.h"
+#include "ui/tensor_table/tensor_text.h"
 #include "ui/widgets/text.h"
 #include "ui/widgets/theme.h"
 

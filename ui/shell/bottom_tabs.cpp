@@ -1,9 +1,9 @@
 #include "ui/shell/bottom_tabs.h"
 
-#include "ui/compare/compare_controller.h"
+#include "ui/session/compare_controller.h"
+#include "ui/session/watch_controller.h"
 #include "ui/shell/problems_model.h"
 #include "ui/watch/hits_panel.h"
-#include "ui/watch/watch_controller.h"
 #include "ui/watch/watchpoints_panel.h"
 #include "ui/widgets/text.h"
 

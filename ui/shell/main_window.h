@@ -1,8 +1,8 @@
 #pragma once
 
-#include "ui/compare/compare_controller.h"
-#include "ui/shell/session.h"
-#include "ui/watch/watch_controller.h"
+#include "ui/session/compare_controller.h"
+#include "ui/session/session.h"
+#include "ui/session/watch_controller.h"
 
 #include <QMainWindow>
 

@@ -2,7 +2,7 @@
 
 #include "core/base/language.h"
 #include "core/base/output.h"
-#include "core/dump/write_guard.h"
+#include "core/source/write_guard.h"
 #include "ui/widgets/dialogs.h"
 #include "ui/widgets/theme.h"
 

@@ -20,7 +20,7 @@ QVariant ProblemsModel::cell(int row, int column, int role) const {
         for (; row >= std::ssize(**list); ++list) {
             row -= static_cast<int>((*list)->size());
         }
-        return toQt(column == 0 ? (**list)[row].file : (**list)[row].message);
+        return toQt(column == 0 ? (**list)[row].file : (**list)[row].message.text());
     }
     return role == IsNameRole ? column == 0 : QVariant();
 }

@@ -2,7 +2,7 @@
 
 #include "core/base/language.h"
 #include "core/base/text.h"
-#include "core/dump/write_guard.h"
+#include "core/source/write_guard.h"
 #include "ui/widgets/dialogs.h"
 
 namespace dumpscope::ui {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/report/writers.h"
-#include "ui/shell/session.h"
+#include "ui/session/session.h"
 
 class QWidget;
 

@@ -1,6 +1,6 @@
 #include "ui/watch/categories_dialog.h"
 
-#include "ui/watch/watch_controller.h"
+#include "ui/session/watch_controller.h"
 #include "ui/widgets/dialogs.h"
 #include "ui/widgets/text.h"
 

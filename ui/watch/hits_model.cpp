@@ -86,7 +86,7 @@ QVariant HitsModel::cell(int row, int column, int role) const {
         if (m_outcomes.kind != GroupedOutcomes::Kind::Hits) {
             return m_outcomes.kind == GroupedOutcomes::Kind::Unchecked
                        ? toQt(result().reasonOf(*outcome))
-                       : toQt(reasonOf(result().trace->excuseOf(outcome->tensor)));
+                       : toQt(reasonOf(result().trace->benignReasonOf(outcome->tensor)));
         }
         const std::string note = result().noteOn(*outcome);
         return toQt(result().evidenceOf(*outcome) + (note.empty() ? "" : " (" + note + ")"));

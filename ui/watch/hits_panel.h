@@ -1,7 +1,7 @@
 #pragma once
 
+#include "ui/session/watch_controller.h"
 #include "ui/watch/hits_model.h"
-#include "ui/watch/watch_controller.h"
 
 class QComboBox;
 

@@ -1,8 +1,8 @@
 #include "ui/watch/watchpoint_editor.h"
 
 #include "core/watch/selection.h"
-#include "ui/tensors/scope_view.h"
-#include "ui/tensors/tensor_text.h"
+#include "ui/tensor_table/scope_view.h"
+#include "ui/tensor_table/tensor_text.h"
 #include "ui/widgets/dialogs.h"
 #include "ui/widgets/text.h"
 
@@ -220,7 +220,7 @@ std::optional<Mistake> WatchpointEditor::readFields() {
     for (const auto& [field, numbers] : m_numberFields) {
         const Result<NumberSet> set = NumberSet::parse(field->text().toStdString());
         if (!set) {
-            return Mistake{field->objectName().toStdString(), set.error().message};
+            return Mistake{field->objectName().toStdString(), set.error().message.text()};
         }
         selector.*numbers = *set;
     }

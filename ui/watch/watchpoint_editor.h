@@ -1,8 +1,8 @@
 #pragma once
 
-#include "core/dump/catalog.h"
+#include "core/catalog/catalog.h"
 #include "core/watch/watchpoint.h"
-#include "ui/shell/job_lane.h"
+#include "ui/session/job_lane.h"
 
 #include <QDialog>
 

@@ -2,7 +2,7 @@
 
 #include "core/base/language.h"
 #include "core/base/output.h"
-#include "core/dump/write_guard.h"
+#include "core/source/write_guard.h"
 #include "core/watch/watch_file.h"
 #include "ui/watch/categories_dialog.h"
 #include "ui/widgets/dialogs.h"

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ui/watch/watch_controller.h"
+#include "ui/session/watch_controller.h"
 #include "ui/widgets/table.h"
 
 namespace dumpscope::ui {

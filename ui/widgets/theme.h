@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/dump/query.h"
+#include "core/catalog/query.h"
 
 #include <QColor>
 #include <QIcon>

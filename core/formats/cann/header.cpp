@@ -152,7 +152,7 @@ Result<> readHeader(const File& file, Header& header) {
     ASSIGN_OR_RETURN(const Bytes bytes, file.view(kLengthSize, length, scratch));
     header.payloadStart = kLengthSize + length;
     const Result<> parsed = parsePrefixed(file, bytes, header);
-    return parsed ? parsed : file.fail(parsed.error().message);
+    return parsed ? parsed : file.fail(parsed.error().message.text());
 }
 
 } // namespace dumpscope::cann

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "core/base/file.h"
+#include "core/catalog/records.h"
 #include "core/formats/cann/kernel_description.h"
-#include "core/formats/records.h"
 
 #include <span>
 

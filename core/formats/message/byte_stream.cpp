@@ -50,7 +50,7 @@ void ByteStream::fail(std::string_view cause) {
 }
 
 void ByteStream::failAsCutOff() {
-    stop({m_file.path(), translated("the file is cut off")});
+    stop({m_file.path(), Message("the file is cut off")});
 }
 
 void ByteStream::stop(Error fault) {

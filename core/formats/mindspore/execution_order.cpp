@@ -19,7 +19,7 @@ Result<> visitColumn(const std::string& path, const std::function<Result<>(std::
         const Result<> outcome =
             splitter.splitInto(lines.text(), 1).and_then([&](CsvCells cells) { return visit(cells.front()); });
         if (!outcome) {
-            return fail(path, lines.at(outcome.error().message));
+            return fail(path, lines.at(outcome.error().message.text()));
         }
     }
     return {};

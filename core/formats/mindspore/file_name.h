@@ -1,7 +1,7 @@
 #pragma once
 
+#include "core/catalog/records.h"
 #include "core/formats/cann/file_name.h"
-#include "core/formats/records.h"
 
 namespace dumpscope::mindspore {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/formats/records.h"
+#include "core/catalog/records.h"
 
 #include <optional>
 #include <string>

@@ -146,7 +146,7 @@ private:
         tensor.argument = m_path;
         tensor.array.spec.setType(stringMember(object, "dtype").value_or(""));
         tensor.array.spec.shape = shapeOf(jsonMember(object, "shape"));
-        tensor.recorded = figuresOf(object);
+        tensor.recorded = statisticsOf(object);
         tensor.content = tensor.recorded ? Content::Statistics : Content::NotDumped;
         if (const auto name = stringMember(object, "data_name")) {
             if (isBareFileName(*name)) {
@@ -180,7 +180,7 @@ private:
         return shape;
     }
 
-    std::optional<Number> figureOf(const JsonValue& object, std::string_view key) {
+    std::optional<Number> statisticOf(const JsonValue& object, std::string_view key) {
         const JsonValue& value = jsonMember(object, key);
         const std::optional<Number> number = jsonNumber(value);
         if (!number && !value.IsNull()) {
@@ -189,17 +189,18 @@ private:
         return number;
     }
 
-    std::optional<RecordedFigures> figuresOf(const JsonValue& object) {
-        RecordedFigures figures{
-            .min = figureOf(object, "Min"), .max = figureOf(object, "Max"), .extremesShowNonFinite = true};
-        if (const auto mean = figureOf(object, "Mean")) {
-            figures.mean = toDouble(*mean);
+    std::optional<RecordedStatistics> statisticsOf(const JsonValue& object) {
+        RecordedStatistics statistics{
+            .min = statisticOf(object, "Min"), .max = statisticOf(object, "Max"), .extremesShowNonFinite = true};
+        if (const auto mean = statisticOf(object, "Mean")) {
+            statistics.mean = toDouble(*mean);
         }
-        if (const auto norm = figureOf(object, "Norm")) {
+        if (const auto norm = statisticOf(object, "Norm")) {
             // A scalar has its own value here, sign and all.
-            figures.norm = std::abs(toDouble(*norm));
+            statistics.norm = std::abs(toDouble(*norm));
         }
-        return figures.min || figures.max || figures.mean || figures.norm ? std::optional(figures) : std::nullopt;
+        return statistics.min || statistics.max || statistics.mean || statistics.norm ? std::optional(statistics)
+                                                                                      : std::nullopt;
     }
 
     void complain(std::string_view member, std::string_view value, std::string_view expected) {
@@ -241,8 +242,8 @@ Result<DumpJson> readDumpJson(const std::string& path, const std::stop_token& st
     }
     dump.damage = entries.damage().error(path);
     if (broken) {
-        dump.damage =
-            Error{path, broken->error.message + (dump.damage ? translated("; also, ") + dump.damage->message : "")};
+        dump.damage = Error{path, broken->error.message.text() +
+                                      (dump.damage ? translated("; also, ") + dump.damage->message.text() : "")};
     }
     return dump;
 }

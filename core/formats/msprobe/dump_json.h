@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/base/error.h"
-#include "core/formats/records.h"
+#include "core/catalog/records.h"
 
 #include <optional>
 #include <stop_token>

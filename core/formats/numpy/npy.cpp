@@ -109,7 +109,7 @@ Result<StoredArray> readNpyHeader(const File& file) {
     ASSIGN_OR_RETURN(const Bytes header, file.view(start, length, scratch));
     Result<TensorSpec> spec = parseDictionary(asText(header));
     if (!spec) {
-        return file.fail(spec.error().message);
+        return file.fail(spec.error().message.text());
     }
     spec->size = file.size() - start - length;
     if (const std::uint64_t needed = storedBytes(spec->type, *elementCount(*spec->shape));

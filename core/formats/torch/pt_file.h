@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/base/file.h"
-#include "core/formats/records.h"
+#include "core/catalog/records.h"
 
 namespace dumpscope::torch {
 

@@ -22,12 +22,12 @@ void map(const TempFolder& data) {
     constexpr std::int64_t kSide = 45056;
     writeLargeMatrix(data / "matrix.npy", kSide);
     gigabytesIn(data.path());
-    const Sheet sheet(must(DumpReader({data / "matrix.npy"}, {}).read({})), TensorId());
-    const OpenTensor open = must(OpenTensor::open(sheet.tensor()));
+    const TensorMap tensorMap(must(DumpReader({data / "matrix.npy"}, {}).read({})), TensorId());
+    const OpenTensor open = must(OpenTensor::open(tensorMap.tensor()));
     const auto everyTile = [&](auto make, const CellRange& cells, Level level) {
-        return [=, &sheet] {
+        return [=, &tensorMap] {
             for (const TileKey& key : tilesOver(cells, level)) {
-                must(make(sheet, key, {}));
+                must(make(tensorMap, key, {}));
             }
         };
     };

@@ -127,12 +127,12 @@ void writeSparseTensor(const std::string& folder, std::uint64_t bytes) {
 void writeDumpJson(const std::string& folder, int calls, int rank, int step) {
     std::mt19937 random(1000 * step + rank + 1);
     const auto tensor = [&] {
-        const auto figure = [&] { return std::normal_distribution<float>()(random) * 1.0; };
+        const auto statistic = [&] { return std::normal_distribution<float>()(random) * 1.0; };
         return fmt::format("    {{\n     \"type\": \"torch.Tensor\",\n     \"dtype\": \"torch.bfloat16\",\n     "
                            "\"shape\": [\n      {},\n      4096\n     ],\n"
                            "     \"Max\": {},\n     \"Min\": {},\n     \"Mean\": {},\n     \"Norm\": {},\n     "
                            "\"requires_grad\": true\n    }}",
-                           1 + random() % 8, 4 + figure(), figure() - 4, figure() / 100, 90 + figure());
+                           1 + random() % 8, 4 + statistic(), statistic() - 4, statistic() / 100, 90 + statistic());
     };
     std::string json = "{\n \"task\": \"statistics\",\n \"level\": \"L1\",\n \"data\": {\n";
     for (int call = 0; call < calls; ++call) {
@@ -163,7 +163,7 @@ Catalog syntheticCatalog(int ranks, int steps, int operators) {
         const auto chunk = std::make_shared<Chunk>();
         chunk->place = {"synthetic", place / ranks, place % ranks};
         chunk->files.emplace_back();
-        chunk->figures = std::vector<FigureSlot>(3 * static_cast<std::size_t>(operators));
+        chunk->statistics = std::vector<StatisticsSlot>(3 * static_cast<std::size_t>(operators));
         for (std::uint32_t op = 0; op < static_cast<std::uint32_t>(operators); ++op) {
             chunk->executions.push_back({.name = pools->strings.intern(operatorName(op)),
                                          .type = pools->strings.intern("MatMul"),
@@ -177,12 +177,12 @@ Catalog syntheticCatalog(int ranks, int steps, int operators) {
                                           .form = form,
                                           .slot = port % 2,
                                           .io = port == 2 ? Direction::Output : Direction::Input});
-                chunk->figures[3 * op + port].settle(Figures(Summary{.count = 1024,
-                                                                     .negative = 500,
-                                                                     .min = -largest,
-                                                                     .max = largest,
-                                                                     .moments = {0.1, largest / 5, largest / 4},
-                                                                     .fingerprint = content}));
+                chunk->statistics[3 * op + port].settle(Statistics(Summary{.count = 1024,
+                                                                           .negative = 500,
+                                                                           .min = -largest,
+                                                                           .max = largest,
+                                                                           .moments = {0.1, largest / 5, largest / 4},
+                                                                           .fingerprint = content}));
             }
         }
         catalog.append(chunk);

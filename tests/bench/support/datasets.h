@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/dump/catalog.h"
+#include "core/catalog/catalog.h"
 
 // The data that the benchmarks run on: normally distributed values, written to a folder.
 namespace dumpscope::bench {

@@ -3,7 +3,7 @@
 #include "core/base/output.h"
 #include "core/base/pool.h"
 #include "core/base/system/process.h"
-#include "core/dump/discovery.h"
+#include "core/source/folder/discovery.h"
 
 #include <fcntl.h>
 #include <fmt/core.h>

@@ -4,9 +4,9 @@
 #include "core/watch/watch_file.h"
 #include "tests/bench/support/datasets.h"
 #include "tests/bench/window/timed_window.h"
+#include "ui/explorer/map_view.h"
 #include "ui/graph/graph_canvas.h"
-#include "ui/tensor/map_view.h"
-#include "ui/watch/watch_controller.h"
+#include "ui/session/watch_controller.h"
 #include "ui/widgets/theme.h"
 
 #include <QAction>

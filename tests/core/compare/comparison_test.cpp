@@ -109,14 +109,14 @@ TEST_F(Compare, LetsAMappingOverrideNames) {
     const Comparison result = run(
         {.mapping = mappingOf("\xEF\xBB\xBFOur port;\r\nNPU;GPU\r\n\r\nenc/*;blocks/*\r\nx ; z\r\ny;*\r\ntypo;x\r\n")});
     EXPECT_THAT(outputPairs(result), ElementsAre("enc/q=blocks/q", "enc/k=blocks/k", "x=z"));
-    EXPECT_THAT(result.problems.at(0).message, HasSubstr("no operator \"typo\""));
+    EXPECT_THAT(result.problems.at(0).message.text(), HasSubstr("no operator \"typo\""));
 }
 
 TEST_F(Compare, ReadsTheVendorsMappingAndNamesWhatIsWrongWithAnother) {
     EXPECT_THAT(mappingOf("Index,OpType,NPUDump,GroundTruth\n0,Conv,conv,\"conv,relu\"\n").entries,
                 ElementsAre(Mapping::Entry{{"conv"}, {"relu"}}));
     EXPECT_EQ(mappingOf("a:output:1,b").entries.at(0).subject.port, std::pair(Direction::Output, 1U));
-    EXPECT_THAT(readMapping(files.write("m.csv", "a,b\nc\n")).error().message, HasSubstr("line 2"));
+    EXPECT_THAT(readMapping(files.write("m.csv", "a,b\nc\n")).error().message.text(), HasSubstr("line 2"));
     EXPECT_THAT(errorOf(readMapping(files.write("m.csv", "a/*,*\n"))), HasSubstr("only a whole operator"));
 }
 
@@ -198,11 +198,11 @@ TEST_F(Compare, HoldsStepsOrRanksOfOneRunAgainstEachOther) {
     EXPECT_EQ(result.pairs.size(), 2U);
     EXPECT_EQ(headlineOf(result), "The runs part at Mul-op1 (step 0, rank 2)");
     EXPECT_EQ(headlineOf(*compareRuns({{catalog}, {catalog}}, {})), "The runs are equal");
-    EXPECT_THAT(compareRuns({{catalog}, {catalog, NumberSet::only(4)}}, {}).error().message,
+    EXPECT_THAT(compareRuns({{catalog}, {catalog, NumberSet::only(4)}}, {}).error().message.text(),
                 HasSubstr("lacks the chosen"));
 }
 
-TEST_F(Compare, JudgesRecordedStatisticsAgainstValuesByTheirFigures) {
+TEST_F(Compare, JudgesRecordedStatisticsAgainstValuesByTheirStatistics) {
     theirs.folder.write("dump.json", R"({"data": {
         "x": {"output": [{"type": "torch.Tensor", "dtype": "torch.float16", "shape": [2], "Max": 4, "Min": 3, "Mean": 3.5, "Norm": 5}]},
         "y": {"output": [{"type": "torch.Tensor", "dtype": "torch.float16", "shape": [2], "Max": 8, "Min": 6, "Mean": 7, "Norm": 10}]}}})");
@@ -210,7 +210,7 @@ TEST_F(Compare, JudgesRecordedStatisticsAgainstValuesByTheirFigures) {
     ours.add("y", {out({3, 4})});
     const Comparison result = run();
     EXPECT_EQ(divergence(result), "y");
-    EXPECT_EQ(result.comparedByFigures, 2U);
+    EXPECT_EQ(result.comparedByStatistics, 2U);
     EXPECT_NEAR(result.pairs.at(1).metrics.error, 0.5, 1e-6);
 }
 

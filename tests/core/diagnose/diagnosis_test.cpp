@@ -32,9 +32,9 @@ protected:
         return all;
     }
 
-    std::vector<Excuse> excuses() const {
-        std::vector<Excuse> all(result.setAside.size());
-        std::ranges::transform(result.setAside, all.begin(), &SetAside::excuse);
+    std::vector<BenignReason> excuses() const {
+        std::vector<BenignReason> all(result.setAside.size());
+        std::ranges::transform(result.setAside, all.begin(), &SetAside::benignReason);
         return all;
     }
 
@@ -67,7 +67,7 @@ protected:
 TEST_F(Diagnose, SetsAMaskAsideAndFindsALaterOverflow) {
     addCausalAttention();
     EXPECT_THAT(findings(), IsEmpty());
-    EXPECT_THAT(excuses(), ElementsAre(Excuse::Mask));
+    EXPECT_THAT(excuses(), ElementsAre(BenignReason::Mask));
     EXPECT_EQ(result.headline(), "No fault in 7 tensors");
 
     add("MatMul", {in({378, 1}), in({472, 2}), out({2, kInf})});
@@ -76,7 +76,7 @@ TEST_F(Diagnose, SetsAMaskAsideAndFindsALaterOverflow) {
     EXPECT_THAT(origin().explanation,
                 AllOf(HasSubstr("largest 378 and 472; 1 of 2 float16"), HasSubstr("reached 1 operator.")));
     EXPECT_EQ(origin().index, 1);
-    EXPECT_THAT(excuses(), ElementsAre(Excuse::Mask));
+    EXPECT_THAT(excuses(), ElementsAre(BenignReason::Mask));
 }
 
 TEST_F(Diagnose, AFullyMaskedRowIsAFault) {
@@ -120,7 +120,7 @@ TEST_F(Diagnose, AFreshBufferIsAFaultOnlyIfItSurvives) {
     add("Empty-2", {out({5, 8, kNan})});
     add("ScatterNdUpdate", {in({5, 8, kNan}), in({1, 2}), out({1, 2, kNan})});
     EXPECT_THAT(findings(), IsEmpty());
-    EXPECT_THAT(excuses(), ElementsAre(Excuse::Buffer, Excuse::Buffer));
+    EXPECT_THAT(excuses(), ElementsAre(BenignReason::Buffer, BenignReason::Buffer));
     add("ReduceSum", {in({1, 2, kNan}), out({kNan})});
     EXPECT_THAT(findings(), ElementsAre("ReduceSum unwritten_memory"));
 }
@@ -131,7 +131,7 @@ TEST_F(Diagnose, PaddingIsNotPartOfATensor) {
     EXPECT_TRUE(result.isComplete());
     add("Relu-2", {in({1}), padded(17, false)});
     EXPECT_THAT(findings(), IsEmpty());
-    EXPECT_THAT(excuses(), ElementsAre(Excuse::UnknownPadding));
+    EXPECT_THAT(excuses(), ElementsAre(BenignReason::UnknownPadding));
     EXPECT_FALSE(result.isComplete());
     add("Relu-3", {in({1}), padded(16, true)});
     EXPECT_THAT(findings(), ElementsAre("Relu-3 invalid_operation"));
@@ -141,7 +141,7 @@ TEST_F(Diagnose, PaddingIsNotPartOfATensor) {
 TEST_F(Diagnose, AnUnusedOutputIsAFaultOnceItIsRead) {
     add("BatchNorm", {in({1, 3}), out({-1, 1}), out({kNan, 4})});
     EXPECT_THAT(findings(), IsEmpty());
-    EXPECT_THAT(excuses(), ElementsAre(Excuse::UnusedOutput));
+    EXPECT_THAT(excuses(), ElementsAre(BenignReason::UnusedOutput));
     add("Mul", {in({kNan, 4}), in({2}), out({kNan, 8})});
     EXPECT_THAT(findings(), ElementsAre("Mul unwritten_memory"));
 }
@@ -151,7 +151,7 @@ TEST_F(Diagnose, ASentinelIsAFaultOnceItReachesArithmetic) {
     add("Fill", {out({kInf, kInf})});
     add("Minimum", {in({kInf, kInf}), in({1, 2}), out({1, 2})});
     EXPECT_THAT(findings(), IsEmpty());
-    EXPECT_THAT(excuses(), ElementsAre(Excuse::Sentinel, Excuse::Sentinel));
+    EXPECT_THAT(excuses(), ElementsAre(BenignReason::Sentinel, BenignReason::Sentinel));
     add("Mul", {in({kInf, kInf}), in({0, 2}), out({kNan, kInf})});
     EXPECT_THAT(findings(), ElementsAre("Mul overflow"));
 }
@@ -161,7 +161,7 @@ TEST_F(Diagnose, OnlyArithmeticSaturates) {
     add("ClipByValue", {floats(Direction::Input, {1e6, 2}), out({kMax, 2})});
     add("Mul", {in({300, 1}), in({300, 1}), out({kMax, 1})});
     EXPECT_THAT(findings(), ElementsAre("Mul saturation"));
-    EXPECT_THAT(excuses(), ElementsAre(Excuse::Mask, Excuse::Limit));
+    EXPECT_THAT(excuses(), ElementsAre(BenignReason::Mask, BenignReason::Limit));
 }
 
 TEST_F(Diagnose, NamesAnOverflowingCast) {

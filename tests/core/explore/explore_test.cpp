@@ -17,11 +17,11 @@ constexpr double kNan = std::numeric_limits<double>::quiet_NaN();
 
 class Explore : public testing::Test {
 protected:
-    static Sheet sheetOf(const RunWriter& run) { return {openDump(run.folder.path()), TensorId()}; }
+    static TensorMap tensorMapOf(const RunWriter& run) { return {openDump(run.folder.path()), TensorId()}; }
 
-    Sheet sheetOf(const StoredTensor& tensor) {
+    TensorMap tensorMapOf(const StoredTensor& tensor) {
         m_run.add("Op", {tensor});
-        return sheetOf(m_run);
+        return tensorMapOf(m_run);
     }
 
 private:
@@ -67,8 +67,8 @@ TEST_F(Explore, EachPixelIsTheLargestOfItsElementsWhateverTheAxes) {
         std::ranges::generate(values, [&] { return random() % 2000; });
         RunWriter run;
         run.add("Op", {out(values, shape)});
-        Sheet sheet = sheetOf(run);
-        sheet.plane = Plane(shape, roles, slice);
+        TensorMap tensorMap = tensorMapOf(run);
+        tensorMap.plane = Plane(shape, roles, slice);
         const Level level{2 + round % 2, round % 3 + 1};
 
         std::vector<double> expected(TileKey::kSide * TileKey::kSide);
@@ -82,11 +82,11 @@ TEST_F(Explore, EachPixelIsTheLargestOfItsElementsWhateverTheAxes) {
                 column = roles[axis] == AxisRole::Columns ? column * shape[axis] + index[axis] : column;
                 isShown &= roles[axis] != AxisRole::Slice || index[axis] == slice[axis];
             }
-            double& pixel = expected[Tile::pixelAt((row + column / sheet.plane.columns()) >> level.rows,
-                                                   column % sheet.plane.columns() >> level.columns)];
+            double& pixel = expected[Tile::pixelAt((row + column / tensorMap.plane.columns()) >> level.rows,
+                                                   column % tensorMap.plane.columns() >> level.columns)];
             pixel = isShown ? std::max(pixel, values[at]) : pixel;
         }
-        ASSERT_TRUE(must(computeTile(sheet, {level}, {})).values == expected) << "round " << round;
+        ASSERT_TRUE(must(computeTile(tensorMap, {level}, {})).values == expected) << "round " << round;
     }
 }
 
@@ -96,7 +96,7 @@ TEST_F(Explore, StorageOrderMarksThePadding) {
     StoredTensor tensor = out(lanes, {1, 2, 1, 1, 16});
     tensor.spec.format = "NC1HWC0";
     tensor.spec.logicalShape = Shape{1, 17, 1, 1};
-    const Sheet stored = sheetOf(tensor).inStorageOrder();
+    const TensorMap stored = tensorMapOf(tensor).inStorageOrder();
     const Tile tile = must(computeTile(stored, {}, {}));
     EXPECT_EQ(std::ranges::count(tile.marks, Tile::Filled), 17);
     EXPECT_EQ(std::ranges::count(tile.marks, Tile::Filled | Tile::Padding), 15);
@@ -109,9 +109,9 @@ TEST_F(Explore, SearchesBothWaysAndGoesRound) {
     std::vector<double> values(300'000, 1);
     values[5] = values[299'000] = kNan;
     values[200'000] = -3;
-    const Sheet sheet = sheetOf(out(values));
+    const TensorMap tensorMap = tensorMapOf(out(values));
     const auto find = [&](Sought sought, std::optional<std::int64_t> from, SearchDirection direction) {
-        return must(findElement(sheet.tensor(), sought, from, direction, {}));
+        return must(findElement(tensorMap.tensor(), sought, from, direction, {}));
     };
     EXPECT_EQ(find(Sought::NaN, {}, SearchDirection::Forward), 5);
     EXPECT_EQ(find(Sought::NaN, 5, SearchDirection::Forward), 299'000);
@@ -122,23 +122,23 @@ TEST_F(Explore, SearchesBothWaysAndGoesRound) {
 }
 
 TEST_F(Explore, CopiesIntegersExactly) {
-    const Sheet sheet = sheetOf({Direction::Output,
-                                 {.type = ElementType::Int64, .shape = Shape{2, 2}},
-                                 bytesOf<std::int64_t>({9007199254740993, -1, 0, 7})});
-    EXPECT_EQ(must(cellsAsText(sheet, {{0, 2}, {0, 2}}, ',', false, {})), "9007199254740993,-1\n0,7\n");
-    EXPECT_EQ(must(cellsAsText(sheet, {{1, 2}, {1, 2}}, ',', true, {})), "0x0000000000000007\n");
+    const TensorMap tensorMap = tensorMapOf({Direction::Output,
+                                             {.type = ElementType::Int64, .shape = Shape{2, 2}},
+                                             bytesOf<std::int64_t>({9007199254740993, -1, 0, 7})});
+    EXPECT_EQ(must(cellsAsText(tensorMap, {{0, 2}, {0, 2}}, ',', false, {})), "9007199254740993,-1\n0,7\n");
+    EXPECT_EQ(must(cellsAsText(tensorMap, {{1, 2}, {1, 2}}, ',', true, {})), "0x0000000000000007\n");
 }
 
 TEST_F(Explore, TriesACastAtTheEdgesOfRounding) {
-    const Sheet sheet =
-        sheetOf(floats(Direction::Output, {65519, 65520, -70000, 0, 0x1p-25F, 0x1.1p-25F, INFINITY, 1}));
-    const CastOutcome plain = must(tryCast(sheet.tensor(), ElementType::Float16, 1, {}));
+    const TensorMap tensorMap =
+        tensorMapOf(floats(Direction::Output, {65519, 65520, -70000, 0, 0x1p-25F, 0x1.1p-25F, INFINITY, 1}));
+    const CastOutcome plain = must(tryCast(tensorMap.tensor(), ElementType::Float16, 1, {}));
     EXPECT_EQ(plain.overflowing, 2);
     EXPECT_EQ(plain.flushed, 1);
-    EXPECT_EQ(must(tryCast(sheet.tensor(), ElementType::Float16, 65536, {})).text(),
+    EXPECT_EQ(must(tryCast(tensorMap.tensor(), ElementType::Float16, 65536, {})).text(),
               "Of the finite elements, 50% would overflow, and none flush to zero");
 
-    const Histogram powers = must(magnitudesOf(sheet.tensor(), {}));
+    const Histogram powers = must(magnitudesOf(tensorMap.tensor(), {}));
     EXPECT_EQ(powers.low, -25);
     EXPECT_EQ(powers.bins.front(), 2);
     EXPECT_EQ(std::reduce(powers.bins.begin(), powers.bins.end()), 6);

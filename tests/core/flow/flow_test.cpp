@@ -49,7 +49,7 @@ TEST_F(Networks, AGraphSuppliesTheLogicalShape) {
         attr { key: "origin_format" value { s: "NCHW" } } } })");
     EXPECT_FALSE(read().networks.at(0).isInferred());
     EXPECT_EQ(catalog[TensorId()].form().shape(), Shape({1, 3, 1, 1}));
-    EXPECT_EQ(catalog[TensorId()].figures().nan(), 0);
+    EXPECT_EQ(catalog[TensorId()].statistics().nan(), 0);
 }
 
 TEST_F(Networks, SaysThatAGraphIsFromAnotherRun) {
@@ -57,7 +57,7 @@ TEST_F(Networks, SaysThatAGraphIsFromAnotherRun) {
     writeGraph(R"(op { name: "other" type: "Relu" })");
     const dumpscope::Networks networks = read();
     EXPECT_TRUE(networks.networks.at(0).isInferred());
-    EXPECT_THAT(networks.problems.at(0).message, HasSubstr("another run"));
+    EXPECT_THAT(networks.problems.at(0).message.text(), HasSubstr("another run"));
 }
 
 TEST_F(Networks, DrawsACycleWithHostileNamesAndNoOverlap) {

@@ -53,7 +53,7 @@ protected:
 
     static std::vector<std::optional<double>> means(const Catalog& catalog) {
         std::vector<std::optional<double>> all;
-        catalog.forEach([&](const TensorView& tensor) { all.push_back(tensor.figures().mean()); });
+        catalog.forEach([&](const TensorView& tensor) { all.push_back(tensor.statistics().mean()); });
         return all;
     }
 
@@ -204,7 +204,7 @@ TEST_F(Container, TakesTheUsersWordOnUntypedEntries) {
     };
     const Catalog catalog = as("exception*:input:0=fp16,[3, 5],fractal_nz");
     EXPECT_EQ(catalog[TensorId(0)].form().shape(), (Shape{3, 5}));
-    EXPECT_EQ(std::pair(catalog[TensorId(0)].figures().mean(), catalog[TensorId(0)].form().note()),
+    EXPECT_EQ(std::pair(catalog[TensorId(0)].statistics().mean(), catalog[TensorId(0)].form().note()),
               std::pair(std::optional(3.0), std::string()));
     EXPECT_EQ(as("input:2=int32")[TensorId(2)].form().shape(), Shape{2});
     EXPECT_THAT(problemTexts(as("input:1=float32")),

@@ -87,7 +87,7 @@ TEST_F(Msprobe, ListsTensorsByRoleWhateverTheOrderOfKeys) {
     EXPECT_EQ(dump.operators[0].attributes, attributes);
 }
 
-TEST_F(Msprobe, KeepsFiguresAsRecorded) {
+TEST_F(Msprobe, KeepsStatisticsAsRecorded) {
     const DumpJson dump = must(read(kDump));
     const std::vector<TensorEntry>& tensors = dump.operators.at(0).tensors;
     EXPECT_EQ(tensors.at(0).recorded->max, Number((std::int64_t{1} << 53) + 1));
@@ -114,14 +114,16 @@ TEST_F(Msprobe, DropsDataNamesThatAreNotBare) {
         {"dtype": "int8", "data_name": "../x.pt"}, {"dtype": "int8", "data_name": ".."},
         {"dtype": "int8", "data_name": "a\\b"}, {"dtype": "int8", "data_name": "a\u0000b"}]}}})"));
     EXPECT_THAT(dump.operators.at(0).tensors, testing::Each(testing::Field(&TensorEntry::dataFile, "")));
-    EXPECT_THAT(dump.damage->message, HasSubstr(R"("../x.pt", which is not a bare file name (and 3 more faults))"));
+    EXPECT_THAT(dump.damage->message.text(),
+                HasSubstr(R"("../x.pt", which is not a bare file name (and 3 more faults))"));
 }
 
-TEST_F(Msprobe, ReportsShapesAndFiguresThatAreNotNumbers) {
+TEST_F(Msprobe, ReportsShapesAndStatisticsThatAreNotNumbers) {
     const DumpJson dump =
         must(read(R"({"data": {"f": {"output": [{"dtype": "int8", "shape": [2.5], "Max": "big"}]}}})"));
     EXPECT_FALSE(dump.operators.at(0).tensors.at(0).array.spec.shape);
-    EXPECT_THAT(dump.damage->message, HasSubstr(R"("[2.5]", which is not a list of extents (and 1 more fault))"));
+    EXPECT_THAT(dump.damage->message.text(),
+                HasSubstr(R"("[2.5]", which is not a list of extents (and 1 more fault))"));
 }
 
 TEST_F(Msprobe, ACutKeepsTheWholeEntriesBeforeIt) {
@@ -131,7 +133,7 @@ TEST_F(Msprobe, ACutKeepsTheWholeEntriesBeforeIt) {
         const std::string_view text = kDump.substr(0, size);
         const DumpJson dump = must(read(text));
         ASSERT_EQ(dump.operators.size(), (size >= firstEnd ? 1 : 0) + (size >= secondEnd ? 1 : 0)) << size;
-        ASSERT_EQ(dump.damage->message,
+        ASSERT_EQ(dump.damage->message.text(),
                   fmt::format("line {}: the JSON is cut off", 1 + std::ranges::count(text, '\n')));
     }
 }

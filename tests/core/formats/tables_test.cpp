@@ -26,10 +26,10 @@ class Tables : public testing::Test {
 protected:
     std::string write(std::string_view text) const { return folder.write("table.csv", text); }
     StatisticsTable read(std::string_view text) const { return must(readStatisticsCsv(write(text))); }
-    std::string damageOf(std::string_view text) const { return read(text).damage.value_or(Error()).message; }
+    std::string damageOf(std::string_view text) const { return read(text).damage.value_or(Error()).message.text(); }
 
     /// Of the one row under `header`.
-    RecordedFigures figures(const std::string& header, const std::string& cells) const {
+    RecordedStatistics statistics(const std::string& header, const std::string& cells) const {
         return read(header + kTensor + cells + "\n").rows.at(0).tensor.recorded.value();
     }
 
@@ -59,7 +59,7 @@ TEST_F(Tables, ALateRowReadsTheSameHoweverItWasSaved) {
         EXPECT_TRUE(row.task == 3U && row.stream == 7U && row.time == 1721724942726120U);
         EXPECT_TRUE(row.tensor.io == Direction::Input && row.tensor.slot == 1);
         EXPECT_EQ(row.tensor.array.spec, (TensorSpec{.type = ElementType::Float32, .shape = Shape{2, 3}}));
-        const RecordedFigures& recorded = row.tensor.recorded.value();
+        const RecordedStatistics& recorded = row.tensor.recorded.value();
         EXPECT_TRUE(recorded.max == Number(2.5) && recorded.min == Number(-1e-5) && recorded.norm == 305.872);
         EXPECT_TRUE(recorded.extremesShowNonFinite && !recorded.nan && !recorded.mean);
     }
@@ -67,19 +67,19 @@ TEST_F(Tables, ALateRowReadsTheSameHoweverItWasSaved) {
 
 TEST_F(Tables, EarlyAndLateReleasesCountInfinitiesDifferently) {
     // Both rows are of -Inf, -2, -1, 0, 6 and NaN.
-    const RecordedFigures early = figures(kEarly, "6,-2,0.75,6,2,1,1,1,0,1");
+    const RecordedStatistics early = statistics(kEarly, "6,-2,0.75,6,2,1,1,1,0,1");
     EXPECT_TRUE(early.negative == 2U && early.mean == 0.75 && early.negInf == 1U && !early.extremesShowNonFinite);
-    const RecordedFigures late = figures(kEarly, "nan,-nan,nan,6,3,1,1,1,0,1,");
+    const RecordedStatistics late = statistics(kEarly, "nan,-nan,nan,6,3,1,1,1,0,1,");
     EXPECT_TRUE(late.negative == 2U && late.extremesShowNonFinite);
-    EXPECT_EQ(figures(kEarly, "nan,nan,nan,6,3,1,1,1,0,1").negative, 2);
-    EXPECT_FALSE(figures(kColumns + "Min Value,Negative Zero Count\n", "-INF,3,").negative);
-    EXPECT_FALSE(figures(kEarly, "null,null,null,6,0,0,6,0,0,0").max);
+    EXPECT_EQ(statistics(kEarly, "nan,nan,nan,6,3,1,1,1,0,1").negative, 2);
+    EXPECT_FALSE(statistics(kColumns + "Min Value,Negative Zero Count\n", "-INF,3,").negative);
+    EXPECT_FALSE(statistics(kEarly, "null,null,null,6,0,0,6,0,0,0").max);
 }
 
 TEST_F(Tables, TheEarlyMeanOfALargeTensorIsLeftOut) {
-    EXPECT_EQ(figures(kEarly, "19998,0,9999,19999,0,19998,0,0,0,1").mean, 9999);
-    EXPECT_FALSE(figures(kEarly, "19999,0,4999.5,20000,0,19999,0,0,0,1").mean);
-    EXPECT_EQ(figures(kEarly, "19999,0,9999.5,20000,0,19999,0,0,0,1,").mean, 9999.5);
+    EXPECT_EQ(statistics(kEarly, "19998,0,9999,19999,0,19998,0,0,0,1").mean, 9999);
+    EXPECT_FALSE(statistics(kEarly, "19999,0,4999.5,20000,0,19999,0,0,0,1").mean);
+    EXPECT_EQ(statistics(kEarly, "19999,0,9999.5,20000,0,19999,0,0,0,1,").mean, 9999.5);
 }
 
 TEST_F(Tables, ReadsTheTablesOfCannAndMsprobe) {
@@ -99,9 +99,9 @@ TEST_F(Tables, ReadsTheTablesOfCannAndMsprobe) {
 }
 
 TEST_F(Tables, UndoesWhatASpreadsheetDidWhereTheRowAllows) {
-    EXPECT_EQ(figures(kLate, "3,#NAME?,inf").min, Number(-HUGE_VAL));
-    EXPECT_TRUE(std::isnan(toDouble(*figures(kLate, "#NAME?,#NAME?,#NAME?").min)));
-    EXPECT_TRUE(std::isnan(*figures(kColumns + "Max Value,Min Value,Avg Value\n", "inf,#NAME?,#NAME?").mean));
+    EXPECT_EQ(statistics(kLate, "3,#NAME?,inf").min, Number(-HUGE_VAL));
+    EXPECT_TRUE(std::isnan(toDouble(*statistics(kLate, "#NAME?,#NAME?,#NAME?").min)));
+    EXPECT_TRUE(std::isnan(*statistics(kColumns + "Max Value,Min Value,Avg Value\n", "inf,#NAME?,#NAME?").mean));
     EXPECT_THAT(damageOf(kColumns + "Min Value\n" + kTensor + "#NAME?\n"), HasSubstr("was -inf or -nan"));
 
     const StatisticsRow row = read(kLate + "Add,a,0,0,1.72172E+15,input,0,512,float32,-128,1,0,1\n").rows.at(0);
@@ -121,8 +121,8 @@ TEST_F(Tables, BadRowsAreReportedAndTheOthersLoad) {
     const StatisticsTable table = read(kLate + kTensor + "2,oops,3,\n" + "Add,\"open\n" + good + "\xFF" + good +
                                        kTensor + "2,5,1,3,\n" + good + kTensor + "2,1,3.2");
     EXPECT_EQ(table.rows.size(), 2);
-    EXPECT_EQ(table.damage,
-              (Error{folder / "table.csv", R"(line 2: Min Value "oops" is not a number (and 4 more faults))"}));
+    EXPECT_EQ(table.damage.value_or(Error()).text(),
+              folder / "table.csv" + R"(: line 2: Min Value "oops" is not a number (and 4 more faults))");
     EXPECT_THAT(damageOf(kLate + kTensor + "2,1,3.2"), HasSubstr(R"("3.2" may be cut short)"));
 }
 

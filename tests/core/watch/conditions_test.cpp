@@ -58,15 +58,15 @@ TEST_F(Watch, NonFiniteConditions) {
 // For -3, 0, 1, 6: mean 1, mean magnitude 2.5, sample variance (16 + 1 + 0 + 25) / 3 = 14.
 TEST_F(Watch, ThresholdConditionsAreStrict) {
     setValues({-3, 0, 1, 6});
-    for (const auto& [figure, value] :
+    for (const auto& [statistic, value] :
          {std::pair("max", 6.0), {"min", -3.0}, {"max_min", 9.0}, {"mean", 1.0}, {"sd", std::sqrt(14.0)}}) {
         const auto at = [&](std::string_view suffix, double threshold) {
-            return outcome(fmt::format("{}_{}", figure, suffix), fmt::format("threshold = {}", threshold));
+            return outcome(fmt::format("{}_{}", statistic, suffix), fmt::format("threshold = {}", threshold));
         };
         const std::string hit = fmt::format("hit threshold={:.6g}", value);
         EXPECT_EQ(at("gt", value - 0.01), hit);
         EXPECT_EQ(at("lt", value + 0.01), hit);
-        EXPECT_EQ(at("gt", value + 1e-9) + at("lt", value - 1e-9), "passpass") << figure;
+        EXPECT_EQ(at("gt", value + 1e-9) + at("lt", value - 1e-9), "passpass") << statistic;
     }
     EXPECT_EQ(outcome("max_gt", "threshold = 6") + outcome("max_lt", "threshold = 6"), "passpass");
 }
@@ -161,12 +161,12 @@ TEST_F(Watch, DeviceOverflowGoesByTheIdsInsideTheRecord) {
 }
 
 TEST_F(Watch, StatisticsAreCheckedAsFarAsTheyGo) {
-    const auto record = [&](std::string_view figures) {
+    const auto record = [&](std::string_view statistics) {
         folder.write(
             "dump.json",
             fmt::format(
                 R"({{"data":{{"T.a.0.forward":{{"output":[{{"type":"torch.Tensor","dtype":"torch.float16","shape":[100],{}}}]}}}}}})",
-                figures));
+                statistics));
     };
     record(R"("Max":2,"Min":-1,"Mean":0.5,"Norm":10)");
     EXPECT_EQ(outcome("general_overflow") + outcome("all_zero") + outcome("saturation") +
@@ -200,7 +200,7 @@ TEST_F(Watch, SelectsByNameScopeGlobTypeAndCategory) {
         for (const Outcome& hit : checked.hits) {
             digits += checked.tensorOf(hit).op().back();
         }
-        return digits + (checked.problems.empty() ? "" : " " + checked.problems[0].message);
+        return digits + (checked.problems.empty() ? "" : " " + checked.problems[0].message.text());
     };
     EXPECT_EQ(selected("nodes = ['Default/a-Net']"), "14");
     EXPECT_EQ(selected("nodes = ['kernel_graph_0/Default/a-Net/Add-op4', 'Mul-op2']"), "24");

@@ -122,7 +122,7 @@ TEST(Check, StopsWhenCancelled) {
 TEST(Follow, WaitsForAFileThatIsStillGrowing) {
     using std::chrono::seconds;
     const TempFolder folder;
-    const std::vector<Error> problems{{folder.write("a.npy", "half"), "cut off"}};
+    const std::vector<Error> problems{{folder.write("a.npy", "half"), Message("cut off")}};
     ProblemQuarantine quarantine(seconds(30));
     const FollowClock::time_point start;
     EXPECT_TRUE(quarantine.settled(problems, start).empty());

@@ -1,0 +1,329 @@
+#include "core/catalog/chunk_codec.h"
+
+#include "core/base/compression.h"
+#include "core/catalog/spec_codec.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace dumpscope {
+namespace {
+
+namespace pb = proto::catalog;
+
+constexpr std::uint64_t kMaxChunkBytes = kGiB;
+
+void encode(const Number& number, pb::Number& message) {
+    if (const auto* real = std::get_if<double>(&number)) {
+        message.set_real(*real);
+    } else if (const auto* integer = std::get_if<std::int64_t>(&number)) {
+        message.set_signed_integer(*integer);
+    } else {
+        message.set_unsigned_integer(std::get<std::uint64_t>(number));
+    }
+}
+
+Number decode(const pb::Number& message) {
+    return message.has_signed_integer()     ? Number(message.signed_integer())
+           : message.has_unsigned_integer() ? Number(message.unsigned_integer())
+                                            : Number(message.real());
+}
+
+void encode(const Summary& summary, pb::Summary& message) {
+    message.set_count(summary.count);
+    message.set_nan(summary.nan);
+    message.set_pos_inf(summary.posInf);
+    message.set_neg_inf(summary.negInf);
+    message.set_zeros(summary.zeros);
+    message.set_negative(summary.negative);
+    message.set_subnormal(summary.subnormal);
+    message.set_saturated(summary.saturated);
+    encode(summary.min, *message.mutable_min());
+    encode(summary.max, *message.mutable_max());
+    message.set_mean(summary.moments.mean);
+    message.set_abs_mean(summary.moments.absMean);
+    message.set_spread(summary.moments.spread);
+    message.set_fingerprint(summary.fingerprint);
+}
+
+Summary decode(const pb::Summary& m) {
+    return {m.count(),
+            m.nan(),
+            m.pos_inf(),
+            m.neg_inf(),
+            m.zeros(),
+            m.negative(),
+            m.subnormal(),
+            m.saturated(),
+            decode(m.min()),
+            decode(m.max()),
+            {m.mean(), m.abs_mean(), m.spread()},
+            m.fingerprint()};
+}
+
+void encode(const RecordedStatistics& statistics, pb::Recorded& message) {
+    if (statistics.min) {
+        encode(*statistics.min, *message.mutable_min());
+    }
+    if (statistics.max) {
+        encode(*statistics.max, *message.mutable_max());
+    }
+    SET_OPTIONAL(message, mean, statistics.mean);
+    SET_OPTIONAL(message, norm, statistics.norm);
+    SET_OPTIONAL(message, count, statistics.count);
+    SET_OPTIONAL(message, nan, statistics.nan);
+    SET_OPTIONAL(message, pos_inf, statistics.posInf);
+    SET_OPTIONAL(message, neg_inf, statistics.negInf);
+    SET_OPTIONAL(message, zeros, statistics.zeros);
+    SET_OPTIONAL(message, negative, statistics.negative);
+    message.set_extremes_show_non_finite(statistics.extremesShowNonFinite);
+}
+
+RecordedStatistics decode(const pb::Recorded& m) {
+    return {m.has_min() ? std::optional(decode(m.min())) : std::nullopt,
+            m.has_max() ? std::optional(decode(m.max())) : std::nullopt,
+            GET_OPTIONAL(m, mean),
+            GET_OPTIONAL(m, norm),
+            GET_OPTIONAL(m, count),
+            GET_OPTIONAL(m, nan),
+            GET_OPTIONAL(m, pos_inf),
+            GET_OPTIONAL(m, neg_inf),
+            GET_OPTIONAL(m, zeros),
+            GET_OPTIONAL(m, negative),
+            m.extremes_show_non_finite()};
+}
+
+class Encoder {
+public:
+    Encoder(const Pools& pools, pb::Chunk& message, const Redaction* redaction)
+        : m_pools(pools), m_message(message), m_redaction(redaction) {}
+
+    void add(const FileRecord& file) {
+        pb::File& m = *m_message.add_files();
+        m.set_folder(folder(file.folder));
+        m.set_head(text(file.head));
+        m.set_number(file.number);
+        m.set_tail(text(file.tail));
+        if (m_redaction == nullptr) {
+            m.set_size(file.stamp.size);
+            m.set_modified_ns(file.stamp.modifiedNs);
+        }
+    }
+
+    void add(const Execution& op, std::span<const AttributeRecord> attributes) {
+        pb::Execution& m = *m_message.add_executions();
+        m.set_name(text(op.name));
+        m.set_type(text(op.type));
+        m.set_scope(text(op.scope));
+        SET_OPTIONAL(m, graph, op.graph);
+        SET_OPTIONAL(m, task, op.task);
+        SET_OPTIONAL(m, stream, op.stream);
+        m.set_occurrence(op.occurrence);
+        m.set_time(op.time);
+        m.set_is_exception(op.isException);
+        m.set_tensor_count(op.tensorCount);
+        for (const AttributeRecord& attribute : attributes.subspan(op.firstAttribute, op.attributeCount)) {
+            if (m_redaction == nullptr ||
+                m_redaction->keeps(m_pools.strings[attribute.name], m_pools.strings[attribute.value])) {
+                m.add_attributes(text(attribute.name));
+                m.add_attributes(text(attribute.value));
+            }
+        }
+    }
+
+    void add(const TensorRecord& tensor, const Statistics& statistics) {
+        pb::Tensor& m = *m_message.add_tensors();
+        const auto [spec, isNew] = m_specs.try_emplace(tensor.form, m_message.specs_size());
+        if (isNew) {
+            encodeSpec(m_pools.forms[tensor.form].spec(), *m_message.add_specs());
+        }
+        m.set_spec(spec->second);
+        m.set_file(tensor.file);
+        m.set_argument(text(tensor.argument));
+        m.set_original(text(tensor.original));
+        m.set_slot(tensor.slot);
+        m.set_offset(tensor.offset);
+        m.set_io(static_cast<std::uint32_t>(tensor.io));
+        m.set_content(static_cast<std::uint32_t>(tensor.content));
+        if (statistics.computed() != nullptr) {
+            encode(*statistics.computed(), *m.mutable_summary());
+        } else if (statistics.recorded() != nullptr) {
+            encode(*statistics.recorded(), *m.mutable_recorded());
+        }
+    }
+
+    void add(const OverflowRecord& record) {
+        pb::Overflow& m = *m_message.add_overflows();
+        m.set_file(record.file);
+        SET_OPTIONAL(m, graph, record.graph);
+        m.set_time(record.time);
+        m.set_description(record.description);
+        for (const OverflowRecord::Ids& ids : record.ids) {
+            pb::Overflow::Ids& added = *m.add_ids();
+            SET_OPTIONAL(added, task, ids.task);
+            SET_OPTIONAL(added, stream, ids.stream);
+        }
+    }
+
+private:
+    std::uint32_t text(StringId id) {
+        const auto [entry, isNew] = m_strings.try_emplace(id, m_message.strings_size());
+        if (isNew) {
+            m_message.add_strings(m_pools.strings[id]);
+        }
+        return entry->second;
+    }
+
+    std::uint32_t folder(StringId id) {
+        const auto [entry, isNew] = m_folders.try_emplace(id, m_message.strings_size());
+        if (isNew) {
+            m_message.add_strings(m_redaction != nullptr ? m_redaction->folder(m_pools.strings[id])
+                                                         : m_pools.strings[id]);
+        }
+        return entry->second;
+    }
+
+    const Pools& m_pools;
+    pb::Chunk& m_message;
+    const Redaction* m_redaction;
+    std::unordered_map<StringId, std::uint32_t> m_folders;
+    std::unordered_map<StringId, std::uint32_t> m_strings;
+    std::unordered_map<FormId, std::uint32_t> m_specs;
+};
+
+/// Values have a summary that covers them or none yet, and never recorded statistics.
+bool isCoherent(const pb::Tensor& tensor, const TensorForm& form) {
+    const pb::Summary& s = tensor.summary();
+    const bool hasValues = tensor.content() == static_cast<std::uint32_t>(Content::Values);
+    if (!tensor.has_summary()) {
+        return !hasValues || !tensor.has_recorded();
+    }
+    const auto isFinite = [](const pb::Number& number) { return std::isfinite(number.real()); };
+    return form.hasElements() && s.count() == static_cast<std::uint64_t>(form.layout().count()) &&
+           std::max({s.nan(), s.pos_inf(), s.neg_inf()}) <= s.count() &&
+           s.nan() + s.pos_inf() + s.neg_inf() <= s.count() &&
+           (s.nan() + s.pos_inf() + s.neg_inf() == s.count() ||
+            (isFinite(s.min()) && isFinite(s.max()) && compare(decode(s.min()), decode(s.max())) <= 0));
+}
+
+/// Checks every position and enumeration, so that no content can make a chunk point outside itself.
+class Decoder {
+public:
+    Decoder(const pb::Chunk& message, Pools& pools, Chunk& chunk)
+        : m_message(message), m_pools(pools), m_chunk(chunk) {}
+
+    bool run() {
+        for (const std::string& string : m_message.strings()) {
+            m_strings.push_back(m_pools.strings.intern(string));
+        }
+        for (const pb::Spec& spec : m_message.specs()) {
+            const std::optional<TensorSpec> decoded = decodeSpec(spec);
+            m_valid &= decoded.has_value();
+            m_forms.push_back(m_valid ? m_pools.formOf(*decoded) : FormId());
+        }
+        m_chunk.signature = m_message.signature();
+        m_chunk.files.reserve(m_message.files_size());
+        for (const pb::File& m : m_message.files()) {
+            m_chunk.files.push_back(
+                {text(m.folder()), text(m.head()), text(m.tail()), m.number(), {m.size(), m.modified_ns()}});
+        }
+        m_chunk.statistics = std::vector<StatisticsSlot>(m_message.tensors_size());
+        m_chunk.tensors.reserve(m_message.tensors_size());
+        m_chunk.executions.reserve(m_message.executions_size());
+        for (const pb::Execution& execution : m_message.executions()) {
+            add(execution);
+        }
+        for (const pb::Overflow& m : m_message.overflows()) {
+            OverflowRecord& record = m_chunk.overflows.emplace_back(OverflowRecord{
+                below(m.file(), m_chunk.files.size()), GET_OPTIONAL(m, graph), m.time(), {}, m.description()});
+            for (const pb::Overflow::Ids& ids : m.ids()) {
+                record.ids.push_back({GET_OPTIONAL(ids, task), GET_OPTIONAL(ids, stream)});
+            }
+        }
+        return m_valid && m_chunk.tensors.size() == m_chunk.statistics.size();
+    }
+
+private:
+    void add(const pb::Execution& m) {
+        const auto first = static_cast<std::uint32_t>(m_chunk.tensors.size());
+        below(m.tensor_count() - 1, m_chunk.statistics.size() - first);
+        for (std::uint32_t i = 0; m_valid && i < m.tensor_count(); ++i) {
+            add(m_message.tensors(static_cast<int>(first + i)));
+        }
+        m_chunk.executions.push_back({text(m.name()), text(m.type()), text(m.scope()), GET_OPTIONAL(m, graph),
+                                      GET_OPTIONAL(m, task), GET_OPTIONAL(m, stream), m.occurrence(), m.time(),
+                                      m.is_exception(), first, m.tensor_count(),
+                                      static_cast<std::uint32_t>(m_chunk.attributes.size()),
+                                      static_cast<std::uint32_t>(m.attributes_size() / 2)});
+        for (int i = 0; i + 1 < m.attributes_size(); i += 2) {
+            m_chunk.attributes.push_back({text(m.attributes(i)), text(m.attributes(i + 1))});
+        }
+    }
+
+    void add(const pb::Tensor& m) {
+        constexpr std::size_t kDirections = 4;
+        constexpr std::size_t kContents = 5;
+        if (m.has_summary() || m.has_recorded()) {
+            m_chunk.statistics[m_chunk.tensors.size()].settle(m.has_summary() ? Statistics(decode(m.summary()))
+                                                                              : Statistics(decode(m.recorded())));
+        }
+        below(m.spec(), m_forms.size());
+        m_valid = m_valid && isCoherent(m, m_pools.forms[m_forms[m.spec()]]);
+        m_chunk.tensors.push_back(
+            {static_cast<std::uint32_t>(m_chunk.executions.size()), below(m.file(), m_chunk.files.size()),
+             m_valid ? m_forms[m.spec()] : FormId(), text(m.argument()), text(m.original()), m.slot(), m.offset(),
+             static_cast<Direction>(below(m.io(), kDirections)), static_cast<Content>(below(m.content(), kContents))});
+    }
+
+    std::uint32_t below(std::uint32_t value, std::size_t limit) {
+        m_valid &= value < limit;
+        return value;
+    }
+
+    StringId text(std::uint32_t position) {
+        below(position, m_strings.size());
+        return m_valid ? m_strings[position] : StringId();
+    }
+
+    const pb::Chunk& m_message;
+    Pools& m_pools;
+    Chunk& m_chunk;
+    std::vector<StringId> m_strings;
+    std::vector<FormId> m_forms;
+    bool m_valid = true;
+};
+
+} // namespace
+
+std::string encodeChunk(const Chunk& chunk, const Pools& pools, const Redaction* redaction) {
+    google::protobuf::Arena arena;
+    pb::Chunk& message = *google::protobuf::Arena::CreateMessage<pb::Chunk>(&arena);
+    message.set_signature(redaction == nullptr ? chunk.signature : 0);
+    Encoder encoder(pools, message, redaction);
+    for (const FileRecord& file : chunk.files) {
+        encoder.add(file);
+    }
+    for (const Execution& execution : chunk.executions) {
+        encoder.add(execution, chunk.attributes);
+    }
+    for (std::size_t i = 0; i < chunk.tensors.size(); ++i) {
+        encoder.add(chunk.tensors[i], chunk.statistics[i].statistics());
+    }
+    for (const OverflowRecord& record : chunk.overflows) {
+        encoder.add(record);
+    }
+    constexpr int kLevelForKeeping = 6;
+    return compress(message.SerializeAsString(), redaction != nullptr ? kLevelForKeeping : 1);
+}
+
+std::shared_ptr<Chunk> decodeChunk(std::string_view bytes, const Place& place, Pools& pools) {
+    const std::optional<std::string> plain = decompress(bytes, kMaxChunkBytes);
+    google::protobuf::Arena arena;
+    pb::Chunk& message = *google::protobuf::Arena::CreateMessage<pb::Chunk>(&arena);
+    auto chunk = std::make_shared<Chunk>();
+    chunk->place = place;
+    const bool whole = plain && message.ParseFromString(*plain) && Decoder(message, pools, *chunk).run();
+    return whole ? chunk : nullptr;
+}
+
+} // namespace dumpscope

@@ -1,0 +1,56 @@
+#pragma once
+
+#include "core/catalog/catalog.h"
+
+namespace dumpscope {
+
+/// A name, a scope or a glob that selects operators, in whichever spelling the dump has their names.
+class NodePattern {
+public:
+    explicit NodePattern(std::string_view text);
+
+    bool matchesName(std::string_view name) const;
+    /// For operators whose modules are recorded apart from their names.
+    bool matchesScope(std::string_view scope) const;
+
+private:
+    std::string m_full;
+    std::string m_leaf;
+    std::string m_spelled;
+    bool m_isGlob;
+};
+
+/// Remembers a yes or no for each string of a pool, for any number of threads. A million tensors share far fewer names.
+class StringMemo {
+public:
+    explicit StringMemo(const StringPool& strings) : m_answers(strings.size()) {}
+
+    template <class Ask>
+    bool get(StringId id, Ask ask) const {
+        std::atomic<std::uint8_t>& answer = m_answers[id.index()];
+        std::uint8_t known = answer.load(std::memory_order_relaxed);
+        if (known == 0) {
+            known = ask() ? 2 : 1;
+            answer.store(known, std::memory_order_relaxed);
+        }
+        return known == 2;
+    }
+
+private:
+    mutable std::vector<std::atomic<std::uint8_t>> m_answers;
+};
+
+/// Tells whether any of some patterns selects the operator of a tensor. With no patterns, all are selected.
+class NodeMatcher {
+public:
+    NodeMatcher(const Catalog& catalog, std::span<const std::string> patterns);
+
+    bool matches(const TensorView& tensor) const;
+
+private:
+    std::vector<NodePattern> m_patterns;
+    StringMemo m_names;
+    StringMemo m_scopes;
+};
+
+} // namespace dumpscope

@@ -1,0 +1,277 @@
+#include "core/catalog/query.h"
+
+#include "core/base/text.h"
+#include "core/catalog/node_pattern.h"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <deque>
+
+namespace dumpscope {
+namespace {
+
+/// Recorded statistics have about six digits.
+constexpr double kRecordedPrecision = 1e-5;
+
+class WordMatcher {
+public:
+    WordMatcher(const Catalog& catalog, std::string_view word)
+        : m_strings(catalog.pools().strings), m_pattern("*" + lowerCase(word) + "*"), m_memo(m_strings) {
+        for (std::size_t form = 0, count = catalog.pools().forms.size(); form < count; ++form) {
+            const TensorForm& known = catalog.pools().forms[FormId(form)];
+            m_forms.push_back(equalsIgnoringCase(known.typeName(), word) ||
+                              equalsIgnoringCase(known.formatName(), word));
+        }
+    }
+
+    bool matches(const TensorView& tensor) const {
+        return m_forms[tensor.record().form.index()] || occursIn(tensor.execution().name) ||
+               occursIn(tensor.execution().type);
+    }
+
+private:
+    bool occursIn(StringId id) const {
+        return m_memo.get(id, [&] { return matchesGlob(m_pattern, lowerCase(m_strings[id])); });
+    }
+
+    const StringPool& m_strings;
+    std::string m_pattern;
+    StringMemo m_memo;
+    std::vector<bool> m_forms;
+};
+
+class FilterMatcher {
+public:
+    FilterMatcher(const Catalog& catalog, const TensorFilter& filter)
+        : m_filter(filter), m_nodes(catalog, filter.nodes) {
+        for (const std::string_view word : split(filter.words, ' ')) {
+            if (!word.empty()) {
+                m_words.emplace_back(catalog, word);
+            }
+        }
+    }
+
+    bool matches(const TensorView& tensor) const {
+        return m_filter.steps.admits(tensor.place().step) && m_filter.ranks.admits(tensor.place().rank) &&
+               m_filter.io.value_or(tensor.io()) == tensor.io() &&
+               m_filter.slot.value_or(tensor.slot()) == tensor.slot() && m_nodes.matches(tensor) &&
+               std::ranges::all_of(m_words, [&](const auto& word) { return word.matches(tensor); }) &&
+               (!m_filter.onlyBad || isBad(healthOf(tensor)));
+    }
+
+private:
+    const TensorFilter& m_filter;
+    NodeMatcher m_nodes;
+    std::deque<WordMatcher> m_words;
+};
+
+std::optional<std::string_view> textOf(const TensorView& tensor, TensorField field) {
+    switch (field) {
+    case TensorField::Operator:
+        return tensor.op();
+    case TensorField::OperatorType:
+        return tensor.opType();
+    case TensorField::ElementType:
+        return tensor.form().typeName();
+    case TensorField::Layout:
+        return tensor.form().formatName();
+    default:
+        return std::nullopt;
+    }
+}
+
+template <class T>
+std::optional<double> asDouble(const std::optional<T>& value) {
+    return value ? std::optional(toDouble(*value)) : std::nullopt;
+}
+
+std::optional<double> countOrProof(std::optional<std::uint64_t> count, std::optional<bool> any) {
+    return count ? asDouble(count) : any ? std::optional(*any ? 1.0 : 0.0) : std::nullopt;
+}
+
+std::optional<double> numberOf(const TensorView& tensor, TensorField field) {
+    const Statistics& statistics = tensor.statistics();
+    const auto countOf = [](const std::optional<Shape>& shape) { return shape ? elementCount(*shape) : std::nullopt; };
+    switch (field) {
+    case TensorField::Step:
+        return asDouble(tensor.place().step);
+    case TensorField::Rank:
+        return asDouble(tensor.place().rank);
+    case TensorField::Port:
+        return static_cast<int>(tensor.io()) * 0x1p32 + tensor.slot();
+    case TensorField::LogicalShape:
+        return asDouble(countOf(tensor.form().shape()));
+    case TensorField::DeviceShape:
+        return asDouble(countOf(tensor.form().deviceShape()));
+    case TensorField::Nan:
+        return countOrProof(statistics.nan(), statistics.hasNan());
+    case TensorField::Inf:
+        return countOrProof(statistics.inf(), statistics.hasInf());
+    case TensorField::Min:
+        return asDouble(statistics.min());
+    case TensorField::Max:
+        return asDouble(statistics.max());
+    case TensorField::Mean:
+        return statistics.mean();
+    case TensorField::Deviation:
+        return statistics.deviation();
+    case TensorField::Zeros:
+        return asDouble(statistics.zeros());
+    default:
+        return tensor.id().index();
+    }
+}
+
+struct SortEntry {
+    double key;
+    TensorId tensor;
+};
+
+/// Texts are interned, so their addresses tell them apart, and only the distinct ones need sorting.
+void rankTexts(const Catalog& catalog, TensorField field, std::vector<SortEntry>& entries) {
+    std::unordered_map<const char*, std::size_t> positions;
+    std::vector<std::pair<std::string_view, std::size_t>> texts;
+    std::string_view last;
+    std::size_t position = 0;
+    for (SortEntry& entry : entries) {
+        if (const std::string_view text = *textOf(catalog[entry.tensor], field); text.data() != last.data()) {
+            last = text;
+            position = positions.try_emplace(text.data(), texts.size()).first->second;
+            if (position == texts.size()) {
+                texts.emplace_back(text, position);
+            }
+        }
+        entry.key = static_cast<double>(position);
+    }
+    std::ranges::sort(texts, naturallyBefore, &decltype(texts)::value_type::first);
+    std::vector<double> ranks(texts.size());
+    for (std::size_t i = 1; i < texts.size(); ++i) {
+        ranks[texts[i].second] = ranks[texts[i - 1].second] + (texts[i].first == texts[i - 1].first ? 0 : 1);
+    }
+    for (SortEntry& entry : entries) {
+        entry.key = ranks[static_cast<std::size_t>(entry.key)];
+    }
+}
+
+} // namespace
+
+Health healthOf(const TensorView& tensor) {
+    const Statistics& statistics = tensor.statistics();
+    if (statistics.hasNan() == true) {
+        return Health::NaN;
+    }
+    if (statistics.hasPosInf() == true || statistics.hasNegInf() == true) {
+        return statistics.hasPosInf() == true ? Health::PosInf : Health::NegInf;
+    }
+    if (isSaturated(tensor) == true) {
+        return Health::Saturated;
+    }
+    return statistics.hasNonFinite() == false ? Health::Clean : Health::Unknown;
+}
+
+std::optional<bool> isSaturated(const TensorView& tensor) {
+    const ElementTraits& type = traits(tensor.form().originalType());
+    if (!type.isFloating()) {
+        return false;
+    }
+    if (const auto count = tensor.statistics().saturated()) {
+        return *count > 0;
+    }
+    const auto atLimit = [&](const std::optional<Number>& extreme) {
+        return extreme && std::abs(std::abs(toDouble(*extreme)) / type.largest - 1) < kRecordedPrecision;
+    };
+    if (atLimit(tensor.statistics().min()) || atLimit(tensor.statistics().max())) {
+        return true;
+    }
+    return std::isfinite(tensor.statistics().largestMagnitude().value_or(NAN)) ? std::optional(false) : std::nullopt;
+}
+
+Health healthOf(const TensorView& tensor, std::span<const TensorId> expected) {
+    const Health health = healthOf(tensor);
+    return isBad(health) && std::ranges::binary_search(expected, tensor.id()) ? Health::Clean : health;
+}
+
+std::optional<double> headroomBits(const TensorView& tensor) {
+    const ElementTraits& type = traits(tensor.form().originalType());
+    const double largest = tensor.statistics().largestMagnitude().value_or(0);
+    if (!type.isFloating() || largest == 0 || !std::isfinite(largest)) {
+        return std::nullopt;
+    }
+    return std::max(std::log2(type.largest) - std::log2(largest), 0.0);
+}
+
+std::vector<TensorId> selectTensors(const Catalog& catalog, const TensorFilter& filter) {
+    const FilterMatcher matcher(catalog, filter);
+    return collectFrom<TensorId>(catalog, [&](const TensorView& tensor, std::vector<TensorId>& selected) {
+        if (matcher.matches(tensor)) {
+            selected.push_back(tensor.id());
+        }
+    });
+}
+
+bool isSelected(const Catalog& catalog, const TensorFilter& filter, const TensorView& tensor) {
+    return FilterMatcher(catalog, filter).matches(tensor);
+}
+
+Result<TensorId> findOperator(const Catalog& catalog, const std::string& pattern) {
+    const std::vector<TensorId> tensors = selectTensors(catalog, {.nodes = {pattern}});
+    if (tensors.empty()) {
+        return fail("no operator matches \"" + pattern + "\"");
+    }
+    return std::ranges::max(tensors, {}, [&](TensorId id) {
+        const Health health = healthOf(catalog[id]);
+        return std::pair(catalog[id].io() == Direction::Output,
+                         health >= Health::PosInf ? Health::NaN : std::max(health, Health::Clean));
+    });
+}
+
+void sortTensors(const Catalog& catalog, std::vector<TensorId>& tensors, TensorField field, bool descending) {
+    if (tensors.empty() || (field == TensorField::Order && !descending && std::ranges::is_sorted(tensors))) {
+        return;
+    }
+    const bool isText = textOf(catalog[tensors.front()], field).has_value();
+    std::vector<SortEntry> entries(tensors.size());
+    parallelForRanges(tensors.size(), 16384, [&](std::size_t begin, std::size_t end) {
+        for (std::size_t i = begin; i < end; ++i) {
+            // A recorded NaN is the worst of values, while an unknown one is none.
+            const std::optional<double> value = isText ? 0.0 : numberOf(catalog[tensors[i]], field);
+            entries[i] = {!value ? NAN : std::isnan(*value) ? HUGE_VAL : *value, tensors[i]};
+        }
+    });
+    if (isText) {
+        rankTexts(catalog, field, entries);
+    }
+    const auto unknown = std::ranges::stable_partition(entries, [](const SortEntry& e) { return !std::isnan(e.key); });
+    const auto before = [descending](const SortEntry& a, const SortEntry& b) {
+        return descending ? a.key > b.key : a.key < b.key;
+    };
+    const std::array bounds{entries.begin(), entries.begin() + (unknown.begin() - entries.begin()) / 2,
+                            unknown.begin()};
+    parallelFor(2, [&](std::size_t half) { std::stable_sort(bounds[half], bounds[half + 1], before); });
+    std::inplace_merge(bounds[0], bounds[1], bounds[2], before);
+    std::ranges::transform(entries, tensors.begin(), &SortEntry::tensor);
+}
+
+std::optional<TensorId> findCounterpart(const Catalog& catalog, const TensorView& tensor, const Place& place) {
+    const auto chunks =
+        std::ranges::equal_range(catalog.chunks(), place, {}, [](const auto& c) -> const Place& { return c->place; });
+    for (auto chunk = chunks.begin(); chunk != chunks.end(); ++chunk) {
+        for (const Execution& op : (*chunk)->executions) {
+            if (op.occurrence != tensor.execution().occurrence || op.graph != tensor.execution().graph ||
+                catalog.pools().strings[op.name] != tensor.op()) {
+                continue;
+            }
+            for (std::uint32_t index = op.firstTensor; index < op.firstTensor + op.tensorCount; ++index) {
+                const TensorView other =
+                    catalog.tensorIn(static_cast<std::size_t>(chunk - catalog.chunks().begin()), index);
+                if (other.io() == tensor.io() && other.slot() == tensor.slot()) {
+                    return other.id();
+                }
+            }
+        }
+    }
+    return std::nullopt;
+}
+
+} // namespace dumpscope

@@ -1,0 +1,56 @@
+#include "core/source/bundle/contents.h"
+
+#include "core/base/language.h"
+#include "core/base/text.h"
+#include "core/source/bundle/container.h"
+
+#include <fmt/core.h>
+
+#include <set>
+
+namespace dumpscope {
+
+std::string BundleContents::text() const {
+    return translated(
+        "names, shapes and summaries{}{}, and {}; {}", graphs > 0 ? ", " + countText(graphs, translated("graph")) : "",
+        logs > 0 ? translated(", the faults in {}", countText(logs, translated("log"))) : "",
+        tensorsWithValues > 0 ? translated("the values of {} ({})", countText(tensorsWithValues, translated("tensor")),
+                                           sizeText(valueBytes))
+                              : translated("no tensor's values"),
+        privacy.omitsPaths    ? translated("paths and source lines are left out")
+        : privacy.omitsSource ? translated("paths are in it, and source lines are left out")
+                              : translated("paths and any source lines are in it"));
+}
+
+Result<BundleContents> contentsOf(const std::string& path, const Job& job) {
+    using namespace bundle;
+    ASSIGN_OR_RETURN(const auto container, Container::open(path));
+    RETURN_IF_ERROR(container->verify(job.stop));
+    const pb::Manifest& manifest = container->manifest();
+    BundleContents contents{.file = path,
+                            .bytes = container->size(),
+                            .logs = static_cast<std::uint64_t>(manifest.logs_size()),
+                            .privacy = {manifest.omits_values(), manifest.omits_paths(), manifest.omits_source()}};
+    if (manifest.has_shard()) {
+        contents.shard = {manifest.shard().index(), manifest.shard().count()};
+    }
+    std::set<std::uint64_t> counted;
+    const auto isNew = [&](const pb::Section& section) { return counted.insert(section.offset()).second; };
+    forEachValues(manifest, [&](const pb::Values& values) {
+        ++contents.tensorsWithValues;
+        for (const pb::Section& block : values.blocks()) {
+            contents.valueBytes += isNew(block) ? block.size() : 0;
+        }
+    });
+    for (const pb::StoredUnit& unit : manifest.units()) {
+        for (const pb::Part& part : unit.parts()) {
+            contents.summaryBytes += isNew(part.chunk()) ? part.chunk().size() : 0;
+        }
+    }
+    for (const pb::GraphEntry& graph : manifest.graphs()) {
+        contents.graphs += isNew(graph.content()) ? 1 : 0;
+    }
+    return contents;
+}
+
+} // namespace dumpscope

@@ -1,0 +1,28 @@
+#pragma once
+
+#include "core/source/bundle/privacy.h"
+#include "core/source/folder/dump_reader.h"
+
+namespace dumpscope {
+
+/// What a bundle holds, for those who are about to send it.
+struct BundleContents {
+    std::string file;
+    std::uint64_t bytes = 0;
+    std::uint64_t summaryBytes = 0;
+    std::uint64_t valueBytes = 0;
+    std::uint64_t tensorsWithValues = 0;
+    std::uint64_t graphs = 0;
+    std::uint64_t logs = 0;
+    Privacy privacy;
+    std::optional<Shard> shard;
+
+    /// "names, shapes and summaries, 2 graphs, and the values of 7 tensors (9 KiB); paths and source lines are left
+    /// out"
+    std::string text() const;
+};
+
+/// Checks the whole file against its checksums.
+Result<BundleContents> contentsOf(const std::string& path, const Job& job);
+
+} // namespace dumpscope

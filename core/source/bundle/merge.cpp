@@ -1,0 +1,162 @@
+#include "core/source/bundle/merge.h"
+
+#include "core/base/language.h"
+#include "core/base/number_set.h"
+#include "core/base/text.h"
+#include "core/catalog/spec_codec.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <set>
+
+namespace dumpscope::bundle {
+namespace {
+
+using Containers = std::vector<std::shared_ptr<const Container>>;
+using StepAndRank = std::pair<std::optional<std::int64_t>, std::optional<std::int64_t>>;
+
+/// Far above any cluster, and low enough that offsets cannot overflow.
+constexpr std::int64_t kMaxRankOffset = 1 << 24;
+
+/// A whole bundle, or the shards of one sharing-out.
+struct Group {
+    Containers containers;
+
+    const pb::Manifest& manifest() const { return containers.front()->manifest(); }
+    bool isWhole() const { return containers.size() >= manifest().shard().count(); }
+
+    std::set<std::string> runs() const {
+        std::set<std::string> all;
+        for (const auto& container : containers) {
+            all.insert(container->manifest().runs().begin(), container->manifest().runs().end());
+        }
+        return all;
+    }
+
+    std::set<StepAndRank> places() const {
+        std::set<StepAndRank> all;
+        for (const auto& container : containers) {
+            for (const pb::StoredUnit& unit : container->manifest().units()) {
+                all.emplace(GET_OPTIONAL(unit, step), GET_OPTIONAL(unit, rank));
+            }
+        }
+        return all;
+    }
+};
+
+std::vector<Group> groupShards(const Containers& containers, std::vector<Error>& problems) {
+    std::vector<Group> groups;
+    std::map<std::pair<std::uint64_t, std::uint32_t>, std::size_t> groupOfPlan;
+    std::map<std::uint64_t, const Container*> seen;
+    for (const auto& container : containers) {
+        const pb::Manifest& manifest = container->manifest();
+        const std::uint64_t plan = Hash().add(manifest.shard().plan()).add(manifest.source()).value();
+        const std::uint64_t identity =
+            manifest.has_shard() ? Hash().add(plan).add(manifest.shard().count()).add(manifest.shard().index()).value()
+                                 : container->identity();
+        if (const auto [first, isNew] = seen.emplace(identity, container.get()); !isNew) {
+            problems.push_back({container->path(), translated("it repeats {}, and was passed over",
+                                                              afterLast(first->second->path(), '/'))});
+            continue;
+        }
+        const std::size_t group =
+            manifest.has_shard()
+                ? groupOfPlan.try_emplace({plan, manifest.shard().count()}, groups.size()).first->second
+                : groups.size();
+        groups.resize(std::max(groups.size(), group + 1));
+        groups[group].containers.push_back(container);
+    }
+    return groups;
+}
+
+Error missingShards(const Group& group) {
+    NumberSet present;
+    present.add(-1);
+    present.add(group.manifest().shard().count());
+    for (const auto& container : group.containers) {
+        present.add(container->manifest().shard().index());
+    }
+    const std::string& path = group.containers.front()->path();
+    const std::string all = countText(group.manifest().shard().count(), translated("shard"));
+    const std::string missing = present.gaps().text(", ");
+    return {path.substr(0, path.rfind('/')),
+            present.gaps().size() > 1
+                ? translated("of {}, numbers {} are missing; run the same bundle command again", all, missing)
+                : translated("of {}, number {} is missing; run the same bundle command again", all, missing)};
+}
+
+/// The run that groups with one run each are joined into.
+class JoinedRun {
+public:
+    /// The offset with which the group fits in, if there is one.
+    std::optional<std::int64_t> join(const Group& group) {
+        const std::set<StepAndRank> places = group.places();
+        const bool collides =
+            std::ranges::any_of(places, [&](const StepAndRank& place) { return m_places.contains(place); });
+        const bool isNewHost = m_hosts.insert(group.manifest().host()).second;
+        const bool hasRanks = std::ranges::all_of(
+            places, [](const StepAndRank& place) { return place.second >= 0 && place.second < kMaxRankOffset; });
+        if (collides && !(isNewHost && hasRanks && group.manifest().is_part() && !group.manifest().has_shard())) {
+            return std::nullopt;
+        }
+        const std::int64_t offset = collides ? m_nextRank : 0;
+        for (const auto& [step, rank] : places) {
+            m_places.emplace(step, hasRanks ? std::optional(*rank + offset) : rank);
+            m_nextRank = std::max(m_nextRank, hasRanks ? *rank + offset + 1 : 0);
+        }
+        name = name.empty() ? *group.runs().begin() : name;
+        return offset;
+    }
+
+    std::string name;
+
+private:
+    std::set<StepAndRank> m_places;
+    std::set<std::uint64_t> m_hosts;
+    std::int64_t m_nextRank = 0;
+};
+
+} // namespace
+
+std::optional<std::int64_t> Member::rankOf(std::optional<std::int64_t> rank) const {
+    return rank && *rank < kMaxRankOffset ? std::optional(*rank + rankOffset) : rank;
+}
+
+Place Member::placeOf(const pb::StoredUnit& unit) const {
+    return {runs[unit.run()], GET_OPTIONAL(unit, step), rankOf(GET_OPTIONAL(unit, rank))};
+}
+
+Merge mergeBundles(const Containers& containers) {
+    Merge merge;
+    std::vector<Group> groups = groupShards(containers, merge.problems);
+    std::ranges::stable_partition(groups, &Group::isWhole);
+    JoinedRun joined;
+    std::set<std::uint64_t> sharedOut;
+    for (const Group& group : groups) {
+        if (group.manifest().has_shard() &&
+            !sharedOut.insert(Hash().add(group.manifest().source()).add(group.manifest().shard().plan()).value())
+                 .second) {
+            merge.problems.push_back({group.containers.front()->path(),
+                                      translated("the {} that it is one of repeat the dump, and were passed over",
+                                                 countText(group.manifest().shard().count(), translated("shard")))});
+            continue;
+        }
+        if (!group.isWhole()) {
+            merge.problems.push_back(missingShards(group));
+        }
+        const std::optional<std::int64_t> offset = group.runs().size() == 1 ? joined.join(group) : std::nullopt;
+        for (const auto& container : group.containers) {
+            Member& member = merge.members.emplace_back(Member{container, {}, offset.value_or(0)});
+            for (const std::string& run : container->manifest().runs()) {
+                member.runs.push_back(offset ? joined.name
+                                      : groups.size() == 1
+                                          ? run
+                                          : fmt::format("{} in {}", run, group.containers.front()->path()));
+            }
+        }
+    }
+    return merge;
+}
+
+} // namespace dumpscope::bundle

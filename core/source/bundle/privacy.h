@@ -1,0 +1,26 @@
+#pragma once
+
+#include "core/catalog/chunk_codec.h"
+
+namespace dumpscope {
+
+/// What a bundle leaves out, for sending outside a company.
+struct Privacy {
+    /// The elements of tensors, and the values of constants in graphs.
+    bool omitsValues = false;
+    /// All folders above the runs, and any text that has a path in it. Source lines are among that.
+    bool omitsPaths = false;
+    bool omitsSource = false;
+
+    bool keepsSource() const { return !omitsSource && !omitsPaths; }
+    bool keepsText(std::string_view text) const;
+    /// Of an operator or a node.
+    bool keepsAttribute(std::string_view name, std::string_view value) const;
+    /// The path, or only the name of its file.
+    std::string fileText(std::string_view path) const;
+    std::string messageText(std::string_view message) const;
+    std::string runText(const std::string& run) const;
+    Redaction redactionFor(const std::string& run) const;
+};
+
+} // namespace dumpscope

@@ -1,0 +1,19 @@
+#pragma once
+
+#include "core/formats/cann/host_log.h"
+#include "core/graph/graph.h"
+#include "core/source/bundle/container.h"
+#include "core/source/bundle/privacy.h"
+
+// What lies beside the tensors of a dump, as a bundle stores it.
+namespace dumpscope::bundle {
+
+std::string encodeGraphs(const GraphFile& file, const Privacy& privacy);
+
+/// Nothing if the bytes are damaged, or anything in them points outside its graph.
+std::optional<GraphFile> decodeGraphs(const std::string& bytes, const std::string& path);
+
+void encodeIncident(const cann::LoggedIncident& incident, const Privacy& privacy, pb::Incident& message);
+cann::LoggedIncident decodeIncident(const pb::Incident& message);
+
+} // namespace dumpscope::bundle

@@ -1,0 +1,372 @@
+#include "core/source/folder/chunk_builder.h"
+
+#include "core/base/language.h"
+#include "core/base/text.h"
+#include "core/formats/cann/container.h"
+#include "core/formats/cann/overflow_record.h"
+#include "core/formats/cann/type_guess.h"
+#include "core/formats/numpy/npy.h"
+#include "core/formats/statistics_csv.h"
+#include "core/formats/torch/pt_file.h"
+#include "core/tensor/measure.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <deque>
+#include <map>
+#include <ranges>
+#include <set>
+
+namespace dumpscope {
+namespace {
+
+/// Reading this much costs less than opening the file a second time.
+constexpr std::uint64_t kSmallFileSize = 32 * kKiB;
+constexpr std::uint64_t kUsualHeaderSize = 2 * kKiB;
+constexpr std::uint64_t kMaxOverflowRecordSize = kMiB;
+
+/// `folder` is kept open from one call to the next.
+Result<File> openDumpFile(const PlannedFile& planned, std::optional<OpenFolder>& folder) {
+    if (!folder || folder->path() != planned.folder->path) {
+        folder.emplace(planned.folder->path);
+    }
+    ASSIGN_OR_RETURN(File file, folder->open(planned.name));
+    planned.stampWhenOpened = file.stamp();
+    if (file.size() == 0 && planned.meaning.kind != FileKind::Raw) {
+        return file.fail(translated("the file is empty"));
+    }
+    RETURN_IF_ERROR(file.keepHead(file.size() <= kSmallFileSize ? file.size() : kUsualHeaderSize));
+    return file;
+}
+
+Result<StoredArray> readArrayHeader(const File& file, const DumpFileName& name) {
+    if (name.kind == FileKind::Raw) {
+        TensorSpec spec = mindspore::rawSpec(name.parts, file.size());
+        const std::optional<Shape>& shape = spec.shape ? spec.shape : spec.logicalShape;
+        const std::uint64_t needed = shape ? storedBytes(spec.type, elementCount(*shape).value_or(0)) : 1;
+        if (file.size() < needed) {
+            return file.fail(translated("the file is cut off: it has {} bytes, and needs {}", file.size(), needed));
+        }
+        return StoredArray{std::move(spec)};
+    }
+    ASSIGN_OR_RETURN(StoredArray array,
+                     name.kind == FileKind::Npy ? numpy::readNpyHeader(file) : torch::readPtHeader(file));
+    mindspore::completeSpec(name.parts, array.spec);
+    return array;
+}
+
+Result<std::vector<cann::OverflowEvent>> readOverflowEvents(const PlannedFile& planned,
+                                                            std::optional<OpenFolder>& folder) {
+    if (planned.meaning.kind == FileKind::OverflowJson) {
+        ASSIGN_OR_RETURN(const std::string text, readFile(planned.path(), kMaxOverflowRecordSize));
+        return cann::decodeOverflowJson(text);
+    }
+    ASSIGN_OR_RETURN(const File file, openDumpFile(planned, folder));
+    ASSIGN_OR_RETURN(const cann::Container container, cann::readContainer(file));
+    if (container.damage || container.op.tensors.empty()) {
+        return file.fail(container.damage ? container.damage->message.text()
+                                          : translated("the overflow record is missing"));
+    }
+    const StoredArray& array = container.op.tensors.front().array;
+    Buffer scratch;
+    ASSIGN_OR_RETURN(const Bytes payload,
+                     file.view(array.offset, std::min(*array.spec.size, kMaxOverflowRecordSize), scratch));
+    return cann::decodeOverflowRecord(payload);
+}
+
+class ChunkBuilder {
+public:
+    explicit ChunkBuilder(const BuildContext& context) : m_context(context), m_strings(context.pools.strings) {
+        m_graphs = context.graphs.entriesFor(context.place);
+        m_chunk->place = context.place;
+        m_chunk->signature = context.signature;
+    }
+
+    void add(const PlannedExecution& planned) {
+        m_op = planned.record;
+        m_isNamedByHeader = false;
+        m_op.firstTensor = static_cast<std::uint32_t>(m_chunk->tensors.size());
+        m_op.firstAttribute = static_cast<std::uint32_t>(m_chunk->attributes.size());
+        m_chunk->attributes.insert(m_chunk->attributes.end(), planned.attributes.begin(), planned.attributes.end());
+        if (planned.file != nullptr) {
+            const DumpFileName& name = planned.file->meaning;
+            const Result<> read = name.kind == FileKind::Container
+                                      ? addContainer(*planned.file, planned.filesOfOperator)
+                                      : addTable(*planned.file);
+            if (!read && (!name.isTentative() || planned.file->folder->filesWereChosen)) {
+                m_chunk->problems.push_back(read.error());
+            }
+        }
+        for (const PlannedTensor& tensor : planned.tensors) {
+            addPlannedTensor(tensor);
+        }
+        m_op.tensorCount = static_cast<std::uint32_t>(m_chunk->tensors.size()) - m_op.firstTensor;
+        m_op.attributeCount = static_cast<std::uint32_t>(m_chunk->attributes.size()) - m_op.firstAttribute;
+        if (m_op.tensorCount > 0) {
+            takeFullName();
+            m_chunk->executions.push_back(m_op);
+        }
+    }
+
+    void addOverflow(const PlannedOverflow& planned, const std::set<std::uint64_t>& dumpedTasks) {
+        const cann::FileName& name = planned.file->meaning.parts.op;
+        OverflowRecord record{addFile(*planned.file, {}), planned.graph, name.time};
+        const auto events = readOverflowEvents(*planned.file, m_openFolder);
+        if (!events) {
+            m_chunk->problems.push_back({planned.file->path(), events.error().message.text()});
+        }
+        std::vector<std::string> causes;
+        for (const cann::OverflowEvent& event : events.value_or(std::vector<cann::OverflowEvent>())) {
+            record.ids.push_back({event.task, event.stream});
+            causes.push_back(event.unit + ": " + event.cause);
+        }
+        record.ids.push_back({name.task, name.stream});
+        record.description = !causes.empty() ? fmt::to_string(fmt::join(causes, "; "))
+                             : events        ? translatable("the record names no unit")
+                                             : std::string(kUndecodedOverflow);
+        const auto isDumped = [&](const OverflowRecord::Ids& ids) {
+            return ids.task && dumpedTasks.contains(*ids.task);
+        };
+        if (std::ranges::none_of(record.ids, isDumped)) {
+            // The operator is listed all the same, so that the overflow has something to be a hit on.
+            const auto narrowed = [](std::optional<std::uint64_t> id) {
+                return id ? std::optional(static_cast<std::uint32_t>(*id)) : std::nullopt;
+            };
+            const OverflowRecord::Ids& ids = record.ids.front();
+            const TensorEntry absent{.content = Content::NotDumped};
+            add({.record = {.name = m_strings.intern(
+                                fmt::format("task {} of stream {}", ids.task.value_or(0), ids.stream.value_or(0))),
+                            .graph = planned.graph,
+                            .task = narrowed(ids.task),
+                            .stream = narrowed(ids.stream),
+                            .time = name.time},
+                 .tensors = {{nullptr, &absent, planned.file}}});
+        }
+        m_chunk->overflows.push_back(std::move(record));
+    }
+
+    void addProblems(const std::vector<Error>& problems) { m_chunk->problems = problems; }
+
+    std::shared_ptr<Chunk> finish() {
+        m_chunk->statistics = std::vector<StatisticsSlot>(m_chunk->tensors.size());
+        for (const auto& [index, statistics] : m_statistics) {
+            m_chunk->statistics[index].settle(statistics);
+        }
+        // A problem may pass, and a guess depends on files that the signature does not cover.
+        if (!m_chunk->problems.empty() || !m_descriptions.empty()) {
+            m_chunk->signature = 0;
+        }
+        m_chunk->files.shrink_to_fit();
+        m_chunk->executions.shrink_to_fit();
+        m_chunk->tensors.shrink_to_fit();
+        return std::move(m_chunk);
+    }
+
+private:
+    std::uint32_t addFile(const PlannedFile& file, FileStamp stamp) {
+        if (&file != m_lastFile) {
+            if (m_lastFile == nullptr || m_lastFile->folder != file.folder) {
+                m_folder = m_strings.intern(file.folder->path);
+            }
+            m_lastFile = &file;
+            m_chunk->files.push_back(FileRecord::make(m_strings, m_folder, file.name, stamp));
+        }
+        return static_cast<std::uint32_t>(m_chunk->files.size() - 1);
+    }
+
+    Result<> addContainer(const PlannedFile& planned, std::uint32_t filesOfOperator) {
+        ASSIGN_OR_RETURN(const File file, openDumpFile(planned, m_openFolder));
+        ASSIGN_OR_RETURN(cann::Container container, cann::readContainer(file, planned.meaning.parts.op.thread));
+        OperatorEntry& op = container.op;
+        m_op.name = op.name.empty() ? m_op.name : m_strings.intern(op.name);
+        m_isNamedByHeader = !op.name.empty();
+        m_op.isException |= container.isException;
+        const auto isUntyped = [](const TensorEntry& t) {
+            return t.io <= Direction::Output && t.array.spec.type == ElementType::Untyped;
+        };
+        if (m_op.isException && std::ranges::any_of(op.tensors, isUntyped)) {
+            cann::guessTypes(file, descriptionsIn(*planned.folder), op);
+        }
+        for (const Attribute& attribute : op.attributes) {
+            m_chunk->attributes.push_back({m_strings.intern(attribute.name), m_strings.intern(attribute.value)});
+        }
+        for (TensorEntry& tensor : op.tensors) {
+            addTensor(tensor, planned, &file);
+        }
+        if (container.slices > filesOfOperator && m_op.occurrence == 0) {
+            m_chunk->problems.push_back({file.path(), translated("only {} of its operator's {} slices are here",
+                                                                 filesOfOperator, container.slices)});
+        }
+        return container.damage ? tl::make_unexpected(*container.damage) : Result<>();
+    }
+
+    Result<> addTable(const PlannedFile& planned) {
+        ASSIGN_OR_RETURN(StatisticsTable table, readStatisticsCsv(planned.path()));
+        for (StatisticsRow& row : table.rows) {
+            addTensor(row.tensor, planned, nullptr);
+        }
+        return table.damage ? tl::make_unexpected(*table.damage) : Result<>();
+    }
+
+    void addPlannedTensor(const PlannedTensor& planned) {
+        TensorEntry tensor = planned.listed != nullptr ? *planned.listed : TensorEntry{planned.io(), planned.slot()};
+        if (planned.file == nullptr) {
+            addTensor(tensor, *planned.listedIn, nullptr);
+            return;
+        }
+        const Result<File> file = openDumpFile(*planned.file, m_openFolder);
+        Result<StoredArray> array =
+            file.and_then([&](const File& open) { return readArrayHeader(open, planned.file->meaning); });
+        if (!array) {
+            m_chunk->problems.push_back(array.error());
+            tensor.content = tensor.content == Content::Statistics ? Content::Statistics : Content::Unreadable;
+            addTensor(tensor, *planned.file, nullptr);
+            return;
+        }
+        if (planned.listed != nullptr) {
+            array->spec.setOriginalType(traits(tensor.array.spec.type).name);
+        }
+        tensor.array = std::move(*array);
+        tensor.content = Content::Values;
+        addTensor(tensor, *planned.file, &*file);
+    }
+
+    void addTensor(TensorEntry& tensor, const PlannedFile& planned, const File* file) {
+        reinterpret(tensor, planned);
+        if (tensor.content == Content::Unreadable || tensor.content == Content::NotDumped) {
+            TensorSpec& spec = tensor.array.spec;
+            spec = {.type = spec.type,
+                    .typeName = spec.typeName,
+                    .shape = spec.logicalShape ? spec.logicalShape : spec.shape};
+        }
+        const TensorRecord& record = m_chunk->tensors.emplace_back(
+            TensorRecord{static_cast<std::uint32_t>(m_chunk->executions.size()),
+                         addFile(planned, file != nullptr ? file->stamp() : FileStamp()), formOf(tensor),
+                         m_strings.intern(tensor.argument), m_strings.intern(tensor.original), tensor.slot,
+                         tensor.array.offset, tensor.io, tensor.content});
+        const TensorForm& form = m_context.pools.forms[record.form];
+        const std::size_t index = m_chunk->tensors.size() - 1;
+        if (tensor.content == Content::Statistics && tensor.recorded) {
+            m_statistics.emplace_back(index, *tensor.recorded);
+        } else if (tensor.content != Content::Values || !form.hasElements()) {
+            return;
+        } else if (const Summary* known = m_context.known.find(m_chunk->files.back(), record)) {
+            m_statistics.emplace_back(index, *known);
+        } else if (file->size() <= kSmallFileSize && bytesToRead(form) <= kBlockBytes) {
+            if (const Result<Summary> summary = summarizeTensor({file, record.offset, &form})) {
+                m_statistics.emplace_back(index, *summary);
+            }
+            if (m_context.whileOpen) {
+                m_context.whileOpen(contentKey(m_chunk->files.back(), record), {file, record.offset, &form});
+            }
+        }
+    }
+
+    /// Graphs can be large, so they are read only for what the dump leaves open.
+    std::optional<NodeRef> findNode() const {
+        return m_context.graphs.find(m_graphs, m_op.graph, m_strings[m_op.name], {m_context.stop});
+    }
+
+    void takeFullName() {
+        const std::string& name = m_strings[m_op.name];
+        if (!m_graphs.empty() && !m_isNamedByHeader && name.find('/') == std::string::npos &&
+            m_strings[m_op.type] != "Parameter") {
+            const std::optional<NodeRef> node = findNode();
+            m_op.name = node ? m_strings.intern(node->node().name) : m_op.name;
+        }
+    }
+
+    FormId formOf(TensorEntry& tensor) const {
+        const FormId form = m_context.pools.formOf(tensor.array.spec);
+        const bool isOpen = !m_graphs.empty() && tensor.content == Content::Values &&
+                            m_context.pools.forms[form].doubt() != Doubt::None;
+        const std::optional<NodeRef> node = isOpen ? findNode() : std::nullopt;
+        return node && completeFromGraph(*node, tensor.io, tensor.slot, tensor.array.spec)
+                   ? m_context.pools.formOf(tensor.array.spec)
+                   : form;
+    }
+
+    void reinterpret(TensorEntry& tensor, const PlannedFile& planned) {
+        if (const Result<> applied = dumpscope::reinterpret(m_context.reinterpretations, m_strings[m_op.name], tensor);
+            !applied) {
+            m_chunk->problems.push_back({planned.path(), applied.error().message.text()});
+        }
+    }
+
+    const std::vector<cann::KernelDescription>& descriptionsIn(const Folder& folder) {
+        const auto [found, isNew] = m_descriptions.try_emplace(folder.path);
+        for (const std::string& name : isNew ? entriesOf(folder.path) : std::vector<std::string>()) {
+            if (auto kernel =
+                    name.ends_with(".json") ? cann::readKernelDescription(folder.pathOf(name)) : std::nullopt) {
+                found->second.push_back(std::move(*kernel));
+            }
+        }
+        return found->second;
+    }
+
+    const BuildContext& m_context;
+    StringPool& m_strings;
+    std::shared_ptr<Chunk> m_chunk = std::make_shared<Chunk>();
+    std::deque<std::pair<std::size_t, Statistics>> m_statistics;
+    std::vector<std::size_t> m_graphs;
+    Execution m_op;
+    bool m_isNamedByHeader = false;
+    const PlannedFile* m_lastFile = nullptr;
+    StringId m_folder;
+    std::optional<OpenFolder> m_openFolder;
+    std::map<std::string, std::vector<cann::KernelDescription>> m_descriptions;
+};
+
+} // namespace
+
+KnownSummaries::KnownSummaries(ChunkList chunks) : m_chunks(std::move(chunks)) {
+    for (const auto& chunk : m_chunks) {
+        for (std::size_t i = 0; i < chunk->tensors.size(); ++i) {
+            if (const Summary* summary = chunk->statistics[i].statistics().computed()) {
+                m_summaries.emplace(contentKey(chunk->files[chunk->tensors[i].file], chunk->tensors[i]), summary);
+            }
+        }
+    }
+}
+
+const Summary* KnownSummaries::find(const FileRecord& file, const TensorRecord& tensor) const {
+    const auto found = m_summaries.empty() ? m_summaries.end() : m_summaries.find(contentKey(file, tensor));
+    return found == m_summaries.end() ? nullptr : found->second;
+}
+
+std::shared_ptr<Chunk> buildChunk(std::span<const PlannedExecution> executions, const BuildContext& context) {
+    ChunkBuilder builder(context);
+    for (const PlannedExecution& execution : executions) {
+        if (context.stop.stop_requested()) {
+            break;
+        }
+        builder.add(execution);
+    }
+    return builder.finish();
+}
+
+std::shared_ptr<Chunk> buildClosingChunk(const Plan& plan, const BuildContext& context) {
+    ChunkBuilder builder(context);
+    builder.addProblems(plan.problems);
+    // A record may lie there both as the device wrote it and decoded; the first is the better source.
+    const auto keyOf = [](const PlannedOverflow& overflow) {
+        const cann::FileName& name = overflow.file->meaning.parts.op;
+        return std::tuple(name.time, overflow.graph, name.task, name.stream, name.thread);
+    };
+    std::set<std::uint64_t> dumpedTasks;
+    for (std::size_t i = 0; i < plan.executions.size() && !plan.overflows.empty(); ++i) {
+        dumpedTasks.insert(plan.executions[i].record.task.value_or(UINT32_MAX));
+    }
+    std::vector<PlannedOverflow> overflows = plan.overflows;
+    std::ranges::sort(overflows, {},
+                      [&](const PlannedOverflow& o) { return std::pair(keyOf(o), o.file->meaning.kind); });
+    for (std::size_t i = 0; i < overflows.size(); ++i) {
+        if (i == 0 || keyOf(overflows[i]) != keyOf(overflows[i - 1])) {
+            builder.addOverflow(overflows[i], dumpedTasks);
+        }
+    }
+    return builder.finish();
+}
+
+} // namespace dumpscope

@@ -1,0 +1,380 @@
+#include "core/source/folder/dump_reader.h"
+
+#include "core/base/hash.h"
+#include "core/base/language.h"
+#include "core/base/pool.h"
+#include "core/base/system/host.h"
+#include "core/base/text.h"
+#include "core/formats/mindspore/execution_order.h"
+#include "core/source/folder/chunk_builder.h"
+#include "core/source/folder/index_file.h"
+#include "core/source/folder/side_files.h"
+#include "core/source/folder/twins.h"
+
+#include <algorithm>
+#include <numeric>
+#include <set>
+#include <utility>
+
+namespace dumpscope {
+namespace {
+
+constexpr std::size_t kFilesPerTask = 1024;
+
+std::uint64_t stampHash(Hash folder, std::string_view name, const Result<FileStamp>& found) {
+    const FileStamp stamp = found.value_or(FileStamp{UINT64_MAX});
+    return folder.add(name).add(stamp.size).add(static_cast<std::uint64_t>(stamp.modifiedNs)).value();
+}
+
+/// The files that are read whole as text, and the others.
+enum class FileGroup : std::uint8_t { Tables, Tensors };
+
+/// Digits may stand for any name.
+bool mayBeTable(std::string_view name) {
+    const std::string_view extension = afterLast(name, '.');
+    return equalsIgnoringCase(extension, "json") || equalsIgnoringCase(extension, "csv") || isDigits(name);
+}
+
+/// With a plan whose files have been read, those count as they were when they were opened.
+std::uint64_t stampsOf(const Unit& unit, FileGroup group, const Job& job, const Plan* plan = nullptr) {
+    std::atomic<std::uint64_t> sum = 0;
+    for (const std::string& path : group == FileGroup::Tables ? sideFilesOf(unit) : std::vector<std::string>()) {
+        sum += stampHash({}, path, stampOf(path));
+    }
+    for (std::size_t at = 0; at < unit.folders.size(); ++at) {
+        const PlacedFolder& placed = unit.folders[at];
+        const std::vector<std::string_view> names = placed.folder.names();
+        parallelForRanges(names.size(), kFilesPerTask, [&](std::size_t begin, std::size_t end) {
+            const OpenFolder folder(placed.folder.path);
+            const Hash folderHash = Hash().add(folder.path());
+            std::uint64_t part = 0;
+            for (std::size_t i = begin; i < end && !job.stopped(); ++i) {
+                const bool isTable = placed.folder.filesWereChosen || mayBeTable(names[i]);
+                if (isTable == (group == FileGroup::Tables)) {
+                    const std::optional<FileStamp> opened =
+                        plan != nullptr ? plan->files[at][i].stampWhenOpened : std::nullopt;
+                    part += stampHash(folderHash, names[i], opened ? *opened : folder.stampOf(names[i]));
+                }
+            }
+            sum += part;
+        });
+    }
+    return sum;
+}
+
+std::vector<std::span<const PlannedExecution>> batchesOf(std::span<const PlannedExecution> executions) {
+    std::vector<std::span<const PlannedExecution>> batches;
+    while (!executions.empty()) {
+        std::size_t count = 0;
+        for (std::size_t files = 0; count < executions.size() && files < kFilesPerTask; ++count) {
+            files += std::max<std::size_t>(executions[count].tensors.size(), 1);
+        }
+        batches.push_back(executions.first(count));
+        executions = executions.subspan(count);
+    }
+    return batches;
+}
+
+std::shared_ptr<CatalogNotes> notesOf(Discovery& discovery, const std::vector<Unit>& units) {
+    auto notes = std::make_shared<CatalogNotes>(
+        CatalogNotes{.paths = std::move(discovery.paths), .problems = std::move(discovery.problems)});
+    std::set<GraphKey> tried;
+    for (const Unit& unit : units) {
+        for (const PlacedFolder& folder : unit.folders) {
+            notes->folders.emplace(folder.folder.path,
+                                   unit.place.step || unit.place.rank || !folder.folder.filesWereChosen);
+            const GraphKey key{unit.place.run, unit.place.rank, folder.graph};
+            if (!folder.rankFolder.empty() && tried.insert(key).second && stampOf(folder.historyFile())) {
+                if (auto history = mindspore::readGraphHistory(folder.historyFile())) {
+                    notes->histories[key] = std::move(*history);
+                } else {
+                    notes->problems.push_back(history.error());
+                }
+            }
+        }
+    }
+    return notes;
+}
+
+/// Takes chunks as threads finish them, and appends them to the catalog in order.
+class Assembly {
+public:
+    Assembly(Catalog catalog, std::size_t units, const DumpReader::SnapshotHandler& onSnapshot)
+        : m_catalog(std::move(catalog)), m_units(units), m_onSnapshot(onSnapshot) {}
+
+    void expect(std::size_t unit, std::size_t chunks) {
+        const std::scoped_lock lock(m_mutex);
+        m_units[unit].resize(chunks);
+    }
+
+    void put(std::size_t unit, std::size_t index, std::shared_ptr<const Chunk> chunk) {
+        const std::scoped_lock lock(m_mutex);
+        m_units[unit][index] = std::move(chunk);
+        const std::size_t before = m_catalog.size();
+        while (m_unit < m_units.size() && m_index < m_units[m_unit].size() && m_units[m_unit][m_index]) {
+            m_catalog.append(m_units[m_unit][m_index]);
+            if (++m_index == m_units[m_unit].size()) {
+                ++m_unit;
+                m_index = 0;
+            }
+        }
+        if (m_onSnapshot && m_catalog.size() > before) {
+            m_onSnapshot(m_catalog);
+        }
+    }
+
+    // For when all threads are done:
+    const Catalog& catalog() const { return m_catalog; }
+    const ChunkList& chunksOf(std::size_t unit) const { return m_units[unit]; }
+
+private:
+    std::mutex m_mutex;
+    Catalog m_catalog;
+    std::vector<ChunkList> m_units;
+    const DumpReader::SnapshotHandler& m_onSnapshot;
+    std::size_t m_unit = 0;
+    std::size_t m_index = 0;
+};
+
+/// Gives a hash of the places that all shards keep together.
+std::uint64_t keepChosen(std::vector<Unit>& units, const ReadOptions& options) {
+    Hash plan;
+    std::vector<Unit> kept;
+    std::size_t turn = 0;
+    for (Unit& unit : units) {
+        if (const Place& place = unit.place; admits(options, place)) {
+            plan.add(afterLast(place.run, '/')).add(place.step.value_or(-1)).add(place.rank.value_or(-1));
+            if (turn++ % options.shard.count == options.shard.index) {
+                kept.push_back(std::move(unit));
+            }
+        }
+    }
+    units = std::move(kept);
+    return plan.value();
+}
+
+std::uint64_t fileCount(const Unit& unit) {
+    return std::accumulate(
+        unit.folders.begin(), unit.folders.end(), std::uint64_t{0}, [](auto sum, const auto& placed) {
+            return sum + static_cast<std::uint64_t>(std::ranges::count(placed.folder.nameList, '\0'));
+        });
+}
+
+} // namespace
+
+/// One reading of all units.
+class DumpReader::Pass {
+public:
+    Pass(const DumpReader& reader, Assembly& assembly, const Job& job, std::uint64_t files)
+        : m_reader(reader), m_assembly(assembly), m_job(job), m_meter(job, translated("Reading headers"), files) {}
+
+    void read(std::size_t index, const Unit& unit) {
+        const ReadOptions& options = m_reader.m_options;
+        ChunkList earlier = earlierChunks(unit.place);
+        // Each file is stamped before it is read, so that one that changes meanwhile is read again the next time.
+        const bool isSigned = m_reader.m_index || options.willReadAgain;
+        const std::uint64_t ofTables =
+            isSigned ? stampsOf(unit, FileGroup::Tables, m_job) + m_reader.settingsSignature() : 0;
+        const auto sign = [&](const Plan* plan) {
+            return isSigned ? (ofTables + stampsOf(unit, FileGroup::Tensors, m_job, plan)) | 1 : 0;
+        };
+        const std::uint64_t files = fileCount(unit);
+        if (!earlier.empty() && (unit.folders.empty() || (std::ranges::all_of(earlier, mayBeKept) &&
+                                                          earlier.back()->signature == sign(nullptr)))) {
+            m_assembly.expect(index, earlier.size());
+            for (std::size_t i = 0; i < earlier.size() && !m_job.stopped(); ++i) {
+                m_assembly.put(index, i, earlier[i]);
+            }
+            m_meter.advance(files);
+            return;
+        }
+        if (m_job.stopped()) {
+            return;
+        }
+        const KnownSummaries known(std::move(earlier));
+        BuildContext context{*m_reader.m_pools,         unit.place,        isSigned ? 1U : 0U, known,
+                             options.reinterpretations, options.whileOpen, *m_reader.m_graphs, m_job.stop};
+        const Plan plan = planUnit(unit, m_reader.m_pools->strings, m_job.stop);
+        const auto batches = batchesOf(plan.executions);
+        const auto put = [&](std::size_t i, std::shared_ptr<const Chunk> chunk) {
+            if (!m_job.stopped()) {
+                m_assembly.put(index, i, std::move(chunk));
+                m_meter.advance(files / (batches.size() + 1));
+            }
+        };
+        m_assembly.expect(index, batches.size() + 1);
+        parallelFor(batches.size(), [&](std::size_t i) { put(i, buildChunk(batches[i], context)); });
+        context.signature = sign(&plan);
+        put(batches.size(), buildClosingChunk(plan, context));
+    }
+
+private:
+    ChunkList earlierChunks(const Place& place) const {
+        if (const auto found = m_reader.m_whole.find(place); found != m_reader.m_whole.end()) {
+            return found->second;
+        }
+        return m_reader.m_index ? m_reader.m_index->load(place, *m_reader.m_pools) : ChunkList();
+    }
+
+    static bool mayBeKept(const std::shared_ptr<const Chunk>& chunk) {
+        const std::scoped_lock lock(chunk->readFailureMutex);
+        return chunk->signature != 0 && chunk->readFailures.empty();
+    }
+
+    const DumpReader& m_reader;
+    Assembly& m_assembly;
+    const Job& m_job;
+    ProgressMeter m_meter;
+};
+
+bool admits(const ReadOptions& options, const Place& place) {
+    const auto passes = [&](const NumberSet& chosen, std::optional<std::int64_t> number) {
+        return (options.keepsUnnumbered && !number) || chosen.admits(number);
+    };
+    return passes(options.steps, place.step) && passes(options.ranks, place.rank);
+}
+
+DumpReader::DumpReader(std::vector<std::string> paths, ReadOptions options)
+    : m_paths(std::move(paths)), m_options(std::move(options)) {}
+
+DumpReader::~DumpReader() = default;
+
+struct DumpReader::Listing {
+    std::shared_ptr<CatalogNotes> notes;
+    std::vector<Unit> units;
+};
+
+Result<DumpReader::Listing> DumpReader::list(const Job& job) {
+    ASSIGN_OR_RETURN(Discovery discovery, discover(m_paths, job));
+    std::vector<std::string> bundles = takeBundlesFrom(discovery.folders);
+    std::vector<std::string> logs = takeLogsFrom(discovery.folders);
+    std::vector<GraphSet::Entry> graphs = takeGraphsFrom(discovery.folders);
+    for (const std::string& path : m_options.graphs) {
+        ASSIGN_OR_RETURN(std::string real, realPathOf(path));
+        graphs.insert(graphs.begin(), {std::move(real)});
+    }
+    std::vector<Unit> units = placeFolders(std::move(discovery.folders));
+    addGraphsBeside(units, graphs);
+    Hash graphsSignature;
+    for (const GraphSet::Entry& entry : graphs) {
+        graphsSignature.add(stampHash({}, entry.path, stampOf(entry.path)));
+    }
+    if (std::exchange(m_graphsSignature, graphsSignature.value()) != graphsSignature.value() || !m_graphs) {
+        m_graphs = std::make_shared<const GraphSet>(std::move(graphs));
+    }
+    const std::shared_ptr<CatalogNotes> notes = notesOf(discovery, units);
+    dropTwinsInOtherFolders(units, job.stop);
+    notes->graphs = m_graphs;
+    notes->bundles = std::move(bundles);
+    for (std::string& log : logs) {
+        notes->logs.push_back({std::move(log)});
+    }
+    return Listing{notes, std::move(units)};
+}
+
+std::uint64_t DumpReader::settingsSignature() const {
+    Hash settings;
+    for (const Reinterpretation& reinterpretation : m_options.reinterpretations) {
+        settings.add(reinterpretation.text());
+    }
+    return settings.add(m_graphsSignature).value();
+}
+
+Catalog DumpReader::recall(const Job& job) {
+    const auto notes = std::make_shared<CatalogNotes>();
+    for (const std::string& path : m_paths) {
+        notes->paths.push_back(realPathOf(path).value_or(path));
+    }
+    Catalog catalog(m_pools, notes);
+    if (m_index || m_options.cacheFolder.empty()) {
+        return catalog;
+    }
+    m_index = std::make_unique<IndexFile>(m_options.cacheFolder, notes->paths);
+    const std::vector<Place> places = m_index->places();
+    std::vector<ChunkList> loaded(places.size());
+    parallelFor(places.size(),
+                [&](std::size_t i) { loaded[i] = job.stopped() ? ChunkList() : m_index->load(places[i], *m_pools); });
+    std::set<StringId> folders;
+    for (const ChunkList& chunks : loaded) {
+        for (const auto& chunk : chunks) {
+            m_whole[chunk->place].push_back(chunk);
+            catalog.append(chunk);
+            std::ranges::transform(chunk->files, std::inserter(folders, folders.end()), &FileRecord::folder);
+        }
+    }
+    for (const StringId folder : folders) {
+        notes->folders.emplace(m_pools->strings[folder], true);
+    }
+    return catalog;
+}
+
+Result<Survey> DumpReader::survey(const Job& job) {
+    ASSIGN_OR_RETURN(Listing listing, list(job));
+    Hash signature;
+    const std::uint64_t plan = keepChosen(listing.units, m_options);
+    for (const Unit& unit : listing.units) {
+        signature.add(stampsOf(unit, FileGroup::Tables, job)).add(stampsOf(unit, FileGroup::Tensors, job));
+    }
+    for (const HostLog& log : listing.notes->logs) {
+        signature.add(stampHash({}, log.path, stampOf(log.path)));
+    }
+    for (const std::string& bundle :
+         listing.notes->folders.empty() ? listing.notes->bundles : std::vector<std::string>()) {
+        signature.add(stampHash({}, bundle, stampOf(bundle)));
+    }
+    return job.stopped() ? cancelled() : Result<Survey>({plan, signature.add(settingsSignature()).add(plan).value()});
+}
+
+Result<Catalog> DumpReader::read(const Job& job, const SnapshotHandler& onSnapshot) {
+    ASSIGN_OR_RETURN(Listing listing, list(job));
+    const std::shared_ptr<CatalogNotes>& notes = listing.notes;
+    std::vector<Unit>& units = listing.units;
+    if (!m_index && !m_options.cacheFolder.empty()) {
+        m_index = std::make_unique<IndexFile>(m_options.cacheFolder, notes->paths);
+    }
+    std::set<Place> present;
+    for (const Unit& unit : units) {
+        present.insert(unit.place);
+    }
+    for (const auto& [place, chunks] : m_whole) {
+        if (m_options.keepsDeletedSteps && present.insert(place).second) {
+            units.insert(std::ranges::upper_bound(units, place, {}, &Unit::place), {place});
+        }
+    }
+    std::erase_if(m_whole, [&](const auto& entry) { return !present.contains(entry.first); });
+    if (m_index) {
+        m_index->keepOnly(present);
+    }
+    keepChosen(units, m_options);
+
+    Assembly assembly(Catalog(m_pools, notes), units.size(), onSnapshot);
+    Pass pass(*this, assembly, job,
+              std::transform_reduce(units.begin(), units.end(), std::uint64_t{0}, std::plus(), fileCount));
+    parallelFor(units.size(), [&](std::size_t i) {
+        if (!job.stopped()) {
+            pass.read(i, units[i]);
+        }
+        units[i].folders = {};
+    });
+    for (std::size_t i = 0; i < units.size(); ++i) {
+        if (const ChunkList& chunks = assembly.chunksOf(i);
+            !chunks.empty() && std::ranges::count(chunks, nullptr) == 0) {
+            m_whole[units[i].place] = chunks;
+        }
+    }
+    if (job.stopped()) {
+        return cancelled();
+    }
+    return assembly.catalog();
+}
+
+Result<> DumpReader::saveIndex() {
+    return m_index ? m_index->save(m_whole, *m_pools) : Result<>();
+}
+
+std::string defaultCacheFolder() {
+    const std::string caches = os::cacheFolder();
+    return caches.empty() ? caches : joinPath(caches, "dumpscope");
+}
+
+} // namespace dumpscope

@@ -1,0 +1,130 @@
+#include "core/source/folder/side_files.h"
+
+#include "core/base/text.h"
+#include "core/formats/cann/host_log.h"
+
+#include <algorithm>
+#include <set>
+
+namespace dumpscope {
+namespace {
+
+std::string parentOf(std::string_view path) {
+    return std::string(path.substr(0, path.rfind('/')));
+}
+
+void addFrom(const std::string& folder, std::span<const std::string_view> names,
+             std::vector<GraphSet::Entry>& entries) {
+    const std::string parent = parentOf(folder);
+    const std::string_view parentName = afterLast(parent, '/');
+    const bool isOfRank =
+        folder.ends_with("/graphs") && (parentName.starts_with("rank_") || parentName.starts_with("device_"));
+    for (const std::string& name : chooseGraphFiles(names)) {
+        const std::string path = joinPath(folder, name);
+        if (std::ranges::count(entries, path, &GraphSet::Entry::path) == 0) {
+            entries.push_back({path, isOfRank ? parseNumber<std::int64_t>(afterLast(parentName, '_')) : std::nullopt,
+                               isOfRank ? parentOf(parent) : folder});
+        }
+    }
+}
+
+std::vector<std::string> takeChosen(Folder& folder, bool (*isWanted)(const std::string& path)) {
+    std::vector<std::string> taken;
+    std::string others;
+    for (const std::string_view name : folder.names()) {
+        isWanted(folder.pathOf(name)) ? taken.push_back(folder.pathOf(name)) : others.append(name).push_back('\0');
+    }
+    folder.nameList = std::move(others);
+    return taken;
+}
+
+std::vector<std::string> takeFrom(std::vector<Folder>& folders, bool (*isNamedSo)(std::string_view name),
+                                  bool (*isWantedIfChosen)(const std::string& path)) {
+    std::vector<std::string> paths;
+    for (Folder& folder : folders) {
+        if (folder.filesWereChosen) {
+            std::ranges::move(takeChosen(folder, isWantedIfChosen), std::back_inserter(paths));
+        }
+        for (const std::string_view name : folder.names()) {
+            if (isNamedSo(name)) {
+                paths.push_back(folder.pathOf(name));
+            }
+        }
+    }
+    std::ranges::sort(paths, naturallyBefore);
+    return paths;
+}
+
+} // namespace
+
+std::vector<std::string> takeLogsFrom(std::vector<Folder>& folders) {
+    return takeFrom(folders, cann::isHostLogName, [](const std::string& path) {
+        return path.ends_with(".log") || cann::isHostLogName(afterLast(path, '/'));
+    });
+}
+
+std::vector<std::string> takeBundlesFrom(std::vector<Folder>& folders) {
+    return takeFrom(folders, isBundleName, [](const std::string& path) {
+        Buffer scratch;
+        const Result<File> file = File::open(path);
+        return isBundleName(path) ||
+               (file && asText(file->view(0, kBundleMagic.size(), scratch).value_or(Bytes())) == kBundleMagic);
+    });
+}
+
+bool isBundleName(std::string_view name) {
+    return name.size() > kBundleExtension.size() &&
+           equalsIgnoringCase(name.substr(name.size() - kBundleExtension.size()), kBundleExtension);
+}
+
+std::vector<GraphSet::Entry> takeGraphsFrom(std::vector<Folder>& folders) {
+    std::vector<GraphSet::Entry> entries;
+    for (Folder& folder : folders) {
+        if (folder.filesWereChosen) {
+            for (std::string& path : takeChosen(folder, isChosenGraph)) {
+                entries.push_back({std::move(path)});
+            }
+        } else {
+            addFrom(folder.path, folder.names(), entries);
+        }
+    }
+    // A folder with nothing but one file means that file, whatever its name.
+    if (entries.empty() && folders.size() == 1 && !folders.front().filesWereChosen &&
+        folders.front().names().size() == 1) {
+        if (const std::string path = folders.front().pathOf(folders.front().names().front()); isChosenGraph(path)) {
+            entries.push_back({path});
+        }
+    }
+    return entries;
+}
+
+void addGraphsBeside(std::span<const Unit> units, std::vector<GraphSet::Entry>& entries) {
+    std::set<std::string> folders;
+    std::set<std::string> runs;
+    for (const Unit& unit : units) {
+        runs.insert(unit.place.run);
+        for (const PlacedFolder& folder : unit.folders) {
+            if (!folder.rankFolder.empty()) {
+                folders.insert(folder.rankFolder + "/graphs");
+            } else if (folder.graph) {
+                folders.insert({parentOf(unit.place.run), parentOf(parentOf(unit.place.run))});
+            }
+        }
+    }
+    for (const std::string& folder : folders) {
+        const std::vector<std::string> names = entriesOf(folder);
+        addFrom(folder, std::vector<std::string_view>(names.begin(), names.end()), entries);
+    }
+    // A folder of graphs speaks for the runs in the nearest folder above it that has any.
+    for (GraphSet::Entry& entry : entries) {
+        const auto holdsARun = [&] {
+            return std::ranges::any_of(
+                runs, [&](const std::string& run) { return (run + "/").starts_with(entry.root + "/"); });
+        };
+        while (!entry.rank && !entry.root.empty() && !runs.empty() && !holdsARun()) {
+            entry.root = parentOf(entry.root);
+        }
+    }
+}
+
+} // namespace dumpscope

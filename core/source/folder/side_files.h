@@ -1,0 +1,25 @@
+#pragma once
+
+#include "core/catalog/graph_set.h"
+#include "core/source/folder/placement.h"
+
+// Finds what lies beside the tensors: graphs, logs and bundles.
+namespace dumpscope {
+
+/// Takes the graph files that the user named out of `folders`, and finds those that lie in the others.
+std::vector<GraphSet::Entry> takeGraphsFrom(std::vector<Folder>& folders);
+
+/// The same for the logs of the host.
+std::vector<std::string> takeLogsFrom(std::vector<Folder>& folders);
+
+/// The same for bundles.
+std::vector<std::string> takeBundlesFrom(std::vector<Folder>& folders);
+
+constexpr std::string_view kBundleExtension = ".dscope";
+constexpr std::string_view kBundleMagic = "DSCOPE\r\n";
+bool isBundleName(std::string_view name);
+
+/// Adds the graphs beside the dump, where only a part of it was opened: in each rank's `graphs`, and around the run.
+void addGraphsBeside(std::span<const Unit> units, std::vector<GraphSet::Entry>& entries);
+
+} // namespace dumpscope

@@ -1,0 +1,41 @@
+#pragma once
+
+#include "core/base/job.h"
+#include "core/catalog/catalog.h"
+#include "core/tensor/histogram.h"
+
+namespace dumpscope {
+
+/// Given each small tensor, by its `contentKey`, while its header is being read: for those who would otherwise have to
+/// open its file again. Called from any thread.
+using OpenTensorHandler = std::function<void(std::uint64_t contentKey, const TensorSource&)>;
+
+/// A tensor with its file open.
+class OpenTensor {
+public:
+    /// Fails if the tensor has no values, or its file is no longer the one whose header was read.
+    static Result<OpenTensor> open(const TensorView& tensor);
+
+    TensorSource source() const { return {&m_file, m_offset, m_form}; }
+
+private:
+    OpenTensor(File file, const TensorView& tensor)
+        : m_file(std::move(file)), m_offset(tensor.record().offset), m_form(&tensor.form()) {}
+
+    File m_file;
+    std::uint64_t m_offset;
+    const TensorForm* m_form;
+};
+
+/// Computes the summary of one tensor, unless it is there. A failure to read it is noted in the catalog too.
+Result<> scanTensor(const TensorView& tensor, const Job& job, ProgressMeter* meter = nullptr);
+
+/// Scans the tensor first if need be.
+Result<Histogram> histogramOf(const TensorView& tensor, std::size_t maxBins, const Job& job);
+
+/// Computes the summaries that `tensors` lack. Unreadable files become problems of the catalog; only a cancelled job
+/// gives an error.
+Result<> scan(const Catalog& catalog, std::span<const TensorId> tensors, const Job& job);
+Result<> scan(const Catalog& catalog, const Job& job);
+
+} // namespace dumpscope

@@ -1,0 +1,62 @@
+#include "core/source/scan.h"
+#include "tests/support/run_writer.h"
+
+#include <gtest/gtest.h>
+
+#include <algorithm>
+#include <filesystem>
+#include <fstream>
+#include <future>
+
+namespace dumpscope::test {
+namespace {
+
+namespace fs = std::filesystem;
+
+TEST(ChangingFiles, GiveTheRightStatisticsOrAProblemWhateverTheTiming) {
+    constexpr std::size_t kElements = 300'000;
+    const TempFolder dump;
+    std::vector<std::string> paths(30);
+    for (std::size_t i = 0; i < paths.size(); ++i) {
+        paths[i] = dump.write(std::to_string(i) + ".npy", floatNpy(std::vector<float>(kElements, 2)));
+    }
+    const Catalog catalog = must(DumpReader({dump.path()}, {}).read({}));
+    const auto change = [&](std::size_t i) {
+        i % 3 == 0   ? (void)fs::remove(paths[i])
+        : i % 3 == 1 ? fs::resize_file(paths[i], kElements)
+                     : (void)(std::ofstream(paths[i], std::ios::app) << "more");
+    };
+    std::ranges::for_each(std::array{0, 1, 2}, change);
+    std::future<void> meddling = std::async(std::launch::async, [&] {
+        for (std::size_t i = paths.size(); i-- > 3;) {
+            change(i);
+        }
+    });
+    must(scan(catalog, {}));
+    meddling.get();
+    std::size_t unreadable = 0;
+    catalog.forEach([&](const TensorView& tensor) {
+        unreadable += tensor.content() == Content::Unreadable ? 1 : 0;
+        EXPECT_TRUE(tensor.content() == Content::Unreadable ||
+                    (tensor.statistics().computed()->count == kElements && tensor.statistics().mean() == 2));
+    });
+    EXPECT_GE(unreadable, 3U);
+    EXPECT_EQ(catalog.problems().size(), unreadable);
+}
+
+TEST(ChangingFiles, AreRecalledFromTheIndexAsTheyWereUntilTheyAreReadAgain) {
+    const TempFolder dump;
+    const TempFolder cache;
+    dump.write("a.npy", floatNpy({1}));
+    DumpReader first({dump.path()}, {.cacheFolder = cache.path()});
+    EXPECT_EQ(first.recall({}).size(), 0U);
+    must(first.read({}));
+    must(first.saveIndex());
+    dump.write("a.npy", floatNpy({5, 7}));
+    DumpReader second({dump.path()}, {.cacheFolder = cache.path()});
+    EXPECT_EQ(second.recall({})[TensorId(0)].statistics().mean(), 1);
+    EXPECT_EQ(must(second.read({}))[TensorId(0)].statistics().mean(), 6);
+}
+
+} // namespace
+} // namespace dumpscope::test

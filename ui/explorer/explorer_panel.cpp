@@ -1,0 +1,327 @@
+#include "ui/explorer/explorer_panel.h"
+
+#include "core/base/language.h"
+#include "core/base/output.h"
+#include "core/explore/pattern.h"
+#include "core/source/export.h"
+#include "core/source/write_guard.h"
+#include "ui/explorer/axis_bar.h"
+#include "ui/explorer/distribution_tab.h"
+#include "ui/explorer/map_view.h"
+#include "ui/explorer/siblings_tab.h"
+#include "ui/explorer/trend_plot.h"
+#include "ui/explorer/value_grid.h"
+#include "ui/shell/pictures.h"
+#include "ui/tensor_table/tensor_text.h"
+#include "ui/widgets/dialogs.h"
+#include "ui/widgets/panel_bar.h"
+#include "ui/widgets/text.h"
+
+#include <QApplication>
+#include <QBoxLayout>
+#include <QClipboard>
+#include <QComboBox>
+#include <QLineEdit>
+#include <QSplitter>
+#include <QStandardItemModel>
+#include <QTabWidget>
+
+namespace dumpscope::ui {
+namespace {
+
+/// Each part with its share of spare room.
+QWidget* box(QBoxLayout::Direction direction, std::initializer_list<std::pair<QWidget*, int>> parts) {
+    auto* widget = new QWidget;
+    auto* layout = new QBoxLayout(direction, widget);
+    layout->setContentsMargins({});
+    layout->setSpacing(0);
+    for (const auto& [part, stretch] : parts) {
+        layout->addWidget(part, stretch);
+    }
+    return widget;
+}
+
+} // namespace
+
+ExplorerPanel::ExplorerPanel(Session& session)
+    : m_session(session), m_map(new MapView), m_grid(new ValueGrid), m_axes(new AxisBar), m_mode(new QComboBox),
+      m_scale(new QComboBox), m_sought(new QComboBox), m_pattern(new ElidedLabel), m_element(new ElidedLabel("dim")),
+      m_distribution(new DistributionTab(session)), m_siblings(new SiblingsTab(session)),
+      m_trends{new TrendPlot(session, TrendAxis::Steps), new TrendPlot(session, TrendAxis::Ranks)} {
+    m_pattern->setAccessibleName(tr("Pattern"));
+    m_element->setAccessibleName(tr("Element"));
+    m_pattern->setContentsMargins(10, 3, 8, 3);
+    m_element->setContentsMargins(10, 3, 8, 3);
+    auto* splitter = new QSplitter(Qt::Vertical);
+    splitter->setHandleWidth(1);
+    splitter->addWidget(
+        box(QBoxLayout::TopToBottom,
+            {{buildMapBar(), 0}, {box(QBoxLayout::LeftToRight, {{m_pattern, 1}, {m_element, 1}}), 0}, {m_map, 1}}));
+    splitter->addWidget(buildTabs());
+    splitter->setStretchFactor(0, 1);
+    splitter->setSizes({400, 200});
+    auto* layout = new QVBoxLayout(this);
+    layout->setContentsMargins({});
+    layout->addWidget(splitter);
+    setFocusProxy(m_map);
+
+    connect(m_map, &MapView::hovered, this, [this](const CellRange& cells) { inspect(cells, false); });
+    connect(m_map, &MapView::chosen, this, [this](const CellRange& cells) { inspect(cells, true); });
+    connect(m_grid, &ValueGrid::chosen, this, [this](const CellRange& cells) { inspect(cells, true); });
+    connect(m_grid, &ValueGrid::copyRequested, this, &ExplorerPanel::copy);
+    connect(m_axes, &AxisBar::edited, this, [this](const Plane& plane) {
+        TensorMap tensorMap = *m_tensorMap;
+        tensorMap.plane = plane;
+        show(std::move(tensorMap));
+    });
+    connect(m_distribution, &DistributionTab::rangeChosen, this, [this](std::optional<ValueRange> range) {
+        if (m_tensorMap) {
+            TensorMap tensorMap = *m_tensorMap;
+            tensorMap.highlight = range;
+            show(std::move(tensorMap));
+        }
+    });
+    for (const auto signal : {&Session::selectionChanged, &Session::dumpChanged, &Session::contentChanged}) {
+        connect(&session, signal, this, &ExplorerPanel::followSelection);
+    }
+    connect(&session, &Session::elementRevealed, this, &ExplorerPanel::moveToPosition);
+    session.track(m_searchLane);
+}
+
+QWidget* ExplorerPanel::buildMapBar() {
+    m_mode->setAccessibleName(tr("What the map shows"));
+    m_mode->addItems({tr("Logical order"), tr("Storage order"), tr("Change in this step")});
+    m_scale->setAccessibleName(tr("Colour scale"));
+    m_scale->addItems({tr("Linear"), tr("Log", "scale"), tr("Diverging")});
+    auto* bar = new PanelBar;
+    bar->addWidget(m_mode);
+    bar->addWidget(m_scale);
+    bar->addAction(tr("Fit"), m_map, &MapView::fit);
+    bar->addAction(tr("Cells"), m_map, &MapView::zoomToCells)->setToolTip(tr("Zoom in until the numbers show"));
+    bar->addAction(tr("Save…"), this, [this] { askToSaveWidget(m_map, m_session, "map"); });
+    connect(m_mode, &QComboBox::currentIndexChanged, this, &ExplorerPanel::showMode);
+    connect(m_scale, &QComboBox::currentIndexChanged, this,
+            [this](int scale) { m_map->tiles().setScale(static_cast<ColorScale>(scale)); });
+    return box(QBoxLayout::LeftToRight, {{m_axes, 1}, {bar, 0}});
+}
+
+PanelBar* ExplorerPanel::buildSearchBar() {
+    auto* index = new QLineEdit;
+    index->setAccessibleName(tr("Go to index"));
+    index->setPlaceholderText(tr("Go to index"));
+    index->setMaximumWidth(150);
+    connect(index, &QLineEdit::returnPressed, this, [this, index] {
+        const Shape shape = m_tensorMap ? m_tensorMap->tensor().form().layout().shape() : Shape{0};
+        const std::optional<Shape> parsed = parseIndex(index->text().toStdString(), shape);
+        parsed ? moveToPosition(positionOf(shape, *parsed))
+               : m_element->setFullText(tr("That is not an index into %1.").arg(shapeString(shape)));
+    });
+    m_sought->setAccessibleName(tr("What to find"));
+    m_sought->addItems({"NaN", "Inf", "+Inf", "-Inf", tr("Saturated"), tr("Minimum"), tr("Maximum")});
+    auto* bar = new PanelBar;
+    bar->addWidget(index);
+    bar->addWidget(m_sought);
+    bar->addAction(tr("Previous"), QKeySequence("Shift+F3"), this, [this] { seek(SearchDirection::Backward); });
+    bar->addAction(tr("Next"), QKeySequence("F3"), this, [this] { seek(SearchDirection::Forward); });
+    m_hex = bar->addAction(tr("Hex"), m_grid, &ValueGrid::setHex);
+    m_hex->setCheckable(true);
+    bar->addAction(tr("Copy"), this, &ExplorerPanel::copy);
+    bar->addAction(tr("Save slice…"), this, &ExplorerPanel::saveSlice);
+    return bar;
+}
+
+QTabWidget* ExplorerPanel::buildTabs() {
+    QTabWidget* tabs = m_tabs = new QTabWidget;
+    tabs->addTab(box(QBoxLayout::TopToBottom, {{buildSearchBar(), 0}, {m_grid, 1}}), tr("Values"));
+    tabs->addTab(m_distribution, tr("Histogram"));
+    tabs->addTab(box(QBoxLayout::LeftToRight, {{m_trends[0], 1}, {m_trends[1], 1}}), tr("Over time"));
+    tabs->addTab(m_siblings, tr("Side by side"));
+    auto* corner = new PanelBar;
+    QAction* save = corner->addAction(tr("Save picture…"), this,
+                                      [this, tabs] { askToSaveWidget(tabs->currentWidget(), m_session, "plot"); });
+    save->setEnabled(false);
+    tabs->setCornerWidget(corner);
+    connect(tabs, &QTabWidget::currentChanged, save, [save](int index) { save->setEnabled(index > 0); });
+    return tabs;
+}
+
+void ExplorerPanel::showEvent(QShowEvent* /*event*/) {
+    followSelection();
+}
+
+void ExplorerPanel::followSelection() {
+    const std::optional<TensorView> tensor = isVisible() ? m_session.selection() : std::nullopt;
+    if (tensor && &tensor->record() == m_selected) {
+        return;
+    }
+    m_catalog = m_session.catalog();
+    m_selected = tensor ? &tensor->record() : nullptr;
+    m_position.reset();
+    m_distribution->refresh();
+    m_siblings->refresh();
+    for (TrendPlot* trend : m_trends) {
+        trend->refresh();
+    }
+    if (tensor && !tensor->hasElements() && tensor->statistics().known()) {
+        m_tabs->setCurrentWidget(m_trends[0]->parentWidget());
+    }
+    if (tensor) {
+        const QSignalBlocker blocker(m_mode);
+        const bool hasDeviceLayout = tensor->form().deviceShape().has_value();
+        static_cast<QStandardItemModel*>(m_mode->model())->item(Stored)->setEnabled(hasDeviceLayout);
+        m_mode->setCurrentIndex(m_mode->currentIndex() == Stored && !hasDeviceLayout ? Logical
+                                                                                     : m_mode->currentIndex());
+        m_scale->setCurrentIndex(static_cast<int>(usualScale(*tensor)));
+        m_sought->setCurrentIndex(
+            static_cast<int>(isBad(healthOf(*tensor)) ? soughtFor(healthOf(*tensor)) : Sought::Maximum));
+    }
+    showMode();
+    describe();
+}
+
+void ExplorerPanel::showMode() {
+    m_modeLane.drop();
+    const std::optional<TensorView> tensor = m_selected != nullptr ? m_session.selection() : std::nullopt;
+    if (!tensor || !tensor->hasElements()) {
+        showNothing(tensor ? tr("There is no map: %1.").arg(toQt(tensor->whyNoValues()))
+                           : tr("Select a tensor to see its map."));
+        return;
+    }
+    TensorMap tensorMap(m_session.catalog(), tensor->id());
+    tensorMap = m_mode->currentIndex() == Stored ? tensorMap.inStorageOrder() : tensorMap;
+    tensorMap.plane =
+        m_tensorMap && m_tensorMap->plane.shape() == tensorMap.plane.shape() ? m_tensorMap->plane : tensorMap.plane;
+    if (m_mode->currentIndex() != Difference) {
+        show(std::move(tensorMap));
+        return;
+    }
+    showNothing({});
+    m_modeLane.run([tensorMap](const Job&) { return comparableBefore(tensorMap.catalog, tensorMap.id); },
+                   [this, tensorMap](const Result<TensorId>& before) {
+                       TensorMap difference = tensorMap;
+                       difference.subtracted =
+                           before ? std::make_shared<const TensorMap>(tensorMap.catalog, *before) : nullptr;
+                       m_scale->setCurrentIndex(static_cast<int>(ColorScale::Diverging));
+                       before ? show(std::move(difference)) : showNothing(sentence(before.error().message.text()));
+                   });
+}
+
+void ExplorerPanel::show(TensorMap tensorMap) {
+    m_hoverLane.drop();
+    m_searchLane.drop();
+    m_element->setFullText({});
+    m_tensorMap = std::make_shared<const TensorMap>(std::move(tensorMap));
+    m_axes->setPlane(m_tensorMap->plane);
+    // Many axes need a row of their own.
+    static_cast<QBoxLayout*>(m_axes->parentWidget()->layout())
+        ->setDirection(m_tensorMap->plane.shape().size() > 4 ? QBoxLayout::TopToBottom : QBoxLayout::LeftToRight);
+    m_map->setTensorMap(m_tensorMap);
+    m_grid->setTensorMap(m_tensorMap);
+}
+
+void ExplorerPanel::showNothing(const QString& reason) {
+    m_hoverLane.drop();
+    m_searchLane.drop();
+    m_element->setFullText({});
+    m_tensorMap.reset();
+    m_axes->setPlane(Plane());
+    m_map->setTensorMap({}, reason);
+    m_grid->setTensorMap({});
+}
+
+void ExplorerPanel::describe() {
+    m_patternLane.drop();
+    const std::optional<TensorView> tensor = m_selected != nullptr ? m_session.selection() : std::nullopt;
+    m_pattern->setFullText(tensor ? conditionText(*tensor) : QString());
+    if (tensor && tensor->hasElements()) {
+        m_patternLane.run(
+            [catalog = m_catalog, tensor = *tensor](const Job& job) { return describeBadValues(tensor, job); },
+            [this, tensor = *tensor](const Result<std::vector<std::string>>& lines) {
+                m_pattern->setFullText(lines && !lines->empty() ? joinedText(*lines, "; ") : conditionText(tensor));
+                m_map->update();
+            });
+    }
+}
+
+void ExplorerPanel::inspect(const CellRange& cells, bool movesThere) {
+    (movesThere ? m_searchLane : m_hoverLane)
+        .run(
+            [tensorMap = m_tensorMap, cells](const Job& job) { return worstElementIn(*tensorMap, cells, job); },
+            [this, movesThere](const Result<std::optional<ElementDetails>>& found) {
+                if (found && *found && movesThere) {
+                    moveTo((*found)->index);
+                }
+                m_element->setFullText(!found ? toQt(found.error().text()) : *found ? toQt((*found)->text) : QString());
+            });
+}
+
+void ExplorerPanel::moveTo(const Shape& index) {
+    if (TensorMap tensorMap = *m_tensorMap; tensorMap.plane.through(index) != tensorMap.plane) {
+        tensorMap.plane = tensorMap.plane.through(index);
+        show(std::move(tensorMap));
+    }
+    const std::optional<Shape> logical = m_tensorMap->logicalIndex(index);
+    m_position = logical ? positionOf(m_tensorMap->tensor().form().layout().shape(), *logical) : m_position;
+    m_map->setCurrentCell(m_tensorMap->plane.cellOf(index));
+    m_grid->setCurrentCell(m_tensorMap->plane.cellOf(index));
+}
+
+void ExplorerPanel::moveToPosition(std::int64_t position) {
+    if (m_tensorMap) {
+        const Shape index = m_tensorMap->planeIndex(indexAt(m_tensorMap->tensor().form().layout().shape(), position));
+        moveTo(index);
+        const auto [row, column] = m_tensorMap->plane.cellOf(index);
+        inspect({{row, row + 1}, {column, column + 1}}, false);
+    }
+}
+
+void ExplorerPanel::seek(SearchDirection direction) {
+    if (m_tensorMap) {
+        m_searchLane.run(
+            [tensorMap = m_tensorMap, sought = static_cast<Sought>(m_sought->currentIndex()), from = m_position,
+             direction](const Job& job) { return findElement(tensorMap->tensor(), sought, from, direction, job); },
+            [this](const Result<std::optional<std::int64_t>>& found) {
+                found && *found ? moveToPosition(**found)
+                                : m_element->setFullText(found ? tr("The tensor has no such element.")
+                                                               : toQt(found.error().text()));
+            });
+    }
+}
+
+void ExplorerPanel::copy() {
+    if (m_tensorMap) {
+        m_copyLane.run([tensorMap = m_tensorMap, cells = m_grid->selection(), inHex = m_hex->isChecked()](
+                           const Job& job) { return cellsAsText(*tensorMap, cells, '\t', inHex, job); },
+                       [this](const Result<std::string>& text) {
+                           text ? QApplication::clipboard()->setText(toQt(*text)) : m_session.complain(text.error());
+                       });
+    }
+}
+
+void ExplorerPanel::saveSlice() {
+    if (!m_tensorMap) {
+        return;
+    }
+    // NumPy gets the tensor's own elements, which a view of storage or of a change does not show.
+    const bool offersNpy = !m_tensorMap->storedForm && !m_tensorMap->subtracted;
+    QStringList filters{tr("Spreadsheet (*.csv)")};
+    filters.insert(0, offersNpy ? 1 : 0, tr("NumPy (*.npy)"));
+    askWhereToSave(this, tr("Save the slice"), offersNpy ? "slice.npy" : "slice.csv", filters,
+                   [this, tensorMap = m_tensorMap, offersNpy](const std::string& path) {
+                       m_session.runTask([tensorMap, path, offersNpy](const Job& job) -> Result<std::string> {
+                           RETURN_IF_ERROR(refuseInsideDump(tensorMap->catalog, path));
+                           if (offersNpy && !lowerCase(path).ends_with(".csv")) {
+                               RETURN_IF_ERROR(exportTensor(tensorMap->tensor(), path, job, tensorMap->plane.region()));
+                           } else {
+                               ASSIGN_OR_RETURN(const std::string text, cellsAsText(*tensorMap,
+                                                                                    {{0, tensorMap->plane.rows()},
+                                                                                     {0, tensorMap->plane.columns()}},
+                                                                                    ',', false, job));
+                               RETURN_IF_ERROR(writeFile(path, text));
+                           }
+                           return translated("Wrote {}", path);
+                       });
+                   });
+}
+
+} // namespace dumpscope::ui
