@@ -9,10 +9,10 @@
 namespace dumpscope {
 namespace {
 
-bool hasLooseEnd(const Catalog& catalog, std::span<const TensorId> unmatched, std::span<const TensorPair> pairs,
+bool endsUnmatched(const Catalog& catalog, std::span<const TensorId> unmatched, std::span<const TensorPair> pairs,
                  TensorId TensorPair::* side) {
-    std::vector<TensorId> paired(unmatched.empty() ? 0 : pairs.size());
-    std::ranges::transform(pairs.first(paired.size()), paired.begin(), side);
+    if (unmatched.empty()) { return false; } std::vector<TensorId> paired(pairs.size());
+    std::ranges::transform(pairs, paired.begin(), side);
     std::ranges::sort(paired);
     return std::ranges::any_of(unmatched, [&](TensorId id) {
         const auto next = std::ranges::upper_bound(paired, id);
@@ -36,18 +36,14 @@ std::optional<PairId> Comparison::pairOf(TensorId subjectTensor) const {
 Result<Comparison> compareRuns(const CompareRequest& request, const Job& job) {
     ASSIGN_OR_RETURN(Pairing pairing,
                      pairTensors(request.subject, request.reference, request.mapping, request.nodes, job));
-    Comparison result{request.subject.catalog,
-                      request.reference.catalog,
-                      {},
-                      std::move(pairing.onlyInSubject),
-                      std::move(pairing.onlyInReference)};
-    result.hasLooseEnds = hasLooseEnd(result.subject, result.onlyInSubject, pairing.pairs, &TensorPair::subject) ||
-                          hasLooseEnd(result.reference, result.onlyInReference, pairing.pairs, &TensorPair::reference);
+    Comparison result{.subject = request.subject.catalog, .reference = request.reference.catalog, .onlyInSubject = std::move(pairing.onlyInSubject), .onlyInReference = std::move(pairing.onlyInReference)};
+    result.hasUnmatchedTail = endsUnmatched(result.subject, result.onlyInSubject, pairing.pairs, &TensorPair::subject) ||
+                          endsUnmatched(result.reference, result.onlyInReference, pairing.pairs, &TensorPair::reference);
     std::uint64_t elements = 0;
     result.pairs.reserve(pairing.pairs.size());
     for (const TensorPair& pair : pairing.pairs) {
         const TensorView tensor = result.subject[pair.subject];
-        elements += tensor.hasElements() ? tensor.form().layout().count() : 0;
+        if (tensor.hasElements()) { elements += tensor.form().layout().count(); }
         result.pairs.push_back({pair});
     }
     ProgressMeter meter(job, translated("Comparing values"), elements);
@@ -58,7 +54,10 @@ Result<Comparison> compareRuns(const CompareRequest& request, const Job& job) {
                                .value_or(Metrics());
         }
     });
-    RETURN_IF_ERROR(job.stopped() ? cancelled() : judge(result, request.options, job));
+    if (job.stopped()) { return cancelled(); }
+ ASSIGN_OR_RETURN(result.subjectTrace, traceOf(result.subject, request.subject.trace, job));
+ ASSIGN_OR_RETURN(result.referenceTrace, traceOf(result.reference, request.reference.trace, job));
+ RETURN_IF_ERROR(judge(result, request.options, job));
 
     result.problems = result.subject.problems();
     result.otherProblems = std::move(pairing.problems);

@@ -10,6 +10,9 @@ enum class Agreement : std::uint8_t { Unchecked, SetAside, Equal, Close, Differs
 /// "unchecked", "set_aside", "equal", "close" or "differs".
 std::string_view agreementName(Agreement agreement);
 
+/// Whether the pair's error counts.
+inline bool wasJudged(Agreement agreement) { return agreement != Agreement::Unchecked && agreement != Agreement::SetAside; }
+
 struct ComparedPair : TensorPair {
     Metrics metrics;
     Agreement agreement = Agreement::Unchecked;
@@ -39,7 +42,7 @@ struct Comparison {
     std::vector<TensorId> onlyInSubject;
     std::vector<TensorId> onlyInReference;
     /// Some of those come after the last pair of their step and rank, so that no pair vouches for them.
-    bool hasLooseEnds = false;
+    bool hasUnmatchedTail = false;
     std::optional<Divergence> firstDivergence;
     /// The sources up to the first divergence; later ones may follow from it.
     std::uint64_t comparedSources = 0;
@@ -49,15 +52,19 @@ struct Comparison {
     /// By `Agreement`.
     std::array<std::uint64_t, 5> counts{};
     std::uint64_t comparedByStatistics = 0;
+ /// Among the unchecked: they differ, the operator may leave them unwritten, and nothing after them was compared.
+ std::uint64_t undecided = 0;
     /// The subject's, and then the `otherProblems` of the reference and the mapping.
     std::vector<Error> problems;
     std::vector<Error> otherProblems;
 
+std::shared_ptr<const Trace> subjectTrace; std::shared_ptr<const Trace> referenceTrace;
+
     const ComparedPair& operator[](PairId id) const { return pairs[id.index()]; }
     std::uint64_t count(Agreement agreement) const { return counts.at(static_cast<std::size_t>(agreement)); }
     std::optional<PairId> pairOf(TensorId subjectTensor) const;
-    bool comparedAnything() const { return pairs.size() > count(Agreement::Unchecked); }
-    bool isComplete() const { return problems.empty() && !hasLooseEnds && count(Agreement::Unchecked) == 0; }
+    bool comparedAnything() const { return pairs.size() + undecided > count(Agreement::Unchecked); }
+    bool isComplete() const { return problems.empty() && !hasUnmatchedTail && count(Agreement::Unchecked) == 0; }
 };
 
 struct CompareRequest {

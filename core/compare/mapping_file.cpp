@@ -1,7 +1,6 @@
 #include "core/compare/mapping_file.h"
 
 #include "core/base/file.h"
-#include "core/base/language.h"
 #include "core/formats/csv.h"
 #include "core/formats/damage_log.h"
 
@@ -24,6 +23,15 @@ MappedName parseName(std::string_view text) {
     return {std::string(text == "*" ? "" : text)};
 }
 
+std::optional<Message> mistakeIn(const Mapping::Entry& entry) {
+ const auto& [subject, reference] = entry;
+ if (subject.op.empty() || reference.op.empty()) {
+  const MappedName& named = subject.op.empty() ? reference : subject;
+  if (named.isPrefix() || named.port) { return Message("only a whole operator can be left unpaired"); }
+ } else if (subject.isPrefix() != reference.isPrefix()) { return Message("either both names end in *, or neither does"); }
+ return std::nullopt;
+}
+
 struct Columns {
     std::size_t subject = 0;
     std::size_t reference = 1;
@@ -44,7 +52,7 @@ std::optional<Columns> vendorColumns(CsvCells cells) {
 Result<Mapping> readMapping(const std::string& path) {
     ASSIGN_OR_RETURN(const std::string text, readFile(path, kMaxMappingSize));
     if (text.find('\0') != std::string::npos || validUtf8(text) != text) {
-        return fail(path, translated("it is not UTF-8 text; save it as CSV in UTF-8"));
+        return fail(path, Message("it is not UTF-8 text; save it as CSV in UTF-8"));
     }
     Mapping mapping{path};
     std::optional<Columns> vendor;
@@ -52,7 +60,7 @@ Result<Mapping> readMapping(const std::string& path) {
     for (CsvLines lines(text); lines.next();) {
         const Result<CsvCells> cells = splitter.split(lines.text(), firstSeparator(lines.text()));
         if (!cells) {
-            return fail(path, lines.at(cells.error().message.text()));
+            return fail(path, lines.at(cells.error().message));
         }
         const auto filled = std::ranges::count_if(*cells, [](std::string_view cell) { return !cell.empty(); });
         if (const std::optional<Columns> columns = vendor ? std::nullopt : vendorColumns(*cells)) {
@@ -68,26 +76,19 @@ Result<Mapping> readMapping(const std::string& path) {
         const Columns columns = vendor.value_or(Columns{first, first + 1});
         if (std::max(columns.subject, columns.reference) >= cells->size() || (*cells)[columns.reference].empty()) {
             return fail(path,
-                        lines.at(excerpt(lines.text()) + translated(" lacks the reference's name; write * for none")));
+                        lines.at(Message("{} lacks the reference's name; write * for none", excerpt(lines.text()))));
         }
         // The vendor lists all that was fused into an operator, whose output is that of the last.
         const std::string_view reference = (*cells)[columns.reference];
         Mapping::Entry entry{parseName((*cells)[columns.subject]),
                              parseName(vendor ? trimmed(afterLast(reference, ',')) : reference)};
-        if (!entry.reference.op.empty() && !entry.subject.op.empty() &&
-            entry.subject.isPrefix() != entry.reference.isPrefix()) {
-            return fail(path, lines.at(translated("either both names end in *, or neither does")));
-        }
-        if (const MappedName& named = entry.subject.op.empty() ? entry.reference : entry.subject;
-            (entry.subject.op.empty() || entry.reference.op.empty()) && (named.isPrefix() || named.port)) {
-            return fail(path, lines.at(translated("only a whole operator can be left unpaired")));
-        }
-        if (mapping.entries.empty() || mapping.entries.back() != entry) {
+        if (const std::optional<Message> mistake = mistakeIn(entry)) { return fail(path, lines.at(*mistake)); }
+if (mapping.entries.empty() || mapping.entries.back() != entry) {
             mapping.entries.push_back(std::move(entry));
         }
     }
     if (mapping.entries.empty()) {
-        return fail(path, translated("no line has an operator's name and then its name in the reference"));
+        return fail(path, Message("no line has an operator's name and then its name in the reference"));
     }
     return mapping;
 }

@@ -1,6 +1,5 @@
 #include "core/compare/metrics.h"
 
-#include "core/base/language.h"
 #include "core/base/text.h"
 #include "core/formats/csv.h"
 #include "core/source/scan.h"
@@ -65,8 +64,7 @@ Result<Metrics> measureValues(const TensorView& subject, const TensorView& refer
     ASSIGN_OR_RETURN(const OpenTensor theirs, OpenTensor::open(reference));
     TensorSource a = ours.source();
     TensorSource b = theirs.source();
-    a.form = alignment.first ? alignment.first.get() : a.form;
-    b.form = alignment.second ? alignment.second.get() : b.form;
+    if (alignment.first) { a.form = alignment.first.get(); } if (alignment.second) { b.form = alignment.second.get(); }
 
     const double noise = std::max(roundingNoiseOf(a.form->originalType()), roundingNoiseOf(b.form->originalType()));
     const double relative = options.relative.value_or(noise > 0 ? options.tolerance.value_or(noise) : 0);
@@ -88,10 +86,8 @@ Result<Metrics> measureValues(const TensorView& subject, const TensorView& refer
     values.relativeTolerance = rules.tolerance.relative;
     values.absoluteTolerance = rules.tolerance.absolute;
     values.alignment = alignment.kind;
-    metrics.error = values.mismatched > 0 ? INFINITY
-                    : noise > 0           ? values.relativeL2
-                                          : ratio(values.outOfTolerance, a.form->layout().count());
-    if (options.wantsKullbackLeibler) {
+    if (values.mismatched > 0) { metrics.error = INFINITY; } else if (noise > 0) { metrics.error = values.relativeL2; } else { metrics.error = ratio(values.outOfTolerance, a.form->layout().count()); }
+if (options.wantsKullbackLeibler) {
         ASSIGN_OR_RETURN(values.kullbackLeibler, measureDivergence(a, rangeOf(subject), b, rangeOf(reference), job));
     }
     return metrics;
@@ -127,7 +123,7 @@ Metrics measureStatistics(const TensorView& subject, const TensorView& reference
         add(real(a.mean()), real(b.mean()), std::isfinite(norm) && norm > 0 ? norm / root : largest);
     }
     if (!error) {
-        return {.whyNot = translated("the two sides have no figure in common")};
+        return {.obstacle = Metrics::Obstacle::NoCommonStatistic};
     }
     return {Metrics::Basis::Statistics, *error, std::isfinite(norm) && *error > 0 ? *error * norm : 0};
 }
@@ -136,10 +132,10 @@ Metrics measureStatistics(const TensorView& subject, const TensorView& reference
 
 Result<double> parseTolerance(std::string_view text) {
     text = trimmed(text);
-    const bool isPercent = text.ends_with('%');
-    const std::optional<double> value = parseCsvReal(trimmed(text.substr(0, text.size() - (isPercent ? 1 : 0))));
+    const bool isPercent = text.ends_with('%'); if (isPercent) { text.remove_suffix(1); }
+    const std::optional<double> value = parseCsvReal(trimmed(text));
     if (!value || !std::isfinite(*value) || *value < 0) {
-        return fail(translated("give a number that is not negative, such as 0.01 or 1%"));
+        return fail(Message("give a number that is not negative, such as 0.01 or 1%"));
     }
     return isPercent ? *value / 100 : *value;
 }
@@ -194,7 +190,7 @@ Result<Metrics> measure(const TensorView& subject, const TensorView& reference, 
         if (const Result<> opened = tensor.hasElements() ? OpenTensor::open(tensor).map([](auto&&) {}) : Result<>();
             !opened) {
             tensor.setUnreadable(opened.error());
-            return Metrics{.whyNot = translated("its file could not be read")};
+            return Metrics{.obstacle = tensor.id() == subject.id() && &tensor.chunk() == &subject.chunk() ? Metrics::Obstacle::SubjectLacksValues : Metrics::Obstacle::ReferenceLacksValues};
         }
         (void)scanTensor(tensor, job);
     }
@@ -202,14 +198,14 @@ Result<Metrics> measure(const TensorView& subject, const TensorView& reference, 
         return cancelled();
     }
     if (a.count() && b.count() && a.count() != b.count()) {
-        return isPadded ? Metrics{.whyNot = translated("its padding is unknown")}
+        return isPadded ? Metrics{.obstacle = Metrics::Obstacle::UnknownPadding}
                         : Metrics{Metrics::Basis::Sizes, INFINITY, INFINITY};
     }
     if (a.count() == 0 && b.count() == 0) {
         return Metrics{Metrics::Basis::Sizes};
     }
     if (!subject.statistics().known() || !reference.statistics().known()) {
-        return Metrics{.whyNot = (subject.statistics().known() ? reference : subject).whyNoValues()};
+        return Metrics{.obstacle = subject.statistics().known() ? Metrics::Obstacle::ReferenceLacksValues : Metrics::Obstacle::SubjectLacksValues};
     }
     return measureStatistics(subject, reference, ignoresMasks);
 }

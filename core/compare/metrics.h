@@ -49,6 +49,7 @@ struct ValueMetrics {
 
 struct Metrics {
     enum class Basis : std::uint8_t { Nothing, Sizes, Statistics, Values };
+enum class Obstacle : std::uint8_t { None, SubjectLacksValues, ReferenceLacksValues, NoCommonStatistic, UnknownPadding };
 
     Basis basis = Basis::Nothing;
     /// What the verdict rests on. From values, the relative L2 error, or for exact types the share that differs. From
@@ -58,8 +59,8 @@ struct Metrics {
     double distance = 0;
     /// Only with `Basis::Values`.
     ValueMetrics values;
-    /// With `Basis::Nothing`, a literal.
-    std::string_view whyNot;
+    /// With `Basis::Nothing`.
+Obstacle obstacle = Obstacle::None;
 };
 
 /// Whether it has values that frameworks mask with.

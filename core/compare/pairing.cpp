@@ -1,6 +1,5 @@
 #include "core/compare/pairing.h"
 
-#include "core/base/language.h"
 #include "core/base/pool.h"
 #include "core/catalog/node_pattern.h"
 #include "core/compare/operators.h"
@@ -79,14 +78,13 @@ private:
         for (std::uint32_t at = 0; at < side.size(); ++at) {
             const bool hasPartner = OperatorMatches::isPartner(partners[at]);
             for (const TensorView& output : side.tensors(at)) {
-                const auto original = output.io() == Direction::Output ? side.originalOf(output, job) : std::nullopt;
-                const auto usual =
-                    original && hasPartner ? other.tensorAt(partners[at], {output.io(), output.slot()}) : std::nullopt;
-                if (const auto theirs = usual ? other.originalOf(*usual, job) : std::nullopt;
-                    original && !(theirs && theirs->isLike(*original))) {
-                    pairWithOriginal(output, *original, shift, other, at, job);
-                }
-            }
+                if (output.io() != Direction::Output) { continue; }
+ const std::optional<Original> original = side.originalOf(output, job);
+ if (!original) { continue; }
+ const auto usual = hasPartner ? other.tensorAt(partners[at], {output.io(), output.slot()}) : std::nullopt;
+ const auto theirs = usual ? other.originalOf(*usual, job) : std::nullopt;
+ if (!theirs || !theirs->isLike(*original)) { pairWithOriginal(output, *original, shift, other, at, job); }
+}
             if (hasPartner && side.traits()[at].name.isNumbered) {
                 shift = other.traits()[partners[at]].name.number - side.traits()[at].name.number;
             }
@@ -97,7 +95,7 @@ private:
     void pairWithOriginal(const TensorView& output, const Original& original, std::uint64_t shift, Operators& other,
                           std::uint32_t position, const Job& job) {
         OperatorName shifted = original.name;
-        shifted.number += shifted.isNumbered ? shift : 0;
+        if (shifted.isNumbered) { shifted.number += shift; }
         const std::span<const std::uint32_t> named =
             other.named(other.named(shifted).empty() ? original.name : shifted);
         const std::uint32_t occurrence = output.execution().occurrence;
@@ -117,7 +115,7 @@ private:
     MatchedBy howMatched(std::uint32_t ours, std::uint32_t theirs) const {
         const OperatorName& a = m_ours.traits()[ours].name;
         const OperatorName& b = m_theirs.traits()[theirs].name;
-        return a.whole() == b.whole() ? MatchedBy::Name : a.stem == b.stem ? MatchedBy::Position : MatchedBy::Type;
+        if (a.whole() == b.whole()) { return MatchedBy::Name; } return a.stem == b.stem ? MatchedBy::Position : MatchedBy::Type;
     }
 
     void pairTensorsOf(std::uint32_t position, Pairing& result) const {
@@ -130,22 +128,16 @@ private:
         for (const TensorView& tensor : m_ours.tensors(position)) {
             const auto fits = [&](const TensorView& other) {
                 const bool haveArguments = !tensor.argument().empty() && !other.argument().empty();
-                // Kernels take their inputs in ways of their own, so one of another size is another input. An output of
+ const bool isSamePort = tensor.io() == other.io() && (haveArguments ? tensor.argument() == other.argument() : tensor.slot() == other.slot());
+// Kernels take their inputs in ways of their own, so one of another size is another input. An output of
                 // another size is a finding only if the operators are surely the same.
-                return tensor.io() == other.io() &&
-                       (haveArguments ? tensor.argument() == other.argument() : tensor.slot() == other.slot()) &&
-                       ((tensor.io() == Direction::Output && isSure) || mayBeOfOneSize(tensor, other)) &&
-                       !m_taken.contains(other.id());
-            };
+                const bool mayDifferInSize = tensor.io() == Direction::Output && isSure;
+ return isSamePort && (mayDifferInSize || mayBeOfOneSize(tensor, other)) && !m_taken.contains(other.id());};
             // Nearly always it is in the same slot, which keeps an operator with thousands of tensors quick.
             const std::size_t index = tensor.id().index() - m_ours.first(position).id().index();
             if (const auto fixed = m_fixed.find(tensor.id()); fixed != m_fixed.end()) {
                 result.pairs.push_back(fixed->second);
-            } else if (const auto found = index < theirs.size() && fits(theirs[index])
-                                              ? theirs.begin() + index
-                                              : std::ranges::find_if(theirs, fits);
-                       found != theirs.end()) {
-                result.pairs.push_back({tensor.id(), found->id(), how});
+            } else if (index < theirs.size() && fits(theirs[index])) { result.pairs.push_back({tensor.id(), theirs[index].id(), how}); } else if (const auto found = std::ranges::find_if(theirs, fits); found != theirs.end()) {result.pairs.push_back({tensor.id(), found->id(), how});
             } else {
                 result.onlyInSubject.push_back(tensor.id());
             }
@@ -162,17 +154,20 @@ private:
     std::unordered_set<TensorId> m_taken;
 };
 
-using NamesFound = std::vector<std::array<std::atomic<int>, 2>>;
+struct NameFound { std::atomic<bool> inSubject = false; std::atomic<bool> inReference = false; };
+
+/// One for each entry of a mapping.
+using NamesFound = std::vector<NameFound>;
 
 std::optional<Error> unusedEntries(const Mapping& mapping, const NamesFound& found) {
     DamageLog log;
     for (std::size_t i = 0; i < mapping.entries.size(); ++i) {
         const auto& [subject, reference] = mapping.entries[i];
-        const bool isHeading = i == 0 && mapping.entries.size() > 1 && found[i][0] == 0 && found[i][1] == 0;
-        if (!isHeading && found[i][0] == 0 && !subject.op.empty()) {
-            log.add(translated("the run has no operator ") + excerpt(subject.op));
-        } else if (!isHeading && found[i][1] == 0 && !reference.op.empty()) {
-            log.add(translated("the reference has no operator ") + excerpt(reference.op));
+        const bool isHeading = i == 0 && mapping.entries.size() > 1 && !found[i].inSubject && !found[i].inReference;
+        if (!isHeading && !found[i].inSubject && !subject.op.empty()) {
+            log.add(Message("the run has no operator {}", excerpt(subject.op)));
+        } else if (!isHeading && !found[i].inReference && !reference.op.empty()) {
+            log.add(Message("the reference has no operator {}", excerpt(reference.op)));
         }
     }
     return log.error(mapping.file);
@@ -190,7 +185,7 @@ std::vector<TensorId> unpairedIn(const Catalog& reference, std::span<const Place
     for (const PlacePair& place : places) {
         for (std::size_t chunk = place.reference.first; chunk < place.reference.end; ++chunk) {
             reference.forEachIn(chunk, [&](const TensorView& tensor) {
-                if (tensor.io() <= Direction::Output && !isDone[tensor.id().index()]) {
+                if (isInputOrOutput(tensor.io()) && !isDone[tensor.id().index()]) {
                     isDone[tensor.id().index()] = true;
                     unpaired.push_back(tensor.id());
                 }
@@ -225,8 +220,7 @@ Result<Pairing> pairTensors(const Side& subject, const Side& reference, const Ma
         for (std::size_t i = 0; i < mapping.entries.size(); ++i) {
             const Mapping::Entry& entry = mapping.entries[i];
             const auto [isOurs, isTheirs] = entry.reference.isPrefix() ? std::pair(true, true) : pairer.apply(entry);
-            found[i][0] |= isOurs ? 1 : 0;
-            found[i][1] |= isTheirs ? 1 : 0;
+            if (isOurs) { found[i].inSubject = true; } if (isTheirs) { found[i].inReference = true; }
         }
         parts[place] = pairer.finish(job);
     });

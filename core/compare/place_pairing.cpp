@@ -1,7 +1,5 @@
 #include "core/compare/place_pairing.h"
 
-#include "core/base/language.h"
-#include "core/catalog/coverage.h"
 
 #include <fmt/format.h>
 
@@ -14,7 +12,7 @@ namespace {
 using Label = std::optional<std::int64_t>;
 using Places = std::map<Place, ChunkRange>;
 
-Result<Places> chosenPlaces(const Side& side, std::string_view role) {
+Result<Places> chosenPlaces(const Side& side, bool isReference) {
     Places places;
     for (const ChunkRange chunks : placesOf(side.catalog)) {
         const Place& place = side.catalog.chunks()[chunks.first]->place;
@@ -24,19 +22,19 @@ Result<Places> chosenPlaces(const Side& side, std::string_view role) {
         }
     }
     if (side.catalog.size() == 0 && side.steps.empty() && side.ranks.empty()) {
-        return fail(translated("{} has nothing to compare. {}", role, whyEmpty(side.catalog)));
+        return fail(isReference ? Message("the reference has no tensors to compare") : Message("the run has no tensors to compare"));
     }
     if (places.empty()) {
-        return fail(translated("{} lacks the chosen steps and ranks", role));
+        return fail(isReference ? Message("the reference lacks the chosen steps and ranks") : Message("the run lacks the chosen steps and ranks"));
     }
     if (const std::string &first = places.begin()->first.run, &last = places.rbegin()->first.run; first != last) {
-        return fail(translated("{} holds several runs, such as {} and {}; choose one", role, first, last));
+        return fail(isReference ? Message("the reference holds several runs, such as {} and {}; choose one", first, last) : Message("the path holds several runs, such as {} and {}; choose one", first, last));
     }
     return places;
 }
 
 Result<std::map<Label, Label>> pairLabels(const Places& subject, const Places& reference, Label Place::* field,
-                                          bool wereChosenApart, std::string_view noun) {
+                                          bool wereChosenApart) {
     const auto labelsOf = [field](const Places& places) {
         std::set<Label> labels;
         for (const auto& [place, chunks] : places) {
@@ -62,7 +60,7 @@ Result<std::map<Label, Label>> pairLabels(const Places& subject, const Places& r
             pairs.emplace(*our++, *their++);
         }
     } else {
-        return fail(translated("the runs have no {0} in common; choose a {0} of each", noun));
+        return fail(field == &Place::step ? Message("the runs have no step in common; choose a step of each") : Message("the runs have no rank in common; choose a rank of each"));
     }
     return pairs;
 }
@@ -70,12 +68,12 @@ Result<std::map<Label, Label>> pairLabels(const Places& subject, const Places& r
 } // namespace
 
 Result<std::vector<PlacePair>> pairPlaces(const Side& subject, const Side& reference) {
-    ASSIGN_OR_RETURN(const Places ours, chosenPlaces(subject, translated("the run")));
-    ASSIGN_OR_RETURN(const Places theirs, chosenPlaces(reference, translated("the reference")));
+    ASSIGN_OR_RETURN(const Places ours, chosenPlaces(subject, false));
+    ASSIGN_OR_RETURN(const Places theirs, chosenPlaces(reference, true));
     const bool stepsApart = !reference.steps.empty() && reference.steps != subject.steps;
     const bool ranksApart = !reference.ranks.empty() && reference.ranks != subject.ranks;
-    ASSIGN_OR_RETURN(const auto steps, pairLabels(ours, theirs, &Place::step, stepsApart, "step"));
-    ASSIGN_OR_RETURN(const auto ranks, pairLabels(ours, theirs, &Place::rank, ranksApart, "rank"));
+    ASSIGN_OR_RETURN(const auto steps, pairLabels(ours, theirs, &Place::step, stepsApart));
+    ASSIGN_OR_RETURN(const auto ranks, pairLabels(ours, theirs, &Place::rank, ranksApart));
 
     std::vector<PlacePair> pairs;
     Places unused = theirs;

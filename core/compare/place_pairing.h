@@ -2,6 +2,7 @@
 
 #include "core/base/number_set.h"
 #include "core/flow/flow.h"
+#include "core/diagnose/trace.h"
 
 namespace dumpscope {
 
@@ -10,7 +11,8 @@ struct Side {
     Catalog catalog;
     NumberSet steps;
     NumberSet ranks;
-};
+/// One that was made earlier, as for `traceOf`.
+std::shared_ptr<const Trace> trace; };
 
 struct PlacePair {
     /// Either is empty if that side has no counterpart.

@@ -61,8 +61,8 @@ double underflowNoise(const TensorView& tensor, const TensorView& reference) {
 
 class RankJudge {
 public:
-    RankJudge(Comparison& comparison, const CompareOptions& options, const std::array<Trace, 2>& traces, const Job& job)
-        : m_comparison(comparison), m_options(options), m_traces(traces), m_job(job) {}
+    RankJudge(Comparison& comparison, const CompareOptions& options,  const Job& job)
+        : m_comparison(comparison), m_options(options),  m_job(job) {}
 
     /// The pairs of one execution, inputs first.
     void judge(std::span<ComparedPair> pairs) {
@@ -127,7 +127,7 @@ private:
     }
 
     bool isExcused(const ComparedPair& pair, bool (*test)(BenignReason)) const {
-        return test(m_traces[0].benignReasonOf(pair.subject)) || test(m_traces[1].benignReasonOf(pair.reference));
+        return test(m_comparison.subjectTrace->benignReasonOf(pair.subject)) || test(m_comparison.referenceTrace->benignReasonOf(pair.reference));
     }
 
     /// Sets the agreement. `extra` is an error that the operator explains beyond that of the types.
@@ -255,7 +255,7 @@ private:
 
     Comparison& m_comparison;
     const CompareOptions& m_options;
-    const std::array<Trace, 2>& m_traces;
+    
     const Job& m_job;
     std::unordered_map<StringId, Nature> m_kinds;
     std::optional<std::int64_t> m_step;
@@ -359,13 +359,10 @@ void sumUp(Comparison& comparison) {
 } // namespace
 
 Result<> judge(Comparison& comparison, const CompareOptions& options, const Job& job) {
-    std::array<Trace, 2> traces;
-    ASSIGN_OR_RETURN(traces[0], traceBadValues(comparison.subject, job));
-    ASSIGN_OR_RETURN(traces[1], traceBadValues(comparison.reference, job));
     std::map<std::optional<std::int64_t>, RankJudge> ranks;
     forEachExecution(comparison, [&](const TensorView& first, std::span<ComparedPair> pairs) {
         if (!job.stopped()) {
-            ranks.try_emplace(first.place().rank, comparison, options, traces, job).first->second.judge(pairs);
+            ranks.try_emplace(first.place().rank, comparison, options, job).first->second.judge(pairs);
         }
     });
     findFirstDivergence(comparison);

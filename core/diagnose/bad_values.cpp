@@ -26,6 +26,16 @@ bool isLoneArray(const TensorView& tensor) {
     return op.type == StringId() && op.time == 0 && !op.task && op.tensorCount == 1;
 }
 
+std::vector<TensorView> knownInputsOf(const TensorView& tensor) {
+ std::vector<TensorView> inputs = tensor.siblings();
+ std::erase_if(inputs, [](const TensorView& t) { return t.io() != Direction::Input || !t.statistics().known(); });
+ return inputs;
+}
+
+bool anyHasBadValues(std::span<const TensorView> tensors) {
+ return std::ranges::any_of(tensors, [](const TensorView& tensor) { return BadValues(tensor).any(); });
+}
+
 bool isUniform(const TensorView& tensor) {
     const Statistics& statistics = tensor.statistics();
     if (const Summary* all = statistics.computed(); all != nullptr && all->finite() < all->count) {

@@ -22,6 +22,11 @@ struct BadValues {
 /// A file that was saved by hand: nothing tells what made it, or when.
 bool isLoneArray(const TensorView& tensor);
 
+/// Those inputs of the tensor's operator that have statistics.
+std::vector<TensorView> knownInputsOf(const TensorView& tensor);
+
+bool anyHasBadValues(std::span<const TensorView> tensors);
+
 /// Every element is the same.
 bool isUniform(const TensorView& tensor);
 /// Zeros, and -Inf or the type's lowest value, and nothing else, as far as its statistics tell.

@@ -1,13 +1,9 @@
 #include "core/diagnose/diagnosis.h"
 
-#include "core/base/language.h"
-#include "core/base/text.h"
 #include "core/catalog/query.h"
 #include "core/diagnose/bad_values.h"
 #include "core/diagnose/explain.h"
 #include "core/diagnose/incidents.h"
-
-#include <fmt/core.h>
 
 #include <algorithm>
 #include <set>
@@ -17,6 +13,13 @@ namespace dumpscope {
 namespace {
 
 constexpr std::size_t kMostExplainedFromValues = 12;
+
+/// An integer cannot be NaN or Inf, with statistics or without.
+bool isHealthKnown(const TensorView& tensor) {
+ if (healthOf(tensor) != Health::Unknown) { return true; }
+ const ElementType type = tensor.form().type();
+ return tensor.content() != Content::Unreadable && type != ElementType::Untyped && !traits(type).isFloating();
+}
 
 struct Reach {
     Spread spread;
@@ -36,17 +39,14 @@ std::map<CauseId, Reach> reachOfOrigins(const Catalog& catalog, const Trace& tra
         const TensorView tensor = catalog[mark.tensor];
         const TensorView origin = catalog[trace[root].tensor];
         Reach& reach = origins[root];
-        const bool beginsHere = mark.role <= Role::Arrived;
-        const auto [updates, isNewType] = updatesWeights.try_emplace(tensor.execution().type);
-        if (isNewType) {
-            updates->second = tensor.opType() == "Parameter" || kindOfType(tensor.opType()) == OperatorKind::Optimizer;
-        }
-        reach.spread.operators += std::exchange(reach.latest, &tensor.execution()) != &tensor.execution() &&
-                                          !beginsHere && &tensor.execution() != &origin.execution()
-                                      ? 1
-                                      : 0;
-        reach.spread.recurrences += beginsHere && mark.cause != root ? 1 : 0;
-        reach.spread.lastsIntoLaterSteps |= mark.role == Role::Inherited && mark.tensor == trace[mark.cause].tensor &&
+        const bool beginsHere = isOrigin(mark.role);
+ const auto [updates, isNewType] = updatesWeights.try_emplace(tensor.execution().type);
+ if (isNewType) { updates->second = tensor.opType() == "Parameter" || kindOfType(tensor.opType()) == OperatorKind::Optimizer; }
+ const bool isNextOperator = &tensor.execution() != reach.latest && &tensor.execution() != &origin.execution();
+ reach.latest = &tensor.execution();
+ if (isNextOperator && !beginsHere) { ++reach.spread.operators; }
+ if (beginsHere && mark.cause != root) { ++reach.spread.recurrences; }
+ reach.spread.lastsIntoLaterSteps |= mark.role == Role::Inherited && mark.tensor == trace[mark.cause].tensor &&
                                             tensor.place().step > origin.place().step;
         reach.spread.reachesWeights |= updates->second && tensor.io() == Direction::Output;
         if (beginsHere) {
@@ -60,7 +60,7 @@ std::map<CauseId, Reach> reachOfOrigins(const Catalog& catalog, const Trace& tra
 
 std::vector<Finding> findingsOf(const Diagnosis& diagnosis) {
     const Catalog& catalog = diagnosis.catalog;
-    const Trace& trace = diagnosis.trace;
+    const Trace& trace = *diagnosis.trace;
     const std::vector<std::int64_t> steps = diagnosis.coverage.steps.numbers();
     std::vector<Finding> findings;
     for (auto& [root, reach] : reachOfOrigins(catalog, trace)) {
@@ -73,9 +73,9 @@ std::vector<Finding> findingsOf(const Diagnosis& diagnosis) {
             (trace[root].originKind == OriginKind::Computed || trace[root].originKind == OriginKind::Flagged);
         const bool leftNoTrace = !steps.empty() && tensor.place().step < steps.back() && !spread.lastsIntoLaterSteps &&
                                  !spread.reachesWeights;
-        findings.push_back({tensor.id(), trace[root].originKind, spread,
-                            isScaled && leftNoTrace && !spread.isInEveryStep && !BadValues(tensor).isOnlySaturated()});
-    }
+        const bool isRoutine = isScaled && leftNoTrace && !spread.isInEveryStep && !BadValues(tensor).isOnlySaturated();
+ findings.push_back({.tensor = tensor.id(), .originKind = trace[root].originKind, .spread = spread, .isRoutine = isRoutine});
+}
     std::ranges::stable_sort(findings, {}, [&](const Finding& finding) {
         const Place& place = catalog[finding.tensor].place();
         const Cause& cause = trace[trace.markOf(finding.tensor)->cause];
@@ -93,7 +93,7 @@ std::vector<SetAside> setAsideOf(const Catalog& catalog, const Trace& trace) {
             mark.role == Role::Expected && BadValues(catalog[mark.tensor]).any()) {
             const auto [position, isNew] =
                 positions.try_emplace({catalog[cause.tensor].execution().name, cause.benignReason}, all.size());
-            all.insert(all.end(), isNew ? 1 : 0, {cause.tensor, cause.benignReason, 0});
+            if (isNew) { all.push_back({cause.tensor, cause.benignReason, 0}); }
             ++all[position->second].tensors;
         }
     }
@@ -102,54 +102,56 @@ std::vector<SetAside> setAsideOf(const Catalog& catalog, const Trace& trace) {
 
 } // namespace
 
+std::string_view mechanismName(Mechanism mechanism) {
+ switch (mechanism) {
+case Mechanism::Overflow: return "overflow";
+case Mechanism::OverflowingCast: return "overflowing_cast";
+case Mechanism::Saturation: return "saturation";
+case Mechanism::ZeroDenominator: return "zero_denominator";
+case Mechanism::NonPositiveArgument: return "non_positive_argument";
+case Mechanism::MaskedRow: return "masked_row";
+case Mechanism::InvalidOperation: return "invalid_operation";
+case Mechanism::UnwrittenMemory: return "unwritten_memory";
+case Mechanism::CollectiveOverflow: return "collective_overflow";
+case Mechanism::Received: return "received";
+case Mechanism::Arrived: return "arrived";
+case Mechanism::Changed: return "changed";
+case Mechanism::DeviceOverflow: return "device_overflow";
+case Mechanism::IndexOutOfRange: return "index_out_of_range";
+case Mechanism::Saved: return "saved";
+}
+ return {};
+}
+
 std::string_view confidenceName(Confidence confidence) {
-    return confidence == Confidence::Certain ? "certain" : confidence == Confidence::Likely ? "likely" : "possible";
+ switch (confidence) { case Confidence::Certain: return "certain"; case Confidence::Likely: return "likely"; case Confidence::Possible: return "possible"; }
+ return {};
 }
 
 bool Diagnosis::isComplete() const {
-    return unchecked == 0 && problems.empty() &&
-           std::ranges::count(setAside, BenignReason::UnknownPadding, &SetAside::benignReason) == 0;
+ return unchecked == 0 && problems.empty() && std::ranges::none_of(setAside, isUndecided, &SetAside::benignReason);
 }
 
-std::string Diagnosis::headline() const {
-    if (foundAnything()) {
-        const std::size_t others = findings.empty() ? incidents.size() - 1 : findings.size() - 1;
-        return (findings.empty() ? incidents.front().title() : titleOf(catalog, findings.front())) +
-               (others > 0 ? translated(", and ") + countText(others, translated("other finding")) : "");
-    }
-    if (checked == 0) {
-        return translated("Nothing was checked");
-    }
-    return translated("No fault in {}{}", countText(checked, translated("tensor")),
-                      isComplete() ? "" : translated(", but not everything could be checked"));
+std::vector<TensorId> Diagnosis::expectedTensors() const {
+ std::vector<TensorId> tensors;
+ for (const Mark& mark : trace->marks) { if (mark.role == Role::Expected) { tensors.push_back(mark.tensor); } }
+ return tensors;
 }
 
-std::string titleOf(const Catalog& catalog, const Finding& finding) {
-    const TensorView tensor = catalog[finding.tensor];
-    const std::string place = placeText(tensor.place());
-    return fmt::format(fmt::runtime(textsOf(finding.mechanism).title), afterLast(tensor.op(), '/')) +
-           (place.empty() ? "" : " (" + place + ")");
-}
-
-Result<Diagnosis> diagnose(const Catalog& catalog, const Job& job) {
-    Diagnosis diagnosis{catalog, coverageOf(catalog)};
-    catalog.forEach([&](const TensorView& tensor) {
-        const bool isKnown = healthOf(tensor) != Health::Unknown ||
-                             (tensor.content() != Content::Unreadable && tensor.form().type() != ElementType::Untyped &&
-                              !traits(tensor.form().type()).isFloating());
-        const bool matters = tensor.form().count() != 0 && tensor.io() <= Direction::Output;
-        diagnosis.checked += matters && isKnown ? 1 : 0;
-        diagnosis.unchecked += matters && !isKnown && tensor.content() != Content::NotDumped ? 1 : 0;
-    });
-    ASSIGN_OR_RETURN(diagnosis.trace, traceBadValues(catalog, job));
-    diagnosis.findings = findingsOf(diagnosis);
-    diagnosis.setAside = setAsideOf(catalog, diagnosis.trace);
-    for (std::size_t i = 0; i < diagnosis.findings.size() && !job.stopped(); ++i) {
-        explain(diagnosis, diagnosis.findings[i], i < kMostExplainedFromValues, job);
-    }
-    diagnosis.problems = catalog.problems();
-    diagnosis.incidents = incidentsOf(catalog, diagnosis.problems, job);
-    return job.stopped() ? cancelled() : Result<Diagnosis>(std::move(diagnosis));
+Result<Diagnosis> diagnose(const Catalog& catalog, const Job& job, std::shared_ptr<const Trace> known) {
+ Diagnosis diagnosis{.catalog = catalog, .coverage = coverageOf(catalog)};
+ catalog.forEach([&](const TensorView& tensor) {
+  if (tensor.form().count() == 0 || !isInputOrOutput(tensor.io())) { return; }
+  if (isHealthKnown(tensor)) { ++diagnosis.checked; } else if (tensor.content() != Content::NotDumped) { ++diagnosis.unchecked; }
+ });
+ ASSIGN_OR_RETURN(diagnosis.trace, traceOf(catalog, std::move(known), job));
+ diagnosis.findings = findingsOf(diagnosis);
+ diagnosis.setAside = setAsideOf(catalog, *diagnosis.trace);
+ for (std::size_t i = 0; i < diagnosis.findings.size() && !job.stopped(); ++i) { explain(diagnosis, diagnosis.findings[i], i < kMostExplainedFromValues, job); }
+ diagnosis.problems = catalog.problems();
+ diagnosis.incidents = incidentsOf(catalog, diagnosis.problems, job);
+ if (job.stopped()) { return cancelled(); }
+ return diagnosis;
 }
 
 } // namespace dumpscope

@@ -3,6 +3,8 @@
 #include "core/catalog/coverage.h"
 #include "core/diagnose/trace.h"
 #include "core/formats/cann/host_log.h"
+#include "core/diagnose/index_check.h"
+#include "core/explore/pattern.h"
 
 namespace dumpscope {
 
@@ -24,15 +26,8 @@ enum class Mechanism : std::uint8_t {
     Saved,
 };
 
-struct MechanismTexts {
-    /// For programs: "zero_denominator".
-    std::string_view key;
-    /// "Division by zero in {}", for the operator.
-    std::string_view title;
-    std::string_view remedy;
-};
-
-const MechanismTexts& textsOf(Mechanism mechanism);
+/// For programs: "zero_denominator".
+std::string_view mechanismName(Mechanism mechanism);
 
 enum class Confidence : std::uint8_t { Certain, Likely, Possible };
 
@@ -49,6 +44,32 @@ struct Spread {
     bool isInEveryStep = false;
 };
 
+/// What to dump to learn more.
+enum class NextStep : std::uint8_t {
+    None, DumpValues, BundleValues, DumpInputs, DumpOperators, DumpEveryRank, DumpPreviousStep, DumpEarlierOperators,
+};
+
+/// What was learnt about an origin beyond the statistics of its operator.
+struct Evidence {
+    /// Where the bad values lie, unless they are everywhere.
+    std::optional<Pattern> pattern;
+    /// Why they could not be located.
+    std::optional<Error> readFailure;
+    /// The denominator, or the argument of a logarithm or root, and the output that it came from.
+    std::optional<double> operand;
+    std::optional<TensorId> operandProducer;
+    std::optional<IndexFault> indexFault;
+    /// From the device's overflow record, if there is one.
+    Message deviceReport;
+    /// They are too small to overflow in this operator.
+    bool inputsAreSmall = false;
+    /// The good inputs of the collective on the dumped ranks can add up to more than the type holds.
+    bool sumCanOverflow = false;
+    /// It is a weight, as it was saved after the step.
+    bool isSavedWeight = false;
+    bool worksInPlace = false;
+};
+
 /// One origin, with all that follows from it folded in.
 struct Finding {
     TensorId tensor;
@@ -59,27 +80,31 @@ struct Finding {
 
     Mechanism mechanism = Mechanism::Overflow;
     Confidence confidence = Confidence::Certain;
-    std::string explanation;
-    /// What to dump to learn more. Empty if nothing is lacking.
-    std::string nextStep;
+    Evidence evidence;
+    NextStep nextStep = NextStep::None;
     std::string sourceLine;
     /// The first offending element, by row-major position.
     std::optional<std::int64_t> index;
     std::optional<Number> value;
-    /// The earlier tensor of which this one is a spoilt copy.
+    /// The earlier, clean tensor of which this one is a corrupted copy.
+    std::optional<TensorId> cleanOriginal;
+    /// TRANSITIONAL: use `cleanOriginal`.
     std::optional<TensorId> unspoilt;
 };
 
 /// A kernel fault, from a host log, an exception dump or both.
 struct Incident {
+struct Port { Direction io; std::uint32_t slot; TensorSpec spec; };
+
+
     cann::LoggedIncident logged;
     std::string logFile;
-    std::optional<TensorId> tensor;
-    std::string sourceLine;
+    std::optional<TensorId> tensor; std::string sourceLine;
+/// From the graph or the dump, for where the log lists no arguments.
+std::vector<Port> ports;
 
-    /// "Kernel fault in GatherV2 (device 0, stream 3, task 17)"
+    /// TRANSITIONAL: use `titleOf` and `linesOf`.
     std::string title() const;
-    /// The errors in words, the arguments, and what to collect next.
     std::vector<std::string> lines() const;
 };
 
@@ -94,7 +119,7 @@ struct SetAside {
 struct Diagnosis {
     Catalog catalog;
     Coverage coverage;
-    Trace trace;
+    std::shared_ptr<const Trace> trace;
     /// The origin first.
     std::vector<Finding> findings;
     std::vector<Incident> incidents;
@@ -107,13 +132,13 @@ struct Diagnosis {
 
     bool foundAnything() const { return !findings.empty() || !incidents.empty(); }
     bool isComplete() const;
+    /// The tensors whose bad values are harmless, sorted.
+    std::vector<TensorId> expectedTensors() const;
+    /// TRANSITIONAL: use `headlineOf`.
     std::string headline() const;
 };
 
-/// Judges what has been scanned. Values are read again only to explain the first findings.
-Result<Diagnosis> diagnose(const Catalog& catalog, const Job& job);
-
-/// "Overflow in MatMul-op7 (step 1, rank 2)"
-std::string titleOf(const Catalog& catalog, const Finding& finding);
+/// Judges what has been scanned. Values are read again only to explain the first findings. `known` is as for `traceOf`.
+Result<Diagnosis> diagnose(const Catalog& catalog, const Job& job, std::shared_ptr<const Trace> known = nullptr);
 
 } // namespace dumpscope

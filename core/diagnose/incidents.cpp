@@ -1,10 +1,7 @@
 #include "core/diagnose/incidents.h"
 
-#include "core/base/language.h"
 #include "core/base/text.h"
 #include "core/diagnose/explain.h"
-
-#include <fmt/format.h>
 
 #include <algorithm>
 #include <numeric>
@@ -23,25 +20,15 @@ bool isDumpOf(const cann::LoggedIncident& logged, const TensorView& tensor) {
            agree(logged.device, tensor.place().rank) && (execution.isException || logged.op == tensor.op());
 }
 
-std::string argumentText(const std::string& port, const TensorForm& form) {
-    return fmt::format("{}: {}{}{}", port, form.typeName(),
-                       form.spec().typeSource == TypeSource::Guess ? translated(" (guessed)") : "",
-                       form.shape() ? " " + shapeText(*form.shape()) : "");
-}
-
-void addFromDump(const Catalog& catalog, const TensorView& first, Incident& incident) {
-    cann::LoggedIncident& logged = incident.logged;
-    incident.tensor = first.id();
-    incident.sourceLine = sourceLineOf(catalog, first);
-    logged.op = logged.op.empty() ? first.op() : logged.op;
-    logged.stream = logged.stream ? logged.stream : first.execution().stream;
-    logged.task = logged.task ? logged.task : first.execution().task;
-    if (!logged.device && first.place().rank) {
-        logged.device = static_cast<std::uint32_t>(*first.place().rank);
-    }
-    for (const TensorView& tensor : logged.arguments.empty() ? first.siblings() : std::vector<TensorView>()) {
-        logged.arguments.push_back(argumentText(portText(tensor), tensor.form()));
-    }
+void addFromDump(const Catalog& catalog, const TensorView& first, Incident& incident, const Job& job) {
+ cann::LoggedIncident& logged = incident.logged;
+ incident.tensor = first.id();
+ incident.sourceLine = sourceLineOf(catalog, first, job);
+ if (logged.op.empty()) { logged.op = first.op(); }
+ if (!logged.stream) { logged.stream = first.execution().stream; }
+ if (!logged.task) { logged.task = first.execution().task; }
+ if (!logged.device && first.place().rank) { logged.device = static_cast<std::uint32_t>(*first.place().rank); }
+ if (incident.ports.empty()) { for (const TensorView& tensor : first.siblings()) { incident.ports.push_back({tensor.io(), tensor.slot(), tensor.form().spec()}); } }
 }
 
 Incident incidentOf(cann::LoggedIncident logged, const std::string& log, const GraphSet& graphs, const Job& job) {
@@ -59,59 +46,13 @@ Incident incidentOf(cann::LoggedIncident logged, const std::string& log, const G
     }
     const GraphNode& node = ref->node();
     logged.op = node.name;
-    const bool lacksArguments = logged.arguments.empty();
-    for (const auto& [io, ports] : {std::pair("input", &node.inputPorts), {"output", &node.outputPorts}}) {
-        for (std::size_t i = 0; lacksArguments && i < ports->size(); ++i) {
-            logged.arguments.push_back(
-                argumentText(fmt::format("{} {}", io, i), TensorForm(ref->graph->specs[(*ports)[i].spec])));
-        }
-    }
-    return {std::move(logged), log, {}, usersLineOf(node.sourceLines)};
+    Incident incident{.logged = std::move(logged), .logFile = log, .sourceLine = usersLineOf(node.sourceLines)};
+ for (const auto& [io, ports] : {std::pair(Direction::Input, &node.inputPorts), {Direction::Output, &node.outputPorts}}) {
+  for (std::uint32_t slot = 0; slot < ports->size(); ++slot) { incident.ports.push_back({io, slot, ref->graph->specs[(*ports)[slot].spec]}); } }
+ return incident;
 }
 
 } // namespace
-
-std::string Incident::title() const {
-    std::vector<std::string> ids;
-    for (const auto& [name, id] :
-         {std::pair("device", logged.device), {"stream", logged.stream}, {"task", logged.task}}) {
-        ids.insert(ids.end(), id ? 1 : 0, fmt::format("{} {}", name, id.value_or(0)));
-    }
-    const std::string_view name = logged.op.empty() ? logged.kernel : afterLast(logged.op, '/');
-    return translated("Kernel fault{}{}{}", name.empty() ? "" : translated(" in "), name,
-                      ids.empty() ? "" : fmt::format(" ({})", fmt::join(ids, ", ")));
-}
-
-std::vector<std::string> Incident::lines() const {
-    std::vector<std::string> lines;
-    lines.reserve(logged.errors.size());
-    for (const cann::LoggedError& error : logged.errors) {
-        lines.push_back(translated("Error {}{}{}: {}", error.code,
-                                   error.programCounter.empty() ? "" : translated(" at ") + error.programCounter,
-                                   error.cores.empty() ? ""
-                                                       : translated(" on core{} {}", error.cores.size() > 1 ? "s" : "",
-                                                                    fmt::join(error.cores, ", ")),
-                                   fmt::join(error.causes, "; ")));
-    }
-    lines.insert(lines.end(), logged.observations.begin(), logged.observations.end());
-    for (const auto& [label, text] : {std::pair(translated("Operator"), logged.op),
-                                      {translated("Kernel"), logged.kernel},
-                                      {translated("Source"), sourceLine},
-                                      {translated("Arguments"), fmt::to_string(fmt::join(logged.arguments, "; "))},
-                                      {translated("Time"), logged.time},
-                                      {translated("Log"), logFile}}) {
-        lines.insert(lines.end(), text.empty() ? 0 : 1, fmt::format("{}: {}", label, text));
-    }
-    if (logFile.empty()) {
-        lines.emplace_back(translated("Next: open the host log (plog) together with the dump, for the error itself."));
-    } else if (!tensor) {
-        lines.push_back(
-            logged.dumpFile.empty()
-                ? translated("Next: switch on the exception dump and run again, to get the kernel's inputs.")
-                : translated("Next: open the exception dump {} together with the log.", logged.dumpFile));
-    }
-    return lines;
-}
 
 std::vector<Incident> incidentsOf(const Catalog& catalog, std::vector<Error>& problems, const Job& job) {
     std::vector<Incident> incidents;
@@ -133,9 +74,9 @@ std::vector<Incident> incidentsOf(const Catalog& catalog, std::vector<Error>& pr
             if (const auto found =
                     std::find_if(incidents.begin(), end, [&](const Incident& i) { return isDumpOf(i.logged, first); });
                 found != end) {
-                addFromDump(catalog, first, *found);
+                addFromDump(catalog, first, *found, job);
             } else if (execution.isException) {
-                addFromDump(catalog, first, incidents.emplace_back());
+                addFromDump(catalog, first, incidents.emplace_back(), job);
             }
         }
     }

@@ -1,6 +1,5 @@
 #include "core/diagnose/trace.h"
 
-#include "core/base/language.h"
 #include "core/base/pool.h"
 #include "core/diagnose/place_walk.h"
 
@@ -27,8 +26,7 @@ Walked append(Trace& whole, PlaceTrace part, const Place& place) {
     };
     Walked walked{&place, {}, std::move(part.collectives)};
     for (const Cause& cause : part.trace.causes) {
-        walked.faults.insert(walked.faults.end(), cause.benignReason == BenignReason::None ? 1 : 0,
-                             CauseId(whole.causes.size()));
+        if (cause.benignReason == BenignReason::None) { walked.faults.emplace_back(whole.causes.size()); }
         whole.causes.push_back(cause);
     }
     for (const Mark& mark : part.trace.marks) {
@@ -55,35 +53,41 @@ bool sumCanOverflow(std::span<const CollectiveCall* const> calls) {
     return calls.size() > 1 && calls.front()->kind == OperatorKind::Reduce && share > kNearlyAll;
 }
 
+/// The first fault that a rank sent to another. One that it made goes before one that it had received.
+std::optional<CauseId> firstSentIn(const Trace& trace, std::span<const Walked> ranks) {
+ std::optional<CauseId> first;
+ for (const Walked& rank : ranks) { for (const CollectiveCall& call : rank.collectives) {
+  if (call.kind == OperatorKind::Send && call.sent && (!first || trace[*first].originKind == OriginKind::Collective)) { first = call.sent; } } }
+ return first;
+}
+
+/// The fault that any rank put into one collective.
+std::optional<CauseId> sentInto(std::span<const CollectiveCall* const> calls) {
+ for (const CollectiveCall* call : calls) { if (call->sent) { return call->sent; } }
+ return std::nullopt;
+}
+
 /// The nth collective of a type on one rank is the nth on every other.
 void pairCollectives(Trace& trace, std::span<const Walked> ranks) {
     std::map<std::pair<StringId, std::size_t>, std::vector<const CollectiveCall*>> groups;
-    std::optional<CauseId> firstSent;
+    const std::optional<CauseId> firstSent = firstSentIn(trace, ranks);
     for (const Walked& rank : ranks) {
         std::map<StringId, std::size_t> counts;
         for (const CollectiveCall& call : rank.collectives) {
             groups[{call.type, counts[call.type]++}].push_back(&call);
-            if (call.kind == OperatorKind::Send && call.sent &&
-                (!firstSent || trace[*firstSent].originKind == OriginKind::Collective)) {
-                firstSent = call.sent;
             }
-        }
     }
     std::vector<CauseId> fromOutside;
     for (const auto& [key, calls] : groups) {
-        const auto sender =
-            std::ranges::find_if(calls, [](const CollectiveCall* call) { return call->sent.has_value(); });
-        std::optional<CauseId> source = calls.front()->kind == OperatorKind::Receive ? firstSent
-                                        : sender != calls.end()                      ? (*sender)->sent
-                                                                                     : std::nullopt;
-        for (const CollectiveCall* call : calls) {
+        std::optional<CauseId> source = calls.front()->kind == OperatorKind::Receive ? firstSent : sentInto(calls);
+for (const CollectiveCall* call : calls) {
             if (call->received && source) {
                 adopt(trace, *call->received, *source);
             } else if (call->received) {
                 source = call->received;
                 const bool canOverflow = sumCanOverflow(calls);
                 trace.causes[source->index()].sumCanOverflow = canOverflow;
-                fromOutside.insert(fromOutside.end(), canOverflow ? 0 : 1, *source);
+                if (!canOverflow) { fromOutside.push_back(*source); }
             }
         }
     }
@@ -92,6 +96,15 @@ void pairCollectives(Trace& trace, std::span<const Walked> ranks) {
     for (const CauseId id : fromOutside) {
         adopt(trace, id, fromOutside.front());
     }
+}
+
+bool leavesBadValues(OriginKind kind) { return kind != OriginKind::Flagged && kind != OriginKind::IndexOutOfRange; }
+
+/// Whether the bad values may have been there before the step began.
+bool mayPredateStep(const Cause& cause, const TensorView& tensor, bool isFirstFault) {
+ if (cause.originKind == OriginKind::Arrived || tensor.opType() == "Parameter") { return true; }
+ const bool lacksInputs = tensor.siblings().front().io() != Direction::Input;
+ return cause.originKind == OriginKind::Computed && isFirstFault && lacksInputs && tensor.statistics().hasNan() == true;
 }
 
 /// Bad values that are there before anything made them were left by an earlier step, and a fault that comes again at
@@ -104,18 +117,15 @@ void foldIntoEarlier(const Catalog& catalog, Trace& trace, std::span<const Walke
         std::optional<CauseId> lasting;
         for (const CauseId id : walked.faults) {
             const TensorView tensor = catalog[trace[id].tensor];
-            const bool isFromOutside =
-                trace[id].originKind == OriginKind::Arrived || tensor.opType() == "Parameter" ||
-                (trace[id].originKind == OriginKind::Computed && id == walked.faults.front() &&
-                 tensor.siblings().front().io() != Direction::Input && tensor.statistics().hasNan() == true);
-            if (!trace[id].parent && isFromOutside && left != latestOfRank.end()) {
+            const bool isFromOutside = mayPredateStep(trace[id], tensor, id == walked.faults.front());
+if (!trace[id].parent && isFromOutside && left != latestOfRank.end()) {
                 adopt(trace, id, left->second);
             } else if (!trace[id].parent) {
                 adopt(trace, id,
                       firstAtOperator.try_emplace({tensor.execution().name, trace[id].originKind, tensor.io()}, id)
                           .first->second);
             }
-            lasting = !lasting && trace[id].originKind < OriginKind::Flagged ? id : lasting;
+            if (!lasting && leavesBadValues(trace[id].originKind)) { lasting = id; }
         }
         if (lasting) {
             latestOfRank[walked.place->rank] = trace.rootOf(*lasting);
@@ -123,6 +133,18 @@ void foldIntoEarlier(const Catalog& catalog, Trace& trace, std::span<const Walke
             latestOfRank.erase(walked.place->rank);
         }
     }
+}
+
+/// Settles the roles, now that causes have their parents.
+void settleRoles(const Catalog& catalog, Trace& trace) {
+ for (Mark& mark : trace.marks) {
+  const Cause& cause = trace[mark.cause];
+  if (cause.benignReason != BenignReason::None) { mark.role = Role::Expected; }
+  else if (cause.parent && mark.tensor == cause.tensor) {
+   const bool comesAgain = catalog[trace[*cause.parent].tensor].op() == catalog[cause.tensor].op() && cause.originKind != OriginKind::Arrived;
+   if (cause.originKind == OriginKind::Collective) { mark.role = Role::Received; } else if (!comesAgain) { mark.role = Role::Inherited; }
+  }
+ }
 }
 
 template <class Key, class Visit>
@@ -138,21 +160,8 @@ void forEachGroup(std::span<const Walked> places, Key key, Visit visit) {
 } // namespace
 
 std::string_view roleName(Role role) {
-    return std::to_array<std::string_view>({"origin", "origin", "received", "inherited", "expected"})
-        .at(static_cast<std::size_t>(role));
-}
-
-std::string_view reasonOf(BenignReason benignReason) {
-    static const auto kReasons = std::to_array<std::string_view>(
-        {"", translated("an attention mask: only -Inf or the lowest value, and no NaN comes of it"),
-         translated("an infinite bound or starting value, which reaches no other arithmetic"),
-         translated("a constant, a clamp or an 8-bit scale at the limit of the type"),
-         translated("a fresh buffer: its content is overwritten or never used"),
-         translated("an output that this operator leaves unwritten, and that reaches no arithmetic"),
-         translated("the output of a kernel that did not finish"),
-         translated(
-             "it may be padding: the dump lacks the logical shape, and the bad values reach no tensor that has one")});
-    return kReasons.at(static_cast<std::size_t>(benignReason));
+ switch (role) { case Role::Created: case Role::Arrived: return "origin"; case Role::Received: return "received"; case Role::Inherited: return "inherited"; case Role::Expected: return "expected"; }
+ return {};
 }
 
 CauseId Trace::rootOf(CauseId id) const {
@@ -182,16 +191,16 @@ std::vector<TensorId> Trace::expectedTensors() const {
     return tensors;
 }
 
-Result<Trace> traceBadValues(const Catalog& catalog, const Job& job) {
+Result<std::shared_ptr<const Trace>> traceOf(const Catalog& catalog, std::shared_ptr<const Trace> known, const Job& job) {
+ if (known && known->finalFor && known->finalFor->isSameAs(catalog)) { return known; }
     const std::vector<ChunkRange> places = placesOf(catalog);
     const Overflows overflows(catalog);
     std::vector<Result<PlaceTrace>> parts(places.size());
     parallelFor(places.size(), [&](std::size_t i) { parts[i] = walkPlace(catalog, places[i], overflows, job); });
 
-    Trace trace;
-    std::vector<Walked> walked;
+    Trace trace{.finalFor = catalog}; std::vector<Walked> walked;
     for (std::size_t i = 0; i < places.size(); ++i) {
-        ASSIGN_OR_RETURN(PlaceTrace part, std::move(parts[i]));
+        ASSIGN_OR_RETURN(PlaceTrace part, std::move(parts[i])); if (part.awaitedScan) { trace.finalFor.reset(); }
         walked.push_back(append(trace, std::move(part), catalog.chunks()[places[i].first]->place));
     }
     forEachGroup(
@@ -200,18 +209,8 @@ Result<Trace> traceBadValues(const Catalog& catalog, const Job& job) {
     forEachGroup(
         walked, [](const Place& place) { return std::tie(place.run); },
         [&](std::span<const Walked> run) { foldIntoEarlier(catalog, trace, run); });
-    for (Mark& mark : trace.marks) {
-        if (const Cause& cause = trace[mark.cause]; cause.benignReason != BenignReason::None) {
-            mark.role = Role::Expected;
-        } else if (cause.parent && mark.tensor == cause.tensor) {
-            const bool comesAgain = catalog[trace[*cause.parent].tensor].op() == catalog[cause.tensor].op() &&
-                                    cause.originKind != OriginKind::Arrived;
-            mark.role = cause.originKind == OriginKind::Collective ? Role::Received
-                        : comesAgain                               ? mark.role
-                                                                   : Role::Inherited;
-        }
-    }
-    return trace;
+    settleRoles(catalog, trace);
+return std::make_shared<const Trace>(std::move(trace));
 }
 
 } // namespace dumpscope

@@ -6,6 +6,9 @@
 
 namespace dumpscope {
 
+/// Not a kernel's buffer or workspace.
+inline bool isInputOrOutput(Direction io) { return io == Direction::Input || io == Direction::Output; }
+
 /// The chunks of one place: from `first` up to, but without, `end`.
 struct ChunkRange {
     std::size_t first = 0;
@@ -16,7 +19,7 @@ std::vector<ChunkRange> placesOf(const Catalog& catalog);
 /// Empty if the catalog lacks the place.
 ChunkRange chunksOf(const Catalog& catalog, const Place& place);
 
-/// A hash of a tensor's content that is blind to shape and order, from its summary or its recorded statistics.
+/// A hash of a tensor's content that ignores shape and order, from its summary or its recorded statistics.
 /// Nothing if it has no statistics.
 std::optional<std::uint64_t> contentOf(const TensorView& tensor);
 

@@ -5,26 +5,36 @@
 #include "core/report/common_parts.h"
 
 #include <fmt/core.h>
+#include "core/report/sentences.h"
 
 namespace dumpscope {
 
 std::string overflowText(const BundleOverflow& overflow) {
-    return overflow.tensors == 0
-               ? ""
-               : translated("The values of {} ({}) did not fit the budget{}.",
-                            countText(overflow.tensors, translated("tensor")), sizeText(overflow.bytes),
-                            overflow.includesOrigin ? translated(", those of the origin among them") : "");
+    if (overflow.tensors == 0) { return {}; }
+ return paragraph({translatedPlural("The values of {} tensor ({}) did not fit the budget.", "The values of {} tensors ({}) did not fit the budget.", overflow.tensors, sizeText(overflow.bytes)),
+  overflow.includesOrigin ? translated("Those of the origin are among them.") : ""});
 }
 
-Report bundleReport(const Catalog& catalog, const std::vector<BundleContents>& bundles,
-                    const BundleOverflow& overflow) {
-    Report report = reportOn(catalog, "bundle");
-    report.headline = bundles.size() == 1 ? translated("{} ({}) holds {}", bundles.front().file,
-                                                       sizeText(bundles.front().bytes), bundles.front().text())
-                                          : countText(bundles.size(), translated("bundle"));
-    report.remarks.resize(catalog.size() == 0 ? 0 : report.remarks.size());
-    report.remarks.insert(report.remarks.begin(), overflow.tensors > 0 ? 1 : 0, overflowText(overflow));
-    report.facts.fields.emplace_back("tensors_over_budget", countCell(overflow.tensors));
+std::string contentsText(const BundleContents& contents) {
+ std::vector<std::string> items{translated("names, shapes and summaries")};
+ if (contents.graphs > 0) { items.push_back(translatedPlural("{} graph", "{} graphs", contents.graphs)); }
+ if (contents.logs > 0) { items.push_back(translatedPlural("the faults in {} log", "the faults in {} logs", contents.logs)); }
+ std::vector<std::string> sentences{translated("It holds: {}.", listText(items, "; "))};
+ if (contents.tensorsWithValues == 0) { sentences.emplace_back(translated("It has no tensor's values.")); }
+ else { sentences.push_back(translatedPlural("It has the values of {} tensor ({}).", "It has the values of {} tensors ({}).", contents.tensorsWithValues, sizeText(contents.valueBytes))); }
+ if (contents.privacy.omitsPaths) { sentences.emplace_back(translated("Paths and source lines are left out.")); }
+ else if (contents.privacy.omitsSource) { sentences.emplace_back(translated("Paths are in it, and source lines are left out.")); }
+ else { sentences.emplace_back(translated("Paths and any source lines are in it.")); }
+ return paragraph(sentences);
+}
+
+Report bundleReport(const Catalog& catalog, const std::vector<BundleContents>& bundles, const BundleOverflow& overflow) {
+ Report report = reportOn(catalog, translated("bundle"));
+ if (bundles.size() == 1) { report.headline = fmt::format("{} ({}): {}", bundles.front().file, sizeText(bundles.front().bytes), contentsText(bundles.front())); }
+ else { report.headline = translatedPlural("{} bundle", "{} bundles", bundles.size()); }
+ if (catalog.size() == 0) { report.remarks.clear(); }
+ if (overflow.tensors > 0) { report.remarks.insert(report.remarks.begin(), overflowText(overflow)); }
+report.facts.fields.emplace_back("tensors_over_budget", countCell(overflow.tensors));
     const auto fill = [&bundles](std::size_t row, std::vector<Cell>& cells) {
         const BundleContents& bundle = bundles[row];
         cells = {std::string_view(bundle.file),
@@ -37,7 +47,7 @@ Report bundleReport(const Catalog& catalog, const std::vector<BundleContents>& b
                  !bundle.privacy.omitsPaths,
                  bundle.privacy.keepsSource(),
                  bundle.shard ? Cell(fmt::format("{}/{}", bundle.shard->index, bundle.shard->count)) : Cell(),
-                 bundle.text()};
+                 contentsText(bundle)};
     };
     report.tables = {{"bundles",
                       translated("Bundles"),

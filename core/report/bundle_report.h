@@ -9,6 +9,9 @@ namespace dumpscope {
 /// `catalog` is what the bundles were made from, or what they give.
 Report bundleReport(const Catalog& catalog, const std::vector<BundleContents>& bundles, const BundleOverflow& overflow);
 
+/// What a bundle holds, for those who are about to send it.
+std::string contentsText(const BundleContents& contents);
+
 /// Empty if all fitted.
 std::string overflowText(const BundleOverflow& overflow);
 

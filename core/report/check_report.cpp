@@ -53,11 +53,11 @@ Table hitsTable(const CheckResult& result) {
         }
         appendRef(result.catalog(), result.tensorOf(hit), cells);
         cells.emplace_back(std::string_view(result.watchpointOf(hit).name));
-        cells.push_back(textCell(result.roleOf(hit)));
+        const std::optional<Role> role = result.traceRoleOf(hit); cells.push_back(role ? Cell(roleName(*role)) : Cell());
         cells.emplace_back(std::move(values));
-        cells.emplace_back(result.evidenceOf(hit));
+        cells.emplace_back(evidenceOf(result, hit));
         cells.push_back(cellOf(result.previousOf(hit).value_or(Previous()).step));
-        cells.push_back(textCell(result.noteOn(hit)));
+        cells.push_back(textCell(noteOn(result, hit)));
         cells.emplace_back(result.tensorOf(hit).path());
     };
     return {"hits", translated("Hits"),
@@ -76,7 +76,7 @@ Table uncheckedTable(const CheckResult& result) {
         const Outcome& outcome = result.unchecked[row];
         appendRef(result.catalog(), result.tensorOf(outcome), cells);
         cells.emplace_back(std::string_view(result.watchpointOf(outcome).name));
-        cells.emplace_back(result.reasonOf(outcome));
+        cells.emplace_back(uncheckedReasonOf(result, outcome));
     };
     return {"unchecked",
             translated("Unchecked"),
@@ -91,7 +91,7 @@ Table expectedTable(const CheckResult& result) {
         const Outcome& hit = result.expected[row];
         appendRef(result.catalog(), result.tensorOf(hit), cells);
         cells.emplace_back(std::string_view(result.watchpointOf(hit).name));
-        cells.emplace_back(reasonOf(result.trace->benignReasonOf(hit.tensor)));
+        cells.emplace_back(benignReasonText(result.trace->benignReasonOf(hit.tensor)));
     };
     return {"expected",
             translated("Expected"),
@@ -102,12 +102,13 @@ Table expectedTable(const CheckResult& result) {
 }
 
 /// Where the check has left tensors unread, a verdict would be a guess.
-void leadWithVerdict(Report& report, const Catalog& catalog, const Job& job) {
-    const Result<Diagnosis> diagnosis = coverageOf(catalog).unscanned == 0 ? diagnose(catalog, job) : cancelled();
-    if (diagnosis && diagnosis->foundAnything()) {
-        std::vector<std::string> lines = verdictLines(*diagnosis);
-        lines.push_back(translated("Watchpoints: ") + std::exchange(report.headline, diagnosis->headline()));
-        report.remarks.insert(report.remarks.begin(), lines.begin(), lines.end());
+void leadWithVerdict(Report& report, const CheckResult& result, const Job& job) {
+ if (coverageOf(result.catalog()).unscanned > 0) { return; }
+ const Result<Diagnosis> diagnosis = diagnose(result.catalog(), job, result.trace);
+ if (diagnosis && diagnosis->foundAnything()) { std::vector<std::string> lines = verdictLines(*diagnosis);
+ lines.push_back(translated("Watchpoints: {}", report.headline));
+ report.headline = headlineOf(*diagnosis);
+report.remarks.insert(report.remarks.begin(), lines.begin(), lines.end());
         report.isAlarming = true;
     }
 }
@@ -122,53 +123,47 @@ Table combinedTable(const Table& hits, const Table& unchecked, const Table& prob
             hits.fill(row, cells);
             return;
         }
-        const bool isProblem = row >= hits.rows + unchecked.rows;
-        cells.emplace_back(std::string_view(isProblem ? "problem" : "unchecked"));
-        (isProblem ? problems : unchecked).fill(row - hits.rows - (isProblem ? unchecked.rows : 0), cells);
-        Cell note = std::exchange(cells.back(), {});
-        Cell file = isProblem ? std::exchange(cells[1], {}) : Cell();
-        cells.resize(hits.columns.size() - 1);
-        cells.push_back(std::move(note));
-        cells.push_back(std::move(file));
-    };
-    return all;
+        const std::size_t after = row - hits.rows;
+ const bool isProblem = after >= unchecked.rows;
+ cells.emplace_back(std::string_view(isProblem ? "problem" : "unchecked"));
+ std::vector<Cell> own;
+ Cell file; Cell module;
+ if (isProblem) { problems.fill(after - unchecked.rows, own); file = std::move(own.front()); }
+ else { unchecked.fill(after, own); module = std::move(own.back()); own.pop_back(); cells.insert(cells.end(), own.begin(), own.end() - 1); }
+ // The last columns are the note, the file and the module.
+ cells.resize(hits.columns.size() - 2);
+ cells.insert(cells.end(), {std::move(own.back()), std::move(file), std::move(module)});
+ };
+return all;
 }
 
-/// The first hit of each watchpoint, and then the earliest of the rest.
+/// Origins, the first hit of each watchpoint, and then the earliest of the rest.
 std::vector<Chart> leadingCharts(const CheckResult& result, const Job& job) {
     std::vector<Chart> charts;
     std::set<TensorId> shown;
     std::set<std::uint16_t> represented;
-    for (const auto& [onlyOrigins, onePerWatchpoint] : {std::pair(true, false), {false, true}, {false, false}}) {
-        for (const Outcome& hit : result.hits) {
-            if (shown.size() < kMostCharts && result.tensorOf(hit).hasElements() &&
-                (!onlyOrigins || result.roleOf(hit) == roleName(Role::Created)) &&
-                (represented.insert(hit.watchpoint).second || !onePerWatchpoint) && shown.insert(hit.tensor).second) {
-                if (auto chart = chartOf(result.tensorOf(hit),
-                                         result.watchpointOf(hit).name + ": " + result.evidenceOf(hit), job)) {
-                    charts.push_back(std::move(*chart));
-                }
-            }
-        }
-    }
-    return charts;
+    const auto addHits = [&](auto isWanted) {
+ for (const Outcome& hit : result.hits) {
+  if (shown.size() == kMostCharts) { return; }
+  const TensorView tensor = result.tensorOf(hit);
+  if (!tensor.hasElements() || !isWanted(hit)) { continue; }
+  represented.insert(hit.watchpoint);
+  if (!shown.insert(hit.tensor).second) { continue; }
+  if (auto chart = chartOf(tensor, result.watchpointOf(hit).name + ": " + evidenceOf(result, hit), job)) { charts.push_back(std::move(*chart)); }
+ } };
+ addHits([&](const Outcome& hit) { return isOrigin(result.traceRoleOf(hit).value_or(Role::Inherited)); });
+ addHits([&](const Outcome& hit) { return !represented.contains(hit.watchpoint); });
+ addHits([](const Outcome& /*hit*/) { return true; });
+ return charts;
 }
 
 } // namespace
 
-std::vector<Error> allProblems(const CheckResult& result, const std::string& watchFile) {
-    std::vector<Error> problems = result.catalog().problems();
-    for (const Error& problem : result.problems) {
-        problems.push_back({problem.file.empty() ? watchFile : problem.file, problem.message.text()});
-    }
-    return problems;
-}
-
 Report checkReport(const CheckResult& result, std::vector<Error> problems, ReportFormat format, const Job& job) {
     Report report = reportOn(result.catalog(), translated("watchpoint report"));
-    report.headline = result.headline();
-    report.remarks.insert(report.remarks.end(), result.remarks.begin(), result.remarks.end());
-    report.facts.fields.emplace_back("absent_places", listOf(result.remarks));
+    report.headline = headlineOf(result); const std::vector<std::string> remarks = remarksOf(result);
+    report.remarks.insert(report.remarks.end(), remarks.begin(), remarks.end());
+    report.facts.fields.emplace_back("absent_places", listOf(remarks));
     report.isAlarming = !result.hits.empty();
     const Table hits = hitsTable(result);
     const Table unchecked = uncheckedTable(result);
@@ -180,16 +175,9 @@ Report checkReport(const CheckResult& result, std::vector<Error> problems, Repor
         report.csvTable = combinedTable(hits, unchecked, failures);
     } else if (format == ReportFormat::Html) {
         report.charts = leadingCharts(result, job);
-        leadWithVerdict(report, result.catalog(), job);
+        leadWithVerdict(report, result, job);
     }
     return report;
-}
-
-std::string hitLine(const CheckResult& result, const Outcome& hit) {
-    const TensorView tensor = result.tensorOf(hit);
-    const std::string place = placeText(tensor.place());
-    return fmt::format("{}: {}{} {}: {}", result.watchpointOf(hit).name, place.empty() ? "" : place + ", ", tensor.op(),
-                       portText(tensor), result.evidenceOf(hit));
 }
 
 } // namespace dumpscope

@@ -2,10 +2,11 @@
 
 #include "core/base/language.h"
 #include "core/base/text.h"
-#include "core/catalog/coverage.h"
+#include "core/report/coverage_text.h"
 #include "core/source/scan.h"
 
 #include <fmt/format.h>
+#include "core/report/sentences.h"
 
 namespace dumpscope {
 namespace {
@@ -16,7 +17,7 @@ CellRecord coverageRecord(const Coverage& coverage) {
     return {{{"runs", listOf(coverage.runs)},
              {"ranks", textCell(coverage.ranks.text())},
              {"steps", textCell(coverage.steps.text())},
-             {"gaps", listOf(coverage.gaps)},
+             {"gaps", listOf(gapsOf(coverage))},
              {"executions", countCell(coverage.executions)},
              {"exceptions", countCell(coverage.exceptions)},
              {"overflow_records", countCell(coverage.overflowRecords)},
@@ -75,15 +76,13 @@ Report reportOn(const Catalog& catalog, std::string_view title) {
     const Coverage coverage = coverageOf(catalog);
     Report report{.title = fmt::format("Dumpscope: {}", title), .facts = {{{"coverage", coverageRecord(coverage)}}}};
     if (catalog.size() == 0) {
-        report.remarks.push_back(whyEmpty(catalog));
+        report.remarks.push_back(emptyReason(catalog).text());
         return report;
     }
     const std::vector<std::string>& paths = catalog.notes().paths;
-    report.remarks.push_back(
-        translated("Dump: {}{} ({})", paths.front(),
-                   paths.size() > 1 ? translated(" and ") + countText(paths.size() - 1, translated("other path")) : "",
-                   coverage.extentText()));
-    if (const std::vector<std::string> limitations = coverage.limitations(); !limitations.empty()) {
+    if (paths.size() == 1) { report.remarks.push_back(translated("Dump: {} ({})", paths.front(), extentOf(coverage))); }
+ else { report.remarks.push_back(translatedPlural("Dump: {1} and {0} other path ({2})", "Dump: {1} and {0} other paths ({2})", paths.size() - 1, paths.front(), extentOf(coverage))); }
+if (const std::vector<std::string> limitations = limitationsOf(coverage); !limitations.empty()) {
         report.remarks.push_back(translated("Limits: {}", fmt::join(limitations, "; ")));
     }
     return report;
@@ -97,7 +96,7 @@ Table problemsTable(std::vector<Error> problems) {
             count,
             [all = std::move(problems)](std::size_t row, std::vector<Cell>& cells) {
                 cells.emplace_back(std::string_view(all[row].file));
-                cells.emplace_back(std::string_view(all[row].message.text()));
+                cells.emplace_back(all[row].message.text());
             },
             50};
 }
@@ -107,9 +106,7 @@ std::optional<Chart> chartOf(const TensorView& tensor, std::string caption, cons
     if (!histogram) {
         return std::nullopt;
     }
-    const std::string place = placeText(tensor.place());
-    return Chart{fmt::format("{}, {}{}", tensor.op(), portText(tensor), place.empty() ? "" : ", " + place),
-                 std::move(caption), *histogram};
+    return Chart{listText({tensor.op(), portText(tensor), placeText(tensor.place())}), std::move(caption), *histogram};
 }
 
 } // namespace dumpscope

@@ -2,113 +2,18 @@
 
 #include "core/base/language.h"
 #include "core/base/text.h"
-#include "core/catalog/coverage.h"
-#include "core/diagnose/operator_kind.h"
+#include "core/report/coverage_text.h"
 #include "core/report/common_parts.h"
 
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cmath>
 
 namespace dumpscope {
 namespace {
 
 constexpr std::size_t kRowsInTerminal = 10;
-constexpr std::size_t kNamedSources = 3;
 
-std::string whereText(const TensorView& tensor) {
-    const std::string place = placeText(tensor.place());
-    return fmt::format("{}{}", afterLast(tensor.op(), '/'), place.empty() ? "" : " (" + place + ")");
-}
-
-std::string byHowMuch(const Comparison& comparison, const ComparedPair& pair) {
-    const Metrics& metrics = pair.metrics;
-    const TensorView tensor = comparison.subject[pair.subject];
-    if (metrics.basis == Metrics::Basis::Sizes) {
-        return translated("is {}", noteOn(comparison, pair));
-    }
-    if (metrics.basis == Metrics::Basis::Statistics) {
-        return std::isfinite(metrics.error) ? translated("differs by {} in its figures", errorText(metrics.error))
-                                            : translated("differs in its NaN, Inf or zeros");
-    }
-    if (metrics.values.mismatched > 0) {
-        return translated("differs by NaN or Inf in {}", countText(metrics.values.mismatched, translated("place")));
-    }
-    if (!traits(tensor.form().type()).isFloating()) {
-        return translated("differs in {}", countText(metrics.values.outOfTolerance, translated("element")));
-    }
-    return std::isfinite(metrics.error) ? translated("has a relative L2 error of {}", errorText(metrics.error))
-                                        : translated("is all zeros in the reference alone");
-}
-
-std::string sourcesText(const Comparison& comparison) {
-    const std::string_view extent = comparison.firstDivergence ? translated(" up to the divergence") : "";
-    if (comparison.differingSources.empty()) {
-        return comparison.comparedSources == 0
-                   ? translated("none were dumped on both sides")
-                   : translated("all {}{} agree", countText(comparison.comparedSources), extent);
-    }
-    std::vector<std::string> names;
-    for (const PairId id :
-         std::span(comparison.differingSources).first(std::min(kNamedSources, comparison.differingSources.size()))) {
-        const TensorView tensor = comparison.subject[comparison[id].subject];
-        names.push_back(translated("{0} of {1}", portText(tensor), afterLast(tensor.op(), '/')));
-    }
-    return translated("{} of {}{} {}: {}{}", countText(comparison.differingSources.size()),
-                      countText(comparison.comparedSources), extent,
-                      names.size() == 1 ? translated("differs") : translated("differ"), fmt::join(names, ", "),
-                      names.size() < comparison.differingSources.size() ? ", …" : "");
-}
-
-std::string explanationOf(const Comparison& comparison, const Divergence& divergence) {
-    const ComparedPair& pair = comparison[divergence.pair];
-    const TensorView tensor = comparison.subject[pair.subject];
-    std::string text = translated("Its {} {}", portText(tensor), byHowMuch(comparison, pair));
-    text += std::isfinite(pair.metrics.error) && pair.allowed > 0
-                ? translated(", where {} is tolerated. ", errorText(pair.allowed))
-                : translated(". ");
-    if (tensor.io() == Direction::Input) {
-        return text + translated("No output of the operator that made it was compared.");
-    }
-    if (divergence.differingInputs.empty()) {
-        const std::string type = plainType(tensor.opType());
-        const bool isRandom = type.find("rand") != std::string::npos || type.find("dropout") != std::string::npos;
-        return text + (isRandom ? translated("It draws random numbers: fix the seeds, or switch it off.")
-                       : divergence.comparedInputs == 0
-                           ? translated("None of its inputs was compared.")
-                           : translated("Its inputs agree, so look at the operator itself."));
-    }
-    const ComparedPair& input = comparison[divergence.differingInputs.front()];
-    const TensorView ours = comparison.subject[input.subject];
-    const Statistics& theirs = comparison.reference[input.reference].statistics();
-    const bool isScalar = ours.form().count() == 1 && ours.statistics().max() && theirs.max();
-    return text + translated("Its {}{} differed already: it {}.", portText(ours),
-                             input.isSource ? translated(", which no compared operator made,") : "",
-                             isScalar ? translated("is {} against {}", shortText(*ours.statistics().max()),
-                                                   shortText(*theirs.max()))
-                                      : byHowMuch(comparison, input));
-}
-
-std::string tallyText(const Comparison& comparison) {
-    std::vector<std::string> parts;
-    const auto add = [&](std::uint64_t count, std::string_view state) {
-        if (count > 0) {
-            parts.push_back(fmt::format("{} {}", countText(count), state));
-        }
-    };
-    add(comparison.count(Agreement::Equal), translated("equal"));
-    add(comparison.count(Agreement::Close), translated("within tolerance"));
-    add(comparison.count(Agreement::Differs), translated("different"));
-    add(comparison.count(Agreement::SetAside), translated("set aside"));
-    add(comparison.count(Agreement::Unchecked), translated("unchecked"));
-    add(comparison.onlyInSubject.size(), translated("only in the run"));
-    add(comparison.onlyInReference.size(), translated("only in the reference"));
-    return fmt::format("{}{}", fmt::join(parts, ", "),
-                       comparison.comparedByStatistics > 0
-                           ? translated("; {} compared by figures alone", countText(comparison.comparedByStatistics))
-                           : "");
-}
 
 CellRecord refRecord(const Catalog& catalog, TensorId id) {
     std::vector<Cell> cells;
@@ -263,83 +168,13 @@ Table pairsAndUnmatched(const Table& pairs, const Table& unmatched) {
 
 } // namespace
 
-std::string errorText(double error) {
-    return !std::isfinite(error) ? "∞"
-           : error == 0          ? "0"
-           : error < 10          ? fmt::format("{:.3g}%", 100 * error)
-                                 : fmt::format("{:.3g}×", error);
-}
-
-std::string noteOn(const Comparison& comparison, const ComparedPair& pair) {
-    const Metrics& metrics = pair.metrics;
-    if (metrics.basis == Metrics::Basis::Nothing) {
-        return std::string(metrics.whyNot);
-    }
-    if (pair.agreement == Agreement::SetAside) {
-        return translated("memory that need not hold a result");
-    }
-    const auto shapes = [&] {
-        return translated("{} against {}", shapeText(comparison.subject[pair.subject].form().shape().value_or(Shape())),
-                          shapeText(comparison.reference[pair.reference].form().shape().value_or(Shape())));
-    };
-    if (metrics.basis == Metrics::Basis::Sizes) {
-        return metrics.error > 0 ? shapes() : translated("empty");
-    }
-    if (metrics.values.alignment != Alignment::Kind::Same) {
-        return shapes() + (metrics.values.alignment == Alignment::Kind::Reshaped ? translated(", reshaped")
-                                                                                 : translated(", transposed"));
-    }
-    if (metrics.basis == Metrics::Basis::Values && std::isfinite(metrics.error) &&
-        (metrics.values.mismatched > 0 ||
-         (metrics.values.relativeTolerance > 0 && metrics.error != metrics.values.relativeL2))) {
-        return translated("judged without the places that both sides mask");
-    }
-    return metrics.basis == Metrics::Basis::Statistics ? translated("by figures") : "";
-}
-
-std::string headlineOf(const Comparison& comparison) {
-    if (comparison.firstDivergence) {
-        return translated("The runs part at {}",
-                          whereText(comparison.subject[comparison[comparison.firstDivergence->pair].subject]));
-    }
-    if (!comparison.comparedAnything()) {
-        return comparison.pairs.empty()
-                   ? translated("Nothing was compared: no operator has a match. A mapping file can name them")
-                   : translated("Nothing was compared: the matched tensors have no values or figures");
-    }
-    const bool isEqual = comparison.count(Agreement::Close) + comparison.count(Agreement::Differs) == 0;
-    const bool isWhole =
-        comparison.isComplete() && comparison.onlyInSubject.empty() && comparison.onlyInReference.empty();
-    return fmt::format("{} {}",
-                       isWhole ? translated("The runs") : translated("As far as they could be compared, the runs"),
-                       !isEqual                              ? translated("agree within the tolerance")
-                       : comparison.comparedByStatistics > 0 ? translated("have equal figures")
-                                                             : translated("are equal"));
-}
-
-std::vector<std::pair<std::string, std::string>> detailsOf(const Comparison& comparison) {
-    std::vector<std::pair<std::string, std::string>> details;
-    if (comparison.comparedAnything()) {
-        details.emplace_back(translated("Inputs and weights"), sourcesText(comparison));
-    }
-    if (comparison.firstDivergence) {
-        details.emplace_back(translated("What happened"), explanationOf(comparison, *comparison.firstDivergence));
-    } else if (!comparison.contributors.empty()) {
-        const ComparedPair& pair = comparison[comparison.contributors.front()];
-        details.emplace_back(translated("Adding most error"),
-                             fmt::format("{}, {}", whereText(comparison.subject[pair.subject]), errorText(pair.added)));
-    }
-    details.emplace_back(translated("Tensors"), tallyText(comparison));
-    return details;
-}
-
 Report compareReport(const Comparison& comparison, ReportFormat format, const Job& job) {
     Report report = reportOn(comparison.subject, translated("comparison"));
     report.headline = headlineOf(comparison);
     report.isAlarming = comparison.firstDivergence.has_value();
     report.remarks.insert(report.remarks.begin() + 1,
                           translated("Reference: {} ({})", fmt::join(comparison.reference.notes().paths, ", "),
-                                     coverageOf(comparison.reference).extentText()));
+                                     extentOf(coverageOf(comparison.reference))));
     auto at = report.remarks.begin();
     for (const auto& [label, text] : detailsOf(comparison)) {
         at = report.remarks.insert(at, fmt::format("{}: {}", label, text)) + 1;

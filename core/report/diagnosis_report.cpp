@@ -17,10 +17,7 @@ Table findingsTable(const Diagnosis& diagnosis) {
     const auto fill = [&diagnosis](std::size_t row, std::vector<Cell>& cells) {
         const Finding& finding = diagnosis.findings[row];
         appendRef(diagnosis.catalog, diagnosis.catalog[finding.tensor], cells);
-        cells.insert(cells.end(), {textsOf(finding.mechanism).key, confidenceName(finding.confidence),
-                                   std::string_view(finding.explanation), cellOf(finding.index), cellOf(finding.value),
-                                   textCell(std::string_view(finding.sourceLine)), textsOf(finding.mechanism).remedy,
-                                   textCell(std::string_view(finding.nextStep)), finding.isRoutine,
+        cells.insert(cells.end(), {mechanismName(finding.mechanism), confidenceName(finding.confidence), explanationOf(diagnosis.catalog, finding), cellOf(finding.index), cellOf(finding.value), textCell(std::string_view(finding.sourceLine)), remedyOf(finding.mechanism), textCell(nextStepOf(diagnosis.catalog, finding)), finding.isRoutine,
                                    countCell(finding.spread.operators), countCell(finding.spread.otherRanks),
                                    diagnosis.catalog[finding.tensor].path()});
     };
@@ -46,7 +43,7 @@ Table findingsTable(const Diagnosis& diagnosis) {
 Table incidentsTable(const Diagnosis& diagnosis) {
     const auto fill = [&diagnosis](std::size_t row, std::vector<Cell>& cells) {
         const Incident& incident = diagnosis.incidents[row];
-        const cann::LoggedIncident& logged = incident.logged;
+        const auto& logged = incident.logged;
         cells = {cellOf(logged.device),
                  cellOf(logged.stream),
                  cellOf(logged.task),
@@ -54,7 +51,7 @@ Table incidentsTable(const Diagnosis& diagnosis) {
                  textCell(std::string_view(logged.kernel)),
                  textCell(std::string_view(incident.logFile)),
                  incident.tensor ? Cell(diagnosis.catalog[*incident.tensor].path()) : Cell(),
-                 fmt::to_string(fmt::join(incident.lines(), " | "))};
+                 listText(linesOf(incident), " | ")};
     };
     return {"incidents",
             translated("Kernel faults"),
@@ -75,7 +72,7 @@ Table setAsideTable(const Diagnosis& diagnosis) {
     const auto fill = [&diagnosis](std::size_t row, std::vector<Cell>& cells) {
         const SetAside& entry = diagnosis.setAside[row];
         appendRef(diagnosis.catalog, diagnosis.catalog[entry.tensor], cells);
-        cells.insert(cells.end(), {countCell(entry.tensors), reasonOf(entry.benignReason)});
+        cells.insert(cells.end(), {countCell(entry.tensors), benignReasonText(entry.benignReason)});
     };
     return {"set_aside",
             translated("Set aside"),
@@ -87,28 +84,11 @@ Table setAsideTable(const Diagnosis& diagnosis) {
 
 } // namespace
 
-std::vector<std::pair<std::string, std::string>> detailsOf(const Catalog& catalog, const Finding& finding) {
-    const TensorView tensor = catalog[finding.tensor];
-    std::vector<std::pair<std::string, std::string>> details{
-        {translated("Operator"), tensor.op()},
-        {translated("First element"),
-         finding.index && finding.value
-             ? fmt::format("{} = {}", indexText(indexAt(tensor.form().layout().shape(), *finding.index)),
-                           shortText(*finding.value))
-             : ""},
-        {translated("Source"), finding.sourceLine},
-        {translated("Remedy"), std::string(textsOf(finding.mechanism).remedy)},
-        {translated("Next step"), finding.nextStep},
-        {translated("Confidence"), std::string(keywordText(confidenceName(finding.confidence)))}};
-    std::erase_if(details, [](const auto& detail) { return detail.second.empty(); });
-    return details;
-}
-
 std::vector<std::string> verdictLines(const Diagnosis& diagnosis) {
     if (diagnosis.findings.empty()) {
-        return diagnosis.incidents.empty() ? std::vector<std::string>() : diagnosis.incidents.front().lines();
+        return diagnosis.incidents.empty() ? std::vector<std::string>() : linesOf(diagnosis.incidents.front());
     }
-    std::vector<std::string> lines{diagnosis.findings.front().explanation};
+    std::vector<std::string> lines{explanationOf(diagnosis.catalog, diagnosis.findings.front())};
     for (const auto& [label, text] : detailsOf(diagnosis.catalog, diagnosis.findings.front())) {
         lines.push_back(fmt::format("{}: {}", label, text));
     }
@@ -117,7 +97,7 @@ std::vector<std::string> verdictLines(const Diagnosis& diagnosis) {
 
 Report diagnosisReport(const Diagnosis& diagnosis, ReportFormat format, const Job& job) {
     Report report = reportOn(diagnosis.catalog, translated("diagnosis"));
-    report.headline = diagnosis.headline();
+    report.headline = headlineOf(diagnosis);
     report.isAlarming = diagnosis.foundAnything();
     if (diagnosis.catalog.size() == 0 && diagnosis.foundAnything()) {
         report.remarks.clear();
@@ -128,7 +108,7 @@ Report diagnosisReport(const Diagnosis& diagnosis, ReportFormat format, const Jo
                      problemsTable(diagnosis.problems)};
     // The verdict gives a lone finding in full.
     if (diagnosis.findings.size() + diagnosis.incidents.size() == 1 && format != ReportFormat::Csv) {
-        report.tables[0].audience = report.tables[1].audience = Audience::Programs;
+        report.tables[0].audience = Audience::Programs; report.tables[1].audience = Audience::Programs;
     }
     if (diagnosis.findings.empty() && !diagnosis.incidents.empty()) {
         report.csvTable = report.tables[1];

@@ -2,6 +2,7 @@
 
 #include "core/diagnose/trace.h"
 #include "core/watch/evaluator.h"
+#include "core/watch/selection.h"
 
 namespace dumpscope {
 
@@ -30,11 +31,14 @@ struct CheckResult {
         std::uint64_t unchecked = 0;
     };
 
-    std::shared_ptr<const Evaluator> evaluator;
+    /// What a selector asks for in vain.
+ struct Selection { std::vector<IdlePart> idleParts; std::optional<AbsentPlaces> absent; };
+
+ std::shared_ptr<const Evaluator> evaluator;
     WatchSet set;
     /// One of each for every watchpoint.
     std::vector<Rule> rules;
-    std::vector<Tally> tallies;
+    std::vector<Tally> tallies; std::vector<Selection> selections;
     /// In catalog order.
     std::vector<Outcome> hits;
     std::vector<Outcome> unchecked;
@@ -42,12 +46,10 @@ struct CheckResult {
     std::vector<Outcome> expected;
     /// Null until roles are known.
     std::shared_ptr<const Trace> trace;
-    /// Selectors that match nothing, which name no file, and overflow records that match no operator.
-    std::vector<Error> problems;
-    /// A sentence for each watchpoint that chooses ranks or steps of which the catalog has only some.
-    std::vector<std::string> remarks;
+    /// Overflow records that match no operator.
+std::vector<Error> problems;
 
-    const Catalog& catalog() const { return evaluator->catalog(); }
+const Catalog& catalog() const { return evaluator->catalog(); }
     TensorView tensorOf(const Outcome& outcome) const { return catalog()[outcome.tensor]; }
     const Watchpoint& watchpointOf(const Outcome& outcome) const { return set.watchpoints[outcome.watchpoint]; }
 
@@ -55,30 +57,17 @@ struct CheckResult {
     std::vector<TensorId> tensorsHit() const;
 
     std::vector<Measurement> measurementsOf(const Outcome& hit) const;
-    /// Measured against threshold: "maximum 70144 > 1000".
-    std::string evidenceOf(const Outcome& hit) const;
-    /// What else a reader must know about a hit, such as the step that it was compared with. Often empty.
-    std::string noteOn(const Outcome& hit) const;
-    /// Empty for a hit on a tensor without bad values.
-    std::string_view roleOf(const Outcome& hit) const;
-    /// Absent unless the watchpoint compares with the previous step.
-    std::optional<Previous> previousOf(const Outcome& outcome) const;
-    std::string reasonOf(const Outcome& uncheckedOutcome) const;
+    /// Absent for a hit on a tensor without bad values, or whose role the dump does not decide.
+ std::optional<Role> traceRoleOf(const Outcome& hit) const;
+ /// Absent unless the watchpoint compares with the previous step.
+ std::optional<Previous> previousOf(const Outcome& outcome) const;
 
-    /// "12 hits; 3 checks could not be made"
-    std::string headline() const;
+ /// TRANSITIONAL: use core/report/watch_text.h.
+ std::string evidenceOf(const Outcome& hit) const;
+ std::string noteOn(const Outcome& hit) const;
+ std::string_view roleOf(const Outcome& hit) const;
+ std::string reasonOf(const Outcome& uncheckedOutcome) const;
+ std::string headline() const;
 };
-
-enum class HitGrouping : std::uint8_t { None, Watchpoint, Scope, Step, Rank };
-
-struct OutcomeGroup {
-    std::string title;
-    /// Positions in the list that was grouped.
-    std::vector<std::uint32_t> members;
-};
-
-/// Groups come in the order of their first members.
-std::vector<OutcomeGroup> groupOutcomes(const CheckResult& result, std::span<const Outcome> outcomes,
-                                        HitGrouping grouping);
 
 } // namespace dumpscope

@@ -3,6 +3,7 @@
 #include "core/base/language.h"
 
 #include <algorithm>
+#include <cctype>
 
 namespace dumpscope {
 namespace {
@@ -11,14 +12,12 @@ using enum Quantity;
 using enum Relation;
 using enum Domain;
 
-Parameter compared(std::string_view name, Quantity quantity, Relation comparison, std::optional<double> fallback = {}) {
-    const auto make = [&](std::string_view label, Domain domain) {
-        // Nothing that cannot be negative is ever below zero.
-        return Parameter{
-            name,    label, quantity, comparison, domain == NonNegative && comparison == Below ? Positive : domain,
-            fallback};
-    };
-    switch (quantity) {
+Parameter compared(std::string_view name, Quantity quantity, Relation relation, std::optional<double> fallback = {}) {
+ const auto make = [&](std::string_view label, Domain domain) {
+  // Nothing that cannot be negative is ever below zero.
+  return Parameter{.name = name, .label = label, .quantity = quantity, .relation = relation, .domain = domain == NonNegative && relation == Below ? Positive : domain, .fallback = fallback};
+ };
+switch (quantity) {
     case Max:
         return make(translated("maximum"), Any);
     case Min:
@@ -54,11 +53,11 @@ Parameter setting(std::string_view name, std::string_view label, Domain domain, 
     return {.name = name, .label = label, .domain = domain, .fallback = fallback};
 }
 
-Condition threshold(std::string_view name, std::string_view title, Quantity quantity, Relation comparison) {
+Condition threshold(std::string_view name, std::string_view title, Quantity quantity, Relation relation) {
     return {name,
             title,
-            translated("Compares one figure of the finite elements with a threshold."),
-            {compared("threshold", quantity, comparison)}};
+            translated("Compares one statistic of the finite elements with a threshold."),
+            {compared("threshold", quantity, relation)}};
 }
 
 std::vector<Condition> makeConditions() {
@@ -170,8 +169,17 @@ const Condition* findCondition(std::string_view name) {
     return found == allConditions().end() ? nullptr : &*found;
 }
 
-std::string_view comparisonSign(Relation comparison) {
-    return comparison == Above ? ">" : comparison == Below ? "<" : "≥";
+std::string_view relationSign(Relation relation) {
+ switch (relation) { case Above: return ">"; case Below: return "<"; case AtLeast: return "≥"; }
+ return {};
+}
+
+std::string Parameter::title() const {
+ std::string subject(label);
+ subject.front() = static_cast<char>(std::toupper(static_cast<unsigned char>(subject.front())));
+ if (isSetting()) { return subject; }
+ switch (relation) { case Above: return translated("{} above", subject); case Below: return translated("{} below", subject); case AtLeast: return translated("{} at least", subject); }
+ return subject;
 }
 
 } // namespace dumpscope

@@ -29,11 +29,13 @@ enum class Quantity : std::uint8_t {
     SubnormalPercentage,
     HeadroomBits,
     RangePercentage,
-    // These need the previous step:
+    
     NormRatio,
     UpdateRatio,
     Unchanged,
 };
+
+inline bool needsPreviousStep(Quantity quantity) { return quantity == Quantity::NormRatio || quantity == Quantity::UpdateRatio || quantity == Quantity::Unchanged; }
 
 enum class Relation : std::uint8_t { Above, Below, AtLeast };
 
@@ -45,12 +47,16 @@ struct Parameter {
     /// What is measured or set, in words: "largest value".
     std::string_view label;
     Quantity quantity = Quantity::None;
-    Relation comparison = Relation::Above;
+    Relation relation =  Relation::Above;
     Domain domain = Domain::Any;
     /// Used where the watchpoint leaves it out.
     std::optional<double> fallback;
 
     bool isSetting() const { return quantity == Quantity::None; }
+ /// Of its field in an editor: "Maximum above".
+ std::string title() const;
+ /// TRANSITIONAL: use `relation` and `title`.
+ Relation comparison = relation;
 };
 
 struct Condition {
@@ -69,7 +75,7 @@ struct Condition {
 std::span<const Condition> allConditions();
 const Condition* findCondition(std::string_view name);
 
-std::string_view comparisonSign(Relation comparison);
+std::string_view relationSign(Relation relation);
 
 constexpr std::string_view kRangeStart = "range_start_inclusive";
 constexpr std::string_view kRangeEnd = "range_end_inclusive";

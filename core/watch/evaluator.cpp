@@ -15,10 +15,7 @@ Reading flag(bool isSet, Reason doubt = Reason::None) {
 }
 
 Reason nonFiniteIn(const TensorView& tensor, const TensorView& previous) {
-    return tensor.statistics().hasNonFinite() == true     ? Reason::NonFinite
-           : previous.statistics().hasNonFinite() == true ? Reason::PreviousNonFinite
-                                                          : Reason::None;
-}
+    if (tensor.statistics().hasNonFinite() == true) { return Reason::NonFinite; } return previous.statistics().hasNonFinite() == true ? Reason::PreviousNonFinite : Reason::None;}
 
 Reading normRatio(const TensorView& tensor, const TensorView& previous) {
     const double norm = tensor.statistics().norm().value_or(NAN);
@@ -27,8 +24,7 @@ Reading normRatio(const TensorView& tensor, const TensorView& previous) {
         return {.doubt = reasonForUnknown(tensor)};
     }
     if (!std::isfinite(before)) {
-        return {.doubt = previous.awaitsScan()                          ? Reason::NotScanned
-                         : previous.statistics().hasNonFinite() == true ? Reason::PreviousNonFinite
+        if (previous.awaitsScan()) { return {.doubt = Reason::NotScanned}; } return {.doubt = previous.statistics().hasNonFinite() == true ? Reason::PreviousNonFinite
                                                                         : Reason::PreviousHasNoValues};
     }
     // Growth from zero has no ratio: it is how biases and optimiser states begin.
@@ -98,7 +94,7 @@ Reading Evaluator::read(const TensorView& tensor, const Rule& rule, Quantity qua
         return m_overflows.recordedIn(tensor.place().run) ? flag(m_overflows.of(tensor) != nullptr)
                                                           : Reading{.doubt = Reason::NoOverflowRecords};
     }
-    if (quantity >= Quantity::NormRatio) {
+    if (needsPreviousStep(quantity)) {
         return readAgainstPrevious(tensor, rule, quantity);
     }
     Reading reading = readStatistic(tensor, quantity, rule.range);
@@ -147,10 +143,8 @@ Reading Evaluator::readChange(const TensorView& tensor, const TensorView& previo
         return {.doubt = Reason::NotScanned};
     }
     const auto count = static_cast<std::uint64_t>(*tensor.form().count());
-    const Reason nonFinite = change->finite == count                      ? Reason::None
-                             : tensor.statistics().hasNonFinite() == true ? Reason::NonFinite
-                                                                          : Reason::PreviousNonFinite;
-    if (quantity == Quantity::Unchanged) {
+    Reason nonFinite = Reason::None; if (change->finite != count) { nonFinite = tensor.statistics().hasNonFinite() == true ? Reason::NonFinite : Reason::PreviousNonFinite; }
+if (quantity == Quantity::Unchanged) {
         const std::uint64_t alike = change->finite + change->sameInfinity + (rule.nanIsEqual ? change->nanInBoth : 0);
         return alike == count ? flag(*close) : flag(false, nonFinite);
     }
@@ -172,12 +166,12 @@ Verdict Evaluator::judge(const TensorView& tensor, const Rule& rule) const {
         if (!reading.applies) {
             continue;
         }
-        const std::optional<bool> passes = reading.passes(test.parameter->comparison, test.threshold);
+        const std::optional<bool> passes = reading.passes(test.parameter->relation, test.threshold);
         const Reason reason = !passes && reading.doubt == Reason::None ? reasonForUnknown(tensor) : reading.doubt;
         if (passes == true) {
             return {true, reason};
         }
-        verdict.reason = verdict.reason == Reason::None ? reason : verdict.reason;
+        if (verdict.reason == Reason::None) { verdict.reason = reason; }
     }
     if (verdict.reason == Reason::None && tensor.form().spec().typeSource == TypeSource::Guess) {
         verdict.reason = Reason::GuessedType;

@@ -25,7 +25,7 @@ struct Rule {
     bool onlyInFirstStep;
 
     bool measures(Quantity quantity) const;
-    bool usesPreviousStep() const { return tests.front().parameter->quantity >= Quantity::NormRatio; }
+    bool usesPreviousStep() const { return needsPreviousStep(tests.front().parameter->quantity); }
 };
 
 struct Verdict {

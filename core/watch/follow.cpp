@@ -20,7 +20,7 @@ std::uint64_t stateOf(const Catalog& catalog) {
             hash.add(file.stamp.size).add(static_cast<std::uint64_t>(file.stamp.modifiedNs));
         }
         for (const Error& problem : chunk->problems) {
-            hash.add(problem.text());
+            hash.add(problem.file).add(problem.message.english());
         }
     }
     return hash.value();

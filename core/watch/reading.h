@@ -36,7 +36,7 @@ struct Reading {
     bool applies = true;
 
     /// Nothing if it cannot be told.
-    std::optional<bool> passes(Relation comparison, const Number& threshold) const;
+    std::optional<bool> passes(Relation relation, const Number& threshold) const;
 };
 
 /// Reads a quantity that needs no more than the tensor's own statistics. For a percentage in `range`, the statistics

@@ -11,7 +11,7 @@ namespace {
 /// The rest of a masked tensor is real, so only a hit on the mask itself is expected.
 bool isExpected(const CheckResult& result, const Outcome& hit) {
     const BenignReason benignReason = result.trace->benignReasonOf(hit.tensor);
-    if (benignReason == BenignReason::None || benignReason == BenignReason::UnknownPadding || isGarbage(benignReason)) {
+    if (benignReason == BenignReason::None || isUndecided(benignReason) || isGarbage(benignReason)) {
         return isGarbage(benignReason);
     }
     return std::ranges::all_of(result.measurementsOf(hit), [](const Measurement& measurement) {
@@ -27,7 +27,7 @@ Result<> scanAroundBadHits(const CheckResult& result, const Job& job) {
     const Place* latest = nullptr;
     for (const Outcome& hit : result.hits) {
         if (const TensorView tensor = result.tensorOf(hit); &tensor.place() != latest && BadValues(tensor).any()) {
-            places.insert(*(latest = &tensor.place()));
+            latest = &tensor.place(); places.insert(*latest);
         }
     }
     const auto collect = [&](const TensorView& tensor, std::vector<TensorId>& list) {
@@ -41,15 +41,12 @@ Result<> scanAroundBadHits(const CheckResult& result, const Job& job) {
 } // namespace
 
 Result<> assignRoles(CheckResult& result, const CheckOptions& options, const Job& job) {
-    if (result.hits.empty()) {
-        return {};
-    }
+    if (result.hits.empty()) { return {}; }
     if (options.readsValues) {
         RETURN_IF_ERROR(scanAroundBadHits(result, job));
     }
-    ASSIGN_OR_RETURN(Trace trace, traceBadValues(result.catalog(), job));
-    result.trace = std::make_shared<const Trace>(std::move(trace));
-    std::erase_if(result.hits, [&](const Outcome& hit) {
+    ASSIGN_OR_RETURN(result.trace, traceOf(result.catalog(), options.trace, job));
+std::erase_if(result.hits, [&](const Outcome& hit) {
         const bool folds = !options.countsExpected && isExpected(result, hit);
         if (folds) {
             result.expected.push_back(hit);

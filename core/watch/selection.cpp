@@ -1,13 +1,11 @@
 #include "core/watch/selection.h"
 
-#include "core/base/language.h"
 #include "core/base/text.h"
 #include "core/catalog/query.h"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <unordered_set>
+#include "core/flow/flow.h"
 
 namespace dumpscope {
 namespace {
@@ -34,7 +32,7 @@ std::string suggestion(const Catalog& catalog, std::string_view text, StringId E
             }
         }
     }
-    return names.empty() || isGlob(text) ? "" : translated("; the nearest is \"{}\"", nearestName(text, names));
+    return names.empty() || isGlob(text) ? "" : std::string(nearestName(text, names));
 }
 
 } // namespace
@@ -70,12 +68,11 @@ SelectorMatcher::SelectorMatcher(const Catalog& catalog, Selector selector, cons
 }
 
 bool SelectorMatcher::matches(const TensorView& tensor) const {
-    return (m_selector.io ? tensor.io() == *m_selector.io : tensor.io() <= Direction::Output) &&
-           m_selector.steps.admits(tensor.place().step) && m_selector.ranks.admits(tensor.place().rank) &&
-           m_selector.graphs.admits(tensor.execution().graph) && m_nodes.matches(tensor) &&
-           (m_types.empty() || m_types.matches(tensor.execution().type)) &&
-           (m_categories.empty() ||
-            std::ranges::any_of(m_categories, [&](const auto& c) { return c.matches(tensor); }));
+    const bool hasDirection = m_selector.io ? tensor.io() == *m_selector.io : isInputOrOutput(tensor.io());
+ const auto isInPlace = [&] { return m_selector.steps.admits(tensor.place().step) && m_selector.ranks.admits(tensor.place().rank) && m_selector.graphs.admits(tensor.execution().graph); };
+ if (!hasDirection || !isInPlace() || !m_nodes.matches(tensor)) { return false; }
+ if (!m_types.empty() && !m_types.matches(tensor.execution().type)) { return false; }
+ return m_categories.empty() || std::ranges::any_of(m_categories, [&](const auto& c) { return c.matches(tensor); });
 }
 
 std::size_t countSelected(const Catalog& catalog, const Selector& selector, const Categories& categories) {
@@ -88,48 +85,19 @@ std::size_t countSelected(const Catalog& catalog, const Selector& selector, cons
     return collectFrom<TensorId>(catalog, collect).size();
 }
 
-std::string absentPlacesText(const Catalog& catalog, const Selector& selector) {
-    NumberSet ranks;
-    NumberSet steps;
-    for (const auto& chunk : catalog.chunks()) {
-        chunk->place.rank ? ranks.add(*chunk->place.rank) : void();
-        chunk->place.step ? steps.add(*chunk->place.step) : void();
-    }
-    std::vector<std::string> parts;
-    if (const NumberSet absent = selector.ranks.without(ranks); !absent.empty()) {
-        parts.push_back(absent.size() == 1 ? translated("rank {}", absent.text())
-                                           : translated("ranks {}", absent.text()));
-    }
-    if (const NumberSet absent = selector.steps.rangesApartFrom(steps); !absent.empty()) {
-        parts.push_back(absent.size() == 1 ? translated("step {}", absent.text())
-                                           : translated("steps {}", absent.text()));
-    }
-    return fmt::to_string(fmt::join(parts, ", "));
+AbsentPlaces absentPlacesOf(const Catalog& catalog, const Selector& selector) {
+ NumberSet ranks; NumberSet steps;
+ for (const auto& chunk : catalog.chunks()) { if (chunk->place.rank) { ranks.add(*chunk->place.rank); } if (chunk->place.step) { steps.add(*chunk->place.step); } }
+ return {selector.ranks.without(ranks), selector.steps.rangesApartFrom(steps)};
 }
 
-std::vector<std::string> findIdleParts(const Catalog& catalog, const Selector& selector, const Categories& categories) {
-    std::vector<std::string> messages;
-    for (const std::string& node : selector.nodes) {
-        if (!selectsAny(catalog, {.nodes = {node}}, categories)) {
-            messages.push_back(
-                translated("no operator matches \"{}\"{}", node, suggestion(catalog, node, &Execution::name)));
-        }
-    }
-    for (const std::string& type : selector.types) {
-        if (!selectsAny(catalog, {.types = {type}}, categories)) {
-            messages.push_back(
-                translated("no operator has the type \"{}\"{}", type, suggestion(catalog, type, &Execution::type)));
-        }
-    }
-    for (const std::string& category : selector.categories) {
-        if (!selectsAny(catalog, {.categories = {category}}, categories)) {
-            messages.push_back(translated("no tensor is in the category \"{}\"", category));
-        }
-    }
-    if (messages.empty() && !selectsAny(catalog, selector, categories)) {
-        messages.push_back(translated("no tensor is among the {}", selectorText(selector)));
-    }
-    return messages;
+std::vector<IdlePart> findIdleSelectorParts(const Catalog& catalog, const Selector& selector, const Categories& categories) {
+ std::vector<IdlePart> parts;
+ for (const std::string& node : selector.nodes) { if (!selectsAny(catalog, {.nodes = {node}}, categories)) { parts.push_back({IdlePart::Kind::Node, node, suggestion(catalog, node, &Execution::name)}); } }
+ for (const std::string& type : selector.types) { if (!selectsAny(catalog, {.types = {type}}, categories)) { parts.push_back({IdlePart::Kind::Type, type, suggestion(catalog, type, &Execution::type)}); } }
+ for (const std::string& category : selector.categories) { if (!selectsAny(catalog, {.categories = {category}}, categories)) { parts.push_back({IdlePart::Kind::Category, category}); } }
+ if (parts.empty() && !selectsAny(catalog, selector, categories)) { parts.emplace_back(); }
+ return parts;
 }
 
 } // namespace dumpscope

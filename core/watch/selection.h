@@ -15,7 +15,7 @@ public:
     bool matches(const TensorView& tensor) const;
 
 private:
-    /// Case-blind globs, of which any may match.
+    /// Globs in any letter case, of which any may match.
     class Globs {
     public:
         Globs(const StringPool& strings, std::span<const std::string> globs);
@@ -45,11 +45,25 @@ private:
 
 std::size_t countSelected(const Catalog& catalog, const Selector& selector, const Categories& categories);
 
-/// A message for each part of the selector that matches nothing in the catalog, or for the whole if only that does not.
-std::vector<std::string> findIdleParts(const Catalog& catalog, const Selector& selector, const Categories& categories);
+/// A part of a selector that matches nothing.
+struct IdlePart {
+ enum class Kind : std::uint8_t { Node, Type, Category, Whole };
 
-/// Such as "ranks 2-3, step 9": the chosen ranks that the catalog lacks, and the chosen ranges of steps of which it has
-/// none, as a job may dump only every so many steps. Empty if there are none.
-std::string absentPlacesText(const Catalog& catalog, const Selector& selector);
+ Kind kind = Kind::Whole;
+ std::string text;
+ /// The most similar name in the catalog. May be empty.
+ std::string nearest;
+};
+
+/// Gives the whole selector if only the combination of its parts matches nothing.
+std::vector<IdlePart> findIdleSelectorParts(const Catalog& catalog, const Selector& selector, const Categories& categories);
+
+struct AbsentPlaces { NumberSet ranks; NumberSet steps; };
+
+/// The chosen ranks that the catalog lacks, and the chosen ranges of steps of which it has none, as a job may dump only every so many steps.
+AbsentPlaces absentPlacesOf(const Catalog& catalog, const Selector& selector);
+
+/// TRANSITIONAL: use `findIdleSelectorParts`.
+std::vector<std::string> findIdleParts(const Catalog& catalog, const Selector& selector, const Categories& categories);
 
 } // namespace dumpscope

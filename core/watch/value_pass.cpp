@@ -179,7 +179,7 @@ Result<> meetDemands(const Evaluator& evaluator, std::vector<Demand> demands, co
             afterWave();
         }
     }
-    return job.stopped() ? cancelled() : Result<>();
+    if (job.stopped()) { return cancelled(); } return {};
 }
 
 } // namespace dumpscope

@@ -1,7 +1,6 @@
 #include "core/watch/watch_file.h"
 
 #include "core/base/file.h"
-#include "core/base/language.h"
 #include "core/base/text.h"
 
 #include <fmt/format.h>
@@ -10,6 +9,7 @@
 #include <algorithm>
 #include <array>
 #include <sstream>
+#include <functional>
 
 namespace dumpscope {
 namespace {
@@ -31,29 +31,24 @@ constexpr auto kCategoryLists = std::to_array<std::pair<std::string_view, std::v
      {"arguments", &Category::arguments},
      {"exclude", &Category::exclude}});
 
-tl::unexpected<Error> failAt(const toml::node& node, std::string_view message) {
-    return fail(translated("line {}: {}", node.source().begin.line, message));
-}
+tl::unexpected<Error> failAt(const toml::node& node, const Message& message) { return fail(Message("line {}: {}", node.source().begin.line, message)); }
 
-std::string unknown(std::string_view what, std::string_view name, const Names& valid) {
-    return translated("\"{}\" is not {}; did you mean \"{}\"?", name, what, nearestName(name, valid));
-}
+Message withSuggestion(const Message& complaint, std::string_view name, const Names& valid) { return Message("{}; did you mean \"{}\"?", complaint, nearestName(name, valid)); }
 
 /// The entries of a table under lower-case keys, all of which are among the valid ones.
 class Entries {
 public:
-    static Result<Entries> of(const toml::node& node, std::string_view what, const Names& valid) {
-        if (!node.is_table()) {
-            return failAt(node, translated("expected a table with {}", what));
-        }
-        Entries entries;
+    /// `complain` says that a key is not valid.
+ static Result<Entries> of(const toml::node& node, const Names& valid, const std::function<Message(std::string_view)>& complain) {
+ if (!node.is_table()) { return failAt(node, Message("expected a table")); }
+Entries entries;
         for (const auto& [key, value] : *node.as_table()) {
             const std::string name = lowerCase(key.str());
             if (std::ranges::count(valid, name) == 0) {
-                return failAt(value, unknown(what, key.str(), valid));
+                return failAt(value, withSuggestion(complain(key.str()), key.str(), valid));
             }
             if (!entries.m_nodes.emplace(name, &value).second) {
-                return failAt(value, translated("{} is given twice", name));
+                return failAt(value, Message("{} is given twice", name));
             }
         }
         return entries;
@@ -86,7 +81,7 @@ Result<std::string> readText(const toml::node& node) {
         return std::to_string(node.as_integer()->get());
     }
     return node.is_string() ? Result<std::string>(std::string(trimmed(node.as_string()->get())))
-                            : failAt(node, translated("expected text in quotes"));
+                            : failAt(node, Message("expected text in quotes"));
 }
 
 Result<std::vector<std::string>> readTexts(const toml::node* node) {
@@ -105,7 +100,7 @@ Result<Number> readNumber(const toml::node& node) {
         return node.as_floating_point()->get();
     }
     const std::optional<Number> number = parseThreshold(node.value_or(std::string_view()));
-    return number ? Result<Number>(*number) : failAt(node, translated("expected a number, such as 0.5 or 1e-9"));
+    return number ? Result<Number>(*number) : failAt(node, Message("expected a number, such as 0.5 or 1e-9"));
 }
 
 Result<Selector> readSelector(const Entries& entries) {
@@ -118,24 +113,22 @@ Result<Selector> readSelector(const Entries& entries) {
         ASSIGN_OR_RETURN(const std::vector<std::string> items, readTexts(entries[key]));
         const Result<NumberSet> set = NumberSet::parse(fmt::to_string(fmt::join(items, "|")));
         if (!set) {
-            return failAt(*entries[key], set.error().message.text());
+            return failAt(*entries[key], set.error().message);
         }
         selector.*numbers = *set;
     }
     if (const toml::node* io = entries["io"]) {
         const std::string word = lowerCase(readText(*io).value_or(""));
         if (word != "input" && word != "output" && word != "all") {
-            return failAt(*io, unknown(translated("a direction"), word, {"input", "output", "all"}));
+            return failAt(*io, withSuggestion(Message("\"{}\" is not a direction", word), word, {"input", "output", "all"}));
         }
-        selector.io =
-            word == "all" ? std::nullopt : std::optional(word == "input" ? Direction::Input : Direction::Output);
-    }
+        if (word != "all") { selector.io = word == "input" ? Direction::Input : Direction::Output; }}
     return selector;
 }
 
 Result<const Condition*> readCondition(const toml::node& watchpoint) {
     if (!watchpoint.is_table()) {
-        return failAt(watchpoint, translated("each watchpoint begins with the line [[watchpoint]]"));
+        return failAt(watchpoint, Message("each watchpoint begins with the line [[watchpoint]]"));
     }
     Names names;
     for (const Condition& condition : allConditions()) {
@@ -146,15 +139,15 @@ Result<const Condition*> readCondition(const toml::node& watchpoint) {
             ASSIGN_OR_RETURN(const std::string name, readText(value));
             const Condition* condition = findCondition(lowerCase(name));
             return condition != nullptr ? Result<const Condition*>(condition)
-                                        : failAt(value, unknown(translated("a condition"), name, names));
+                                        : failAt(value, withSuggestion(Message("\"{}\" is not a condition", name), name, names));
         }
         if (nearestName(key.str(), Names{"name", "nodes", "threshold", "categories", "abs_mean_gt", "io",
                                          "condition"}) == "condition") {
-            return failAt(value, unknown(translated("a key of a watchpoint"), key.str(), {"condition"}));
+            return failAt(value, withSuggestion(Message("\"{}\" is not a key of a watchpoint", key.str()), key.str(), {"condition"}));
         }
     }
     return failAt(watchpoint,
-                  translated("this watchpoint has no condition; add one such as condition = \"general_overflow\""));
+                  Message("this watchpoint has no condition; add one such as condition = \"general_overflow\""));
 }
 
 Result<Watchpoint> readWatchpoint(const toml::node& node, const WatchSet& earlier) {
@@ -165,21 +158,22 @@ Result<Watchpoint> readWatchpoint(const toml::node& node, const WatchSet& earlie
         keys.push_back(parameter.name);
     }
     const Names own(keys.end() - std::ssize(watchpoint.condition->parameters), keys.end());
-    const std::string what = translated("a key of a {} watchpoint ({})", watchpoint.condition->name,
-                                        own.empty() ? translated("which has no parameters")
-                                                    : translated("which takes {}", fmt::join(own, ", ")));
-    ASSIGN_OR_RETURN(const Entries entries, Entries::of(node, what, keys));
-
-    watchpoint.name = earlier.freeName(watchpoint.condition->name);
+    const auto complain = [&](std::string_view key) {
+ const std::string_view condition = watchpoint.condition->name;
+ if (own.empty()) { return Message("\"{}\" is not a key of a {} watchpoint (which has no parameters)", key, condition); }
+ return Message("\"{}\" is not a key of a {} watchpoint (which takes {})", key, condition, fmt::to_string(fmt::join(own, ", ")));
+ };
+ ASSIGN_OR_RETURN(const Entries entries, Entries::of(node, keys, complain));
+watchpoint.name = earlier.freeName(watchpoint.condition->name);
     if (const toml::node* name = entries["name"]) {
         ASSIGN_OR_RETURN(watchpoint.name, readText(*name));
         if (earlier.freeName(watchpoint.name) != watchpoint.name) {
-            return failAt(*name, translated("there is a watchpoint named \"{}\" already", watchpoint.name));
+            return failAt(*name, Message("there is a watchpoint named \"{}\" already", watchpoint.name));
         }
     }
     if (const toml::node* enabled = entries["enabled"]) {
         if (!enabled->is_boolean()) {
-            return failAt(*enabled, translated("enabled must be true or false"));
+            return failAt(*enabled, Message("enabled must be true or false"));
         }
         watchpoint.enabled = enabled->value_or(true);
     }
@@ -197,11 +191,10 @@ Result<Watchpoint> readWatchpoint(const toml::node& node, const WatchSet& earlie
 
 Result<> readCategories(const toml::node& node, Categories& categories) {
     if (!node.is_table()) {
-        return failAt(node, translated("a category begins with a line such as [categories.weight]"));
+        return failAt(node, Message("a category begins with a line such as [categories.weight]"));
     }
     for (const auto& [name, definition] : *node.as_table()) {
-        ASSIGN_OR_RETURN(const Entries entries, Entries::of(definition, translated("a key of a category"),
-                                                            {"types", "names", "arguments", "exclude"}));
+        ASSIGN_OR_RETURN(const Entries entries, Entries::of(definition, {"types", "names", "arguments", "exclude"}, [](std::string_view key) { return Message("\"{}\" is not a key of a category", key); }));
         Category& category = categories[lowerCase(name.str())];
         for (const auto& [key, list] : kCategoryLists) {
             if (entries[key] != nullptr) {
@@ -218,13 +211,13 @@ Result<toml::table> parseToml(std::string_view text) {
         ++number;
         const std::string_view key = trimmed(line.substr(0, line.find_first_of("=#")));
         if (!key.starts_with('"') && !key.starts_with('\'') && std::ranges::count(key, '.') > kMaxDotsInKey) {
-            return fail(translated("line {}: a key is nested more than {} deep", number, kMaxDotsInKey));
+            return fail(Message("line {}: a key is nested more than {} deep", number, kMaxDotsInKey));
         }
     }
     try {
         return toml::parse(text);
     } catch (const toml::parse_error& error) {
-        return fail(translated("line {}: not valid TOML: {}", error.source().begin.line, error.description()));
+        return fail(Message("line {}: not valid TOML: {}", error.source().begin.line, error.description()));
     }
 }
 
@@ -245,21 +238,19 @@ std::string watchpointText(const Watchpoint& watchpoint) {
     for (const Parameter& parameter : watchpoint.condition->parameters) {
         if (const auto value = watchpoint.parameters.find(parameter.name); value != watchpoint.parameters.end()) {
             std::string number = exactText(value->second);
-            number += value->second.index() == 0 && number.find_first_of(".e") == std::string::npos ? ".0" : "";
-            text +=
+            if (std::holds_alternative<double>(value->second) && number.find_first_of(".e") == std::string::npos) { number += ".0"; }
+text +=
                 fmt::format("{} = {}\n", parameter.name,
                             parameter.domain == Domain::Flag ? fmt::to_string(toDouble(value->second) != 0) : number);
         }
     }
     const Selector& selector = watchpoint.selector;
     for (const auto& [key, list] : kSelectorLists) {
-        text += (selector.*list).empty() ? "" : listLine(key, selector.*list);
-    }
-    text += selector.io ? fmt::format("io = \"{}\"\n", directionName(*selector.io)) : "";
-    for (const auto& [key, numbers] : kSelectorNumbers) {
-        text += (selector.*numbers).empty() ? "" : fmt::format("{} = \"{}\"\n", key, (selector.*numbers).text());
-    }
-    return text + (watchpoint.enabled ? "" : "enabled = false\n");
+        if (!(selector.*list).empty()) { text += listLine(key, selector.*list); } }
+ if (selector.io) { text += fmt::format("io = \"{}\"\n", directionName(*selector.io)); }
+ for (const auto& [key, numbers] : kSelectorNumbers) { if (!(selector.*numbers).empty()) { text += fmt::format("{} = \"{}\"\n", key, (selector.*numbers).text()); } }
+ if (!watchpoint.enabled) { text += "enabled = false\n"; }
+ return text;
 }
 
 } // namespace
@@ -267,20 +258,19 @@ std::string watchpointText(const Watchpoint& watchpoint) {
 Result<WatchSet> parseWatchFile(std::string_view text) {
     std::string lines(text);
     // TOML knows no line that ends in a lone carriage return.
-    std::ranges::replace(lines, text.find('\n') == std::string_view::npos ? '\r' : '\n', '\n');
+    if (text.find('\n') == std::string_view::npos) { std::ranges::replace(lines, '\r', '\n'); }
     ASSIGN_OR_RETURN(const toml::table root, parseToml(lines));
     if (const std::int64_t version = root["version"].value_or(std::int64_t{1}); version > kWatchFileVersion) {
-        return fail(translated("the file has version {}, which needs a newer Dumpscope", version));
+        return fail(Message("the file has version {}, which needs a newer Dumpscope", version));
     }
-    ASSIGN_OR_RETURN(const Entries entries, Entries::of(root, translated("a section of a watchpoint file"),
-                                                        {"watchpoint", "categories", "version"}));
+    ASSIGN_OR_RETURN(const Entries entries, Entries::of(root, {"watchpoint", "categories", "version"}, [](std::string_view key) { return Message("\"{}\" is not a section of a watchpoint file", key); }));
     WatchSet set;
     if (const toml::node* categories = entries["categories"]) {
         RETURN_IF_ERROR(readCategories(*categories, set.categories));
     }
     for (const toml::node* node : itemsOf(entries["watchpoint"])) {
         if (set.watchpoints.size() == kMaxWatchpoints) {
-            return failAt(*node, translated("more than {} watchpoints, which is the limit", kMaxWatchpoints));
+            return failAt(*node, Message("more than {} watchpoints, which is the limit", kMaxWatchpoints));
         }
         ASSIGN_OR_RETURN(Watchpoint watchpoint, readWatchpoint(*node, set));
         set.watchpoints.push_back(std::move(watchpoint));
@@ -290,7 +280,7 @@ Result<WatchSet> parseWatchFile(std::string_view text) {
 
 Result<WatchSet> loadWatchFile(const std::string& path) {
     ASSIGN_OR_RETURN(const std::string text, readFile(path, kMaxFileSize));
-    return parseWatchFile(text).map_error([&](const Error& error) { return Error{path, error.message.text()}; });
+    return parseWatchFile(text).map_error([&](const Error& error) { return Error{path, error.message}; });
 }
 
 std::string watchFileText(const WatchSet& set) {

@@ -11,66 +11,44 @@
 namespace dumpscope {
 namespace {
 
-std::optional<std::string> domainMistake(const Parameter& parameter, double value) {
-    const auto unless = [](bool holds, const char* rule) {
-        return holds ? std::nullopt : std::optional<std::string>(rule);
-    };
-    if (!std::isfinite(value)) {
-        return translated("must be a finite number");
-    }
-    switch (parameter.domain) {
-    case Domain::Any:
-        break;
-    case Domain::NonNegative:
-        return unless(value >= 0, translated("cannot be negative"));
-    case Domain::Positive:
-        return unless(value > 0, translated("must be above 0, or nothing could ever be below it"));
-    case Domain::Percentage:
-        return unless(value >= 0 && value <= 100, translated("is a percentage, from 0 to 100"));
-    case Domain::Flag:
-        return unless(value == 0 || value == 1, translated("must be true or false"));
-    }
-    return std::nullopt;
+std::string nameOf(const Parameter& parameter, ParameterNaming naming) { return naming == ParameterNaming::Key ? std::string(parameter.name) : "“" + parameter.title() + "”"; }
+
+std::optional<Message> domainMistake(Domain domain, const std::string& name, double value) {
+ if (!std::isfinite(value)) { return Message("{} must be a finite number", name); }
+ if (domain == Domain::NonNegative && value < 0) { return Message("{} cannot be negative", name); }
+ if (domain == Domain::Positive && value <= 0) { return Message("{} must be above 0, or nothing could ever be below it", name); }
+ if (domain == Domain::Percentage && (value < 0 || value > 100)) { return Message("{} is a percentage, from 0 to 100", name); }
+ if (domain == Domain::Flag && value != 0 && value != 1) { return Message("{} must be true or false", name); }
+ return std::nullopt;
 }
 
-std::optional<Mistake> rangeMistake(const Watchpoint& watchpoint) {
-    const std::optional<Number> start = watchpoint.valueOf(kRangeStart);
-    const std::optional<Number> end = watchpoint.valueOf(kRangeEnd);
-    const bool counts = watchpoint.valueOf("range_percentage_lt") || watchpoint.valueOf("range_percentage_gt");
-    if (counts && !start && !end) {
-        return Mistake{{}, translated("a percentage in range needs {} or {}", kRangeStart, kRangeEnd)};
-    }
-    if (start && end && compare(*start, *end) > 0) {
-        return Mistake{std::string(kRangeEnd), translated("the range ends before it starts")};
-    }
-    return std::nullopt;
+std::optional<Mistake> rangeMistake(const Watchpoint& watchpoint, ParameterNaming naming) {
+ const std::optional<Number> start = watchpoint.valueOf(kRangeStart); const std::optional<Number> end = watchpoint.valueOf(kRangeEnd);
+ const bool counts = watchpoint.valueOf("range_percentage_lt") || watchpoint.valueOf("range_percentage_gt");
+ if (counts && !start && !end) { const Condition& condition = *watchpoint.condition;
+  return Mistake{{}, Message("a percentage in range needs {} or {}", nameOf(*condition.find(kRangeStart), naming), nameOf(*condition.find(kRangeEnd), naming))}; }
+ if (start && end && compare(*start, *end) > 0) { return Mistake{std::string(kRangeEnd), Message("the range ends before it starts")}; }
+ return std::nullopt;
 }
 
-std::optional<Mistake> parameterMistake(const Watchpoint& watchpoint) {
-    const Condition& condition = *watchpoint.condition;
-    for (const auto& [name, value] : watchpoint.parameters) {
-        const Parameter* parameter = condition.find(name);
-        if (parameter == nullptr) {
-            return Mistake{name, translated("{} takes no {}", condition.name, name)};
-        }
-        if (const auto mistake = domainMistake(*parameter, toDouble(value))) {
-            return Mistake{name, fmt::format("{} {}", name, *mistake)};
-        }
-    }
-    std::vector<std::string_view> comparisons;
-    bool compares = condition.fixedTest.has_value();
-    for (const Parameter& parameter : condition.parameters) {
-        if (!parameter.isSetting()) {
-            comparisons.push_back(parameter.name);
-            compares |= watchpoint.valueOf(parameter.name).has_value();
-        }
-    }
-    if (!compares) {
-        return Mistake{{},
-                       translated("{} needs {}{}", condition.name, comparisons.size() > 1 ? translated("one of ") : "",
-                                  fmt::join(comparisons, ", "))};
-    }
-    return rangeMistake(watchpoint);
+Message missingThreshold(const Condition& condition, ParameterNaming naming) {
+ std::vector<std::string> names;
+ for (const Parameter& parameter : condition.parameters) { if (!parameter.isSetting()) { names.push_back(nameOf(parameter, naming)); } }
+ const std::string list = fmt::to_string(fmt::join(names, ", "));
+ if (naming == ParameterNaming::Title) { return names.size() == 1 ? Message("Fill in {}", list) : Message("Fill in one of {}", list); }
+ return names.size() == 1 ? Message("{} needs {}", condition.name, list) : Message("{} needs one of {}", condition.name, list);
+}
+
+std::optional<Mistake> parameterMistake(const Watchpoint& watchpoint, ParameterNaming naming) {
+ const Condition& condition = *watchpoint.condition;
+ for (const auto& [name, value] : watchpoint.parameters) {
+  const Parameter* parameter = condition.find(name);
+  if (parameter == nullptr) { return Mistake{name, Message("{} takes no {}", condition.name, name)}; }
+  if (const auto mistake = domainMistake(parameter->domain, nameOf(*parameter, naming), toDouble(value))) { return Mistake{name, *mistake}; }
+ }
+ const auto hasThreshold = [&](const Parameter& parameter) { return !parameter.isSetting() && watchpoint.valueOf(parameter.name); };
+ if (!condition.fixedTest && std::ranges::none_of(condition.parameters, hasThreshold)) { return Mistake{{}, missingThreshold(condition, naming)}; }
+ return rangeMistake(watchpoint, naming);
 }
 
 } // namespace
@@ -124,64 +102,28 @@ void WatchSet::addMissing(std::vector<Watchpoint> others) {
     }
 }
 
-std::optional<Mistake> findMistake(const Watchpoint& watchpoint, const Categories& categories) {
+std::optional<Mistake> findMistake(const Watchpoint& watchpoint, const Categories& categories, ParameterNaming naming) {
     for (const std::string& category : watchpoint.selector.categories) {
         if (!categories.contains(category)) {
             std::vector<std::string_view> names;
             for (const auto& [name, rule] : categories) {
                 names.push_back(name);
             }
-            return Mistake{"categories", translated("there is no category \"{}\"; did you mean \"{}\"?", category,
+            return Mistake{"categories", Message("there is no category \"{}\"; did you mean \"{}\"?", category,
                                                     nearestName(category, names))};
         }
     }
-    return parameterMistake(watchpoint);
+    return parameterMistake(watchpoint, naming);
 }
 
 std::optional<Number> parseThreshold(std::string_view text) {
     text = trimmed(text);
-    text.remove_prefix(text.starts_with('+') ? 1 : 0);
+    if (text.starts_with('+')) { text.remove_prefix(1); }
     if (const auto integer = parseNumber<std::int64_t>(text)) {
         return *integer;
     }
     const auto real = parseNumber<double>(text);
     return real ? std::optional<Number>(*real) : std::nullopt;
-}
-
-std::string ruleText(const Watchpoint& watchpoint) {
-    std::vector<std::string> tests;
-    std::vector<std::string> settings;
-    if (watchpoint.condition->fixedTest) {
-        tests.emplace_back(watchpoint.condition->title);
-    }
-    for (const Parameter& parameter : watchpoint.condition->parameters) {
-        const std::optional<Number> value = watchpoint.valueOf(parameter.name);
-        if (value && !parameter.isSetting()) {
-            tests.push_back(
-                fmt::format("{} {} {}", parameter.label, comparisonSign(parameter.comparison), exactText(*value)));
-        } else if (watchpoint.parameters.contains(parameter.name)) {
-            settings.push_back(fmt::format("{} {}", parameter.label, exactText(*value)));
-        }
-    }
-    if (watchpoint.condition->onlyInFirstStep) {
-        settings.emplace_back(translated("in the first dumped step"));
-    }
-    const std::string text = fmt::to_string(fmt::join(tests, translated(" or ")));
-    return settings.empty() ? text : fmt::format("{} ({})", text, fmt::join(settings, ", "));
-}
-
-std::string selectorText(const Selector& selector) {
-    std::string text = selector.io ? fmt::format("{}s", directionName(*selector.io)) : translated("inputs and outputs");
-    for (const auto& [words, list] :
-         {std::pair(" of ", &selector.nodes), std::pair(translated(", type "), &selector.types),
-          std::pair(translated(", category "), &selector.categories)}) {
-        text += list->empty() ? "" : fmt::format("{}{}", words, fmt::join(*list, translated(" or ")));
-    }
-    for (const auto& [noun, numbers] : {std::pair("rank", &selector.ranks), std::pair("graph", &selector.graphs),
-                                        std::pair("step", &selector.steps)}) {
-        text += numbers->empty() ? "" : fmt::format(", {} {}", noun, numbers->text());
-    }
-    return text;
 }
 
 } // namespace dumpscope

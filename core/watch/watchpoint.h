@@ -70,17 +70,14 @@ struct WatchSet {
 struct Mistake {
     /// The parameter or other key to blame; empty if something is missing.
     std::string key;
-    std::string message;
-};
+    Message message; };
 
-std::optional<Mistake> findMistake(const Watchpoint& watchpoint, const Categories& categories);
+/// As a file spells them, or as an editor labels their fields.
+enum class ParameterNaming : std::uint8_t { Key, Title };
+
+std::optional<Mistake> findMistake(const Watchpoint& watchpoint, const Categories& categories, ParameterNaming naming = ParameterNaming::Key);
 
 /// Takes integers exactly.
 std::optional<Number> parseThreshold(std::string_view text);
-
-/// The test in words: "maximum > 1000 or mean > 5".
-std::string ruleText(const Watchpoint& watchpoint);
-/// The selection in words: "outputs of Gradients/*, rank 0".
-std::string selectorText(const Selector& selector);
 
 } // namespace dumpscope

@@ -1,0 +1,30 @@
+#pragma once
+
+#include "core/diagnose/diagnosis.h"
+#include "core/report/sentences.h"
+
+namespace dumpscope {
+
+std::string headlineOf(const Diagnosis& diagnosis);
+
+/// "Overflow in MatMul-op7 (step 1, rank 2)"
+std::string titleOf(const Catalog& catalog, const Finding& finding);
+/// What happened, and what came of it.
+std::string explanationOf(const Catalog& catalog, const Finding& finding);
+std::string remedyOf(Mechanism mechanism);
+/// What to dump to learn more. Empty if nothing is lacking.
+std::string nextStepOf(const Catalog& catalog, const Finding& finding);
+/// The operator, the first element, the source line, the remedy, and so on.
+Details detailsOf(const Catalog& catalog, const Finding& finding);
+
+/// "Kernel fault in GatherV2 (device 0, stream 3, task 17)"
+std::string titleOf(const Incident& incident);
+/// The errors in words, the arguments, and what to collect next.
+std::vector<std::string> linesOf(const Incident& incident);
+
+std::string benignReasonText(BenignReason reason);
+/// The reason, and how many tensors it covers.
+std::string setAsideText(const SetAside& entry);
+std::string roleText(Role role);
+
+} // namespace dumpscope
