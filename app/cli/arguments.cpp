@@ -27,14 +27,14 @@ Result<std::uint64_t> parseSize(const std::string& text) {
     const std::size_t power = std::string_view("bkmgt").find(suffix.empty() ? 'm' : suffix.front());
     const std::optional<double> number = parseNumber<double>(text.substr(0, unit));
     if (!number || power == std::string_view::npos) {
-        return fail("give a size such as 512M or 2G");
+        return fail(Message("give a size such as 512M or 2G"));
     }
     return static_cast<std::uint64_t>(std::min(*number * static_cast<double>(1ULL << (10 * power)), 0x1p60));
 }
 
 Result<std::uint64_t> parseMemory(const std::string& text) {
     const Result<std::uint64_t> bytes = parseSize(text);
-    return bytes.value_or(0) >= kMemoryPerThread ? bytes : fail("give at least 16M, such as 512M or 2G");
+    return bytes.value_or(0) >= kMemoryPerThread ? bytes : fail(Message("give at least 16M, such as 512M or 2G"));
 }
 
 class Parser {
@@ -47,12 +47,12 @@ public:
         CLI::App* diagnose = addReading("diagnose", "Say where the trouble began", runDiagnose,
                                         "dumpscope-cli diagnose DUMP --output verdict.html");
         diagnose->remove_option(diagnose->get_option("--op"));
-        addReading("stats", "List every tensor with its figures", runStats,
+        addReading("stats", "List every tensor with its statistics", runStats,
                    "dumpscope-cli stats DUMP --step 2 --op '*MatMul*'")
             ->add_flag("--detail", m_arguments.showsDetail, "Add the pattern of bad values, and a histogram");
         addCheck(*addReading("check", "Check watchpoints", runCheck,
                              "dumpscope-cli check DUMP --watch rules.toml --output hits.html"));
-        addCompare(*addReading("compare", "Find where a run parts from a reference", runCompare,
+        addCompare(*addReading("compare", "Find where a run first diverges from a reference", runCompare,
                                "dumpscope-cli compare NPU_DUMP GPU_DUMP --output pairs.csv"));
         CLI::App* graph = addReading("graph", "Print the graphs of a run or of one file", runGraph,
                                      "dumpscope-cli graph model.om --format json");
@@ -120,7 +120,7 @@ private:
         TensorFilter& filter = m_arguments.filter;
         const auto parseFormat = [](const std::string& text) {
             const auto format = parseReportFormat(text);
-            return format ? Result<ReportFormat>(*format) : fail("choose table, json, csv or html");
+            return format ? Result<ReportFormat>(*format) : fail(Message("choose table, json, csv or html"));
         };
         app.add_option("PATH", m_arguments.paths, "A run's folder, any folder above or inside it, or single files")
             ->required();
@@ -135,7 +135,7 @@ private:
             ->check(CLI::IsMember({"en", "zh", "zh_CN"}));
         addNumbers(app, "--step", "Only these steps, such as 0|5-8", filter.steps);
         addNumbers(app, "--rank", "Only these ranks", filter.ranks);
-        app.add_option("--op", filter.nodes, "Only operators with this name, scope or glob")
+        app.add_option("--op", filter.nodes, "Only operators with this name, scope, module path or glob")
             ->type_name("GLOB")
             ->allow_extra_args(false);
         addParsed(app, "--as", "[OP[:IO:SLOT]=]TYPE[,SHAPE[,LAYOUT]]",
@@ -198,7 +198,7 @@ private:
     void addBundle(CLI::App& app) {
         BundleArguments& bundle = m_arguments.bundle;
         app.get_option("--output")->description("FILE.dscope, or a folder for this host's or this shard's file");
-        app.get_option("--op")->description("Keep the values of operators with this name, scope or glob too");
+        app.get_option("--op")->description("Keep the values of operators with this name, scope, module path or glob too");
         app.add_option("--watch", m_arguments.watchFile, "Keep the values that these watchpoints hit too")
             ->type_name("FILE");
         app.add_flag("--recommended", m_arguments.recommended, "The same for the recommended watchpoints");

@@ -3,11 +3,11 @@
 #include "core/base/language.h"
 #include "core/base/system/path.h"
 #include "core/base/text.h"
-#include "core/catalog/coverage.h"
 #include "core/report/bundle_report.h"
 #include "core/source/folder/side_files.h"
 #include "core/watch/check.h"
 #include "core/watch/watch_file.h"
+#include "core/report/coverage_text.h"
 
 namespace dumpscope::cli {
 namespace {
@@ -19,7 +19,7 @@ Result<Shard> shardOf(std::string_view index, std::string_view count) {
     const auto n = parseNumber<std::uint32_t>(trimmed(count));
     return i && n && *i < *n && *n <= kMaxShards
                ? Result<Shard>({*i, *n})
-               : fail(translated("--shard takes auto, or I/N with I from 0 to N - 1"));
+               : fail(Message("--shard takes auto, or I/N with I from 0 to N - 1"));
 }
 
 /// Open MPI comes first, as its workers inherit the variables of a Slurm allocation around it.
@@ -32,17 +32,15 @@ Result<Shard> shardOfLauncher() {
             return shardOf(std::getenv(index), std::getenv(count));
         }
     }
-    return fail(translated("--shard auto works under mpirun or srun; elsewhere give --shard I/N"));
+    return fail(Message("--shard auto works under mpirun or srun; elsewhere give --shard I/N"));
 }
 
 Result<std::optional<Shard>> parseShard(std::string_view text) {
     if (text.empty()) {
         return std::nullopt;
     }
-    const std::size_t slash = text.find('/');
-    return equalsIgnoringCase(text, "auto")
-               ? shardOfLauncher()
-               : shardOf(text.substr(0, slash), slash == std::string_view::npos ? "" : text.substr(slash + 1));
+    if (equalsIgnoringCase(text, "auto")) { return shardOfLauncher(); } const std::size_t slash = text.find('/');
+    return shardOf(text.substr(0, slash), slash == std::string_view::npos ? "" : text.substr(slash + 1));
 }
 
 /// A part is made again when anything changes that it depends on.
@@ -51,7 +49,7 @@ std::uint64_t withOptions(std::uint64_t signature, const Arguments& arguments, c
     Hash hash;
     hash.add(signature).add(arguments.bundle.budget).add(watchFileText(watch));
     for (const bool flag : {privacy.omitsValues, privacy.omitsPaths, privacy.omitsSource, arguments.recommended}) {
-        hash.add(flag ? 1 : 0);
+        hash.add(static_cast<std::uint64_t>(flag));
     }
     for (const std::string& pattern : arguments.filter.nodes) {
         hash.add(pattern);
@@ -60,7 +58,7 @@ std::uint64_t withOptions(std::uint64_t signature, const Arguments& arguments, c
 }
 
 Result<std::vector<TensorId>> hitsOf(const Catalog& catalog, WatchSet set, bool withRecommended, const Job& job) {
-    set.addMissing(withRecommended ? recommendedForOneCheck(catalog) : std::vector<Watchpoint>());
+    if (withRecommended) { set.addMissing(recommendedForOneCheck(catalog)); }
     if (set.watchpoints.empty()) {
         return {};
     }
@@ -72,27 +70,27 @@ Result<BundleOverflow> pack(const Catalog& catalog, const std::string& path, Bun
                             const Arguments& arguments, const WatchSet& watch, const Job& job) {
     if (!arguments.filter.nodes.empty()) {
         options.chosen = selectTensors(catalog, {.nodes = arguments.filter.nodes});
-        RETURN_IF_ERROR(options.chosen.empty() && !options.part ? fail(translated("--op matches no operator"))
-                                                                : Result<>());
+        if (options.chosen.empty() && !options.part) { return fail(Message("--op matches no operator")); }
     }
     ASSIGN_OR_RETURN(options.hits, hitsOf(catalog, watch, arguments.recommended, job));
-    RETURN_IF_ERROR(options.part ? createFolders(arguments.output) : Result<>());
+    if (options.part) { RETURN_IF_ERROR(createFolders(arguments.output)); }
     return writeBundle(catalog, path, options, job);
 }
+
+bool holdsNothing(const Catalog& catalog) { return catalog.size() == 0 && catalog.notes().logs.empty() && catalog.graphs().entries().empty(); }
 
 Result<ExitCode> describeBundles(const Arguments& arguments, const Job& job) {
     OpenDump dump(arguments, arguments.paths);
     ASSIGN_OR_RETURN(const Catalog catalog, dump.read(job));
     if (!catalog.notes().folders.empty() || catalog.notes().bundles.empty()) {
         return fail(
-            translated("bundle needs --output FILE.dscope, or a folder; without it, it says what a bundle holds"));
+            Message("bundle needs --output FILE.dscope, or a folder; without it, it says what a bundle holds"));
     }
     std::vector<BundleContents> bundles;
     bool isWhole = catalog.problems().empty();
     for (const std::string& path : catalog.notes().bundles) {
         const Result<BundleContents> contents = contentsOf(path, job);
-        contents ? bundles.push_back(*contents) : say(contents.error().text());
-        isWhole &= contents.has_value();
+        if (contents) { bundles.push_back(*contents); } else { say(contents.error().text()); isWhole = false; }
     }
     RETURN_IF_ERROR(deliver(bundleReport(catalog, bundles, {}), arguments, {}, job));
     return exitCodeFor(false, !isWhole, true);
@@ -109,12 +107,12 @@ Result<ExitCode> runBundle(const Arguments& arguments, const Job& job) {
                      arguments.watchFile.empty() ? WatchSet() : loadWatchFile(arguments.watchFile));
     const bool intoFolder = !isBundleName(arguments.output) || isFolder(arguments.output);
     if (shard && !intoFolder) {
-        return fail(arguments.output, translated("each shard writes a file of its own, so give a folder"));
+        return fail(arguments.output, Message("each shard writes a file of its own, so give a folder"));
     }
     Arguments reading = arguments;
     reading.shard = shard.value_or(Shard());
     OpenDump dump(reading, arguments.paths);
-    BundleOptions options{arguments.bundle.privacy, arguments.bundle.budget};
+    BundleOptions options{.privacy = arguments.bundle.privacy, .budget = arguments.bundle.budget};
     const auto partPath = [&](bool namesHost) {
         const std::string choice = arguments.filter.steps.text(",") + "/" + arguments.filter.ranks.text(",");
         return os::textOf(os::pathOf(arguments.output) /
@@ -130,10 +128,10 @@ Result<ExitCode> runBundle(const Arguments& arguments, const Job& job) {
     ASSIGN_OR_RETURN(const Catalog catalog, isDone ? Catalog() : dump.read(job));
     BundleOverflow overflow;
     if (isDone) {
-        say(path + translated(" is up to date."));
-    } else if (catalog.size() == 0 && catalog.notes().logs.empty() && catalog.graphs().entries().empty() &&
+        say(translated("{} is up to date.", path));
+    } else if (holdsNothing(catalog) &&
                (!shard || catalog.notes().folders.empty())) {
-        return fail(whyEmpty(catalog));
+        return fail(emptyReason(catalog));
     } else {
         ASSIGN_OR_RETURN(overflow, pack(catalog, path, options, arguments, watch, job));
     }

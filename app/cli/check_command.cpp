@@ -45,24 +45,19 @@ public:
         ProblemQuarantine quarantine(seconds(m_arguments.quietSeconds));
         std::optional<std::uint64_t> state;
         FollowClock::time_point changed = FollowClock::now();
-        while (!job.stopped() && (!m_arguments.idleSeconds || !state ||
-                                  FollowClock::now() - changed < seconds(*m_arguments.idleSeconds))) {
-            const FollowClock::time_point start = FollowClock::now();
+        const auto isIdle = [&] { return m_arguments.idleSeconds && state && FollowClock::now() - changed >= seconds(*m_arguments.idleSeconds); };
+ while (!job.stopped() && !isIdle()) {const FollowClock::time_point start = FollowClock::now();
             const Result<Catalog> catalog = m_dump.read({job.stop});
             const FollowClock::duration look = FollowClock::now() - start;
             if (!catalog && !catalog.error().cancelled && !isAwaited(catalog.error())) {
                 return tl::make_unexpected(catalog.error());
             }
-            if (const std::uint64_t now = catalog ? stateOf(*catalog) : 0;
-                std::exchange(state, now) != now && catalog) {
-                announce(checkCatalog(*catalog, {job.stop}));
-                changed = FollowClock::now();
-            }
-            for (const Error& problem :
-                 catalog ? quarantine.settled(catalog->problems(), FollowClock::now()) : std::vector<Error>()) {
-                sayOnce(translated("Problem: ") + problem.text());
-            }
-            sleepUnlessStopped(pauseAfter(look), job.stop);
+            const std::optional<std::uint64_t> before = std::exchange(state, catalog ? stateOf(*catalog) : 0);
+ if (catalog) {
+  if (state != before) { announce(checkCatalog(*catalog, {job.stop})); changed = FollowClock::now(); }
+  for (const Error& problem : quarantine.settled(catalog->problems(), FollowClock::now())) { sayOnce(translated("Problem: {}", problem.text())); }
+ }
+sleepUnlessStopped(pauseAfter(look), job.stop);
         }
         // The last look is not cut short by the interrupt that asked for it. A second one ends the process.
         return once({});
@@ -71,7 +66,7 @@ public:
 private:
     Result<CheckResult> checkCatalog(const Catalog& catalog, const Job& job) {
         WatchSet set = m_set;
-        set.addMissing(m_arguments.recommended ? recommendedForOneCheck(catalog) : std::vector<Watchpoint>());
+        if (m_arguments.recommended) { set.addMissing(recommendedForOneCheck(catalog)); }
         CheckOptions options{.filter = m_arguments.filter, .countsExpected = m_arguments.countsExpected};
         if (!m_arguments.onHit.empty() && !m_commandRan) {
             options.onPartial = [this](CheckResult partial) {
@@ -89,7 +84,7 @@ private:
     }
 
     void runCommandOnce(const CheckResult& result) {
-        if (!m_arguments.onHit.empty() && !result.hits.empty() && !std::exchange(m_commandRan, true)) {
+        if (!m_arguments.onHit.empty() && !result.hits.empty() && !m_commandRan) { m_commandRan = true;
             if (const Result<> ran = runHitCommand(m_arguments.onHit, result, result.hits.front()); !ran) {
                 say(ran.error().text());
             }
@@ -100,18 +95,18 @@ private:
     bool isAwaited(const Error& error) {
         const bool isMissing = std::ranges::count(m_arguments.paths, error.file) > 0 && !stampOf(error.file);
         if (isMissing) {
-            sayOnce(translated("Waiting for ") + error.file + translated(" to appear."));
+            sayOnce(translated("Waiting for {} to appear.", error.file));
         }
         return isMissing;
     }
 
     void announce(const Result<CheckResult>& result) {
-        const std::vector<Outcome> hits = result ? m_newHits.of(*result) : std::vector<Outcome>();
+        if (!result) { return; } const std::vector<Outcome> hits = m_newHits.of(*result);
         for (std::size_t i = 0; i < std::min(hits.size(), kHitsAnnouncedAtOnce); ++i) {
             say(hitLine(*result, hits[i]));
         }
         if (hits.size() > kHitsAnnouncedAtOnce) {
-            say(translated("... and ") + countText(hits.size() - kHitsAnnouncedAtOnce, translated("more new hit")));
+            say(translatedPlural("... and {} more new hit", "... and {} more new hits", hits.size() - kHitsAnnouncedAtOnce));
         }
     }
 
@@ -134,14 +129,14 @@ private:
 
 Result<ExitCode> runCheck(const Arguments& arguments, const Job& job) {
     if (arguments.watchFile.empty() && !arguments.recommended) {
-        return fail(translated("check needs --watch FILE.toml or --recommended"));
+        return fail(Message("check needs --watch FILE.toml or --recommended"));
     }
     ASSIGN_OR_RETURN(WatchSet set, arguments.watchFile.empty() ? WatchSet() : loadWatchFile(arguments.watchFile));
     if (!arguments.recommended && std::ranges::count(set.watchpoints, true, &Watchpoint::enabled) == 0) {
-        return fail(arguments.watchFile, translated("no watchpoint is enabled in it, so there is nothing to check"));
+        return fail(arguments.watchFile, Message("no watchpoint is enabled in it, so there is nothing to check"));
     }
     if (areSameFile(arguments.watchFile, arguments.output)) {
-        return fail(arguments.output, translated("the report would replace the watchpoints"));
+        return fail(arguments.output, Message("the report would replace the watchpoints"));
     }
     CheckRun run(arguments, std::move(set));
     ASSIGN_OR_RETURN(const CheckResult result, arguments.follow ? run.follow(job) : run.once(job));

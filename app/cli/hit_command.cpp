@@ -26,14 +26,14 @@ Result<> runHitCommand(const std::string& command, const CheckResult& result, co
              {"IO", std::string(directionName(tensor.io()))},
              {"SLOT", std::to_string(tensor.slot())},
              {"FILE", tensor.path()},
-             {"EVIDENCE", result.evidenceOf(hit)},
+             {"EVIDENCE", evidenceOf(result, hit)},
              {"MESSAGE", hitLine(result, hit)}}) {
         request.environment.push_back(fmt::format("DUMPSCOPE_{}={}", name, printable(value.substr(0, kLongestValue))));
     }
     clearProgress();
     ASSIGN_OR_RETURN(const ProcessOutcome outcome, runProcess(request, {}));
     return outcome.status == 0 ? Result<>()
-                               : fail(translated("The --on-hit command failed with status {}.", outcome.status));
+                               : fail(Message("The --on-hit command failed with status {}.", outcome.status));
 }
 
 } // namespace dumpscope::cli

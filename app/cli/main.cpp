@@ -18,7 +18,7 @@ ExitCode run(int argc, const char* const* argv) {
     const std::optional<ThreadLimit> limit(arguments.threads);
     const Result<ExitCode> outcome = arguments.command(arguments, job);
     if (!outcome) {
-        say(outcome.error().cancelled ? "Interrupted." : "dumpscope-cli: " + outcome.error().text());
+        say(outcome.error().cancelled ? translated("Interrupted.") : "dumpscope-cli: " + outcome.error().text());
     }
     return outcome.value_or(ExitCode::CouldNotRun);
 }

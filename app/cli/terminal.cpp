@@ -38,7 +38,7 @@ void showProgress(const Progress& progress) {
 
 void clearProgress() {
     const std::scoped_lock lock(progressMutex);
-    put(progressIsShown ? "\r\x1b[K" : "");
+    if (progressIsShown) { put("\r\x1b[K"); }
     progressIsShown = false;
 }
 

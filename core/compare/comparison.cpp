@@ -23,9 +23,7 @@ bool endsUnmatched(const Catalog& catalog, std::span<const TensorId> unmatched, 
 } // namespace
 
 std::string_view agreementName(Agreement agreement) {
-    return std::to_array<std::string_view>({"unchecked", "set_aside", "equal", "close", "differs"})
-        .at(static_cast<std::size_t>(agreement));
-}
+    switch (agreement) {case Agreement::Unchecked: return "unchecked";case Agreement::SetAside: return "set_aside";case Agreement::Equal: return "equal";case Agreement::Close: return "close";case Agreement::Differs: return "differs";} return {};}
 
 std::optional<PairId> Comparison::pairOf(TensorId subjectTensor) const {
     const auto found = std::ranges::lower_bound(pairs, subjectTensor, {}, &ComparedPair::subject);

@@ -199,9 +199,7 @@ std::vector<TensorId> unpairedIn(const Catalog& reference, std::span<const Place
 } // namespace
 
 std::string_view matchedByName(MatchedBy how) {
-    return std::to_array<std::string_view>({"name", "position", "type", "original", "mapping"})
-        .at(static_cast<std::size_t>(how));
-}
+    switch (how) {case MatchedBy::Name: return "name";case MatchedBy::Position: return "position";case MatchedBy::Type: return "type";case MatchedBy::Original: return "original";case MatchedBy::Mapping: return "mapping";} return {};}
 
 Result<Pairing> pairTensors(const Side& subject, const Side& reference, const Mapping& mapping,
                             std::span<const std::string> nodes, const Job& job) {

@@ -181,16 +181,6 @@ BenignReason Trace::benignReasonOf(TensorId tensor) const {
     return mark == nullptr ? BenignReason::None : (*this)[mark->cause].benignReason;
 }
 
-std::vector<TensorId> Trace::expectedTensors() const {
-    std::vector<TensorId> tensors;
-    for (const Mark& mark : marks) {
-        if (mark.role == Role::Expected) {
-            tensors.push_back(mark.tensor);
-        }
-    }
-    return tensors;
-}
-
 Result<std::shared_ptr<const Trace>> traceOf(const Catalog& catalog, std::shared_ptr<const Trace> known, const Job& job) {
  if (known && known->finalFor && known->finalFor->isSameAs(catalog)) { return known; }
     const std::vector<ChunkRange> places = placesOf(catalog);

@@ -79,8 +79,7 @@ struct Trace {
     /// Null for a tensor without bad values.
     const Mark* markOf(TensorId tensor) const;
     BenignReason benignReasonOf(TensorId tensor) const;
- /// TRANSITIONAL: use `Diagnosis::expectedTensors`.
- std::vector<TensorId> expectedTensors() const;
+ 
     };
 
 /// Tensors that await the scan count as unknown. Gives `known` itself if that is the final trace of this catalog; it may be null or out of date.

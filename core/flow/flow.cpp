@@ -10,6 +10,7 @@
 #include <array>
 #include <cmath>
 #include <unordered_set>
+#include "core/ops/meaning.h"
 
 namespace dumpscope {
 namespace {
@@ -18,13 +19,12 @@ constexpr std::size_t kMostCandidates = 8;
 constexpr std::int64_t kProbedElements = 256;
 constexpr int kMostSkippedNodes = 16;
 
-/// These only rename their input, and dumps often leave them out.
-bool isView(const GraphNode& node) {
-    constexpr auto kTypes =
-        std::to_array<std::string_view>({"Reshape", "Squeeze", "Unsqueeze", "ExpandDims", "Flatten", "FlattenV2",
-                                         "FlattenGrad", "Identity", "StopGradient", "TransData"});
-    return std::ranges::count(kTypes, node.type) > 0 && !node.inputs.empty() && node.inputs.front();
+/// Dumps often leave views out.
+bool passesInputOn(const GraphNode& node) {
+    return meaningOfKernel(node.type).isView && !node.inputs.empty() && node.inputs.front();
 }
+
+bool differInSize(const TensorView& a, const TensorView& b) { return a.form().count() != b.form().count() && !a.form().mayIncludePadding() && !b.form().mayIncludePadding(); }
 
 /// Zeros, ones and masks are made in many places, so finding the same again proves nothing.
 bool isCommonplace(const TensorView& tensor) {
@@ -50,7 +50,7 @@ std::optional<std::uint64_t> probe(const TensorView& tensor) {
     std::string bytes;
     for (const Region& region : regionsOfRange(tensor.form().layout().shape(), first)) {
         const Result<Elements> elements = threadReader().readLogical(open->source(), region);
-        bytes += elements ? asText(elements->bytes) : "";
+        if (elements) { bytes += asText(elements->bytes); }
     }
     return hash.add(bytes).value();
 }
@@ -75,7 +75,7 @@ ChunkRange chunksOf(const Catalog& catalog, const Place& place) {
 std::optional<std::uint64_t> contentOf(const TensorView& tensor) {
     const Statistics& statistics = tensor.statistics();
     const auto bitsOf = [](const std::optional<Number>& n) {
-        return n ? std::bit_cast<std::uint64_t>(std::isnan(toDouble(*n)) ? NAN : toDouble(*n)) : 1;
+        if (!n) { return std::uint64_t{1}; } return std::bit_cast<std::uint64_t>(std::isnan(toDouble(*n)) ? NAN : toDouble(*n));
     };
     Hash hash;
     hash.add(static_cast<std::uint64_t>(tensor.form().originalType()))
@@ -111,41 +111,40 @@ public:
     }
 
     Result<Flow> build() {
-        for (ExecutionIndex step = 0; step < m_flow.m_executions.size(); ++step) {
+        for (ExecutionIndex execution = 0; execution < m_flow.m_executions.size(); ++execution) {
             if (m_job.stopped()) {
                 return cancelled();
             }
-            const TensorView first = m_catalog[m_flow.m_executions[step]];
+            const TensorView first = m_catalog[m_flow.m_executions[execution]];
             const std::optional<NodeRef> node = m_flow.m_nodes.emplace_back(
                 m_catalog.graphs().find(m_graphs, first.execution().graph, first.op(), m_job));
             const std::vector<TensorView> tensors =
                 node || m_options.infers ? first.siblings() : std::vector<TensorView>();
             const std::size_t firstLink = m_flow.m_links.size();
             if (node) {
-                linkByGraph(step, *node, tensors);
-                m_latest[&node->node()] = step;
+                linkByGraph(execution, *node, tensors);
+                m_latest[&node->node()] = execution;
             }
-            for (const TensorView& tensor : tensors) {
-                const auto isLinked = [&] {
-                    return std::ranges::count(m_flow.m_links.begin() + firstLink, m_flow.m_links.end(), tensor.id(),
-                                              &Link::input) > 0;
-                };
-                if (!m_options.infers || m_flow.m_wrappers[step] || isLinked()) {
-                    continue;
-                }
-                matchContent(step, tensor, !node);
-                if (!node && tensor.io() == Direction::Input && tensor.statistics().hasNonFinite() == true &&
-                    !isLinked()) {
-                    m_unlinked.push_back(tensor);
-                }
-            }
-        }
-        RETURN_IF_ERROR(m_options.infers && m_options.borrows ? borrowLinks() : Result<>());
+            if (m_options.infers && !m_flow.m_wrappers[execution]) { linkByContent(execution, tensors, firstLink); }
+}
+        if (m_options.infers && m_options.borrows) { RETURN_IF_ERROR(borrowLinks()); }
         return std::move(m_flow);
     }
 
 private:
-    /// Another step of this rank, or else another rank.
+    /// Infers the links that the graph has not given since `firstLink`.
+ void linkByContent(ExecutionIndex execution, const std::vector<TensorView>& tensors, std::size_t firstLink) {
+  const bool isInGraph = m_flow.m_nodes[execution].has_value();
+  const auto isLinked = [&](const TensorView& tensor) { return std::ranges::count(std::span(m_flow.m_links).subspan(firstLink), tensor.id(), &Link::input) > 0; };
+  for (const TensorView& tensor : tensors) {
+   if (isLinked(tensor)) { continue; }
+   matchContent(execution, tensor, !isInGraph);
+   const bool isBadInput = tensor.io() == Direction::Input && tensor.statistics().hasNonFinite() == true;
+   if (!isInGraph && isBadInput && !isLinked(tensor)) { m_unlinked.push_back(tensor); }
+  }
+ }
+
+ /// Another step of this rank, or else another rank.
     std::optional<ChunkRange> findDonor(const Place& own) const {
         std::optional<ChunkRange> donor;
         for (const ChunkRange chunks : placesOf(m_catalog)) {
@@ -153,7 +152,7 @@ private:
                 if (place.rank == own.rank) {
                     return chunks;
                 }
-                donor = donor ? donor : chunks;
+                if (!donor) { donor = chunks; }
             }
         }
         return donor;
@@ -165,7 +164,7 @@ private:
         if (!donor) {
             return {};
         }
-        ASSIGN_OR_RETURN(const Flow other, Flow::of(m_catalog, *donor, {m_options.usesGraph, true, false}, m_job));
+        ASSIGN_OR_RETURN(const Flow other, Flow::of(m_catalog, *donor, {.usesGraph = m_options.usesGraph, .borrows = false}, m_job));
         const auto keyOf = [](const TensorView& t) {
             const Execution& op = t.execution();
             return Hash()
@@ -206,26 +205,21 @@ private:
         bool isConsumed = false;
     };
 
-    void linkByGraph(ExecutionIndex step, const NodeRef& ref, const std::vector<TensorView>& tensors) {
+    void linkByGraph(ExecutionIndex execution, const NodeRef& ref, const std::vector<TensorView>& tensors) {
         const GraphNode& node = ref.node();
         std::uint32_t slot = 0;
         for (std::size_t port = 0; port < node.inputs.size(); ++port) {
-            const bool isListed =
-                node.inputs[port] && (port >= node.inputPorts.size() || !node.inputPorts[port].isInL1);
-            for (const Source source : isListed ? realSources(*ref.graph, *node.inputs[port]) : std::vector<Source>()) {
-                const auto input = std::ranges::find(tensors, std::pair(Direction::Input, slot++),
+            if (!node.inputs[port] || (port < node.inputPorts.size() && node.inputPorts[port].isInL1)) { continue; }
+ for (const NodeOutput source : realSources(*ref.graph, *node.inputs[port])) {const auto input = std::ranges::find(tensors, std::pair(Direction::Input, slot++),
                                                      [](const TensorView& t) { return std::pair(t.io(), t.slot()); });
-                linkFrom(*ref.graph, source, step, input == tensors.end() ? nullptr : &*input);
+                linkFrom(*ref.graph, source, execution, input == tensors.end() ? nullptr : &*input);
             }
         }
     }
 
-    void linkFrom(const Graph& graph, Source source, ExecutionIndex consumer, const TensorView* input) {
+    void linkFrom(const Graph& graph, NodeOutput source, ExecutionIndex consumer, const TensorView* input) {
         for (int skipped = 0; !m_latest.contains(&graph[source.node]); ++skipped) {
-            const std::vector<Source> before = isView(graph[source.node])
-                                                   ? realSources(graph, *graph[source.node].inputs.front())
-                                                   : std::vector<Source>();
-            if (before.size() != 1 || skipped == kMostSkippedNodes) {
+            if (!passesInputOn(graph[source.node])) { return; } const std::vector<NodeOutput> before = realSources(graph, *graph[source.node].inputs.front());if (before.size() != 1 || skipped == kMostSkippedNodes) {
                 return;
             }
             source = before.front();
@@ -241,31 +235,28 @@ private:
                     source.slot) {
                 link.output = output.id();
                 // Kernels may drop or reorder inputs, and then the slot is another port's.
-                link.input = input != nullptr && input->form().count() != output.form().count() &&
-                                     !output.form().mayIncludePadding() && !input->form().mayIncludePadding()
-                                 ? std::nullopt
-                                 : link.input;
-            }
+                if (input != nullptr && differInSize(*input, output)) { link.input.reset(); }
+}
         }
         m_flow.m_links.push_back(link);
     }
 
-    void matchContent(ExecutionIndex step, const TensorView& tensor, bool mayInfer) {
+    void matchContent(ExecutionIndex execution, const TensorView& tensor, bool mayInfer) {
         const std::optional<std::uint64_t> content =
-            tensor.io() <= Direction::Output && !isCommonplace(tensor) ? contentOf(tensor) : std::nullopt;
+            isInputOrOutput(tensor.io()) && !isCommonplace(tensor) ? contentOf(tensor) : std::nullopt;
         if (!content) {
             return;
         }
         std::vector<Candidate>& candidates = m_candidates[*content];
         Candidate* match = tensor.io() == Direction::Input ? choose(candidates, tensor) : nullptr;
         if (match != nullptr && match->producer && mayInfer) {
-            m_flow.m_links.push_back({*match->producer, step, match->tensor, tensor.id(), true});
+            m_flow.m_links.push_back({*match->producer, execution, match->tensor, tensor.id(), true});
         }
         if (match != nullptr) {
             match->isConsumed = true;
         } else if (tensor.io() == Direction::Output || candidates.empty()) {
-            candidates.erase(candidates.begin(), candidates.begin() + (candidates.size() == kMostCandidates ? 1 : 0));
-            candidates.push_back({tensor.id(), tensor.io() == Direction::Output ? std::optional(step) : std::nullopt,
+            if (candidates.size() == kMostCandidates) { candidates.erase(candidates.begin()); }
+            candidates.push_back({tensor.id(), tensor.io() == Direction::Output ? std::optional(execution) : std::nullopt,
                                   tensor.io() == Direction::Input});
         }
     }
@@ -290,7 +281,7 @@ private:
 
     std::optional<std::uint64_t> probeOf(const TensorView& tensor) {
         const auto [known, isNew] = m_probes.try_emplace(tensor.id());
-        return isNew ? known->second = probe(tensor) : known->second;
+        if (isNew) { known->second = probe(tensor); } return known->second;
     }
 
     const Catalog& m_catalog;

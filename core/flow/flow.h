@@ -51,14 +51,14 @@ public:
     /// The first tensor of each execution, in order.
     const std::vector<TensorId>& executions() const { return m_executions; }
     ExecutionIndex executionOf(TensorId tensor) const;
-    const std::optional<NodeRef>& nodeOf(ExecutionIndex step) const { return m_nodes[step]; }
+    const std::optional<NodeRef>& nodeOf(ExecutionIndex execution) const { return m_nodes[execution]; }
 
     /// Sorted by consumer.
     const std::vector<Link>& links() const { return m_links; }
     std::span<const Link> linksInto(ExecutionIndex consumer) const;
 
     /// A module whose inner calls were dumped too, so that its tensors repeat theirs.
-    bool isWrapper(ExecutionIndex step) const { return m_wrappers[step]; }
+    bool isWrapper(ExecutionIndex execution) const { return m_wrappers[execution]; }
 
 private:
     class Builder;

@@ -76,19 +76,19 @@ NodeState stateOf(const std::vector<TensorView>& tensors, const Annotations& ann
 Graph inferGraph(const Catalog& catalog, const Flow& flow) {
     GraphBuilder builder;
     std::vector<GraphNode> weights;
-    for (ExecutionIndex step = 0; step < flow.executions().size(); ++step) {
-        const std::vector<TensorView> tensors = catalog[flow.executions()[step]].siblings();
+    for (ExecutionIndex execution = 0; execution < flow.executions().size(); ++execution) {
+        const std::vector<TensorView> tensors = catalog[flow.executions()[execution]].siblings();
         GraphNode node{nodeName(tensors.front()), tensors.front().opType(),
-                       flow.isWrapper(step) ? NodeRole::Ordering : NodeRole::Operator};
+                       flow.isWrapper(execution) ? NodeRole::Ordering : NodeRole::Operator};
         std::vector<NamedInput> inputs;
         for (const TensorView& tensor : tensors) {
-            const auto link = std::ranges::find(flow.linksInto(step), tensor.id(), &Flow::Link::input);
+            const auto link = std::ranges::find(flow.linksInto(execution), tensor.id(), &Flow::Link::input);
             const Port port{builder.intern({.type = tensor.form().originalType(), .shape = tensor.form().shape()})};
             if (tensor.io() == Direction::Output) {
                 node.outputPorts.resize(std::max<std::size_t>(
                     node.outputPorts.size(), std::min<std::size_t>(tensor.slot(), tensors.size()) + 1));
                 node.outputPorts.back() = port;
-            } else if (link != flow.linksInto(step).end()) {
+            } else if (link != flow.linksInto(execution).end()) {
                 inputs.push_back({std::to_string(link->producer), link->output ? catalog[*link->output].slot() : 0});
             } else if (tensor.argument().starts_with("parameters.")) {
                 inputs.push_back({fmt::format("weight {}", weights.size())});
@@ -100,7 +100,7 @@ Graph inferGraph(const Catalog& catalog, const Flow& flow) {
                 inputs.emplace_back();
             }
         }
-        builder.add(std::to_string(step), std::move(node), std::move(inputs));
+        builder.add(std::to_string(execution), std::move(node), std::move(inputs));
     }
     for (std::size_t i = 0; i < weights.size(); ++i) {
         builder.add(fmt::format("weight {}", i), std::move(weights[i]));
@@ -125,8 +125,8 @@ Result<Networks> networksOf(const Catalog& catalog, const std::optional<Place>& 
         addFile(catalog, entry, flow.get(), result, job);
     }
     bool anyFits = false;
-    for (ExecutionIndex step = 0; flow && step < flow->executions().size(); ++step) {
-        anyFits |= flow->nodeOf(step).has_value();
+    for (ExecutionIndex execution = 0; flow && execution < flow->executions().size(); ++execution) {
+        anyFits |= flow->nodeOf(execution).has_value();
     }
     if (flow && !anyFits && !flow->executions().empty()) {
         if (!result.networks.empty() && result.problems.empty()) {
@@ -136,7 +136,7 @@ Result<Networks> networksOf(const Catalog& catalog, const std::optional<Place>& 
         }
         result.networks.insert(result.networks.begin(), {std::make_shared<const Graph>(inferGraph(catalog, *flow))});
     }
-    return job.stopped() ? cancelled() : Result<Networks>(std::move(result));
+    if (job.stopped()) { return cancelled(); } return result;
 }
 
 std::optional<Place> placeToShow(const Catalog& catalog, const TensorFilter& filter,
@@ -160,18 +160,15 @@ std::optional<Place> placeToShow(const Catalog& catalog, const TensorFilter& fil
 std::size_t pickNetwork(const Networks& networks, const Flow* flow, std::optional<TensorId> selected,
                         const Graph* shown) {
     std::vector<const Graph*> wishes;
-    const auto wishFor = [&](ExecutionIndex step) {
-        wishes.push_back(flow->nodeOf(step) ? flow->nodeOf(step)->graph : nullptr);
+    const auto wishFor = [&](ExecutionIndex execution) {
+        wishes.push_back(flow->nodeOf(execution) ? flow->nodeOf(execution)->graph : nullptr);
     };
     if (selected) {
         wishFor(flow->executionOf(*selected));
     }
     wishes.push_back(shown);
-    for (ExecutionIndex step = 0;
-         flow != nullptr && step < flow->executions().size() && (step == 0 || wishes.back() == nullptr); ++step) {
-        wishFor(step);
-    }
-    for (const Graph* wish : wishes) {
+    for (ExecutionIndex execution = 0; flow != nullptr && execution < flow->executions().size(); ++execution) { wishFor(execution); if (wishes.back() != nullptr) { break; } }
+for (const Graph* wish : wishes) {
         if (const auto found =
                 std::ranges::find(networks.networks, wish, [](const Network& n) { return n.graph.get(); });
             found != networks.networks.end()) {
@@ -184,16 +181,14 @@ std::size_t pickNetwork(const Networks& networks, const Flow* flow, std::optiona
 Overlay overlayOf(const Catalog& catalog, const Flow& flow, const Network& network, const Outline& outline,
                   const Annotations& annotations) {
     Overlay overlay{.items = std::vector<NodeState>(outline.items().size())};
-    for (ExecutionIndex step = 0; step < flow.executions().size(); ++step) {
-        const std::optional<NodeRef>& ref = flow.nodeOf(step);
+    for (ExecutionIndex execution = 0; execution < flow.executions().size(); ++execution) {
+        const std::optional<NodeRef>& ref = flow.nodeOf(execution);
         std::optional<NodeId>& node = overlay.nodes.emplace_back();
-        if (network.isInferred() ? step < network.graph->nodes.size() : ref && ref->graph == network.graph.get()) {
-            node = network.isInferred() ? NodeId(step) : ref->id;
-        }
-        const std::optional<Outline::ItemId> item = node ? outline.itemOf(*node) : std::nullopt;
+        if (network.isInferred() && execution < network.graph->nodes.size()) { node = NodeId(execution); } else if (ref && ref->graph == network.graph.get()) { node = ref->id; }
+const std::optional<Outline::ItemId> item = node ? outline.itemOf(*node) : std::nullopt;
         // A weight is saved after the step, so its state is not that of the operator that read it.
         if (item && outline[*item].node == node) {
-            const NodeState state = stateOf(catalog[flow.executions()[step]].siblings(), annotations);
+            const NodeState state = stateOf(catalog[flow.executions()[execution]].siblings(), annotations);
             for (Outline::ItemId id = *item; id != Outline::ItemId(); id = outline[id].parent) {
                 absorb(overlay.items[id.index()], state);
             }

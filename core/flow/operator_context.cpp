@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include "core/base/language.h"
 
 namespace dumpscope {
 namespace {
@@ -23,10 +24,10 @@ void describePorts(const NodeRef& ref, Direction io, bool withForms, std::vector
                                         canonicalFormat(spec.format)));
         }
         if (withForms && io == Direction::Input && node.inputs[i]) {
-            parts.push_back("from " + (*ref.graph)[node.inputs[i]->node].name);
+            parts.push_back(translated("from {}", (*ref.graph)[node.inputs[i]->node].name));
         }
         if (!port.redirection.empty()) {
-            parts.push_back("the dump holds " + port.redirection + " in its place");
+            parts.push_back(translated("the dump holds {} in its place", port.redirection));
         }
         if (!parts.empty()) {
             attributes.push_back({fmt::format("{} {}", directionName(io), i), fmt::to_string(fmt::join(parts, ", "))});
@@ -42,7 +43,7 @@ OperatorContext contextOfNode(const NodeRef& node, bool withPorts) {
     describePorts(node, Direction::Input, withPorts, context.attributes);
     describePorts(node, Direction::Output, withPorts, context.attributes);
     for (const auto& [name, list] :
-         {std::pair("fused from", &own.originalNames), std::pair("subgraphs", &own.subgraphs)}) {
+         {std::pair(translated("fused from"), &own.originalNames), std::pair(translated("subgraphs"), &own.subgraphs)}) {
         if (!list->empty()) {
             context.attributes.push_back({name, fmt::to_string(fmt::join(*list, ", "))});
         }
@@ -52,8 +53,8 @@ OperatorContext contextOfNode(const NodeRef& node, bool withPorts) {
 }
 
 OperatorContext contextOfExecution(const Catalog& catalog, const Flow& flow, TensorId tensor) {
-    const ExecutionIndex step = flow.executionOf(tensor);
-    OperatorContext context = flow.nodeOf(step) ? contextOfNode(*flow.nodeOf(step), false) : OperatorContext();
+    const ExecutionIndex execution = flow.executionOf(tensor);
+    OperatorContext context = flow.nodeOf(execution) ? contextOfNode(*flow.nodeOf(execution), false) : OperatorContext();
     const auto add = [&](std::vector<OperatorContext::Neighbour>& list, ExecutionIndex other,
                          std::optional<TensorId> at, bool isInferred) {
         const TensorId id = at.value_or(flow.executions()[other]);
@@ -63,9 +64,9 @@ OperatorContext contextOfExecution(const Catalog& catalog, const Flow& flow, Ten
         }
     };
     for (const Flow::Link& link : flow.links()) {
-        if (link.consumer == step) {
+        if (link.consumer == execution) {
             add(context.producers, link.producer, link.output, link.isInferred);
-        } else if (link.producer == step) {
+        } else if (link.producer == execution) {
             add(context.consumers, link.consumer, link.input, link.isInferred);
         }
     }

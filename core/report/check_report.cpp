@@ -126,14 +126,12 @@ Table combinedTable(const Table& hits, const Table& unchecked, const Table& prob
         const std::size_t after = row - hits.rows;
  const bool isProblem = after >= unchecked.rows;
  cells.emplace_back(std::string_view(isProblem ? "problem" : "unchecked"));
- std::vector<Cell> own;
- Cell file; Cell module;
- if (isProblem) { problems.fill(after - unchecked.rows, own); file = std::move(own.front()); }
- else { unchecked.fill(after, own); module = std::move(own.back()); own.pop_back(); cells.insert(cells.end(), own.begin(), own.end() - 1); }
- // The last columns are the note, the file and the module.
- cells.resize(hits.columns.size() - 2);
- cells.insert(cells.end(), {std::move(own.back()), std::move(file), std::move(module)});
- };
+ Cell file;
+ if (isProblem) { problems.fill(after - unchecked.rows, cells); file = std::exchange(cells[1], {}); } else { unchecked.fill(after, cells); }
+ Cell note = std::exchange(cells.back(), {});
+ cells.resize(hits.columns.size() - 1);
+ cells.push_back(std::move(note)); cells.push_back(std::move(file));
+};
 return all;
 }
 

@@ -15,6 +15,11 @@ namespace {
 constexpr std::size_t kRowsInTerminal = 10;
 
 
+std::string_view basisName(Metrics::Basis basis) {
+ switch (basis) { case Metrics::Basis::Nothing: break; case Metrics::Basis::Sizes: return "sizes"; case Metrics::Basis::Statistics: return "figures"; case Metrics::Basis::Values: return "values"; }
+ return {};
+}
+
 CellRecord refRecord(const Catalog& catalog, TensorId id) {
     std::vector<Cell> cells;
     appendRef(catalog, catalog[id], cells);
@@ -67,7 +72,7 @@ void appendMetrics(const Comparison& comparison, const ComparedPair& pair, std::
 
 Table pairsTable(const Comparison& comparison) {
     const auto fill = [&comparison](std::size_t row, std::vector<Cell>& cells) {
-        constexpr auto kBases = std::to_array<std::string_view>({"", "sizes", "figures", "values"});
+        
         const ComparedPair& pair = comparison.pairs[row];
         const TensorView reference = comparison.reference[pair.reference];
         const bool isMeasured = pair.metrics.basis != Metrics::Basis::Nothing;
@@ -75,7 +80,7 @@ Table pairsTable(const Comparison& comparison) {
         cells.insert(cells.end(),
                      {cellOf(reference.place().step), cellOf(reference.place().rank), std::string_view(reference.op()),
                       countCell(reference.slot()), matchedByName(pair.how), agreementName(pair.agreement),
-                      textCell(kBases.at(static_cast<std::size_t>(pair.metrics.basis))),
+                      textCell(basisName(pair.metrics.basis)),
                       isMeasured ? Cell(Number(pair.metrics.error)) : Cell(),
                       isMeasured ? Cell(Number(pair.allowed)) : Cell()});
         appendMetrics(comparison, pair, cells);

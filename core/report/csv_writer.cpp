@@ -21,28 +21,25 @@ void appendField(const Cell& cell, std::string& text) {
         shape != nullptr ? fmt::format("[{}]", fmt::join(**shape, ",")) : printable(displayText(cell));
     // Semicolons are quoted too, since they separate cells where the comma is the decimal sign.
     const bool quoted = field.find_first_of(",;\"") != std::string::npos;
-    text += quoted ? "\"" : "";
-    text += looksLikeFormula(field) ? "'" : "";
-    for (std::size_t i = 0; i < field.size(); ++i) {
-        text.append(field[i] == '"' ? 2 : 1, field[i]);
-        text += field[i] == ';' && looksLikeFormula(std::string_view(field).substr(i + 1)) ? "'" : "";
-    }
-    text += quoted ? "\"" : "";
+    if (quoted) { text += '"'; }
+ if (looksLikeFormula(field)) { text += '\''; }
+ for (std::size_t i = 0; i < field.size(); ++i) {
+  text += field[i];
+  if (field[i] == '"') { text += '"'; } else if (field[i] == ';' && looksLikeFormula(std::string_view(field).substr(i + 1))) { text += '\''; }
+ }
+ if (quoted) { text += '"'; }
 }
 
 } // namespace
 
 void writeCsv(const Report& report, Output& output, const Job& job) {
     const Table& table = report.csvTable ? *report.csvTable : report.tables.front();
-    std::string header;
-    for (const Column& column : table.columns) {
-        header.append(header.empty() ? "" : ",").append(column.key);
-    }
-    output.write(header + "\n");
-    const auto render = [](std::size_t /*row*/, std::span<const Cell> cells, std::string& text) {
-        for (const Cell& cell : cells) {
-            appendField(cell, text);
-            text += ',';
+    const std::vector<std::size_t> order = columnOrder(table);
+ std::string header;
+ for (const std::size_t i : order) { header.append(table.columns[i].key).append(","); }
+ header.back() = '\n';
+ output.write(header);
+ const auto render = [&order](std::size_t /*row*/, std::span<const Cell> cells, std::string& text) { for (const std::size_t i : order) { appendField(cells[i], text);text += ',';
         }
         text.back() = '\n';
     };

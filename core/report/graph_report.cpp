@@ -68,14 +68,13 @@ Table nodesTable(const Networks& networks) {
 } // namespace
 
 Report graphReport(const Catalog& catalog, const Networks& networks) {
-    Report report = catalog.size() > 0 ? reportOn(catalog, "graph") : Report{.title = "Dumpscope: graph"};
+    Report report = catalog.size() > 0 ? reportOn(catalog, translated("graph")) : Report{.title = "Dumpscope: graph"};
     std::vector<Error> problems = catalog.problems();
     problems.insert(problems.end(), networks.problems.begin(), networks.problems.end());
     report.tables = {nodesTable(networks), graphsTable(networks), problemsTable(std::move(problems))};
     report.headline = networks.networks.empty()
                           ? translated("No graph was found, and no dump to infer one from")
-                          : translated("{} with {}", countText(networks.networks.size(), translated("graph")),
-                                       countText(report.tables.front().rows, translated("node")));
+                          : translatedPlural("{} graph", "{} graphs", networks.networks.size()) + ", " + translatedPlural("{} node", "{} nodes", report.tables.front().rows);
     if (std::ranges::any_of(networks.networks, &Network::isInferred)) {
         report.remarks.emplace_back(
             translated("The edges are inferred from equal contents of outputs and inputs, in one step of one rank."));

@@ -1,6 +1,8 @@
 #include "core/report/report.h"
 
 #include "core/base/language.h"
+#include <algorithm>
+#include <fmt/format.h>
 
 namespace dumpscope {
 namespace {
@@ -14,32 +16,17 @@ struct Display {
     std::string operator()(const Shape* shape) const { return shapeText(*shape); }
 
     std::string operator()(const CellList& list) const {
-        std::string text;
-        for (const Cell& item : list.items) {
-            text += (text.empty() ? "" : ", ") + displayText(item);
-        }
-        return text;
-    }
+        std::vector<std::string> items; std::ranges::transform(list.items, std::back_inserter(items), displayText); return fmt::to_string(fmt::join(items, ", "));}
 
     std::string operator()(const CellRecord& record) const {
-        std::string text;
-        for (const auto& [name, value] : record.fields) {
-            text += (text.empty() ? "" : "; ") + std::string(name) + "=" + displayText(value);
-        }
-        return text;
-    }
+        std::vector<std::string> items; items.reserve(record.fields.size()); for (const auto& [name, value] : record.fields) { items.push_back(fmt::format("{}={}", name, displayText(value))); } return fmt::to_string(fmt::join(items, "; "));}
 };
 
 } // namespace
 
 std::string_view keywordText(std::string_view keyword) {
-    [[maybe_unused]] const auto forLinguist = [] {
-        return std::array{translated("origin"),   translated("received"), translated("inherited"),
-                          translated("expected"), translated("certain"),  translated("likely"),
-                          translated("possible")};
-    };
-    const char* translation = findTranslation(keyword);
-    return translation != nullptr ? translation : keyword;
+    static constexpr std::array kKeywords{translatable("origin"), translatable("received"), translatable("inherited"), translatable("expected"), translatable("certain"), translatable("likely"), translatable("possible"), translatable("input"), translatable("output"), translatable("unchecked"), translatable("set_aside"), translatable("equal"), translatable("close"), translatable("differs")};
+ return std::ranges::count(kKeywords, keyword) > 0 ? translated(keyword) : keyword;
 }
 
 std::string displayText(const Cell& cell) {

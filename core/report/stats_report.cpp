@@ -16,10 +16,9 @@ namespace {
 
 /// Where the statistics come from, or why there are none.
 std::string_view sourceOf(const TensorView& tensor) {
-    constexpr auto kContents =
-        std::to_array<std::string_view>({"none", "recorded", "not_dumped", "unreadable", "none"});
-    return tensor.statistics().computed() != nullptr ? "computed"
-                                                     : kContents.at(static_cast<std::size_t>(tensor.content()));
+    if (tensor.statistics().computed() != nullptr) { return "computed"; }
+ switch (tensor.content()) { case Content::Statistics: return "recorded"; case Content::NotDumped: return "not_dumped"; case Content::Unreadable: return "unreadable"; case Content::Values: case Content::SummaryOnly: break; }
+ return "none";
 }
 
 Cell noteOn(const TensorView& tensor) {
@@ -75,22 +74,18 @@ void appendTensor(const Catalog& catalog, const TensorView& tensor, std::vector<
 } // namespace
 
 Report statsReport(const Catalog& catalog, std::span<const TensorId> tensors) {
-    Report report = reportOn(catalog, "tensors");
+    Report report = reportOn(catalog, translated("tensors"));
     std::size_t nonFinite = 0;
     std::size_t unknown = 0;
     for (const TensorId id : tensors) {
         const TensorView tensor = catalog[id];
         const Health health = healthOf(tensor);
-        nonFinite += health > Health::Saturated ? 1 : 0;
-        unknown += health == Health::Unknown && tensor.form().count() != 0 ? 1 : 0;
-    }
-    report.isAlarming = nonFinite > 0;
-    report.headline =
-        tensors.empty()
-            ? translated("Nothing was checked")
-            : translated("{}, {} with NaN or Inf{}", countText(tensors.size(), translated("tensor")),
-                         countText(nonFinite), unknown > 0 ? translated(", {} unknown", countText(unknown)) : "");
-    const auto columns = refColumns(catalog, {{"dtype", translated("Type")},
+        if (isBad(health) && health != Health::Saturated) { ++nonFinite; } else if (health == Health::Unknown && tensor.form().count() != 0) { ++unknown; } }
+ report.isAlarming = nonFinite > 0;
+ if (tensors.empty()) { report.headline = translated("Nothing was checked"); }
+ else if (unknown == 0) { report.headline = translatedPlural("{} tensor, {} with NaN or Inf", "{} tensors, {} with NaN or Inf", tensors.size(), countText(nonFinite)); }
+ else { report.headline = translatedPlural("{} tensor, {} with NaN or Inf, {} unknown", "{} tensors, {} with NaN or Inf, {} unknown", tensors.size(), countText(nonFinite), countText(unknown)); }
+const auto columns = refColumns(catalog, {{"dtype", translated("Type")},
                                               {"shape", translated("Shape")},
                                               {"layout", translated("Layout")},
                                               {"device_shape"},
@@ -148,21 +143,20 @@ Result<> addDetail(Report& report, const Catalog& catalog, std::span<const Tenso
         cells.emplace_back(std::move(bins));
         cells.push_back(textCell(std::string_view(pattern)));
     };
-    return job.stopped() ? cancelled() : Result<>();
+    if (job.stopped()) { return cancelled(); } return {};
 }
 
 Report exportReport(const Catalog& catalog, std::span<const ExportedTensor> exported) {
-    Report report = reportOn(catalog, "export");
+    Report report = reportOn(catalog, translated("export"));
     const auto written =
         static_cast<std::size_t>(std::ranges::count_if(exported, [](const auto& e) { return e.path.has_value(); }));
-    report.headline =
-        countText(written, translated("tensor")) + translated(" exported") +
-        (written < exported.size() ? translated("; {} could not be", countText(exported.size() - written)) : "");
-    const auto fill = [&catalog, exported](std::size_t row, std::vector<Cell>& cells) {
+    if (written == exported.size()) { report.headline = translatedPlural("{} tensor exported", "{} tensors exported", written); }
+ else { report.headline = translatedPlural("{} tensor exported; {} could not be", "{} tensors exported; {} could not be", written, countText(exported.size() - written)); }
+const auto fill = [&catalog, exported](std::size_t row, std::vector<Cell>& cells) {
         const auto& [id, path] = exported[row];
         appendRef(catalog, catalog[id], cells);
         cells.push_back(path ? Cell(std::string_view(*path)) : Cell());
-        cells.push_back(textCell(std::string_view(path ? catalog[id].form().note() : path.error().message.text())));
+        cells.push_back(textCell(path ? catalog[id].form().note() : path.error().message.text()));
     };
     report.tables = {{"tensors", translated("Tensors"),
                       refColumns(catalog, {{"file", translated("File")}, {"note", translated("Note")}}),

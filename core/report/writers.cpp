@@ -10,6 +10,7 @@
 #include <array>
 #include <map>
 #include <mutex>
+#include <numeric>
 
 namespace dumpscope {
 namespace {
@@ -29,15 +30,14 @@ void forEachRow(const Table& table, std::size_t begin, std::size_t end, Use use)
 } // namespace
 
 std::optional<ReportFormat> parseReportFormat(std::string_view name) {
-    constexpr auto kNames = std::to_array<std::string_view>({"table", "json", "csv", "html"});
-    const auto* found = std::ranges::find(kNames, lowerCase(name));
-    return found == kNames.end() ? std::nullopt : std::optional(static_cast<ReportFormat>(found - kNames.begin()));
+    using enum ReportFormat;
+ for (const auto& [spelling, format] : {std::pair("table", Table), {"json", Json}, {"csv", Csv}, {"html", Html}}) { if (equalsIgnoringCase(name, spelling)) { return format; } }
+ return std::nullopt;
 }
 
 Result<> writeReport(const Report& report, ReportFormat format, Output output, const Job& job) {
-    constexpr std::array kWriters{writeTerminal, writeJson, writeCsv, writeHtml};
-    kWriters.at(static_cast<std::size_t>(format))(report, output, job);
-    return job.stopped() ? cancelled() : output.commit();
+    switch (format) {case ReportFormat::Table: writeTerminal(report, output, job); break;case ReportFormat::Json: writeJson(report, output, job); break;case ReportFormat::Csv: writeCsv(report, output, job); break;case ReportFormat::Html: writeHtml(report, output, job); break;}
+if (job.stopped()) { return cancelled(); } return output.commit();
 }
 
 void writeRows(const Table& table, std::size_t rows, const RowRenderer& render, Output& output, const Job& job) {
@@ -72,6 +72,13 @@ std::size_t displayWidth(std::string_view text) {
     return 2 * text.size() - fmt::formatted_size("{:{}}", text, text.size());
 }
 
+std::vector<std::size_t> columnOrder(const Table& table) {
+ std::vector<std::size_t> order(table.columns.size());
+ std::iota(order.begin(), order.end(), 0);
+ std::ranges::stable_partition(order, [&](std::size_t i) { return !table.columns[i].comesLast; });
+ return order;
+}
+
 std::vector<std::pair<std::size_t, std::size_t>> visibleColumns(const Table& table, std::size_t rows) {
     std::vector<std::size_t> widths(table.columns.size());
     std::mutex mutex;
@@ -88,7 +95,7 @@ std::vector<std::pair<std::size_t, std::size_t>> visibleColumns(const Table& tab
         std::ranges::transform(widths, own, widths.begin(), std::ranges::max);
     });
     std::vector<std::pair<std::size_t, std::size_t>> visible;
-    for (std::size_t i = 0; i < widths.size(); ++i) {
+    for (const std::size_t i : columnOrder(table)) {
         if (widths[i] > 0) {
             visible.emplace_back(i, std::max(widths[i], table.columns[i].title.size()));
         }

@@ -20,6 +20,9 @@ using RowRenderer = std::function<void(std::size_t row, std::span<const Cell> ce
 /// Renders the first `rows` rows on the pool and writes them in order, holding only a few thousand at a time.
 void writeRows(const Table& table, std::size_t rows, const RowRenderer& render, Output& output, const Job& job);
 
+/// The positions of the columns, in the order in which they are written.
+std::vector<std::size_t> columnOrder(const Table& table);
+
 /// The positions and widths of the columns that people see: those with a title and with anything in them.
 std::vector<std::pair<std::size_t, std::size_t>> visibleColumns(const Table& table, std::size_t rows);
 

@@ -88,7 +88,7 @@ TEST_F(BundleCli, GivesTheSameHitsAndTheirValues) {
             jsonMember(must(parseJson(run({"check", path, "--recommended", "--format", "json"}).output)), "hits"));
     };
     const std::string expected = hitsOf(dump);
-    EXPECT_THAT(run({"bundle", dump, "--recommended", "--output", file}).output, HasSubstr("and the values of"));
+    EXPECT_THAT(run({"bundle", dump, "--recommended", "--output", file}).output, HasSubstr("It has the values of"));
     run({"export", dump, "--op", "*AllReduce*", "--step", "2", "--io", "output", "--output", own / "before"});
     std::filesystem::remove_all(dump);
     EXPECT_EQ(hitsOf(file), expected);

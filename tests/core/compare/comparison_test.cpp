@@ -77,7 +77,7 @@ TEST_F(Compare, PairsAPartialDumpByItsExactNames) {
     EXPECT_THAT(outputPairs(run()), ElementsAre("a/Mul-op2=a/Mul-op2"));
 }
 
-TEST(OperatorName, IsBlindToCountersAndFrameworks) {
+TEST(OperatorName, IgnoresCountersAndFrameworks) {
     EXPECT_EQ(OperatorName("Cell.net.Dense.forward.3").stem, OperatorName("Module.net.Dense.forward.0").stem);
     EXPECT_EQ(OperatorName("Mint.add.7.forward").whole(), OperatorName("Torch.add.7.forward").whole());
     EXPECT_EQ(OperatorName("Default_a_Mul-op4").whole(), OperatorName("Default/a/Mul-op4").whole());
@@ -173,7 +173,7 @@ TEST_F(Compare, SaysThatAWeightDifferedAlready) {
     EXPECT_EQ(result.differingSources, result.firstDivergence->differingInputs);
     EXPECT_EQ(result[result.contributors.at(0)].added, 0.5);
     EXPECT_THAT(detailsOf(result).at(1).second,
-                HasSubstr("input 1, which no compared operator made, differed already: it is 1.5 against 1"));
+                HasSubstr("no compared operator made differed already. Its input 1 is 1.5 against 1"));
 }
 
 TEST_F(Compare, SetsAsideFreshBuffersAndWhatMasksAreMadeOf) {
@@ -196,7 +196,7 @@ TEST_F(Compare, HoldsStepsOrRanksOfOneRunAgainstEachOther) {
     const Catalog catalog = openDump(ours.folder.path());
     const Comparison result = *compareRuns({{catalog}, {catalog, {}, NumberSet::only(0)}}, {});
     EXPECT_EQ(result.pairs.size(), 2U);
-    EXPECT_EQ(headlineOf(result), "The runs part at Mul-op1 (step 0, rank 2)");
+    EXPECT_EQ(headlineOf(result), "First divergence at Mul-op1 (step 0, rank 2)");
     EXPECT_EQ(headlineOf(*compareRuns({{catalog}, {catalog}}, {})), "The runs are equal");
     EXPECT_THAT(compareRuns({{catalog}, {catalog, NumberSet::only(4)}}, {}).error().message.text(),
                 HasSubstr("lacks the chosen"));

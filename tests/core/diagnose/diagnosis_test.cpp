@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include "core/report/diagnosis_text.h"
 
 namespace dumpscope::test {
 namespace {
@@ -27,12 +28,12 @@ protected:
         std::vector<std::string> all;
         all.reserve(result.findings.size());
         for (const Finding& finding : result.findings) {
-            all.push_back(result.catalog[finding.tensor].op() + " " + std::string(textsOf(finding.mechanism).key));
+            all.push_back(result.catalog[finding.tensor].op() + " " + std::string(mechanismName(finding.mechanism)));
         }
         return all;
     }
 
-    std::vector<BenignReason> excuses() const {
+    std::vector<BenignReason> benignReasons() const {
         std::vector<BenignReason> all(result.setAside.size());
         std::ranges::transform(result.setAside, all.begin(), &SetAside::benignReason);
         return all;
@@ -40,7 +41,9 @@ protected:
 
     const Finding& origin() const { return result.findings.at(0); }
 
-    void addCausalAttention() {
+    std::string explanation() const { return explanationOf(result.catalog, origin()); }
+
+void addCausalAttention() {
         add("Fill", {in({-kInf}), out({0, -kInf, 0, 0}, {2, 2})});
         add("Add", {in({1, 2, 3, 3}, {2, 2}), in({0, -kInf, 0, 0}, {2, 2}), out({1, -kInf, 3, 3}, {2, 2})});
         add("Softmax", {in({1, -kInf, 3, 3}, {2, 2}), out({1, 0, 0.5, 0.5}, {2, 2})});
@@ -67,23 +70,23 @@ protected:
 TEST_F(Diagnose, SetsAMaskAsideAndFindsALaterOverflow) {
     addCausalAttention();
     EXPECT_THAT(findings(), IsEmpty());
-    EXPECT_THAT(excuses(), ElementsAre(BenignReason::Mask));
-    EXPECT_EQ(result.headline(), "No fault in 7 tensors");
+    EXPECT_THAT(benignReasons(), ElementsAre(BenignReason::Mask));
+    EXPECT_EQ(headlineOf(result), "No fault in 7 tensors");
 
     add("MatMul", {in({378, 1}), in({472, 2}), out({2, kInf})});
     add("Sub", {in({2, kInf}), out({0, kNan})});
     EXPECT_THAT(findings(), ElementsAre("MatMul overflow"));
-    EXPECT_THAT(origin().explanation,
-                AllOf(HasSubstr("largest 378 and 472; 1 of 2 float16"), HasSubstr("reached 1 operator.")));
+    EXPECT_THAT(explanation(),
+                AllOf(HasSubstr("378, 472). 1 of 2 float16"), HasSubstr("reached 1 operator.")));
     EXPECT_EQ(origin().index, 1);
-    EXPECT_THAT(excuses(), ElementsAre(BenignReason::Mask));
+    EXPECT_THAT(benignReasons(), ElementsAre(BenignReason::Mask));
 }
 
 TEST_F(Diagnose, AFullyMaskedRowIsAFault) {
     add("Add", {in({1, 2, 3, 3}, {2, 2}), in({0, 0, -kInf, -kInf}, {2, 2}), out({1, 2, -kInf, -kInf}, {2, 2})});
     add("Softmax", {in({1, 2, -kInf, -kInf}, {2, 2}), out({0.25, 0.75, kNan, kNan}, {2, 2})});
     EXPECT_THAT(findings(), ElementsAre("Softmax masked_row"));
-    EXPECT_THAT(origin().explanation, HasSubstr("all of row 1"));
+    EXPECT_THAT(explanation(), HasSubstr("all of row 1"));
 }
 
 TEST_F(Diagnose, AFiniteMaskIsAFaultOnlyOnceNanFollows) {
@@ -103,7 +106,7 @@ TEST_F(Diagnose, WorksFromOutputsAlone) {
     add("MatMul", {out({kInf, 2})});
     add("Tanh", {out({kNan, 1})});
     EXPECT_THAT(findings(), ElementsAre("MatMul overflow"));
-    EXPECT_THAT(origin().nextStep, HasSubstr("Dump the inputs"));
+    EXPECT_THAT(nextStepOf(result.catalog, origin()), HasSubstr("Dump the inputs"));
 }
 
 TEST_F(Diagnose, ALogOfZeroIsNoMaskAndAnAbsorbedInfIsStillAFault) {
@@ -120,7 +123,7 @@ TEST_F(Diagnose, AFreshBufferIsAFaultOnlyIfItSurvives) {
     add("Empty-2", {out({5, 8, kNan})});
     add("ScatterNdUpdate", {in({5, 8, kNan}), in({1, 2}), out({1, 2, kNan})});
     EXPECT_THAT(findings(), IsEmpty());
-    EXPECT_THAT(excuses(), ElementsAre(BenignReason::Buffer, BenignReason::Buffer));
+    EXPECT_THAT(benignReasons(), ElementsAre(BenignReason::Buffer, BenignReason::Buffer));
     add("ReduceSum", {in({1, 2, kNan}), out({kNan})});
     EXPECT_THAT(findings(), ElementsAre("ReduceSum unwritten_memory"));
 }
@@ -131,7 +134,7 @@ TEST_F(Diagnose, PaddingIsNotPartOfATensor) {
     EXPECT_TRUE(result.isComplete());
     add("Relu-2", {in({1}), padded(17, false)});
     EXPECT_THAT(findings(), IsEmpty());
-    EXPECT_THAT(excuses(), ElementsAre(BenignReason::UnknownPadding));
+    EXPECT_THAT(benignReasons(), ElementsAre(BenignReason::UnknownPadding));
     EXPECT_FALSE(result.isComplete());
     add("Relu-3", {in({1}), padded(16, true)});
     EXPECT_THAT(findings(), ElementsAre("Relu-3 invalid_operation"));
@@ -141,7 +144,7 @@ TEST_F(Diagnose, PaddingIsNotPartOfATensor) {
 TEST_F(Diagnose, AnUnusedOutputIsAFaultOnceItIsRead) {
     add("BatchNorm", {in({1, 3}), out({-1, 1}), out({kNan, 4})});
     EXPECT_THAT(findings(), IsEmpty());
-    EXPECT_THAT(excuses(), ElementsAre(BenignReason::UnusedOutput));
+    EXPECT_THAT(benignReasons(), ElementsAre(BenignReason::UnusedOutput));
     add("Mul", {in({kNan, 4}), in({2}), out({kNan, 8})});
     EXPECT_THAT(findings(), ElementsAre("Mul unwritten_memory"));
 }
@@ -151,7 +154,7 @@ TEST_F(Diagnose, ASentinelIsAFaultOnceItReachesArithmetic) {
     add("Fill", {out({kInf, kInf})});
     add("Minimum", {in({kInf, kInf}), in({1, 2}), out({1, 2})});
     EXPECT_THAT(findings(), IsEmpty());
-    EXPECT_THAT(excuses(), ElementsAre(BenignReason::Sentinel, BenignReason::Sentinel));
+    EXPECT_THAT(benignReasons(), ElementsAre(BenignReason::Sentinel, BenignReason::Sentinel));
     add("Mul", {in({kInf, kInf}), in({0, 2}), out({kNan, kInf})});
     EXPECT_THAT(findings(), ElementsAre("Mul overflow"));
 }
@@ -161,7 +164,7 @@ TEST_F(Diagnose, OnlyArithmeticSaturates) {
     add("ClipByValue", {floats(Direction::Input, {1e6, 2}), out({kMax, 2})});
     add("Mul", {in({300, 1}), in({300, 1}), out({kMax, 1})});
     EXPECT_THAT(findings(), ElementsAre("Mul saturation"));
-    EXPECT_THAT(excuses(), ElementsAre(BenignReason::Mask, BenignReason::Limit));
+    EXPECT_THAT(benignReasons(), ElementsAre(BenignReason::Mask, BenignReason::Limit));
 }
 
 TEST_F(Diagnose, NamesAnOverflowingCast) {
@@ -185,19 +188,19 @@ TEST_F(Diagnose, PrefersTheProducersOutputToAnInputThatWasChangedInPlace) {
     EXPECT_EQ(result.catalog[origin().tensor].io(), Direction::Output);
 }
 
-TEST_F(Diagnose, BlamesTheGradientThatSpoiltTheWeights) {
+TEST_F(Diagnose, BlamesTheGradientThatCorruptedTheWeights) {
     moveTo(2);
     add("MatMul", {in({1, 2}), in({kNan, 3}), out({kNan, kNan})});
     EXPECT_THAT(findings(), ElementsAre("MatMul arrived"));
-    EXPECT_THAT(origin().explanation, HasSubstr("already bad at the start"));
-    EXPECT_EQ(origin().nextStep, "Dump step 1.");
+    EXPECT_THAT(explanation(), HasSubstr("already bad at the start"));
+    EXPECT_EQ(nextStepOf(result.catalog, origin()), "Dump step 1.");
 
     moveTo(1);
     add("Gradients/MatMul", {in({1, 2}), out({kNan, 5})});
     add("ApplyMomentum", {in({1, 4}), in({kNan, 5}), out({kNan, 3})});
     EXPECT_THAT(findings(), ElementsAre("Gradients/MatMul invalid_operation"));
     EXPECT_FALSE(origin().isRoutine);
-    EXPECT_THAT(origin().explanation, HasSubstr("got into the weights"));
+    EXPECT_THAT(explanation(), HasSubstr("got into the weights"));
 }
 
 TEST_F(Diagnose, RanksASkippedUpdateBelowOtherFaults) {
@@ -216,7 +219,7 @@ TEST_F(Diagnose, SaysWhenAnOverflowHappensInEveryStep) {
     }
     EXPECT_THAT(findings(), ElementsAre("Gradients/MatMul overflow"));
     EXPECT_FALSE(origin().isRoutine);
-    EXPECT_THAT(origin().explanation, HasSubstr("in every dumped step"));
+    EXPECT_THAT(explanation(), HasSubstr("in every dumped step"));
 }
 
 TEST_F(Diagnose, FindsTheOneRankBehindACollective) {
@@ -229,7 +232,7 @@ TEST_F(Diagnose, FindsTheOneRankBehindACollective) {
     EXPECT_THAT(findings(), ElementsAre("MatMul overflow"));
     EXPECT_EQ(result.catalog[origin().tensor].place().rank, 2);
     EXPECT_EQ(origin().spread.otherRanks, 3);
-    EXPECT_EQ(std::ranges::count(result.trace.marks, Role::Received, &Mark::role), 3);
+    EXPECT_EQ(std::ranges::count(result.trace->marks, Role::Received, &Mark::role), 3);
 }
 
 TEST_F(Diagnose, BlamesACollectiveOnlyIfOtherRanksAreKnown) {
@@ -263,7 +266,7 @@ TEST_F(Diagnose, NamesAZeroDenominatorAndItsProducer) {
     add("ReduceSum-m", {in({0, 0}), out({0})});
     add("RealDiv", {in({0}), in({0}), out({kNan})});
     EXPECT_THAT(findings(), ElementsAre("RealDiv zero_denominator"));
-    EXPECT_THAT(origin().explanation, HasSubstr("The denominator, from ReduceSum-m, is zero"));
+    EXPECT_THAT(explanation(), HasSubstr("The denominator, from ReduceSum-m, is zero"));
 }
 
 TEST_F(Diagnose, SeesValuesChangeBetweenProducerAndConsumer) {
@@ -272,7 +275,7 @@ TEST_F(Diagnose, SeesValuesChangeBetweenProducerAndConsumer) {
     std::fill_n(values.begin(), 2048, kNan);
     add("Abs", {in(values), out(values)});
     EXPECT_THAT(findings(), ElementsAre("Abs changed"));
-    EXPECT_THAT(origin().explanation,
+    EXPECT_THAT(explanation(),
                 AllOf(HasSubstr("output 0 of Relu"), HasSubstr("one run of 2,048 elements from offset 0")));
 }
 
@@ -302,15 +305,15 @@ TEST_F(Diagnose, TellsOfOneIncidentFromALogAlone) {
     folder.write("plog-70_1.log", log);
     EXPECT_THAT(findings(), IsEmpty());
     ASSERT_EQ(result.incidents.size(), 1);
-    EXPECT_EQ(result.headline(), "Kernel fault in gather (device 3, stream 5, task 8)");
-    EXPECT_THAT(result.incidents[0].lines().front(), HasSubstr("at +0x40 on cores 0, 5: "));
-    EXPECT_THAT(result.incidents[0].lines().back(), HasSubstr("switch on the exception dump"));
+    EXPECT_EQ(headlineOf(result), "Kernel fault in gather (device 3, stream 5, task 8)");
+    EXPECT_THAT(linesOf(result.incidents[0]).front(), HasSubstr("(program counter +0x40; 2 cores: 0, 5): "));
+    EXPECT_THAT(linesOf(result.incidents[0]).back(), HasSubstr("switch on the exception dump"));
 }
 
 TEST_F(Diagnose, NeverCallsNothingClean) {
     const auto headline = [this] {
         findings();
-        return result.headline();
+        return headlineOf(result);
     };
     EXPECT_EQ(headline(), "Nothing was checked");
     writeStatistics("");
@@ -330,7 +333,7 @@ TEST_F(Diagnose, GivesHitsTheirRolesAndFoldsExpectedOnes) {
     set.watchpoints = {{"bad", findCondition("general_overflow")}};
     const CheckResult checked = must(check(evaluator, set, {}, {}));
     std::vector<std::string_view> roles(checked.hits.size());
-    std::ranges::transform(checked.hits, roles.begin(), [&](const Outcome& hit) { return checked.roleOf(hit); });
+    std::ranges::transform(checked.hits, roles.begin(), [&](const Outcome& hit) { return roleName(*checked.traceRoleOf(hit)); });
     EXPECT_THAT(roles, ElementsAre("origin", "inherited", "inherited"));
     EXPECT_EQ(checked.expected.size(), 5);
     EXPECT_EQ(must(check(evaluator, set, {.countsExpected = true}, {})).hits.size(), 8);

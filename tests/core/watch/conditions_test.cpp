@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <cmath>
 #include <numeric>
+#include "core/report/watch_text.h"
 
 namespace dumpscope::test {
 namespace {
@@ -156,7 +157,7 @@ TEST_F(Watch, DeviceOverflowGoesByTheIdsInsideTheRecord) {
     const CheckResult checked = result("is_overflow");
     ASSERT_EQ(outcomeText(checked), "hit overflow=1 | hit overflow=1");
     EXPECT_EQ(checked.tensorOf(checked.hits[0]).execution().time, 1767225600000200);
-    EXPECT_THAT(checked.evidenceOf(checked.hits[0]), testing::AllOf(HasSubstr("AI Core"), HasSubstr("floating-point")));
+    EXPECT_THAT(evidenceOf(checked, checked.hits[0]), testing::AllOf(HasSubstr("AI Core"), HasSubstr("floating-point")));
     EXPECT_EQ(checked.tensorOf(checked.hits[1]).op(), "task 77 of stream 7");
 }
 
@@ -200,7 +201,7 @@ TEST_F(Watch, SelectsByNameScopeGlobTypeAndCategory) {
         for (const Outcome& hit : checked.hits) {
             digits += checked.tensorOf(hit).op().back();
         }
-        return digits + (checked.problems.empty() ? "" : " " + checked.problems[0].message.text());
+        return digits + (allProblems(checked).empty() ? "" : " " + allProblems(checked)[0].message.text());
     };
     EXPECT_EQ(selected("nodes = ['Default/a-Net']"), "14");
     EXPECT_EQ(selected("nodes = ['kernel_graph_0/Default/a-Net/Add-op4', 'Mul-op2']"), "24");
@@ -217,9 +218,9 @@ TEST_F(Watch, SaysWhichOfTheChosenRanksAndStepsAreAbsent) {
     for (const int step : {0, 10}) {
         folder.write(cannPath(1, step, "Add", "a", 1), containerFile("a", {floats(Direction::Output, {1})}));
     }
-    EXPECT_THAT(result("has_nan", "ranks = [1]; steps = '0-20'").remarks, testing::IsEmpty());
-    EXPECT_THAT(result("has_nan", "ranks = '0-3'; steps = '0|5-8|10-12'").remarks,
-                testing::ElementsAre(HasSubstr("ranks 0|2-3, steps 5-8 of")));
+    EXPECT_THAT(remarksOf(result("has_nan", "ranks = [1]; steps = '0-20'")), testing::IsEmpty());
+    EXPECT_THAT(remarksOf(result("has_nan", "ranks = '0-3'; steps = '0|5-8|10-12'")),
+                testing::ElementsAre(HasSubstr("ranks 0, 2-3; steps 5-8 of")));
 }
 
 // Each of the rest is a case that MindSpore's own engine gets wrong.
@@ -261,7 +262,7 @@ TEST_F(Watch, OneInfDoesNotStopThresholds) {
     setValues({1, HUGE_VALF});
     const CheckResult checked = result("max_gt", "threshold = 0");
     ASSERT_EQ(outcomeText(checked), "hit threshold=1");
-    EXPECT_EQ(checked.noteOn(checked.hits[0]), "the tensor also has 1 +Inf of 2");
+    EXPECT_EQ(noteOn(checked, checked.hits[0]), "the tensor also has 1 +Inf of 2");
     EXPECT_EQ(outcome("max_gt", "threshold = 5"), "unchecked: 1 +Inf of 2; the finite elements do not hit");
 }
 
@@ -282,7 +283,7 @@ TEST_F(Watch, WithoutHistoryThePreviousDumpedStepIsUsedAndNamed) {
     setStep(7, floatNpy({3}));
     EXPECT_EQ(outcome("has_nan"), "pass");
     const CheckResult checked = result("change_too_large", "abs_mean_update_ratio_gt = 1");
-    EXPECT_EQ(checked.noteOn(checked.hits.at(0)), "compared with step 2, the previous one that was dumped");
+    EXPECT_EQ(noteOn(checked, checked.hits.at(0)), "compared with step 2, the previous one that was dumped");
 }
 
 TEST_F(Watch, EachRepeatedExecutionIsCheckedOnce) {
@@ -313,7 +314,7 @@ TEST_F(Watch, InitUsesTheFirstDumpedStepAndSaysSo) {
     const CheckResult checked = result("init", "zero_percentage_ge = 100");
     ASSERT_EQ(checked.hits.size(), 1);
     EXPECT_EQ(checked.tensorOf(checked.hits[0]).place().step, 3);
-    EXPECT_THAT(checked.noteOn(checked.hits[0]), HasSubstr("first dumped step"));
+    EXPECT_THAT(noteOn(checked, checked.hits[0]), HasSubstr("first dumped step"));
 }
 
 TEST_F(Watch, EqualLastPartsInDifferentScopesDoNotCollide) {
@@ -364,7 +365,7 @@ TEST_F(Watch, TheHistoryDecidesThePreviousStep) {
     EXPECT_EQ(outcomeText(checked),
               "hit abs_mean_update_ratio_gt=2 | unchecked: no previous value: what was opened lacks it "
               "in step 4, the previous one in the graph history");
-    EXPECT_EQ(checked.noteOn(checked.hits.at(0)), "compared with step 0, the previous one in the graph history");
+    EXPECT_EQ(noteOn(checked, checked.hits.at(0)), "compared with step 0, the previous one in the graph history");
 }
 
 TEST_F(Watch, WeightsIncludeNormalisationAndCanBeRedefined) {
