@@ -45,7 +45,7 @@ Operators::Operators(const Catalog& catalog, ChunkRange chunks, std::span<const 
 
 std::vector<TensorView> Operators::tensors(std::uint32_t position) const {
     std::vector<TensorView> all = m_firsts[position].siblings();
-    std::erase_if(all, [](const TensorView& tensor) { return !isInputOrOutput(tensor.io()); });
+    std::erase_if(all, [](const TensorView& tensor) { return !isPort(tensor.io()); });
     return all;
 }
 

@@ -185,7 +185,7 @@ std::vector<TensorId> unpairedIn(const Catalog& reference, std::span<const Place
     for (const PlacePair& place : places) {
         for (std::size_t chunk = place.reference.first; chunk < place.reference.end; ++chunk) {
             reference.forEachIn(chunk, [&](const TensorView& tensor) {
-                if (isInputOrOutput(tensor.io()) && !isDone[tensor.id().index()]) {
+                if (isPort(tensor.io()) && !isDone[tensor.id().index()]) {
                     isDone[tensor.id().index()] = true;
                     unpaired.push_back(tensor.id());
                 }

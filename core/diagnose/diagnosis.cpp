@@ -141,7 +141,7 @@ std::vector<TensorId> Diagnosis::expectedTensors() const {
 Result<Diagnosis> diagnose(const Catalog& catalog, const Job& job, std::shared_ptr<const Trace> known) {
  Diagnosis diagnosis{.catalog = catalog, .coverage = coverageOf(catalog)};
  catalog.forEach([&](const TensorView& tensor) {
-  if (tensor.form().count() == 0 || !isInputOrOutput(tensor.io())) { return; }
+  if (tensor.form().count() == 0 || !isPort(tensor.io())) { return; }
   if (isHealthKnown(tensor)) { ++diagnosis.checked; } else if (tensor.content() != Content::NotDumped) { ++diagnosis.unchecked; }
  });
  ASSIGN_OR_RETURN(diagnosis.trace, traceOf(catalog, std::move(known), job));

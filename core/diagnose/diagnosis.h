@@ -138,6 +138,9 @@ struct Diagnosis {
     std::string headline() const;
 };
 
+/// TRANSITIONAL: include core/report/diagnosis_text.h.
+std::string titleOf(const Catalog& catalog, const Finding& finding);
+
 /// Judges what has been scanned. Values are read again only to explain the first findings. `known` is as for `traceOf`.
 Result<Diagnosis> diagnose(const Catalog& catalog, const Job& job, std::shared_ptr<const Trace> known = nullptr);
 

@@ -243,7 +243,7 @@ private:
 
     void matchContent(ExecutionIndex execution, const TensorView& tensor, bool mayInfer) {
         const std::optional<std::uint64_t> content =
-            isInputOrOutput(tensor.io()) && !isCommonplace(tensor) ? contentOf(tensor) : std::nullopt;
+            isPort(tensor.io()) && !isCommonplace(tensor) ? contentOf(tensor) : std::nullopt;
         if (!content) {
             return;
         }

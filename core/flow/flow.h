@@ -6,8 +6,8 @@
 
 namespace dumpscope {
 
-/// Not a kernel's buffer or workspace.
-inline bool isInputOrOutput(Direction io) { return io == Direction::Input || io == Direction::Output; }
+/// TRANSITIONAL: the catalog will have it.
+inline bool isPort(Direction io) { return io == Direction::Input || io == Direction::Output; }
 
 /// The chunks of one place: from `first` up to, but without, `end`.
 struct ChunkRange {

@@ -6,6 +6,7 @@
 #include <fmt/format.h>
 #include "core/report/report.h"
 #include <algorithm>
+#include "core/explore/plane.h"
 
 namespace dumpscope {
 namespace {

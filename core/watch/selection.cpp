@@ -68,7 +68,7 @@ SelectorMatcher::SelectorMatcher(const Catalog& catalog, Selector selector, cons
 }
 
 bool SelectorMatcher::matches(const TensorView& tensor) const {
-    const bool hasDirection = m_selector.io ? tensor.io() == *m_selector.io : isInputOrOutput(tensor.io());
+    const bool hasDirection = m_selector.io ? tensor.io() == *m_selector.io : isPort(tensor.io());
  const auto isInPlace = [&] { return m_selector.steps.admits(tensor.place().step) && m_selector.ranks.admits(tensor.place().rank) && m_selector.graphs.admits(tensor.execution().graph); };
  if (!hasDirection || !isInPlace() || !m_nodes.matches(tensor)) { return false; }
  if (!m_types.empty() && !m_types.matches(tensor.execution().type)) { return false; }
