@@ -198,7 +198,8 @@ private:
     void addBundle(CLI::App& app) {
         BundleArguments& bundle = m_arguments.bundle;
         app.get_option("--output")->description("FILE.dscope, or a folder for this host's or this shard's file");
-        app.get_option("--op")->description("Keep the values of operators with this name, scope, module path or glob too");
+        app.get_option("--op")->description(
+            "Keep the values of operators with this name, scope, module path or glob too");
         app.add_option("--watch", m_arguments.watchFile, "Keep the values that these watchpoints hit too")
             ->type_name("FILE");
         app.add_flag("--recommended", m_arguments.recommended, "The same for the recommended watchpoints");

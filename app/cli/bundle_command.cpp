@@ -4,10 +4,10 @@
 #include "core/base/system/path.h"
 #include "core/base/text.h"
 #include "core/report/bundle_report.h"
+#include "core/report/coverage_text.h"
 #include "core/source/folder/side_files.h"
 #include "core/watch/check.h"
 #include "core/watch/watch_file.h"
-#include "core/report/coverage_text.h"
 
 namespace dumpscope::cli {
 namespace {
@@ -17,9 +17,8 @@ constexpr std::uint32_t kMaxShards = 1'000'000;
 Result<Shard> shardOf(std::string_view index, std::string_view count) {
     const auto i = parseNumber<std::uint32_t>(trimmed(index));
     const auto n = parseNumber<std::uint32_t>(trimmed(count));
-    return i && n && *i < *n && *n <= kMaxShards
-               ? Result<Shard>({*i, *n})
-               : fail(Message("--shard takes auto, or I/N with I from 0 to N - 1"));
+    return i && n && *i < *n && *n <= kMaxShards ? Result<Shard>({*i, *n})
+                                                 : fail(Message("--shard takes auto, or I/N with I from 0 to N - 1"));
 }
 
 /// Open MPI comes first, as its workers inherit the variables of a Slurm allocation around it.
@@ -39,7 +38,10 @@ Result<std::optional<Shard>> parseShard(std::string_view text) {
     if (text.empty()) {
         return std::nullopt;
     }
-    if (equalsIgnoringCase(text, "auto")) { return shardOfLauncher(); } const std::size_t slash = text.find('/');
+    if (equalsIgnoringCase(text, "auto")) {
+        return shardOfLauncher();
+    }
+    const std::size_t slash = text.find('/');
     return shardOf(text.substr(0, slash), slash == std::string_view::npos ? "" : text.substr(slash + 1));
 }
 
@@ -58,7 +60,9 @@ std::uint64_t withOptions(std::uint64_t signature, const Arguments& arguments, c
 }
 
 Result<std::vector<TensorId>> hitsOf(const Catalog& catalog, WatchSet set, bool withRecommended, const Job& job) {
-    if (withRecommended) { set.addMissing(recommendedForOneCheck(catalog)); }
+    if (withRecommended) {
+        set.addMissing(recommendedForOneCheck(catalog));
+    }
     if (set.watchpoints.empty()) {
         return {};
     }
@@ -70,27 +74,37 @@ Result<BundleOverflow> pack(const Catalog& catalog, const std::string& path, Bun
                             const Arguments& arguments, const WatchSet& watch, const Job& job) {
     if (!arguments.filter.nodes.empty()) {
         options.chosen = selectTensors(catalog, {.nodes = arguments.filter.nodes});
-        if (options.chosen.empty() && !options.part) { return fail(Message("--op matches no operator")); }
+        if (options.chosen.empty() && !options.part) {
+            return fail(Message("--op matches no operator"));
+        }
     }
     ASSIGN_OR_RETURN(options.hits, hitsOf(catalog, watch, arguments.recommended, job));
-    if (options.part) { RETURN_IF_ERROR(createFolders(arguments.output)); }
+    if (options.part) {
+        RETURN_IF_ERROR(createFolders(arguments.output));
+    }
     return writeBundle(catalog, path, options, job);
 }
 
-bool holdsNothing(const Catalog& catalog) { return catalog.size() == 0 && catalog.notes().logs.empty() && catalog.graphs().entries().empty(); }
+bool holdsNothing(const Catalog& catalog) {
+    return catalog.size() == 0 && catalog.notes().logs.empty() && catalog.graphs().entries().empty();
+}
 
 Result<ExitCode> describeBundles(const Arguments& arguments, const Job& job) {
     OpenDump dump(arguments, arguments.paths);
     ASSIGN_OR_RETURN(const Catalog catalog, dump.read(job));
     if (!catalog.notes().folders.empty() || catalog.notes().bundles.empty()) {
-        return fail(
-            Message("bundle needs --output FILE.dscope, or a folder; without it, it says what a bundle holds"));
+        return fail(Message("bundle needs --output FILE.dscope, or a folder; without it, it says what a bundle holds"));
     }
     std::vector<BundleContents> bundles;
     bool isWhole = catalog.problems().empty();
     for (const std::string& path : catalog.notes().bundles) {
         const Result<BundleContents> contents = contentsOf(path, job);
-        if (contents) { bundles.push_back(*contents); } else { say(contents.error().text()); isWhole = false; }
+        if (contents) {
+            bundles.push_back(*contents);
+        } else {
+            say(contents.error().text());
+            isWhole = false;
+        }
     }
     RETURN_IF_ERROR(deliver(bundleReport(catalog, bundles, {}), arguments, {}, job));
     return exitCodeFor(false, !isWhole, true);
@@ -129,8 +143,7 @@ Result<ExitCode> runBundle(const Arguments& arguments, const Job& job) {
     BundleOverflow overflow;
     if (isDone) {
         say(translated("{} is up to date.", path));
-    } else if (holdsNothing(catalog) &&
-               (!shard || catalog.notes().folders.empty())) {
+    } else if (holdsNothing(catalog) && (!shard || catalog.notes().folders.empty())) {
         return fail(emptyReason(catalog));
     } else {
         ASSIGN_OR_RETURN(overflow, pack(catalog, path, options, arguments, watch, job));

@@ -45,19 +45,28 @@ public:
         ProblemQuarantine quarantine(seconds(m_arguments.quietSeconds));
         std::optional<std::uint64_t> state;
         FollowClock::time_point changed = FollowClock::now();
-        const auto isIdle = [&] { return m_arguments.idleSeconds && state && FollowClock::now() - changed >= seconds(*m_arguments.idleSeconds); };
- while (!job.stopped() && !isIdle()) {const FollowClock::time_point start = FollowClock::now();
+        const auto isIdle = [&] {
+            return m_arguments.idleSeconds && state &&
+                   FollowClock::now() - changed >= seconds(*m_arguments.idleSeconds);
+        };
+        while (!job.stopped() && !isIdle()) {
+            const FollowClock::time_point start = FollowClock::now();
             const Result<Catalog> catalog = m_dump.read({job.stop});
             const FollowClock::duration look = FollowClock::now() - start;
             if (!catalog && !catalog.error().cancelled && !isAwaited(catalog.error())) {
                 return tl::make_unexpected(catalog.error());
             }
             const std::optional<std::uint64_t> before = std::exchange(state, catalog ? stateOf(*catalog) : 0);
- if (catalog) {
-  if (state != before) { announce(checkCatalog(*catalog, {job.stop})); changed = FollowClock::now(); }
-  for (const Error& problem : quarantine.settled(catalog->problems(), FollowClock::now())) { sayOnce(translated("Problem: {}", problem.text())); }
- }
-sleepUnlessStopped(pauseAfter(look), job.stop);
+            if (catalog) {
+                if (state != before) {
+                    announce(checkCatalog(*catalog, {job.stop}));
+                    changed = FollowClock::now();
+                }
+                for (const Error& problem : quarantine.settled(catalog->problems(), FollowClock::now())) {
+                    sayOnce(translated("Problem: {}", problem.text()));
+                }
+            }
+            sleepUnlessStopped(pauseAfter(look), job.stop);
         }
         // The last look is not cut short by the interrupt that asked for it. A second one ends the process.
         return once({});
@@ -66,7 +75,9 @@ sleepUnlessStopped(pauseAfter(look), job.stop);
 private:
     Result<CheckResult> checkCatalog(const Catalog& catalog, const Job& job) {
         WatchSet set = m_set;
-        if (m_arguments.recommended) { set.addMissing(recommendedForOneCheck(catalog)); }
+        if (m_arguments.recommended) {
+            set.addMissing(recommendedForOneCheck(catalog));
+        }
         CheckOptions options{.filter = m_arguments.filter, .countsExpected = m_arguments.countsExpected};
         if (!m_arguments.onHit.empty() && !m_commandRan) {
             options.onPartial = [this](CheckResult partial) {
@@ -84,7 +95,8 @@ private:
     }
 
     void runCommandOnce(const CheckResult& result) {
-        if (!m_arguments.onHit.empty() && !result.hits.empty() && !m_commandRan) { m_commandRan = true;
+        if (!m_arguments.onHit.empty() && !result.hits.empty() && !m_commandRan) {
+            m_commandRan = true;
             if (const Result<> ran = runHitCommand(m_arguments.onHit, result, result.hits.front()); !ran) {
                 say(ran.error().text());
             }
@@ -101,12 +113,16 @@ private:
     }
 
     void announce(const Result<CheckResult>& result) {
-        if (!result) { return; } const std::vector<Outcome> hits = m_newHits.of(*result);
+        if (!result) {
+            return;
+        }
+        const std::vector<Outcome> hits = m_newHits.of(*result);
         for (std::size_t i = 0; i < std::min(hits.size(), kHitsAnnouncedAtOnce); ++i) {
             say(hitLine(*result, hits[i]));
         }
         if (hits.size() > kHitsAnnouncedAtOnce) {
-            say(translatedPlural("... and {} more new hit", "... and {} more new hits", hits.size() - kHitsAnnouncedAtOnce));
+            say(translatedPlural("... and {} more new hit", "... and {} more new hits",
+                                 hits.size() - kHitsAnnouncedAtOnce));
         }
     }
 

@@ -35,7 +35,18 @@ Result<> refuseIdleReinterpretations(const Catalog& catalog, const Arguments& ar
     return {};
 }
 
-ReadOptions readOptionsFor(const Arguments& arguments, bool everyStep, OpenTensorHandler whileOpen) { return {.steps = everyStep ? NumberSet() : arguments.filter.steps, .ranks = arguments.filter.ranks, .reinterpretations = arguments.reinterpretations, .cacheFolder = arguments.useCache ? defaultCacheFolder() : "", .willReadAgain = arguments.follow, .whileOpen = std::move(whileOpen), .graphs = arguments.graphs, .keepsDeletedSteps = arguments.follow, .shard = arguments.shard, .keepsUnnumbered = arguments.keepsUnnumbered}; }
+ReadOptions readOptionsFor(const Arguments& arguments, bool everyStep, OpenTensorHandler whileOpen) {
+    return {.steps = everyStep ? NumberSet() : arguments.filter.steps,
+            .ranks = arguments.filter.ranks,
+            .reinterpretations = arguments.reinterpretations,
+            .cacheFolder = arguments.useCache ? defaultCacheFolder() : "",
+            .willReadAgain = arguments.follow,
+            .whileOpen = std::move(whileOpen),
+            .graphs = arguments.graphs,
+            .keepsDeletedSteps = arguments.follow,
+            .shard = arguments.shard,
+            .keepsUnnumbered = arguments.keepsUnnumbered};
+}
 
 Result<> refuseUnwritable(const Arguments& arguments) {
     const bool makesFolders =
@@ -47,8 +58,7 @@ Result<> refuseUnwritable(const Arguments& arguments) {
 
 OpenDump::OpenDump(const Arguments& arguments, std::vector<std::string> paths, bool everyStep,
                    OpenTensorHandler whileOpen)
-    : m_arguments(arguments),
-      m_reader(std::move(paths), readOptionsFor(arguments, everyStep, std::move(whileOpen))) {}
+    : m_arguments(arguments), m_reader(std::move(paths), readOptionsFor(arguments, everyStep, std::move(whileOpen))) {}
 
 OpenDump::~OpenDump() {
     if (const Result<> saved = m_reader.saveIndex(); !saved) {
@@ -82,7 +92,11 @@ Result<> deliver(const Report& report, const Arguments& arguments, const std::st
     }
     // A CSV file has only one table.
     const auto problems = std::ranges::find(report.tables, "problems", &Table::key);
-    if (arguments.format != ReportFormat::Csv || problems == report.tables.end()) { return {}; } for (std::size_t row = 0; row < problems->rows; ++row) {std::vector<Cell> cells;
+    if (arguments.format != ReportFormat::Csv || problems == report.tables.end()) {
+        return {};
+    }
+    for (std::size_t row = 0; row < problems->rows; ++row) {
+        std::vector<Cell> cells;
         problems->fill(row, cells);
         say(listText({displayText(cells.front()), displayText(cells.back())}, ": "));
     }
@@ -90,7 +104,14 @@ Result<> deliver(const Report& report, const Arguments& arguments, const std::st
 }
 
 ExitCode exitCodeFor(bool found, bool incomplete, bool anythingRead) {
-    if (found) { return ExitCode::Found; } if (incomplete) { return ExitCode::Incomplete; } return anythingRead ? ExitCode::Done : ExitCode::CouldNotRun;}
+    if (found) {
+        return ExitCode::Found;
+    }
+    if (incomplete) {
+        return ExitCode::Incomplete;
+    }
+    return anythingRead ? ExitCode::Done : ExitCode::CouldNotRun;
+}
 
 Result<ExitCode> runStats(const Arguments& arguments, const Job& job) {
     OpenDump dump(arguments, arguments.paths);
@@ -124,9 +145,13 @@ Result<ExitCode> runGraph(const Arguments& arguments, const Job& job) {
     ASSIGN_OR_RETURN(Networks networks, networksOf(catalog, place, flows, job));
     if (place && (arguments.infersGraph || networks.networks.front().isInferred())) {
         RETURN_IF_ERROR(
-            scan(catalog, selectTensors(catalog, {.steps = NumberSet::only(place->step), .ranks = NumberSet::only(place->rank)}), job));
+            scan(catalog,
+                 selectTensors(catalog, {.steps = NumberSet::only(place->step), .ranks = NumberSet::only(place->rank)}),
+                 job));
         ASSIGN_OR_RETURN(const Flow flow, Flow::of(catalog, chunksOf(catalog, *place), {.usesGraph = false}, job));
-        if (arguments.infersGraph) { networks.networks.resize(1); }
+        if (arguments.infersGraph) {
+            networks.networks.resize(1);
+        }
         networks.networks.front() = {std::make_shared<const Graph>(inferGraph(catalog, flow))};
     }
     RETURN_IF_ERROR(deliver(graphReport(catalog, networks), arguments, arguments.output, job));

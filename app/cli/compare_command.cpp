@@ -6,8 +6,12 @@ namespace dumpscope::cli {
 
 Result<ExitCode> runCompare(const Arguments& arguments, const Job& job) {
     const CompareArguments& given = arguments.compare;
-    CompareRequest request{.subject = {.steps = arguments.filter.steps, .ranks = arguments.filter.ranks}, .reference = {.steps = given.steps.empty() ? arguments.filter.steps : given.steps, .ranks = given.ranks.empty() ? arguments.filter.ranks : given.ranks}, .nodes = arguments.filter.nodes, .options = given.options};
-if (!given.mapping.empty()) {
+    CompareRequest request{.subject = {.steps = arguments.filter.steps, .ranks = arguments.filter.ranks},
+                           .reference = {.steps = given.steps.empty() ? arguments.filter.steps : given.steps,
+                                         .ranks = given.ranks.empty() ? arguments.filter.ranks : given.ranks},
+                           .nodes = arguments.filter.nodes,
+                           .options = given.options};
+    if (!given.mapping.empty()) {
         ASSIGN_OR_RETURN(request.mapping, readMapping(given.mapping));
     }
     OpenDump subject(arguments, {arguments.paths.front()});
@@ -21,8 +25,12 @@ if (!given.mapping.empty()) {
     OpenDump reference(other, {arguments.paths.back()});
     ASSIGN_OR_RETURN(request.reference.catalog, reference.read(job));
 
-    for (const Side* side : {&request.subject, &request.reference}) { if (side->catalog.size() == 0 && side->steps.empty() && side->ranks.empty()) { return fail(emptyReason(side->catalog)); } }
- ASSIGN_OR_RETURN(const Comparison comparison, compareRuns(request, job));
+    for (const Side* side : {&request.subject, &request.reference}) {
+        if (side->catalog.size() == 0 && side->steps.empty() && side->ranks.empty()) {
+            return fail(emptyReason(side->catalog));
+        }
+    }
+    ASSIGN_OR_RETURN(const Comparison comparison, compareRuns(request, job));
     RETURN_IF_ERROR(deliver(compareReport(comparison, arguments.format, job), arguments, arguments.output, job));
     return exitCodeFor(comparison.firstDivergence.has_value(),
                        comparison.comparedAnything() && !comparison.isComplete(), comparison.comparedAnything());

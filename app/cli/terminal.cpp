@@ -38,7 +38,9 @@ void showProgress(const Progress& progress) {
 
 void clearProgress() {
     const std::scoped_lock lock(progressMutex);
-    if (progressIsShown) { put("\r\x1b[K"); }
+    if (progressIsShown) {
+        put("\r\x1b[K");
+    }
     progressIsShown = false;
 }
 

@@ -10,8 +10,11 @@ namespace dumpscope {
 namespace {
 
 bool endsUnmatched(const Catalog& catalog, std::span<const TensorId> unmatched, std::span<const TensorPair> pairs,
-                 TensorId TensorPair::* side) {
-    if (unmatched.empty()) { return false; } std::vector<TensorId> paired(pairs.size());
+                   TensorId TensorPair::* side) {
+    if (unmatched.empty()) {
+        return false;
+    }
+    std::vector<TensorId> paired(pairs.size());
     std::ranges::transform(pairs, paired.begin(), side);
     std::ranges::sort(paired);
     return std::ranges::any_of(unmatched, [&](TensorId id) {
@@ -23,7 +26,20 @@ bool endsUnmatched(const Catalog& catalog, std::span<const TensorId> unmatched, 
 } // namespace
 
 std::string_view agreementName(Agreement agreement) {
-    switch (agreement) {case Agreement::Unchecked: return "unchecked";case Agreement::SetAside: return "set_aside";case Agreement::Equal: return "equal";case Agreement::Close: return "close";case Agreement::Differs: return "differs";} return {};}
+    switch (agreement) {
+    case Agreement::Unchecked:
+        return "unchecked";
+    case Agreement::SetAside:
+        return "set_aside";
+    case Agreement::Equal:
+        return "equal";
+    case Agreement::Close:
+        return "close";
+    case Agreement::Differs:
+        return "differs";
+    }
+    return {};
+}
 
 std::optional<PairId> Comparison::pairOf(TensorId subjectTensor) const {
     const auto found = std::ranges::lower_bound(pairs, subjectTensor, {}, &ComparedPair::subject);
@@ -34,14 +50,20 @@ std::optional<PairId> Comparison::pairOf(TensorId subjectTensor) const {
 Result<Comparison> compareRuns(const CompareRequest& request, const Job& job) {
     ASSIGN_OR_RETURN(Pairing pairing,
                      pairTensors(request.subject, request.reference, request.mapping, request.nodes, job));
-    Comparison result{.subject = request.subject.catalog, .reference = request.reference.catalog, .onlyInSubject = std::move(pairing.onlyInSubject), .onlyInReference = std::move(pairing.onlyInReference)};
-    result.hasUnmatchedTail = endsUnmatched(result.subject, result.onlyInSubject, pairing.pairs, &TensorPair::subject) ||
-                          endsUnmatched(result.reference, result.onlyInReference, pairing.pairs, &TensorPair::reference);
+    Comparison result{.subject = request.subject.catalog,
+                      .reference = request.reference.catalog,
+                      .onlyInSubject = std::move(pairing.onlyInSubject),
+                      .onlyInReference = std::move(pairing.onlyInReference)};
+    result.hasUnmatchedTail =
+        endsUnmatched(result.subject, result.onlyInSubject, pairing.pairs, &TensorPair::subject) ||
+        endsUnmatched(result.reference, result.onlyInReference, pairing.pairs, &TensorPair::reference);
     std::uint64_t elements = 0;
     result.pairs.reserve(pairing.pairs.size());
     for (const TensorPair& pair : pairing.pairs) {
         const TensorView tensor = result.subject[pair.subject];
-        if (tensor.hasElements()) { elements += tensor.form().layout().count(); }
+        if (tensor.hasElements()) {
+            elements += tensor.form().layout().count();
+        }
         result.pairs.push_back({pair});
     }
     ProgressMeter meter(job, translated("Comparing values"), elements);
@@ -52,10 +74,12 @@ Result<Comparison> compareRuns(const CompareRequest& request, const Job& job) {
                                .value_or(Metrics());
         }
     });
-    if (job.stopped()) { return cancelled(); }
- ASSIGN_OR_RETURN(result.subjectTrace, traceOf(result.subject, request.subject.trace, job));
- ASSIGN_OR_RETURN(result.referenceTrace, traceOf(result.reference, request.reference.trace, job));
- RETURN_IF_ERROR(judge(result, request.options, job));
+    if (job.stopped()) {
+        return cancelled();
+    }
+    ASSIGN_OR_RETURN(result.subjectTrace, traceOf(result.subject, request.subject.trace, job));
+    ASSIGN_OR_RETURN(result.referenceTrace, traceOf(result.reference, request.reference.trace, job));
+    RETURN_IF_ERROR(judge(result, request.options, job));
 
     result.problems = result.subject.problems();
     result.otherProblems = std::move(pairing.problems);

@@ -11,7 +11,9 @@ enum class Agreement : std::uint8_t { Unchecked, SetAside, Equal, Close, Differs
 std::string_view agreementName(Agreement agreement);
 
 /// Whether the pair's error counts.
-inline bool wasJudged(Agreement agreement) { return agreement != Agreement::Unchecked && agreement != Agreement::SetAside; }
+inline bool wasJudged(Agreement agreement) {
+    return agreement != Agreement::Unchecked && agreement != Agreement::SetAside;
+}
 
 struct ComparedPair : TensorPair {
     Metrics metrics;
@@ -52,13 +54,14 @@ struct Comparison {
     /// By `Agreement`.
     std::array<std::uint64_t, 5> counts{};
     std::uint64_t comparedByStatistics = 0;
- /// Among the unchecked: they differ, the operator may leave them unwritten, and nothing after them was compared.
- std::uint64_t undecided = 0;
+    /// Among the unchecked: they differ, the operator may leave them unwritten, and nothing after them was compared.
+    std::uint64_t undecided = 0;
     /// The subject's, and then the `otherProblems` of the reference and the mapping.
     std::vector<Error> problems;
     std::vector<Error> otherProblems;
 
-std::shared_ptr<const Trace> subjectTrace; std::shared_ptr<const Trace> referenceTrace;
+    std::shared_ptr<const Trace> subjectTrace;
+    std::shared_ptr<const Trace> referenceTrace;
 
     const ComparedPair& operator[](PairId id) const { return pairs[id.index()]; }
     std::uint64_t count(Agreement agreement) const { return counts.at(static_cast<std::size_t>(agreement)); }

@@ -24,12 +24,16 @@ MappedName parseName(std::string_view text) {
 }
 
 std::optional<Message> mistakeIn(const Mapping::Entry& entry) {
- const auto& [subject, reference] = entry;
- if (subject.op.empty() || reference.op.empty()) {
-  const MappedName& named = subject.op.empty() ? reference : subject;
-  if (named.isPrefix() || named.port) { return Message("only a whole operator can be left unpaired"); }
- } else if (subject.isPrefix() != reference.isPrefix()) { return Message("either both names end in *, or neither does"); }
- return std::nullopt;
+    const auto& [subject, reference] = entry;
+    if (subject.op.empty() || reference.op.empty()) {
+        const MappedName& named = subject.op.empty() ? reference : subject;
+        if (named.isPrefix() || named.port) {
+            return Message("only a whole operator can be left unpaired");
+        }
+    } else if (subject.isPrefix() != reference.isPrefix()) {
+        return Message("either both names end in *, or neither does");
+    }
+    return std::nullopt;
 }
 
 struct Columns {
@@ -60,7 +64,7 @@ Result<Mapping> readMapping(const std::string& path) {
     for (CsvLines lines(text); lines.next();) {
         const Result<CsvCells> cells = splitter.split(lines.text(), firstSeparator(lines.text()));
         if (!cells) {
-            return fail(path, lines.at(cells.error().message));
+            return fail(path, lines.at(cells.error().message.text()));
         }
         const auto filled = std::ranges::count_if(*cells, [](std::string_view cell) { return !cell.empty(); });
         if (const std::optional<Columns> columns = vendor ? std::nullopt : vendorColumns(*cells)) {
@@ -75,15 +79,18 @@ Result<Mapping> readMapping(const std::string& path) {
             static_cast<std::size_t>(std::ranges::find(*cells, false, &std::string_view::empty) - cells->begin());
         const Columns columns = vendor.value_or(Columns{first, first + 1});
         if (std::max(columns.subject, columns.reference) >= cells->size() || (*cells)[columns.reference].empty()) {
-            return fail(path,
-                        lines.at(Message("{} lacks the reference's name; write * for none", excerpt(lines.text()))));
+            return fail(
+                path,
+                lines.at(Message("{} lacks the reference's name; write * for none", excerpt(lines.text())).text()));
         }
         // The vendor lists all that was fused into an operator, whose output is that of the last.
         const std::string_view reference = (*cells)[columns.reference];
         Mapping::Entry entry{parseName((*cells)[columns.subject]),
                              parseName(vendor ? trimmed(afterLast(reference, ',')) : reference)};
-        if (const std::optional<Message> mistake = mistakeIn(entry)) { return fail(path, lines.at(*mistake)); }
-if (mapping.entries.empty() || mapping.entries.back() != entry) {
+        if (const std::optional<Message> mistake = mistakeIn(entry)) {
+            return fail(path, lines.at(mistake->text()));
+        }
+        if (mapping.entries.empty() || mapping.entries.back() != entry) {
             mapping.entries.push_back(std::move(entry));
         }
     }

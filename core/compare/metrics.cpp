@@ -64,7 +64,12 @@ Result<Metrics> measureValues(const TensorView& subject, const TensorView& refer
     ASSIGN_OR_RETURN(const OpenTensor theirs, OpenTensor::open(reference));
     TensorSource a = ours.source();
     TensorSource b = theirs.source();
-    if (alignment.first) { a.form = alignment.first.get(); } if (alignment.second) { b.form = alignment.second.get(); }
+    if (alignment.first) {
+        a.form = alignment.first.get();
+    }
+    if (alignment.second) {
+        b.form = alignment.second.get();
+    }
 
     const double noise = std::max(roundingNoiseOf(a.form->originalType()), roundingNoiseOf(b.form->originalType()));
     const double relative = options.relative.value_or(noise > 0 ? options.tolerance.value_or(noise) : 0);
@@ -86,8 +91,14 @@ Result<Metrics> measureValues(const TensorView& subject, const TensorView& refer
     values.relativeTolerance = rules.tolerance.relative;
     values.absoluteTolerance = rules.tolerance.absolute;
     values.alignment = alignment.kind;
-    if (values.mismatched > 0) { metrics.error = INFINITY; } else if (noise > 0) { metrics.error = values.relativeL2; } else { metrics.error = ratio(values.outOfTolerance, a.form->layout().count()); }
-if (options.wantsKullbackLeibler) {
+    if (values.mismatched > 0) {
+        metrics.error = INFINITY;
+    } else if (noise > 0) {
+        metrics.error = values.relativeL2;
+    } else {
+        metrics.error = ratio(values.outOfTolerance, a.form->layout().count());
+    }
+    if (options.wantsKullbackLeibler) {
         ASSIGN_OR_RETURN(values.kullbackLeibler, measureDivergence(a, rangeOf(subject), b, rangeOf(reference), job));
     }
     return metrics;
@@ -132,7 +143,10 @@ Metrics measureStatistics(const TensorView& subject, const TensorView& reference
 
 Result<double> parseTolerance(std::string_view text) {
     text = trimmed(text);
-    const bool isPercent = text.ends_with('%'); if (isPercent) { text.remove_suffix(1); }
+    const bool isPercent = text.ends_with('%');
+    if (isPercent) {
+        text.remove_suffix(1);
+    }
     const std::optional<double> value = parseCsvReal(trimmed(text));
     if (!value || !std::isfinite(*value) || *value < 0) {
         return fail(Message("give a number that is not negative, such as 0.01 or 1%"));
@@ -190,7 +204,9 @@ Result<Metrics> measure(const TensorView& subject, const TensorView& reference, 
         if (const Result<> opened = tensor.hasElements() ? OpenTensor::open(tensor).map([](auto&&) {}) : Result<>();
             !opened) {
             tensor.setUnreadable(opened.error());
-            return Metrics{.obstacle = tensor.id() == subject.id() && &tensor.chunk() == &subject.chunk() ? Metrics::Obstacle::SubjectLacksValues : Metrics::Obstacle::ReferenceLacksValues};
+            return Metrics{.obstacle = tensor.id() == subject.id() && &tensor.chunk() == &subject.chunk()
+                                           ? Metrics::Obstacle::SubjectLacksValues
+                                           : Metrics::Obstacle::ReferenceLacksValues};
         }
         (void)scanTensor(tensor, job);
     }
@@ -205,7 +221,8 @@ Result<Metrics> measure(const TensorView& subject, const TensorView& reference, 
         return Metrics{Metrics::Basis::Sizes};
     }
     if (!subject.statistics().known() || !reference.statistics().known()) {
-        return Metrics{.obstacle = subject.statistics().known() ? Metrics::Obstacle::ReferenceLacksValues : Metrics::Obstacle::SubjectLacksValues};
+        return Metrics{.obstacle = subject.statistics().known() ? Metrics::Obstacle::ReferenceLacksValues
+                                                                : Metrics::Obstacle::SubjectLacksValues};
     }
     return measureStatistics(subject, reference, ignoresMasks);
 }

@@ -49,7 +49,13 @@ struct ValueMetrics {
 
 struct Metrics {
     enum class Basis : std::uint8_t { Nothing, Sizes, Statistics, Values };
-enum class Obstacle : std::uint8_t { None, SubjectLacksValues, ReferenceLacksValues, NoCommonStatistic, UnknownPadding };
+    enum class Obstacle : std::uint8_t {
+        None,
+        SubjectLacksValues,
+        ReferenceLacksValues,
+        NoCommonStatistic,
+        UnknownPadding
+    };
 
     Basis basis = Basis::Nothing;
     /// What the verdict rests on. From values, the relative L2 error, or for exact types the share that differs. From
@@ -60,7 +66,7 @@ enum class Obstacle : std::uint8_t { None, SubjectLacksValues, ReferenceLacksVal
     /// Only with `Basis::Values`.
     ValueMetrics values;
     /// With `Basis::Nothing`.
-Obstacle obstacle = Obstacle::None;
+    Obstacle obstacle = Obstacle::None;
 };
 
 /// Whether it has values that frameworks mask with.

@@ -27,7 +27,9 @@ Operators::Operators(const Catalog& catalog, ChunkRange chunks, std::span<const 
         for (const Execution& op : catalog.chunks()[chunk]->executions) {
             const TensorView first = catalog.tensorIn(chunk, op.firstTensor);
             const auto [type, isNew] = types.try_emplace(op.type);
-            if (isNew) { type->second = Hash().add(plainType(first.opType())).value(); }
+            if (isNew) {
+                type->second = Hash().add(plainType(first.opType())).value();
+            }
             const auto tensors = std::span(first.chunk().tensors).subspan(op.firstTensor, op.tensorCount);
             const auto output = std::ranges::find(tensors, Direction::Output, &TensorRecord::io);
             m_firsts.push_back(first);
@@ -56,19 +58,26 @@ std::optional<TensorView> Operators::tensorAt(std::uint32_t position, Slot slot)
 }
 
 std::span<const std::uint32_t> Operators::named(const OperatorName& name) {
-    if (m_byName.empty()) { for (std::uint32_t at = 0; at < size(); ++at) { m_byName[OperatorName(m_firsts[at].op()).whole()].push_back(at); } }
+    if (m_byName.empty()) {
+        for (std::uint32_t at = 0; at < size(); ++at) {
+            m_byName[OperatorName(m_firsts[at].op()).whole()].push_back(at);
+        }
+    }
     const auto found = m_byName.find(name.whole());
     return found == m_byName.end() ? std::span<const std::uint32_t>() : found->second;
 }
 
 std::optional<Original> Operators::originalOf(const TensorView& output, const Job& job) const {
     std::string_view text = output.original();
- if (text.empty() && !m_graphs.empty()) {
-  const std::optional<NodeRef> ref = m_catalog.graphs().find(m_graphs, output.execution().graph, output.op(), job);
-  const auto port = ref ? portOfSlot(ref->node(), Direction::Output, output.slot()) : std::nullopt;
-  if (port && *port < ref->node().outputPorts.size()) { text = ref->node().outputPorts[*port].original; }
- }
-const auto slot = parseNumber<std::uint32_t>(afterLast(text, ':'));
+    if (text.empty() && !m_graphs.empty()) {
+        const std::optional<NodeRef> ref =
+            m_catalog.graphs().find(m_graphs, output.execution().graph, output.op(), job);
+        const auto port = ref ? portOfSlot(ref->node(), Direction::Output, output.slot()) : std::nullopt;
+        if (port && *port < ref->node().outputPorts.size()) {
+            text = ref->node().outputPorts[*port].original;
+        }
+    }
+    const auto slot = parseNumber<std::uint32_t>(afterLast(text, ':'));
     const std::string_view name = slot ? text.substr(0, text.rfind(':')) : text;
     if (name.empty() || (name == output.op() && slot.value_or(output.slot()) == output.slot())) {
         return std::nullopt;

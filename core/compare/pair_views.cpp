@@ -12,37 +12,65 @@ namespace {
 constexpr std::size_t kBins = 48;
 
 bool isChosen(const ComparedPair& pair, PairChoice choice) {
-    switch (choice) { case PairChoice::All: return true; case PairChoice::Differing: return pair.agreement == Agreement::Differs; case PairChoice::Sources: return pair.isSource; case PairChoice::Unchecked: return !wasJudged(pair.agreement); case PairChoice::Contributors: case PairChoice::Unmatched: break; }
- return false;
+    switch (choice) {
+    case PairChoice::All:
+        return true;
+    case PairChoice::Differing:
+        return pair.agreement == Agreement::Differs;
+    case PairChoice::Sources:
+        return pair.isSource;
+    case PairChoice::Unchecked:
+        return !wasJudged(pair.agreement);
+    case PairChoice::Contributors:
+    case PairChoice::Unmatched:
+        break;
+    }
+    return false;
 }
 
 std::vector<PairRow> selectUnmatched(const Comparison& comparison, const TensorFilter& filter) {
- std::vector<PairRow> rows;
- const auto add = [&](const Catalog& catalog, std::span<const TensorId> unmatched, PairRow::Kind kind) {
-  const std::vector<TensorId> selected = selectTensors(catalog, filter);
-  for (std::uint32_t i = 0; i < unmatched.size(); ++i) { if (std::ranges::binary_search(selected, unmatched[i])) { rows.push_back({kind, i}); } }
- };
- add(comparison.subject, comparison.onlyInSubject, PairRow::Kind::OnlyInSubject);
- add(comparison.reference, comparison.onlyInReference, PairRow::Kind::OnlyInReference);
- return rows;
+    std::vector<PairRow> rows;
+    const auto add = [&](const Catalog& catalog, std::span<const TensorId> unmatched, PairRow::Kind kind) {
+        const std::vector<TensorId> selected = selectTensors(catalog, filter);
+        for (std::uint32_t i = 0; i < unmatched.size(); ++i) {
+            if (std::ranges::binary_search(selected, unmatched[i])) {
+                rows.push_back({kind, i});
+            }
+        }
+    };
+    add(comparison.subject, comparison.onlyInSubject, PairRow::Kind::OnlyInSubject);
+    add(comparison.reference, comparison.onlyInReference, PairRow::Kind::OnlyInReference);
+    return rows;
 }
 
 } // namespace
 
 TensorView tensorOf(const Comparison& comparison, PairRow row) {
-    if (row.kind == PairRow::Kind::Pair) { return comparison.subject[comparison.pairs[row.index].subject]; } if (row.kind == PairRow::Kind::OnlyInSubject) { return comparison.subject[comparison.onlyInSubject[row.index]]; } return comparison.reference[comparison.onlyInReference[row.index]];}
+    if (row.kind == PairRow::Kind::Pair) {
+        return comparison.subject[comparison.pairs[row.index].subject];
+    }
+    if (row.kind == PairRow::Kind::OnlyInSubject) {
+        return comparison.subject[comparison.onlyInSubject[row.index]];
+    }
+    return comparison.reference[comparison.onlyInReference[row.index]];
+}
 
 std::vector<PairRow> selectPairs(const Comparison& comparison, PairChoice choice, const TensorFilter& filter,
                                  PairSortKey key, bool descending) {
     const TensorFilter byName{.nodes = filter.nodes, .words = filter.words};
- if (choice == PairChoice::Unmatched) { return selectUnmatched(comparison, byName); }
- std::vector<bool> passes(comparison.subject.size());
- for (const TensorId id : selectTensors(comparison.subject, byName)) { passes[id.index()] = true; }
-std::vector<std::pair<double, std::uint32_t>> keyed;
+    if (choice == PairChoice::Unmatched) {
+        return selectUnmatched(comparison, byName);
+    }
+    std::vector<bool> passes(comparison.subject.size());
+    for (const TensorId id : selectTensors(comparison.subject, byName)) {
+        passes[id.index()] = true;
+    }
+    std::vector<std::pair<double, std::uint32_t>> keyed;
     const auto add = [&](std::uint32_t i) {
         if (const ComparedPair& pair = comparison.pairs[i]; passes[pair.subject.index()]) {
             const double value = key != nullptr ? key(pair) : 0;
-            const double rank = descending ? -value : value; keyed.emplace_back(std::isnan(rank) ? HUGE_VAL : rank, i);
+            const double rank = descending ? -value : value;
+            keyed.emplace_back(std::isnan(rank) ? HUGE_VAL : rank, i);
         }
     };
     for (std::uint32_t i = 0; i < comparison.pairs.size(); ++i) {
@@ -56,7 +84,8 @@ std::vector<std::pair<double, std::uint32_t>> keyed;
     if (key != nullptr) {
         std::ranges::sort(keyed);
     }
-    std::vector<PairRow> rows; std::ranges::transform(keyed, std::back_inserter(rows),
+    std::vector<PairRow> rows;
+    std::ranges::transform(keyed, std::back_inserter(rows),
                            [](const auto& entry) { return PairRow{PairRow::Kind::Pair, entry.second}; });
     return rows;
 }
@@ -89,8 +118,7 @@ std::vector<PairId> errorProfile(const Comparison& comparison, std::size_t mostP
 ErrorLookup errorsIn(const Comparison& comparison) {
     return [&comparison](TensorId tensor) {
         const std::optional<PairId> id = comparison.pairOf(tensor);
-        return id && wasJudged(comparison[*id].agreement) ? std::optional(comparison[*id].metrics.error)
-                                                                   : std::nullopt;
+        return id && wasJudged(comparison[*id].agreement) ? std::optional(comparison[*id].metrics.error) : std::nullopt;
     };
 }
 
@@ -100,12 +128,14 @@ Result<PairPictures> picturesOf(const Comparison& comparison, PairId id, const J
     const Alignment alignment = *align(ours.form(), theirs.form());
     ours.alignedForm = alignment.first;
     theirs.alignedForm = alignment.second;
-    ours.plane = Plane(ours.form().layout().shape()); theirs.plane = ours.plane;
+    ours.plane = Plane(ours.form().layout().shape());
+    theirs.plane = ours.plane;
     TensorMap difference = ours;
 
     Summary both = *ours.tensor().statistics().computed();
     both.merge(*theirs.tensor().statistics().computed());
-    ours.range = ValueRange{toDouble(both.min), toDouble(both.max)}; theirs.range = ours.range;
+    ours.range = ValueRange{toDouble(both.min), toDouble(both.max)};
+    theirs.range = ours.range;
     const auto histogramIn = [&](const TensorMap& tensorMap) -> Result<Histogram> {
         ASSIGN_OR_RETURN(const OpenTensorMap open, OpenTensorMap::open(tensorMap));
         return computeHistogram(open.source(), both, kBins, job);
@@ -113,7 +143,9 @@ Result<PairPictures> picturesOf(const Comparison& comparison, PairId id, const J
     ASSIGN_OR_RETURN(Histogram histogram, histogramIn(ours));
     ASSIGN_OR_RETURN(Histogram other, histogramIn(theirs));
     // Integers have bins of their own kind.
-    if (other.low != histogram.low || other.high != histogram.high) { other.bins.clear(); }
+    if (other.low != histogram.low || other.high != histogram.high) {
+        other.bins.clear();
+    }
 
     difference.subtracted = std::make_shared<const TensorMap>(std::move(theirs));
     return PairPictures{{std::make_shared<const TensorMap>(std::move(ours)), difference.subtracted,
@@ -122,7 +154,8 @@ Result<PairPictures> picturesOf(const Comparison& comparison, PairId id, const J
                         std::move(other.bins)};
 }
 
-Result<std::optional<WorstElement>> findWorstElement(const TensorMap& difference, const CellRange& cells, const Job& job) {
+Result<std::optional<WorstElement>> findWorstElement(const TensorMap& difference, const CellRange& cells,
+                                                     const Job& job) {
     ASSIGN_OR_RETURN(const std::optional<ElementDetails> worst, worstElementIn(difference, cells, job));
     if (!worst) {
         return std::nullopt;

@@ -78,13 +78,20 @@ private:
         for (std::uint32_t at = 0; at < side.size(); ++at) {
             const bool hasPartner = OperatorMatches::isPartner(partners[at]);
             for (const TensorView& output : side.tensors(at)) {
-                if (output.io() != Direction::Output) { continue; }
- const std::optional<Original> original = side.originalOf(output, job);
- if (!original) { continue; }
- const auto usual = hasPartner ? other.tensorAt(partners[at], {output.io(), output.slot()}) : std::nullopt;
- const auto theirs = usual ? other.originalOf(*usual, job) : std::nullopt;
- if (!theirs || !theirs->isLike(*original)) { pairWithOriginal(output, *original, shift, other, at, job); }
-}
+                if (output.io() != Direction::Output) {
+                    continue;
+                }
+                const std::optional<Original> original = side.originalOf(output, job);
+                if (!original) {
+                    continue;
+                }
+                const auto usual =
+                    hasPartner ? other.tensorAt(partners[at], {output.io(), output.slot()}) : std::nullopt;
+                const auto theirs = usual ? other.originalOf(*usual, job) : std::nullopt;
+                if (!theirs || !theirs->isLike(*original)) {
+                    pairWithOriginal(output, *original, shift, other, at, job);
+                }
+            }
             if (hasPartner && side.traits()[at].name.isNumbered) {
                 shift = other.traits()[partners[at]].name.number - side.traits()[at].name.number;
             }
@@ -95,7 +102,9 @@ private:
     void pairWithOriginal(const TensorView& output, const Original& original, std::uint64_t shift, Operators& other,
                           std::uint32_t position, const Job& job) {
         OperatorName shifted = original.name;
-        if (shifted.isNumbered) { shifted.number += shift; }
+        if (shifted.isNumbered) {
+            shifted.number += shift;
+        }
         const std::span<const std::uint32_t> named =
             other.named(other.named(shifted).empty() ? original.name : shifted);
         const std::uint32_t occurrence = output.execution().occurrence;
@@ -115,7 +124,10 @@ private:
     MatchedBy howMatched(std::uint32_t ours, std::uint32_t theirs) const {
         const OperatorName& a = m_ours.traits()[ours].name;
         const OperatorName& b = m_theirs.traits()[theirs].name;
-        if (a.whole() == b.whole()) { return MatchedBy::Name; } return a.stem == b.stem ? MatchedBy::Position : MatchedBy::Type;
+        if (a.whole() == b.whole()) {
+            return MatchedBy::Name;
+        }
+        return a.stem == b.stem ? MatchedBy::Position : MatchedBy::Type;
     }
 
     void pairTensorsOf(std::uint32_t position, Pairing& result) const {
@@ -128,16 +140,23 @@ private:
         for (const TensorView& tensor : m_ours.tensors(position)) {
             const auto fits = [&](const TensorView& other) {
                 const bool haveArguments = !tensor.argument().empty() && !other.argument().empty();
- const bool isSamePort = tensor.io() == other.io() && (haveArguments ? tensor.argument() == other.argument() : tensor.slot() == other.slot());
-// Kernels take their inputs in ways of their own, so one of another size is another input. An output of
+                const bool isSamePort =
+                    tensor.io() == other.io() &&
+                    (haveArguments ? tensor.argument() == other.argument() : tensor.slot() == other.slot());
+                // Kernels take their inputs in ways of their own, so one of another size is another input. An output of
                 // another size is a finding only if the operators are surely the same.
                 const bool mayDifferInSize = tensor.io() == Direction::Output && isSure;
- return isSamePort && (mayDifferInSize || mayBeOfOneSize(tensor, other)) && !m_taken.contains(other.id());};
+                return isSamePort && (mayDifferInSize || mayBeOfOneSize(tensor, other)) &&
+                       !m_taken.contains(other.id());
+            };
             // Nearly always it is in the same slot, which keeps an operator with thousands of tensors quick.
             const std::size_t index = tensor.id().index() - m_ours.first(position).id().index();
             if (const auto fixed = m_fixed.find(tensor.id()); fixed != m_fixed.end()) {
                 result.pairs.push_back(fixed->second);
-            } else if (index < theirs.size() && fits(theirs[index])) { result.pairs.push_back({tensor.id(), theirs[index].id(), how}); } else if (const auto found = std::ranges::find_if(theirs, fits); found != theirs.end()) {result.pairs.push_back({tensor.id(), found->id(), how});
+            } else if (index < theirs.size() && fits(theirs[index])) {
+                result.pairs.push_back({tensor.id(), theirs[index].id(), how});
+            } else if (const auto found = std::ranges::find_if(theirs, fits); found != theirs.end()) {
+                result.pairs.push_back({tensor.id(), found->id(), how});
             } else {
                 result.onlyInSubject.push_back(tensor.id());
             }
@@ -154,7 +173,10 @@ private:
     std::unordered_set<TensorId> m_taken;
 };
 
-struct NameFound { std::atomic<bool> inSubject = false; std::atomic<bool> inReference = false; };
+struct NameFound {
+    std::atomic<bool> inSubject = false;
+    std::atomic<bool> inReference = false;
+};
 
 /// One for each entry of a mapping.
 using NamesFound = std::vector<NameFound>;
@@ -165,9 +187,9 @@ std::optional<Error> unusedEntries(const Mapping& mapping, const NamesFound& fou
         const auto& [subject, reference] = mapping.entries[i];
         const bool isHeading = i == 0 && mapping.entries.size() > 1 && !found[i].inSubject && !found[i].inReference;
         if (!isHeading && !found[i].inSubject && !subject.op.empty()) {
-            log.add(Message("the run has no operator {}", excerpt(subject.op)));
+            log.add(Message("the run has no operator {}", excerpt(subject.op)).text());
         } else if (!isHeading && !found[i].inReference && !reference.op.empty()) {
-            log.add(Message("the reference has no operator {}", excerpt(reference.op)));
+            log.add(Message("the reference has no operator {}", excerpt(reference.op)).text());
         }
     }
     return log.error(mapping.file);
@@ -199,7 +221,20 @@ std::vector<TensorId> unpairedIn(const Catalog& reference, std::span<const Place
 } // namespace
 
 std::string_view matchedByName(MatchedBy how) {
-    switch (how) {case MatchedBy::Name: return "name";case MatchedBy::Position: return "position";case MatchedBy::Type: return "type";case MatchedBy::Original: return "original";case MatchedBy::Mapping: return "mapping";} return {};}
+    switch (how) {
+    case MatchedBy::Name:
+        return "name";
+    case MatchedBy::Position:
+        return "position";
+    case MatchedBy::Type:
+        return "type";
+    case MatchedBy::Original:
+        return "original";
+    case MatchedBy::Mapping:
+        return "mapping";
+    }
+    return {};
+}
 
 Result<Pairing> pairTensors(const Side& subject, const Side& reference, const Mapping& mapping,
                             std::span<const std::string> nodes, const Job& job) {
@@ -218,7 +253,12 @@ Result<Pairing> pairTensors(const Side& subject, const Side& reference, const Ma
         for (std::size_t i = 0; i < mapping.entries.size(); ++i) {
             const Mapping::Entry& entry = mapping.entries[i];
             const auto [isOurs, isTheirs] = entry.reference.isPrefix() ? std::pair(true, true) : pairer.apply(entry);
-            if (isOurs) { found[i].inSubject = true; } if (isTheirs) { found[i].inReference = true; }
+            if (isOurs) {
+                found[i].inSubject = true;
+            }
+            if (isTheirs) {
+                found[i].inReference = true;
+            }
         }
         parts[place] = pairer.finish(job);
     });

@@ -1,6 +1,5 @@
 #include "core/compare/place_pairing.h"
 
-
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -22,13 +21,17 @@ Result<Places> chosenPlaces(const Side& side, bool isReference) {
         }
     }
     if (side.catalog.size() == 0 && side.steps.empty() && side.ranks.empty()) {
-        return fail(isReference ? Message("the reference has no tensors to compare") : Message("the run has no tensors to compare"));
+        return fail(isReference ? Message("the reference has no tensors to compare")
+                                : Message("the run has no tensors to compare"));
     }
     if (places.empty()) {
-        return fail(isReference ? Message("the reference lacks the chosen steps and ranks") : Message("the run lacks the chosen steps and ranks"));
+        return fail(isReference ? Message("the reference lacks the chosen steps and ranks")
+                                : Message("the run lacks the chosen steps and ranks"));
     }
     if (const std::string &first = places.begin()->first.run, &last = places.rbegin()->first.run; first != last) {
-        return fail(isReference ? Message("the reference holds several runs, such as {} and {}; choose one", first, last) : Message("the path holds several runs, such as {} and {}; choose one", first, last));
+        return fail(isReference
+                        ? Message("the reference holds several runs, such as {} and {}; choose one", first, last)
+                        : Message("the path holds several runs, such as {} and {}; choose one", first, last));
     }
     return places;
 }
@@ -60,7 +63,8 @@ Result<std::map<Label, Label>> pairLabels(const Places& subject, const Places& r
             pairs.emplace(*our++, *their++);
         }
     } else {
-        return fail(field == &Place::step ? Message("the runs have no step in common; choose a step of each") : Message("the runs have no rank in common; choose a rank of each"));
+        return fail(field == &Place::step ? Message("the runs have no step in common; choose a step of each")
+                                          : Message("the runs have no rank in common; choose a rank of each"));
     }
     return pairs;
 }

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "core/base/number_set.h"
-#include "core/flow/flow.h"
 #include "core/diagnose/trace.h"
+#include "core/flow/flow.h"
 
 namespace dumpscope {
 
@@ -11,8 +11,9 @@ struct Side {
     Catalog catalog;
     NumberSet steps;
     NumberSet ranks;
-/// One that was made earlier, as for `traceOf`.
-std::shared_ptr<const Trace> trace; };
+    /// One that was made earlier, as for `traceOf`.
+    std::shared_ptr<const Trace> trace;
+};
 
 struct PlacePair {
     /// Either is empty if that side has no counterpart.

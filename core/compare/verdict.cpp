@@ -61,8 +61,8 @@ double underflowNoise(const TensorView& tensor, const TensorView& reference) {
 
 class RankJudge {
 public:
-    RankJudge(Comparison& comparison, const CompareOptions& options,  const Job& job)
-        : m_comparison(comparison), m_options(options),  m_job(job) {}
+    RankJudge(Comparison& comparison, const CompareOptions& options, const Job& job)
+        : m_comparison(comparison), m_options(options), m_job(job) {}
 
     /// The pairs of one execution, inputs first.
     void judge(std::span<ComparedPair> pairs) {
@@ -127,7 +127,8 @@ private:
     }
 
     bool isExcused(const ComparedPair& pair, bool (*test)(BenignReason)) const {
-        return test(m_comparison.subjectTrace->benignReasonOf(pair.subject)) || test(m_comparison.referenceTrace->benignReasonOf(pair.reference));
+        return test(m_comparison.subjectTrace->benignReasonOf(pair.subject)) ||
+               test(m_comparison.referenceTrace->benignReasonOf(pair.reference));
     }
 
     /// Sets the agreement. `extra` is an error that the operator explains beyond that of the types.
@@ -255,7 +256,7 @@ private:
 
     Comparison& m_comparison;
     const CompareOptions& m_options;
-    
+
     const Job& m_job;
     std::unordered_map<StringId, Nature> m_kinds;
     std::optional<std::int64_t> m_step;

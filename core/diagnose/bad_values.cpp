@@ -27,13 +27,13 @@ bool isLoneArray(const TensorView& tensor) {
 }
 
 std::vector<TensorView> knownInputsOf(const TensorView& tensor) {
- std::vector<TensorView> inputs = tensor.siblings();
- std::erase_if(inputs, [](const TensorView& t) { return t.io() != Direction::Input || !t.statistics().known(); });
- return inputs;
+    std::vector<TensorView> inputs = tensor.siblings();
+    std::erase_if(inputs, [](const TensorView& t) { return t.io() != Direction::Input || !t.statistics().known(); });
+    return inputs;
 }
 
 bool anyHasBadValues(std::span<const TensorView> tensors) {
- return std::ranges::any_of(tensors, [](const TensorView& tensor) { return BadValues(tensor).any(); });
+    return std::ranges::any_of(tensors, [](const TensorView& tensor) { return BadValues(tensor).any(); });
 }
 
 bool isUniform(const TensorView& tensor) {

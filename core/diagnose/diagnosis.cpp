@@ -16,9 +16,11 @@ constexpr std::size_t kMostExplainedFromValues = 12;
 
 /// An integer cannot be NaN or Inf, with statistics or without.
 bool isHealthKnown(const TensorView& tensor) {
- if (healthOf(tensor) != Health::Unknown) { return true; }
- const ElementType type = tensor.form().type();
- return tensor.content() != Content::Unreadable && type != ElementType::Untyped && !traits(type).isFloating();
+    if (healthOf(tensor) != Health::Unknown) {
+        return true;
+    }
+    const ElementType type = tensor.form().type();
+    return tensor.content() != Content::Unreadable && type != ElementType::Untyped && !traits(type).isFloating();
 }
 
 struct Reach {
@@ -40,13 +42,19 @@ std::map<CauseId, Reach> reachOfOrigins(const Catalog& catalog, const Trace& tra
         const TensorView origin = catalog[trace[root].tensor];
         Reach& reach = origins[root];
         const bool beginsHere = isOrigin(mark.role);
- const auto [updates, isNewType] = updatesWeights.try_emplace(tensor.execution().type);
- if (isNewType) { updates->second = tensor.opType() == "Parameter" || kindOfType(tensor.opType()) == OperatorKind::Optimizer; }
- const bool isNextOperator = &tensor.execution() != reach.latest && &tensor.execution() != &origin.execution();
- reach.latest = &tensor.execution();
- if (isNextOperator && !beginsHere) { ++reach.spread.operators; }
- if (beginsHere && mark.cause != root) { ++reach.spread.recurrences; }
- reach.spread.lastsIntoLaterSteps |= mark.role == Role::Inherited && mark.tensor == trace[mark.cause].tensor &&
+        const auto [updates, isNewType] = updatesWeights.try_emplace(tensor.execution().type);
+        if (isNewType) {
+            updates->second = tensor.opType() == "Parameter" || kindOfType(tensor.opType()) == OperatorKind::Optimizer;
+        }
+        const bool isNextOperator = &tensor.execution() != reach.latest && &tensor.execution() != &origin.execution();
+        reach.latest = &tensor.execution();
+        if (isNextOperator && !beginsHere) {
+            ++reach.spread.operators;
+        }
+        if (beginsHere && mark.cause != root) {
+            ++reach.spread.recurrences;
+        }
+        reach.spread.lastsIntoLaterSteps |= mark.role == Role::Inherited && mark.tensor == trace[mark.cause].tensor &&
                                             tensor.place().step > origin.place().step;
         reach.spread.reachesWeights |= updates->second && tensor.io() == Direction::Output;
         if (beginsHere) {
@@ -74,8 +82,9 @@ std::vector<Finding> findingsOf(const Diagnosis& diagnosis) {
         const bool leftNoTrace = !steps.empty() && tensor.place().step < steps.back() && !spread.lastsIntoLaterSteps &&
                                  !spread.reachesWeights;
         const bool isRoutine = isScaled && leftNoTrace && !spread.isInEveryStep && !BadValues(tensor).isOnlySaturated();
- findings.push_back({.tensor = tensor.id(), .originKind = trace[root].originKind, .spread = spread, .isRoutine = isRoutine});
-}
+        findings.push_back(
+            {.tensor = tensor.id(), .originKind = trace[root].originKind, .spread = spread, .isRoutine = isRoutine});
+    }
     std::ranges::stable_sort(findings, {}, [&](const Finding& finding) {
         const Place& place = catalog[finding.tensor].place();
         const Cause& cause = trace[trace.markOf(finding.tensor)->cause];
@@ -93,7 +102,9 @@ std::vector<SetAside> setAsideOf(const Catalog& catalog, const Trace& trace) {
             mark.role == Role::Expected && BadValues(catalog[mark.tensor]).any()) {
             const auto [position, isNew] =
                 positions.try_emplace({catalog[cause.tensor].execution().name, cause.benignReason}, all.size());
-            if (isNew) { all.push_back({cause.tensor, cause.benignReason, 0}); }
+            if (isNew) {
+                all.push_back({cause.tensor, cause.benignReason, 0});
+            }
             ++all[position->second].tensors;
         }
     }
@@ -103,55 +114,91 @@ std::vector<SetAside> setAsideOf(const Catalog& catalog, const Trace& trace) {
 } // namespace
 
 std::string_view mechanismName(Mechanism mechanism) {
- switch (mechanism) {
-case Mechanism::Overflow: return "overflow";
-case Mechanism::OverflowingCast: return "overflowing_cast";
-case Mechanism::Saturation: return "saturation";
-case Mechanism::ZeroDenominator: return "zero_denominator";
-case Mechanism::NonPositiveArgument: return "non_positive_argument";
-case Mechanism::MaskedRow: return "masked_row";
-case Mechanism::InvalidOperation: return "invalid_operation";
-case Mechanism::UnwrittenMemory: return "unwritten_memory";
-case Mechanism::CollectiveOverflow: return "collective_overflow";
-case Mechanism::Received: return "received";
-case Mechanism::Arrived: return "arrived";
-case Mechanism::Changed: return "changed";
-case Mechanism::DeviceOverflow: return "device_overflow";
-case Mechanism::IndexOutOfRange: return "index_out_of_range";
-case Mechanism::Saved: return "saved";
-}
- return {};
+    switch (mechanism) {
+    case Mechanism::Overflow:
+        return "overflow";
+    case Mechanism::OverflowingCast:
+        return "overflowing_cast";
+    case Mechanism::Saturation:
+        return "saturation";
+    case Mechanism::ZeroDenominator:
+        return "zero_denominator";
+    case Mechanism::NonPositiveArgument:
+        return "non_positive_argument";
+    case Mechanism::MaskedRow:
+        return "masked_row";
+    case Mechanism::InvalidOperation:
+        return "invalid_operation";
+    case Mechanism::UnwrittenMemory:
+        return "unwritten_memory";
+    case Mechanism::CollectiveOverflow:
+        return "collective_overflow";
+    case Mechanism::Received:
+        return "received";
+    case Mechanism::Arrived:
+        return "arrived";
+    case Mechanism::Changed:
+        return "changed";
+    case Mechanism::DeviceOverflow:
+        return "device_overflow";
+    case Mechanism::IndexOutOfRange:
+        return "index_out_of_range";
+    case Mechanism::Saved:
+        return "saved";
+    }
+    return {};
 }
 
 std::string_view confidenceName(Confidence confidence) {
- switch (confidence) { case Confidence::Certain: return "certain"; case Confidence::Likely: return "likely"; case Confidence::Possible: return "possible"; }
- return {};
+    switch (confidence) {
+    case Confidence::Certain:
+        return "certain";
+    case Confidence::Likely:
+        return "likely";
+    case Confidence::Possible:
+        return "possible";
+    }
+    return {};
 }
 
 bool Diagnosis::isComplete() const {
- return unchecked == 0 && problems.empty() && std::ranges::none_of(setAside, isUndecided, &SetAside::benignReason);
+    return unchecked == 0 && problems.empty() && std::ranges::none_of(setAside, isUndecided, &SetAside::benignReason);
 }
 
 std::vector<TensorId> Diagnosis::expectedTensors() const {
- std::vector<TensorId> tensors;
- for (const Mark& mark : trace->marks) { if (mark.role == Role::Expected) { tensors.push_back(mark.tensor); } }
- return tensors;
+    std::vector<TensorId> tensors;
+    for (const Mark& mark : trace->marks) {
+        if (mark.role == Role::Expected) {
+            tensors.push_back(mark.tensor);
+        }
+    }
+    return tensors;
 }
 
 Result<Diagnosis> diagnose(const Catalog& catalog, const Job& job, std::shared_ptr<const Trace> known) {
- Diagnosis diagnosis{.catalog = catalog, .coverage = coverageOf(catalog)};
- catalog.forEach([&](const TensorView& tensor) {
-  if (tensor.form().count() == 0 || !isPort(tensor.io())) { return; }
-  if (isHealthKnown(tensor)) { ++diagnosis.checked; } else if (tensor.content() != Content::NotDumped) { ++diagnosis.unchecked; }
- });
- ASSIGN_OR_RETURN(diagnosis.trace, traceOf(catalog, std::move(known), job));
- diagnosis.findings = findingsOf(diagnosis);
- diagnosis.setAside = setAsideOf(catalog, *diagnosis.trace);
- for (std::size_t i = 0; i < diagnosis.findings.size() && !job.stopped(); ++i) { explain(diagnosis, diagnosis.findings[i], i < kMostExplainedFromValues, job); }
- diagnosis.problems = catalog.problems();
- diagnosis.incidents = incidentsOf(catalog, diagnosis.problems, job);
- if (job.stopped()) { return cancelled(); }
- return diagnosis;
+    Diagnosis diagnosis{.catalog = catalog, .coverage = coverageOf(catalog)};
+    catalog.forEach([&](const TensorView& tensor) {
+        if (tensor.form().count() == 0 || !isPort(tensor.io())) {
+            return;
+        }
+        if (isHealthKnown(tensor)) {
+            ++diagnosis.checked;
+        } else if (tensor.content() != Content::NotDumped) {
+            ++diagnosis.unchecked;
+        }
+    });
+    ASSIGN_OR_RETURN(diagnosis.trace, traceOf(catalog, std::move(known), job));
+    diagnosis.findings = findingsOf(diagnosis);
+    diagnosis.setAside = setAsideOf(catalog, *diagnosis.trace);
+    for (std::size_t i = 0; i < diagnosis.findings.size() && !job.stopped(); ++i) {
+        explain(diagnosis, diagnosis.findings[i], i < kMostExplainedFromValues, job);
+    }
+    diagnosis.problems = catalog.problems();
+    diagnosis.incidents = incidentsOf(catalog, diagnosis.problems, job);
+    if (job.stopped()) {
+        return cancelled();
+    }
+    return diagnosis;
 }
 
 } // namespace dumpscope

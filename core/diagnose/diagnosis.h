@@ -1,10 +1,10 @@
 #pragma once
 
 #include "core/catalog/coverage.h"
-#include "core/diagnose/trace.h"
-#include "core/formats/cann/host_log.h"
 #include "core/diagnose/index_check.h"
+#include "core/diagnose/trace.h"
 #include "core/explore/pattern.h"
+#include "core/formats/cann/host_log.h"
 
 namespace dumpscope {
 
@@ -46,7 +46,14 @@ struct Spread {
 
 /// What to dump to learn more.
 enum class NextStep : std::uint8_t {
-    None, DumpValues, BundleValues, DumpInputs, DumpOperators, DumpEveryRank, DumpPreviousStep, DumpEarlierOperators,
+    None,
+    DumpValues,
+    BundleValues,
+    DumpInputs,
+    DumpOperators,
+    DumpEveryRank,
+    DumpPreviousStep,
+    DumpEarlierOperators,
 };
 
 /// What was learnt about an origin beyond the statistics of its operator.
@@ -94,14 +101,18 @@ struct Finding {
 
 /// A kernel fault, from a host log, an exception dump or both.
 struct Incident {
-struct Port { Direction io; std::uint32_t slot; TensorSpec spec; };
-
+    struct Port {
+        Direction io;
+        std::uint32_t slot;
+        TensorSpec spec;
+    };
 
     cann::LoggedIncident logged;
     std::string logFile;
-    std::optional<TensorId> tensor; std::string sourceLine;
-/// From the graph or the dump, for where the log lists no arguments.
-std::vector<Port> ports;
+    std::optional<TensorId> tensor;
+    std::string sourceLine;
+    /// From the graph or the dump, for where the log lists no arguments.
+    std::vector<Port> ports;
 
     /// TRANSITIONAL: use `titleOf` and `linesOf`.
     std::string title() const;

@@ -16,77 +16,131 @@ constexpr std::int64_t kComparedElements = 1 << 16;
 
 class Explainer {
 public:
- Explainer(const Diagnosis& diagnosis, Finding& finding, bool readsValues, const Job& job)
- : m_diagnosis(diagnosis), m_catalog(diagnosis.catalog), m_finding(finding), m_evidence(finding.evidence), m_tensor(m_catalog[finding.tensor]), m_kind(kindOfType(m_tensor.opType())), m_bad(m_tensor), m_readsValues(readsValues), m_job(job), m_inputs(knownInputsOf(m_tensor)) {}
+    Explainer(const Diagnosis& diagnosis, Finding& finding, bool readsValues, const Job& job)
+        : m_diagnosis(diagnosis), m_catalog(diagnosis.catalog), m_finding(finding), m_evidence(finding.evidence),
+          m_tensor(m_catalog[finding.tensor]), m_kind(kindOfType(m_tensor.opType())), m_bad(m_tensor),
+          m_readsValues(readsValues), m_job(job), m_inputs(knownInputsOf(m_tensor)) {}
 
- void run() {
-  if (m_readsValues && m_diagnosis.coverage.overflowRecords > 0) {
-   const Overflows overflows(m_catalog);
-   if (const auto* report = overflows.of(m_tensor)) { m_evidence.deviceReport = *report; }
-  }
-  switch (m_finding.originKind) {
-  case OriginKind::IndexOutOfRange: explainIndex(); break;
-  case OriginKind::Flagged: conclude(Mechanism::DeviceOverflow, m_evidence.deviceReport.key == translated(kUndecodedOverflow) ? Confidence::Possible : Confidence::Likely); break;
-  case OriginKind::Arrived: locate(); explainArrival(); break;
-  case OriginKind::Collective: locate(); explainCollective(); break;
-  case OriginKind::Computed: case OriginKind::FromGarbage: locate(); explainComputation(); break;
-  }
-  if (m_tensor.form().mayIncludePadding() && m_bad.any() && m_finding.confidence == Confidence::Certain) { m_finding.confidence = Confidence::Likely; }
-  if (m_finding.nextStep == NextStep::None && m_tensor.content() == Content::Statistics) { m_finding.nextStep = NextStep::DumpValues; }
-  if (m_finding.nextStep == NextStep::None && m_tensor.content() == Content::SummaryOnly) { m_finding.nextStep = NextStep::BundleValues; }
-  m_finding.sourceLine = sourceLineOf(m_catalog, m_tensor, m_job);
- }
+    void run() {
+        if (m_readsValues && m_diagnosis.coverage.overflowRecords > 0) {
+            const Overflows overflows(m_catalog);
+            if (const auto* report = overflows.of(m_tensor)) {
+                m_evidence.deviceReport = *report;
+            }
+        }
+        switch (m_finding.originKind) {
+        case OriginKind::IndexOutOfRange:
+            explainIndex();
+            break;
+        case OriginKind::Flagged:
+            conclude(Mechanism::DeviceOverflow, m_evidence.deviceReport.key == translated(kUndecodedOverflow)
+                                                    ? Confidence::Possible
+                                                    : Confidence::Likely);
+            break;
+        case OriginKind::Arrived:
+            locate();
+            explainArrival();
+            break;
+        case OriginKind::Collective:
+            locate();
+            explainCollective();
+            break;
+        case OriginKind::Computed:
+        case OriginKind::FromGarbage:
+            locate();
+            explainComputation();
+            break;
+        }
+        if (m_tensor.form().mayIncludePadding() && m_bad.any() && m_finding.confidence == Confidence::Certain) {
+            m_finding.confidence = Confidence::Likely;
+        }
+        if (m_finding.nextStep == NextStep::None && m_tensor.content() == Content::Statistics) {
+            m_finding.nextStep = NextStep::DumpValues;
+        }
+        if (m_finding.nextStep == NextStep::None && m_tensor.content() == Content::SummaryOnly) {
+            m_finding.nextStep = NextStep::BundleValues;
+        }
+        m_finding.sourceLine = sourceLineOf(m_catalog, m_tensor, m_job);
+    }
 
 private:
- void conclude(Mechanism mechanism, Confidence confidence) { m_finding.mechanism = mechanism; m_finding.confidence = confidence; }
+    void conclude(Mechanism mechanism, Confidence confidence) {
+        m_finding.mechanism = mechanism;
+        m_finding.confidence = confidence;
+    }
 
- void pointAt(std::int64_t position) {
-  m_finding.index = position;
-  if (const Result<Number> value = readNumber(m_tensor, position)) { m_finding.value = *value; }
- }
+    void pointAt(std::int64_t position) {
+        m_finding.index = position;
+        if (const Result<Number> value = readNumber(m_tensor, position)) {
+            m_finding.value = *value;
+        }
+    }
 
- Sought sought() const {
-  if (m_bad.nan) { return Sought::NaN; }
-  if (m_bad.isOnlySaturated()) { return Sought::Saturated; }
-  // A mask may lie among the values that overflowed.
-  return m_bad.posInf && hasBenignInput() ? Sought::PosInf : Sought::Inf;
- }
+    Sought sought() const {
+        if (m_bad.nan) {
+            return Sought::NaN;
+        }
+        if (m_bad.isOnlySaturated()) {
+            return Sought::Saturated;
+        }
+        // A mask may lie among the values that overflowed.
+        return m_bad.posInf && hasBenignInput() ? Sought::PosInf : Sought::Inf;
+    }
 
- /// Finds the first bad element, and the pattern of all.
- void locate() {
-  if (!m_readsValues || !m_tensor.hasElements()) { return; }
-  Result<Pattern> pattern = patternOf(m_tensor, sought(), m_job);
-  if (!pattern) { m_evidence.readFailure = pattern.error(); return; }
-  if (pattern->count() == 0) { return; }
-  pointAt(pattern->first());
-  m_isWholeRows = pattern->isWholeRows();
-  if (!isUniform(m_tensor)) { m_evidence.pattern = std::move(*pattern); }
- }
+    /// Finds the first bad element, and the pattern of all.
+    void locate() {
+        if (!m_readsValues || !m_tensor.hasElements()) {
+            return;
+        }
+        Result<Pattern> pattern = patternOf(m_tensor, sought(), m_job);
+        if (!pattern) {
+            m_evidence.readFailure = pattern.error();
+            return;
+        }
+        if (pattern->count() == 0) {
+            return;
+        }
+        pointAt(pattern->first());
+        m_isWholeRows = pattern->isWholeRows();
+        if (!isUniform(m_tensor)) {
+            m_evidence.pattern = std::move(*pattern);
+        }
+    }
 
- bool divides() const { return m_kind == OperatorKind::Divide || m_kind == OperatorKind::Reciprocal; }
+    bool divides() const { return m_kind == OperatorKind::Divide || m_kind == OperatorKind::Reciprocal; }
 
- /// Any bad values in the inputs of an origin were set aside.
- bool hasBenignInput() const { return anyHasBadValues(m_inputs); }
+    /// Any bad values in the inputs of an origin were set aside.
+    bool hasBenignInput() const { return anyHasBadValues(m_inputs); }
 
- /// The operand behind the offending element where that can be told, else its value nearest to being at fault.
- std::optional<double> operandAtFault(const TensorView& operand) const {
-  if (m_finding.index && operand.hasElements() && operand.form().shape() == m_tensor.form().shape()) {
-   const Result<Number> value = readNumber(operand, *m_finding.index);
-   return value ? std::optional(toDouble(*value)) : std::nullopt;
-  }
-  const Statistics& statistics = operand.statistics();
-  const bool hasZero = statistics.zeros() > 0 || (statistics.max() && toDouble(*statistics.max()) == 0);
-  if (divides() && hasZero) { return 0.0; }
-  return statistics.min() ? std::optional(toDouble(*statistics.min())) : std::nullopt;
- }
+    /// The operand behind the offending element where that can be told, else its value nearest to being at fault.
+    std::optional<double> operandAtFault(const TensorView& operand) const {
+        if (m_finding.index && operand.hasElements() && operand.form().shape() == m_tensor.form().shape()) {
+            const Result<Number> value = readNumber(operand, *m_finding.index);
+            return value ? std::optional(toDouble(*value)) : std::nullopt;
+        }
+        const Statistics& statistics = operand.statistics();
+        const bool hasZero = statistics.zeros() > 0 || (statistics.max() && toDouble(*statistics.max()) == 0);
+        if (divides() && hasZero) {
+            return 0.0;
+        }
+        return statistics.min() ? std::optional(toDouble(*statistics.min())) : std::nullopt;
+    }
 
-/// By the graph or equal content; else, as all zeros match too much for that, the latest equal output.
+    /// By the graph or equal content; else, as all zeros match too much for that, the latest equal output.
     std::optional<TensorView> producerOf(const TensorView& input) const {
-        if (!m_readsValues) { return std::nullopt; }
- const Result<Flow> flow = Flow::of(m_catalog, chunksOf(m_catalog, input.place()), {.infers = false}, m_job);
- if (!flow) { return std::nullopt; }
- for (const Flow::Link& link : flow->linksInto(flow->executionOf(input.id()))) { if (link.input == input.id() && link.output) { return m_catalog[*link.output]; } }
-const std::vector<TensorView> equal =
+        if (!m_readsValues) {
+            return std::nullopt;
+        }
+        const Result<Flow> flow = Flow::of(m_catalog, chunksOf(m_catalog, input.place()), {.infers = false}, m_job);
+        if (!flow) {
+            return std::nullopt;
+        }
+        for (const Flow::Link& link : flow->linksInto(flow->executionOf(input.id()))) {
+            if (link.input == input.id() && link.output) {
+                return m_catalog[*link.output];
+            }
+        }
+        const std::vector<TensorView> equal =
             earlierOutputs([&](const TensorView& t) { return contentOf(t) == contentOf(input); });
         return equal.empty() ? std::nullopt : std::optional(equal.front());
     }
@@ -95,9 +149,10 @@ const std::vector<TensorView> equal =
     template <class Fits>
     std::vector<TensorView> earlierOutputs(Fits fits) const {
         std::vector<TensorView> found;
-        for (std::size_t end = m_tensor.siblings().front().id().index(); end > 0 && found.size() < kMostEarlierOutputs; --end) {
- const TensorView earlier = m_catalog[TensorId(end - 1)];
-if (earlier.place() != m_tensor.place()) {
+        for (std::size_t end = m_tensor.siblings().front().id().index(); end > 0 && found.size() < kMostEarlierOutputs;
+             --end) {
+            const TensorView earlier = m_catalog[TensorId(end - 1)];
+            if (earlier.place() != m_tensor.place()) {
                 break;
             }
             if (earlier.io() == Direction::Output && fits(earlier)) {
@@ -108,123 +163,190 @@ if (earlier.place() != m_tensor.place()) {
     }
 
     void noteOperand(const TensorView& operand, double value) {
-  m_evidence.operand = value;
-  if (const std::optional<TensorView> producer = producerOf(operand)) { m_evidence.operandProducer = producer->id(); }
- }
+        m_evidence.operand = value;
+        if (const std::optional<TensorView> producer = producerOf(operand)) {
+            m_evidence.operandProducer = producer->id();
+        }
+    }
 
- void explainComputation() {
-  if (m_tensor.opType() == "Parameter") {
-   m_evidence.isSavedWeight = true;
-   m_finding.nextStep = NextStep::DumpOperators;
-   conclude(Mechanism::Arrived, Confidence::Likely);
-   return;
-  }
-  const bool lacksInputs = m_inputs.empty();
-  if (lacksInputs) { m_finding.nextStep = NextStep::DumpInputs; }
-  const Confidence confidence = lacksInputs || m_tensor.op().find(".backward") != std::string::npos ? Confidence::Likely : Confidence::Certain;
-  const bool hasMaskedScores = hasBenignInput() || (lacksInputs && m_isWholeRows);
-  if (m_finding.originKind == OriginKind::FromGarbage) { conclude(Mechanism::UnwrittenMemory, Confidence::Likely); }
-  else if (m_kind == OperatorKind::Softmax && m_bad.nan && hasMaskedScores) { conclude(Mechanism::MaskedRow, m_isWholeRows ? confidence : Confidence::Likely); }
-  else if (!explainByOperand(confidence)) { explainOverflow(confidence); }
- }
+    void explainComputation() {
+        if (m_tensor.opType() == "Parameter") {
+            m_evidence.isSavedWeight = true;
+            m_finding.nextStep = NextStep::DumpOperators;
+            conclude(Mechanism::Arrived, Confidence::Likely);
+            return;
+        }
+        const bool lacksInputs = m_inputs.empty();
+        if (lacksInputs) {
+            m_finding.nextStep = NextStep::DumpInputs;
+        }
+        const Confidence confidence = lacksInputs || m_tensor.op().find(".backward") != std::string::npos
+                                          ? Confidence::Likely
+                                          : Confidence::Certain;
+        const bool hasMaskedScores = hasBenignInput() || (lacksInputs && m_isWholeRows);
+        if (m_finding.originKind == OriginKind::FromGarbage) {
+            conclude(Mechanism::UnwrittenMemory, Confidence::Likely);
+        } else if (m_kind == OperatorKind::Softmax && m_bad.nan && hasMaskedScores) {
+            conclude(Mechanism::MaskedRow, m_isWholeRows ? confidence : Confidence::Likely);
+        } else if (!explainByOperand(confidence)) {
+            explainOverflow(confidence);
+        }
+    }
 
- /// False unless an operand was outside the domain of a division, a logarithm or a root.
- bool explainByOperand(Confidence confidence) {
-  if (m_inputs.empty()) {
-   if (divides() && !m_bad.isOnlySaturated()) { conclude(Mechanism::ZeroDenominator, Confidence::Possible); return true; }
-   if (m_kind == OperatorKind::Logarithm) { conclude(Mechanism::NonPositiveArgument, confidence); return true; }
-   return false;
-  }
-  const bool needsPositive = (m_kind == OperatorKind::Logarithm || m_kind == OperatorKind::Root) && (m_bad.nan || plainType(m_tensor.opType()) != "pow");
-  const std::uint32_t slot = m_kind == OperatorKind::Divide && !m_tensor.opType().starts_with("__r") ? 1 : 0;
-  const auto operand = std::ranges::find(m_inputs, slot, &TensorView::slot);
-  if (operand == m_inputs.end() || !(divides() || needsPositive)) { return false; }
-  const double value = operandAtFault(*operand).value_or(NAN);
-  const bool isOutsideDomain = divides() ? value == 0 : value <= 0;
-  if (isOutsideDomain) { noteOperand(*operand, value); conclude(divides() ? Mechanism::ZeroDenominator : Mechanism::NonPositiveArgument, confidence); }
-  return isOutsideDomain;
- }
+    /// False unless an operand was outside the domain of a division, a logarithm or a root.
+    bool explainByOperand(Confidence confidence) {
+        if (m_inputs.empty()) {
+            if (divides() && !m_bad.isOnlySaturated()) {
+                conclude(Mechanism::ZeroDenominator, Confidence::Possible);
+                return true;
+            }
+            if (m_kind == OperatorKind::Logarithm) {
+                conclude(Mechanism::NonPositiveArgument, confidence);
+                return true;
+            }
+            return false;
+        }
+        const bool needsPositive = (m_kind == OperatorKind::Logarithm || m_kind == OperatorKind::Root) &&
+                                   (m_bad.nan || plainType(m_tensor.opType()) != "pow");
+        const std::uint32_t slot = m_kind == OperatorKind::Divide && !m_tensor.opType().starts_with("__r") ? 1 : 0;
+        const auto operand = std::ranges::find(m_inputs, slot, &TensorView::slot);
+        if (operand == m_inputs.end() || !(divides() || needsPositive)) {
+            return false;
+        }
+        const double value = operandAtFault(*operand).value_or(NAN);
+        const bool isOutsideDomain = divides() ? value == 0 : value <= 0;
+        if (isOutsideDomain) {
+            noteOperand(*operand, value);
+            conclude(divides() ? Mechanism::ZeroDenominator : Mechanism::NonPositiveArgument, confidence);
+        }
+        return isOutsideDomain;
+    }
 
- Mechanism overflowMechanism() const {
-  if (m_kind == OperatorKind::Cast && !m_bad.nan) { return Mechanism::OverflowingCast; }
-  if (m_bad.isOnlySaturated()) { return Mechanism::Saturation; }
-  const bool madeInf = m_bad.posInf || (m_bad.negInf && !hasBenignInput());
-  return madeInf || !m_bad.nan ? Mechanism::Overflow : Mechanism::InvalidOperation;
- }
+    Mechanism overflowMechanism() const {
+        if (m_kind == OperatorKind::Cast && !m_bad.nan) {
+            return Mechanism::OverflowingCast;
+        }
+        if (m_bad.isOnlySaturated()) {
+            return Mechanism::Saturation;
+        }
+        const bool madeInf = m_bad.posInf || (m_bad.negInf && !hasBenignInput());
+        return madeInf || !m_bad.nan ? Mechanism::Overflow : Mechanism::InvalidOperation;
+    }
 
- void explainOverflow(Confidence confidence) {
-  const auto isSmall = [](const TensorView& input) { return input.statistics().largestMagnitude().value_or(HUGE_VAL) <= 1; };
-  const bool addsOrMultiplies = m_kind == OperatorKind::Add || m_kind == OperatorKind::Multiply;
-  m_evidence.inputsAreSmall = addsOrMultiplies && !m_inputs.empty() && std::ranges::all_of(m_inputs, isSmall);
-  conclude(overflowMechanism(), m_evidence.inputsAreSmall ? Confidence::Possible : confidence);
- }
+    void explainOverflow(Confidence confidence) {
+        const auto isSmall = [](const TensorView& input) {
+            return input.statistics().largestMagnitude().value_or(HUGE_VAL) <= 1;
+        };
+        const bool addsOrMultiplies = m_kind == OperatorKind::Add || m_kind == OperatorKind::Multiply;
+        m_evidence.inputsAreSmall = addsOrMultiplies && !m_inputs.empty() && std::ranges::all_of(m_inputs, isSmall);
+        conclude(overflowMechanism(), m_evidence.inputsAreSmall ? Confidence::Possible : confidence);
+    }
 
- void explainCollective() {
-  const Trace& trace = *m_diagnosis.trace;
-  m_evidence.sumCanOverflow = trace[trace.markOf(m_tensor.id())->cause].sumCanOverflow;
-  const bool looksLikeOverflow = !m_bad.nan || m_bad.posInf || m_bad.negInf;
-  if (m_evidence.sumCanOverflow && looksLikeOverflow) { conclude(Mechanism::CollectiveOverflow, m_inputs.empty() ? Confidence::Possible : Confidence::Certain); return; }
-  conclude(Mechanism::Received, m_evidence.sumCanOverflow ? Confidence::Possible : Confidence::Likely);
-  m_finding.nextStep = NextStep::DumpEveryRank;
- }
+    void explainCollective() {
+        const Trace& trace = *m_diagnosis.trace;
+        m_evidence.sumCanOverflow = trace[trace.markOf(m_tensor.id())->cause].sumCanOverflow;
+        const bool looksLikeOverflow = !m_bad.nan || m_bad.posInf || m_bad.negInf;
+        if (m_evidence.sumCanOverflow && looksLikeOverflow) {
+            conclude(Mechanism::CollectiveOverflow, m_inputs.empty() ? Confidence::Possible : Confidence::Certain);
+            return;
+        }
+        conclude(Mechanism::Received, m_evidence.sumCanOverflow ? Confidence::Possible : Confidence::Likely);
+        m_finding.nextStep = NextStep::DumpEveryRank;
+    }
 
- /// Whether the two agree wherever the bad one is finite, in a stretch at either end that has such values.
- bool isCorruptedCopyOf(const TensorView& good) const {
-  const Result<OpenTensor> ours = OpenTensor::open(m_tensor);
-  const Result<OpenTensor> theirs = OpenTensor::open(good);
-  if (!ours || !theirs) { return false; }
-  const std::int64_t count = m_tensor.form().layout().count();
-  bool sharesValue = false;
-  const auto agrees = [&](double a, double b) { sharesValue |= a == b && a != 0; return a == b || !std::isfinite(a); };
-  for (const Range stretch : {Range{0, std::min(count, kComparedElements)}, {std::max<std::int64_t>(count - kComparedElements, 0), count}}) {
-   for (const Region& region : regionsOfRange(m_tensor.form().layout().shape(), stretch)) {
-    const Result<std::span<double>> now = readValues(ours->source(), region);
-    const Result<std::span<double>> before = readValues(theirs->source(), region, 1);
-    if (!now || !before || !std::ranges::equal(*now, *before, agrees)) { return false; }
-   }
-  }
-  return sharesValue;
- }
+    /// Whether the two agree wherever the bad one is finite, in a stretch at either end that has such values.
+    bool isCorruptedCopyOf(const TensorView& good) const {
+        const Result<OpenTensor> ours = OpenTensor::open(m_tensor);
+        const Result<OpenTensor> theirs = OpenTensor::open(good);
+        if (!ours || !theirs) {
+            return false;
+        }
+        const std::int64_t count = m_tensor.form().layout().count();
+        bool sharesValue = false;
+        const auto agrees = [&](double a, double b) {
+            sharesValue |= a == b && a != 0;
+            return a == b || !std::isfinite(a);
+        };
+        for (const Range stretch : {Range{0, std::min(count, kComparedElements)},
+                                    {std::max<std::int64_t>(count - kComparedElements, 0), count}}) {
+            for (const Region& region : regionsOfRange(m_tensor.form().layout().shape(), stretch)) {
+                const Result<std::span<double>> now = readValues(ours->source(), region);
+                const Result<std::span<double>> before = readValues(theirs->source(), region, 1);
+                if (!now || !before || !std::ranges::equal(*now, *before, agrees)) {
+                    return false;
+                }
+            }
+        }
+        return sharesValue;
+    }
 
- std::optional<TensorId> findCleanOriginal() const {
-  if (!m_readsValues) { return std::nullopt; }
-  if (const std::optional<TensorView> producer = producerOf(m_tensor); producer && healthOf(*producer) == Health::Clean) { return producer->id(); }
-  const auto hasSameForm = [&](const TensorView& t) { return t.hasElements() && t.form().shape() == m_tensor.form().shape() && t.form().type() == m_tensor.form().type(); };
-  for (const TensorView& earlier : earlierOutputs(hasSameForm)) { if (healthOf(earlier) == Health::Clean && isCorruptedCopyOf(earlier)) { return earlier.id(); } }
-  return std::nullopt;
- }
+    std::optional<TensorId> findCleanOriginal() const {
+        if (!m_readsValues) {
+            return std::nullopt;
+        }
+        if (const std::optional<TensorView> producer = producerOf(m_tensor);
+            producer && healthOf(*producer) == Health::Clean) {
+            return producer->id();
+        }
+        const auto hasSameForm = [&](const TensorView& t) {
+            return t.hasElements() && t.form().shape() == m_tensor.form().shape() &&
+                   t.form().type() == m_tensor.form().type();
+        };
+        for (const TensorView& earlier : earlierOutputs(hasSameForm)) {
+            if (healthOf(earlier) == Health::Clean && isCorruptedCopyOf(earlier)) {
+                return earlier.id();
+            }
+        }
+        return std::nullopt;
+    }
 
- void explainArrival() {
-  if (isLoneArray(m_tensor)) { conclude(Mechanism::Saved, Confidence::Certain); return; }
-  m_finding.cleanOriginal = findCleanOriginal();
-  m_finding.unspoilt = m_finding.cleanOriginal; // TRANSITIONAL
-  if (m_finding.cleanOriginal) { conclude(Mechanism::Changed, Confidence::Likely); return; }
-  const std::optional<std::int64_t> step = m_tensor.place().step;
-  const bool followsGap = step > 0 && !m_diagnosis.coverage.steps.admits(*step - 1);
-  m_evidence.worksInPlace = m_tensor.opType().ends_with('_') && !m_tensor.opType().ends_with("__");
-  m_finding.nextStep = followsGap ? NextStep::DumpPreviousStep : NextStep::DumpEarlierOperators;
-  conclude(Mechanism::Arrived, Confidence::Likely);
- }
+    void explainArrival() {
+        if (isLoneArray(m_tensor)) {
+            conclude(Mechanism::Saved, Confidence::Certain);
+            return;
+        }
+        m_finding.cleanOriginal = findCleanOriginal();
+        m_finding.unspoilt = m_finding.cleanOriginal; // TRANSITIONAL
+        if (m_finding.cleanOriginal) {
+            conclude(Mechanism::Changed, Confidence::Likely);
+            return;
+        }
+        const std::optional<std::int64_t> step = m_tensor.place().step;
+        const bool followsGap = step > 0 && !m_diagnosis.coverage.steps.admits(*step - 1);
+        m_evidence.worksInPlace = m_tensor.opType().ends_with('_') && !m_tensor.opType().ends_with("__");
+        m_finding.nextStep = followsGap ? NextStep::DumpPreviousStep : NextStep::DumpEarlierOperators;
+        conclude(Mechanism::Arrived, Confidence::Likely);
+    }
 
- void explainIndex() {
-  m_evidence.indexFault = checkIndices(m_tensor.siblings());
-  conclude(Mechanism::IndexOutOfRange, Confidence::Certain);
-  if (!m_readsValues) { return; }
-  const Result<OpenTensor> open = OpenTensor::open(m_tensor);
-  if (!open) { return; }
-  const auto isOutside = [extent = static_cast<double>(m_evidence.indexFault->extent)](double index) { return index >= extent || index < -extent; };
-  std::int64_t done = 0;
-  for (const Region& slab : splitInLogicalOrder(wholeRegion(m_tensor.form().layout().shape()), kComparedElements)) {
-   const std::span<double> indices = readValues(open->source(), slab).value_or(std::span<double>());
-   if (const auto found = std::ranges::find_if(indices, isOutside); found != indices.end()) { pointAt(done + (found - indices.begin())); return; }
-   done += elementCount(slab);
-  }
- }
+    void explainIndex() {
+        m_evidence.indexFault = checkIndices(m_tensor.siblings());
+        conclude(Mechanism::IndexOutOfRange, Confidence::Certain);
+        if (!m_readsValues) {
+            return;
+        }
+        const Result<OpenTensor> open = OpenTensor::open(m_tensor);
+        if (!open) {
+            return;
+        }
+        const auto isOutside = [extent = static_cast<double>(m_evidence.indexFault->extent)](double index) {
+            return index >= extent || index < -extent;
+        };
+        std::int64_t done = 0;
+        for (const Region& slab :
+             splitInLogicalOrder(wholeRegion(m_tensor.form().layout().shape()), kComparedElements)) {
+            const std::span<double> indices = readValues(open->source(), slab).value_or(std::span<double>());
+            if (const auto found = std::ranges::find_if(indices, isOutside); found != indices.end()) {
+                pointAt(done + (found - indices.begin()));
+                return;
+            }
+            done += elementCount(slab);
+        }
+    }
 
-const Diagnosis& m_diagnosis;
+    const Diagnosis& m_diagnosis;
     const Catalog& m_catalog;
     Finding& m_finding;
-Evidence& m_evidence;
+    Evidence& m_evidence;
     TensorView m_tensor;
     OperatorKind m_kind;
     BadValues m_bad;
@@ -242,11 +364,14 @@ void explain(const Diagnosis& diagnosis, Finding& finding, bool readsValues, con
 }
 
 std::string sourceLineOf(const Catalog& catalog, const TensorView& tensor, const Job& job) {
- const std::vector<Attribute> attributes = tensor.attributes();
- if (const auto own = std::ranges::find(attributes, kSourceAttribute, &Attribute::name); own != attributes.end()) { return usersLineOf(own->value); }
- const GraphSet& graphs = catalog.graphs();
- const std::optional<NodeRef> node = graphs.find(graphs.entriesFor(tensor.place()), tensor.execution().graph, tensor.op(), job);
- return node ? usersLineOf(node->node().sourceLines) : std::string();
+    const std::vector<Attribute> attributes = tensor.attributes();
+    if (const auto own = std::ranges::find(attributes, kSourceAttribute, &Attribute::name); own != attributes.end()) {
+        return usersLineOf(own->value);
+    }
+    const GraphSet& graphs = catalog.graphs();
+    const std::optional<NodeRef> node =
+        graphs.find(graphs.entriesFor(tensor.place()), tensor.execution().graph, tensor.op(), job);
+    return node ? usersLineOf(node->node().sourceLines) : std::string();
 }
 
 std::string usersLineOf(std::string_view sourceLines) {

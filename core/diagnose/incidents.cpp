@@ -21,14 +21,26 @@ bool isDumpOf(const cann::LoggedIncident& logged, const TensorView& tensor) {
 }
 
 void addFromDump(const Catalog& catalog, const TensorView& first, Incident& incident, const Job& job) {
- cann::LoggedIncident& logged = incident.logged;
- incident.tensor = first.id();
- incident.sourceLine = sourceLineOf(catalog, first, job);
- if (logged.op.empty()) { logged.op = first.op(); }
- if (!logged.stream) { logged.stream = first.execution().stream; }
- if (!logged.task) { logged.task = first.execution().task; }
- if (!logged.device && first.place().rank) { logged.device = static_cast<std::uint32_t>(*first.place().rank); }
- if (incident.ports.empty()) { for (const TensorView& tensor : first.siblings()) { incident.ports.push_back({tensor.io(), tensor.slot(), tensor.form().spec()}); } }
+    cann::LoggedIncident& logged = incident.logged;
+    incident.tensor = first.id();
+    incident.sourceLine = sourceLineOf(catalog, first, job);
+    if (logged.op.empty()) {
+        logged.op = first.op();
+    }
+    if (!logged.stream) {
+        logged.stream = first.execution().stream;
+    }
+    if (!logged.task) {
+        logged.task = first.execution().task;
+    }
+    if (!logged.device && first.place().rank) {
+        logged.device = static_cast<std::uint32_t>(*first.place().rank);
+    }
+    if (incident.ports.empty()) {
+        for (const TensorView& tensor : first.siblings()) {
+            incident.ports.push_back({tensor.io(), tensor.slot(), tensor.form().spec()});
+        }
+    }
 }
 
 Incident incidentOf(cann::LoggedIncident logged, const std::string& log, const GraphSet& graphs, const Job& job) {
@@ -47,9 +59,13 @@ Incident incidentOf(cann::LoggedIncident logged, const std::string& log, const G
     const GraphNode& node = ref->node();
     logged.op = node.name;
     Incident incident{.logged = std::move(logged), .logFile = log, .sourceLine = usersLineOf(node.sourceLines)};
- for (const auto& [io, ports] : {std::pair(Direction::Input, &node.inputPorts), {Direction::Output, &node.outputPorts}}) {
-  for (std::uint32_t slot = 0; slot < ports->size(); ++slot) { incident.ports.push_back({io, slot, ref->graph->specs[(*ports)[slot].spec]}); } }
- return incident;
+    for (const auto& [io, ports] :
+         {std::pair(Direction::Input, &node.inputPorts), {Direction::Output, &node.outputPorts}}) {
+        for (std::uint32_t slot = 0; slot < ports->size(); ++slot) {
+            incident.ports.push_back({io, slot, ref->graph->specs[(*ports)[slot].spec]});
+        }
+    }
+    return incident;
 }
 
 } // namespace

@@ -412,13 +412,17 @@ private:
 
 Result<PlaceTrace> walkPlace(const Catalog& catalog, ChunkRange chunks, const Overflows& overflows, const Job& job) {
     bool hasBadValues = false;
- bool awaitedScan = false;
- for (std::size_t chunk = chunks.first; chunk < chunks.end; ++chunk) { catalog.forEachIn(chunk, [&](const TensorView& tensor) {
-   awaitedScan = awaitedScan || tensor.awaitsScan(); hasBadValues = hasBadValues || BadValues(tensor).any(); }); }
- ASSIGN_OR_RETURN(const Flow flow, Flow::of(catalog, chunks, {.usesGraph = hasBadValues, .infers = false}, job));
- ASSIGN_OR_RETURN(PlaceTrace trace, Walk(catalog, flow, overflows).run(job));
- trace.awaitedScan = awaitedScan;
- return trace;
+    bool awaitedScan = false;
+    for (std::size_t chunk = chunks.first; chunk < chunks.end; ++chunk) {
+        catalog.forEachIn(chunk, [&](const TensorView& tensor) {
+            awaitedScan = awaitedScan || tensor.awaitsScan();
+            hasBadValues = hasBadValues || BadValues(tensor).any();
+        });
+    }
+    ASSIGN_OR_RETURN(const Flow flow, Flow::of(catalog, chunks, {.usesGraph = hasBadValues, .infers = false}, job));
+    ASSIGN_OR_RETURN(PlaceTrace trace, Walk(catalog, flow, overflows).run(job));
+    trace.awaitedScan = awaitedScan;
+    return trace;
 }
 
 } // namespace dumpscope

@@ -19,7 +19,7 @@ struct CollectiveCall {
 struct PlaceTrace {
     Trace trace;
     std::vector<CollectiveCall> collectives;
-bool awaitedScan = false;
+    bool awaitedScan = false;
 };
 
 Result<PlaceTrace> walkPlace(const Catalog& catalog, ChunkRange chunks, const Overflows& overflows, const Job& job);

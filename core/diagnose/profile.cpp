@@ -23,30 +23,33 @@ void merge(Stretch& whole, const Stretch& part) {
         whole.tensor = part.tensor;
         whole.health = part.health;
     }
-    if (isTighter) { whole.headroom = part.headroom; }
+    if (isTighter) {
+        whole.headroom = part.headroom;
+    }
 }
 
 } // namespace
 
 /// Also notes the clean output of each operator that has the least headroom.
-std::vector<Stretch> stretchesOf(const Diagnosis& diagnosis, ChunkRange chunks, std::unordered_map<StringId, Stretch>& tightest) {
- const Catalog& catalog = diagnosis.catalog;
-std::size_t count = 0;
-        for (std::size_t chunk = chunks.first; chunk < chunks.end; ++chunk) {
-            count += catalog.chunks()[chunk]->tensors.size();
-        }
-        std::vector<Stretch> stretches(std::min(count, Profile::kStretches));
-        std::size_t at = 0;
-        for (std::size_t chunk = chunks.first; chunk < chunks.end; ++chunk) {
-            catalog.forEachIn(chunk, [&](const TensorView& tensor) {
-                const Stretch one = stretchOf(*diagnosis.trace, tensor);
-                merge(stretches[at++ * stretches.size() / count], one);
-                if (one.health == Health::Clean && one.headroom && tensor.io() == Direction::Output) {
-                    merge(tightest[tensor.execution().name], one);
-                }
-            });
-        }
-         return stretches;
+std::vector<Stretch> stretchesOf(const Diagnosis& diagnosis, ChunkRange chunks,
+                                 std::unordered_map<StringId, Stretch>& tightest) {
+    const Catalog& catalog = diagnosis.catalog;
+    std::size_t count = 0;
+    for (std::size_t chunk = chunks.first; chunk < chunks.end; ++chunk) {
+        count += catalog.chunks()[chunk]->tensors.size();
+    }
+    std::vector<Stretch> stretches(std::min(count, Profile::kStretches));
+    std::size_t at = 0;
+    for (std::size_t chunk = chunks.first; chunk < chunks.end; ++chunk) {
+        catalog.forEachIn(chunk, [&](const TensorView& tensor) {
+            const Stretch one = stretchOf(*diagnosis.trace, tensor);
+            merge(stretches[at++ * stretches.size() / count], one);
+            if (one.health == Health::Clean && one.headroom && tensor.io() == Direction::Output) {
+                merge(tightest[tensor.execution().name], one);
+            }
+        });
+    }
+    return stretches;
 }
 
 Profile profileOf(const Diagnosis& diagnosis, const TensorFilter& filter) {
@@ -57,7 +60,9 @@ Profile profileOf(const Diagnosis& diagnosis, const TensorFilter& filter) {
     }
     Place shown =
         catalog[diagnosis.findings.empty() ? TensorId(catalog.size() - 1) : diagnosis.findings.front().tensor].place();
-    if (!filter.steps.admits(shown.step)) { shown.step = filter.steps.first(); }
+    if (!filter.steps.admits(shown.step)) {
+        shown.step = filter.steps.first();
+    }
     std::unordered_map<StringId, Stretch> tightest;
     for (const ChunkRange chunks : placesOf(catalog)) {
         const Place& place = catalog.chunks()[chunks.first]->place;
@@ -68,7 +73,7 @@ Profile profileOf(const Diagnosis& diagnosis, const TensorFilter& filter) {
             profile.steps.push_back({{place.run, place.step}, {Stretch()}});
         }
         std::vector<Stretch> stretches = stretchesOf(diagnosis, chunks, tightest);
-for (const Stretch& stretch : stretches) {
+        for (const Stretch& stretch : stretches) {
             merge(profile.steps.back().stretches.front(), stretch);
         }
         if (place.step == shown.step) {

@@ -26,7 +26,9 @@ Walked append(Trace& whole, PlaceTrace part, const Place& place) {
     };
     Walked walked{&place, {}, std::move(part.collectives)};
     for (const Cause& cause : part.trace.causes) {
-        if (cause.benignReason == BenignReason::None) { walked.faults.emplace_back(whole.causes.size()); }
+        if (cause.benignReason == BenignReason::None) {
+            walked.faults.emplace_back(whole.causes.size());
+        }
         whole.causes.push_back(cause);
     }
     for (const Mark& mark : part.trace.marks) {
@@ -55,16 +57,26 @@ bool sumCanOverflow(std::span<const CollectiveCall* const> calls) {
 
 /// The first fault that a rank sent to another. One that it made goes before one that it had received.
 std::optional<CauseId> firstSentIn(const Trace& trace, std::span<const Walked> ranks) {
- std::optional<CauseId> first;
- for (const Walked& rank : ranks) { for (const CollectiveCall& call : rank.collectives) {
-  if (call.kind == OperatorKind::Send && call.sent && (!first || trace[*first].originKind == OriginKind::Collective)) { first = call.sent; } } }
- return first;
+    std::optional<CauseId> first;
+    for (const Walked& rank : ranks) {
+        for (const CollectiveCall& call : rank.collectives) {
+            if (call.kind == OperatorKind::Send && call.sent &&
+                (!first || trace[*first].originKind == OriginKind::Collective)) {
+                first = call.sent;
+            }
+        }
+    }
+    return first;
 }
 
 /// The fault that any rank put into one collective.
 std::optional<CauseId> sentInto(std::span<const CollectiveCall* const> calls) {
- for (const CollectiveCall* call : calls) { if (call->sent) { return call->sent; } }
- return std::nullopt;
+    for (const CollectiveCall* call : calls) {
+        if (call->sent) {
+            return call->sent;
+        }
+    }
+    return std::nullopt;
 }
 
 /// The nth collective of a type on one rank is the nth on every other.
@@ -75,19 +87,21 @@ void pairCollectives(Trace& trace, std::span<const Walked> ranks) {
         std::map<StringId, std::size_t> counts;
         for (const CollectiveCall& call : rank.collectives) {
             groups[{call.type, counts[call.type]++}].push_back(&call);
-            }
+        }
     }
     std::vector<CauseId> fromOutside;
     for (const auto& [key, calls] : groups) {
         std::optional<CauseId> source = calls.front()->kind == OperatorKind::Receive ? firstSent : sentInto(calls);
-for (const CollectiveCall* call : calls) {
+        for (const CollectiveCall* call : calls) {
             if (call->received && source) {
                 adopt(trace, *call->received, *source);
             } else if (call->received) {
                 source = call->received;
                 const bool canOverflow = sumCanOverflow(calls);
                 trace.causes[source->index()].sumCanOverflow = canOverflow;
-                if (!canOverflow) { fromOutside.push_back(*source); }
+                if (!canOverflow) {
+                    fromOutside.push_back(*source);
+                }
             }
         }
     }
@@ -98,13 +112,18 @@ for (const CollectiveCall* call : calls) {
     }
 }
 
-bool leavesBadValues(OriginKind kind) { return kind != OriginKind::Flagged && kind != OriginKind::IndexOutOfRange; }
+bool leavesBadValues(OriginKind kind) {
+    return kind != OriginKind::Flagged && kind != OriginKind::IndexOutOfRange;
+}
 
 /// Whether the bad values may have been there before the step began.
 bool mayPredateStep(const Cause& cause, const TensorView& tensor, bool isFirstFault) {
- if (cause.originKind == OriginKind::Arrived || tensor.opType() == "Parameter") { return true; }
- const bool lacksInputs = tensor.siblings().front().io() != Direction::Input;
- return cause.originKind == OriginKind::Computed && isFirstFault && lacksInputs && tensor.statistics().hasNan() == true;
+    if (cause.originKind == OriginKind::Arrived || tensor.opType() == "Parameter") {
+        return true;
+    }
+    const bool lacksInputs = tensor.siblings().front().io() != Direction::Input;
+    return cause.originKind == OriginKind::Computed && isFirstFault && lacksInputs &&
+           tensor.statistics().hasNan() == true;
 }
 
 /// Bad values that are there before anything made them were left by an earlier step, and a fault that comes again at
@@ -118,14 +137,16 @@ void foldIntoEarlier(const Catalog& catalog, Trace& trace, std::span<const Walke
         for (const CauseId id : walked.faults) {
             const TensorView tensor = catalog[trace[id].tensor];
             const bool isFromOutside = mayPredateStep(trace[id], tensor, id == walked.faults.front());
-if (!trace[id].parent && isFromOutside && left != latestOfRank.end()) {
+            if (!trace[id].parent && isFromOutside && left != latestOfRank.end()) {
                 adopt(trace, id, left->second);
             } else if (!trace[id].parent) {
                 adopt(trace, id,
                       firstAtOperator.try_emplace({tensor.execution().name, trace[id].originKind, tensor.io()}, id)
                           .first->second);
             }
-            if (!lasting && leavesBadValues(trace[id].originKind)) { lasting = id; }
+            if (!lasting && leavesBadValues(trace[id].originKind)) {
+                lasting = id;
+            }
         }
         if (lasting) {
             latestOfRank[walked.place->rank] = trace.rootOf(*lasting);
@@ -137,14 +158,20 @@ if (!trace[id].parent && isFromOutside && left != latestOfRank.end()) {
 
 /// Settles the roles, now that causes have their parents.
 void settleRoles(const Catalog& catalog, Trace& trace) {
- for (Mark& mark : trace.marks) {
-  const Cause& cause = trace[mark.cause];
-  if (cause.benignReason != BenignReason::None) { mark.role = Role::Expected; }
-  else if (cause.parent && mark.tensor == cause.tensor) {
-   const bool comesAgain = catalog[trace[*cause.parent].tensor].op() == catalog[cause.tensor].op() && cause.originKind != OriginKind::Arrived;
-   if (cause.originKind == OriginKind::Collective) { mark.role = Role::Received; } else if (!comesAgain) { mark.role = Role::Inherited; }
-  }
- }
+    for (Mark& mark : trace.marks) {
+        const Cause& cause = trace[mark.cause];
+        if (cause.benignReason != BenignReason::None) {
+            mark.role = Role::Expected;
+        } else if (cause.parent && mark.tensor == cause.tensor) {
+            const bool comesAgain = catalog[trace[*cause.parent].tensor].op() == catalog[cause.tensor].op() &&
+                                    cause.originKind != OriginKind::Arrived;
+            if (cause.originKind == OriginKind::Collective) {
+                mark.role = Role::Received;
+            } else if (!comesAgain) {
+                mark.role = Role::Inherited;
+            }
+        }
+    }
 }
 
 template <class Key, class Visit>
@@ -160,8 +187,18 @@ void forEachGroup(std::span<const Walked> places, Key key, Visit visit) {
 } // namespace
 
 std::string_view roleName(Role role) {
- switch (role) { case Role::Created: case Role::Arrived: return "origin"; case Role::Received: return "received"; case Role::Inherited: return "inherited"; case Role::Expected: return "expected"; }
- return {};
+    switch (role) {
+    case Role::Created:
+    case Role::Arrived:
+        return "origin";
+    case Role::Received:
+        return "received";
+    case Role::Inherited:
+        return "inherited";
+    case Role::Expected:
+        return "expected";
+    }
+    return {};
 }
 
 CauseId Trace::rootOf(CauseId id) const {
@@ -181,16 +218,23 @@ BenignReason Trace::benignReasonOf(TensorId tensor) const {
     return mark == nullptr ? BenignReason::None : (*this)[mark->cause].benignReason;
 }
 
-Result<std::shared_ptr<const Trace>> traceOf(const Catalog& catalog, std::shared_ptr<const Trace> known, const Job& job) {
- if (known && known->finalFor && known->finalFor->isSameAs(catalog)) { return known; }
+Result<std::shared_ptr<const Trace>> traceOf(const Catalog& catalog, std::shared_ptr<const Trace> known,
+                                             const Job& job) {
+    if (known && known->finalFor && known->finalFor->isSameAs(catalog)) {
+        return known;
+    }
     const std::vector<ChunkRange> places = placesOf(catalog);
     const Overflows overflows(catalog);
     std::vector<Result<PlaceTrace>> parts(places.size());
     parallelFor(places.size(), [&](std::size_t i) { parts[i] = walkPlace(catalog, places[i], overflows, job); });
 
-    Trace trace{.finalFor = catalog}; std::vector<Walked> walked;
+    Trace trace{.finalFor = catalog};
+    std::vector<Walked> walked;
     for (std::size_t i = 0; i < places.size(); ++i) {
-        ASSIGN_OR_RETURN(PlaceTrace part, std::move(parts[i])); if (part.awaitedScan) { trace.finalFor.reset(); }
+        ASSIGN_OR_RETURN(PlaceTrace part, std::move(parts[i]));
+        if (part.awaitedScan) {
+            trace.finalFor.reset();
+        }
         walked.push_back(append(trace, std::move(part), catalog.chunks()[places[i].first]->place));
     }
     forEachGroup(
@@ -200,7 +244,7 @@ Result<std::shared_ptr<const Trace>> traceOf(const Catalog& catalog, std::shared
         walked, [](const Place& place) { return std::tie(place.run); },
         [&](std::span<const Walked> run) { foldIntoEarlier(catalog, trace, run); });
     settleRoles(catalog, trace);
-return std::make_shared<const Trace>(std::move(trace));
+    return std::make_shared<const Trace>(std::move(trace));
 }
 
 } // namespace dumpscope

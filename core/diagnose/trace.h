@@ -12,22 +12,33 @@ enum class Role : std::uint8_t { Created, Arrived, Received, Inherited, Expected
 /// "origin", "received", "inherited" or "expected".
 std::string_view roleName(Role role);
 
-inline bool isOrigin(Role role) { return role == Role::Created || role == Role::Arrived; }
+inline bool isOrigin(Role role) {
+    return role == Role::Created || role == Role::Arrived;
+}
 
 /// Why bad values are set aside.
 enum class BenignReason : std::uint8_t {
- None, Mask, Sentinel, Limit, Buffer, UnusedOutput, Unfinished, UnknownPadding,
- /// Unwritten memory that a calculation took, whose result was not dumped.
- UnknownEffect,
+    None,
+    Mask,
+    Sentinel,
+    Limit,
+    Buffer,
+    UnusedOutput,
+    Unfinished,
+    UnknownPadding,
+    /// Unwritten memory that a calculation took, whose result was not dumped.
+    UnknownEffect,
 };
 
 /// Whether all of the tensor is meaningless, not only its bad values.
 inline bool isGarbage(BenignReason reason) {
- return reason == BenignReason::Buffer || reason == BenignReason::UnusedOutput || reason == BenignReason::Unfinished;
+    return reason == BenignReason::Buffer || reason == BenignReason::UnusedOutput || reason == BenignReason::Unfinished;
 }
 
 /// Whether the dump cannot show that the bad values are harmless.
-inline bool isUndecided(BenignReason reason) { return reason == BenignReason::UnknownPadding || reason == BenignReason::UnknownEffect; }
+inline bool isUndecided(BenignReason reason) {
+    return reason == BenignReason::UnknownPadding || reason == BenignReason::UnknownEffect;
+}
 
 enum class OriginKind : std::uint8_t {
     Computed,
@@ -71,18 +82,19 @@ struct Trace {
     std::vector<Cause> causes;
     /// Sorted by tensor.
     std::vector<Mark> marks;
- /// What was traced, unless some of it awaited the scan.
- std::optional<Catalog> finalFor;
+    /// What was traced, unless some of it awaited the scan.
+    std::optional<Catalog> finalFor;
 
     const Cause& operator[](CauseId id) const { return causes[id.index()]; }
     CauseId rootOf(CauseId id) const;
     /// Null for a tensor without bad values.
     const Mark* markOf(TensorId tensor) const;
     BenignReason benignReasonOf(TensorId tensor) const;
- 
-    };
+};
 
-/// Tensors that await the scan count as unknown. Gives `known` itself if that is the final trace of this catalog; it may be null or out of date.
-Result<std::shared_ptr<const Trace>> traceOf(const Catalog& catalog, std::shared_ptr<const Trace> known, const Job& job);
+/// Tensors that await the scan count as unknown. Gives `known` itself if that is the final trace of this catalog; it
+/// may be null or out of date.
+Result<std::shared_ptr<const Trace>> traceOf(const Catalog& catalog, std::shared_ptr<const Trace> known,
+                                             const Job& job);
 
 } // namespace dumpscope

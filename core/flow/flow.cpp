@@ -3,6 +3,7 @@
 #include "core/base/hash.h"
 #include "core/base/text.h"
 #include "core/graph/outline.h"
+#include "core/ops/meaning.h"
 #include "core/source/scan.h"
 #include "core/tensor/block_walk.h"
 
@@ -10,7 +11,6 @@
 #include <array>
 #include <cmath>
 #include <unordered_set>
-#include "core/ops/meaning.h"
 
 namespace dumpscope {
 namespace {
@@ -24,7 +24,9 @@ bool passesInputOn(const GraphNode& node) {
     return meaningOfKernel(node.type).isView && !node.inputs.empty() && node.inputs.front();
 }
 
-bool differInSize(const TensorView& a, const TensorView& b) { return a.form().count() != b.form().count() && !a.form().mayIncludePadding() && !b.form().mayIncludePadding(); }
+bool differInSize(const TensorView& a, const TensorView& b) {
+    return a.form().count() != b.form().count() && !a.form().mayIncludePadding() && !b.form().mayIncludePadding();
+}
 
 /// Zeros, ones and masks are made in many places, so finding the same again proves nothing.
 bool isCommonplace(const TensorView& tensor) {
@@ -50,7 +52,9 @@ std::optional<std::uint64_t> probe(const TensorView& tensor) {
     std::string bytes;
     for (const Region& region : regionsOfRange(tensor.form().layout().shape(), first)) {
         const Result<Elements> elements = threadReader().readLogical(open->source(), region);
-        if (elements) { bytes += asText(elements->bytes); }
+        if (elements) {
+            bytes += asText(elements->bytes);
+        }
     }
     return hash.add(bytes).value();
 }
@@ -75,7 +79,10 @@ ChunkRange chunksOf(const Catalog& catalog, const Place& place) {
 std::optional<std::uint64_t> contentOf(const TensorView& tensor) {
     const Statistics& statistics = tensor.statistics();
     const auto bitsOf = [](const std::optional<Number>& n) {
-        if (!n) { return std::uint64_t{1}; } return std::bit_cast<std::uint64_t>(std::isnan(toDouble(*n)) ? NAN : toDouble(*n));
+        if (!n) {
+            return std::uint64_t{1};
+        }
+        return std::bit_cast<std::uint64_t>(std::isnan(toDouble(*n)) ? NAN : toDouble(*n));
     };
     Hash hash;
     hash.add(static_cast<std::uint64_t>(tensor.form().originalType()))
@@ -125,26 +132,36 @@ public:
                 linkByGraph(execution, *node, tensors);
                 m_latest[&node->node()] = execution;
             }
-            if (m_options.infers && !m_flow.m_wrappers[execution]) { linkByContent(execution, tensors, firstLink); }
-}
-        if (m_options.infers && m_options.borrows) { RETURN_IF_ERROR(borrowLinks()); }
+            if (m_options.infers && !m_flow.m_wrappers[execution]) {
+                linkByContent(execution, tensors, firstLink);
+            }
+        }
+        if (m_options.infers && m_options.borrows) {
+            RETURN_IF_ERROR(borrowLinks());
+        }
         return std::move(m_flow);
     }
 
 private:
     /// Infers the links that the graph has not given since `firstLink`.
- void linkByContent(ExecutionIndex execution, const std::vector<TensorView>& tensors, std::size_t firstLink) {
-  const bool isInGraph = m_flow.m_nodes[execution].has_value();
-  const auto isLinked = [&](const TensorView& tensor) { return std::ranges::count(std::span(m_flow.m_links).subspan(firstLink), tensor.id(), &Link::input) > 0; };
-  for (const TensorView& tensor : tensors) {
-   if (isLinked(tensor)) { continue; }
-   matchContent(execution, tensor, !isInGraph);
-   const bool isBadInput = tensor.io() == Direction::Input && tensor.statistics().hasNonFinite() == true;
-   if (!isInGraph && isBadInput && !isLinked(tensor)) { m_unlinked.push_back(tensor); }
-  }
- }
+    void linkByContent(ExecutionIndex execution, const std::vector<TensorView>& tensors, std::size_t firstLink) {
+        const bool isInGraph = m_flow.m_nodes[execution].has_value();
+        const auto isLinked = [&](const TensorView& tensor) {
+            return std::ranges::count(std::span(m_flow.m_links).subspan(firstLink), tensor.id(), &Link::input) > 0;
+        };
+        for (const TensorView& tensor : tensors) {
+            if (isLinked(tensor)) {
+                continue;
+            }
+            matchContent(execution, tensor, !isInGraph);
+            const bool isBadInput = tensor.io() == Direction::Input && tensor.statistics().hasNonFinite() == true;
+            if (!isInGraph && isBadInput && !isLinked(tensor)) {
+                m_unlinked.push_back(tensor);
+            }
+        }
+    }
 
- /// Another step of this rank, or else another rank.
+    /// Another step of this rank, or else another rank.
     std::optional<ChunkRange> findDonor(const Place& own) const {
         std::optional<ChunkRange> donor;
         for (const ChunkRange chunks : placesOf(m_catalog)) {
@@ -152,7 +169,9 @@ private:
                 if (place.rank == own.rank) {
                     return chunks;
                 }
-                if (!donor) { donor = chunks; }
+                if (!donor) {
+                    donor = chunks;
+                }
             }
         }
         return donor;
@@ -164,7 +183,8 @@ private:
         if (!donor) {
             return {};
         }
-        ASSIGN_OR_RETURN(const Flow other, Flow::of(m_catalog, *donor, {.usesGraph = m_options.usesGraph, .borrows = false}, m_job));
+        ASSIGN_OR_RETURN(const Flow other,
+                         Flow::of(m_catalog, *donor, {.usesGraph = m_options.usesGraph, .borrows = false}, m_job));
         const auto keyOf = [](const TensorView& t) {
             const Execution& op = t.execution();
             return Hash()
@@ -209,17 +229,24 @@ private:
         const GraphNode& node = ref.node();
         std::uint32_t slot = 0;
         for (std::size_t port = 0; port < node.inputs.size(); ++port) {
-            if (!node.inputs[port] || (port < node.inputPorts.size() && node.inputPorts[port].isInL1)) { continue; }
- for (const NodeOutput source : realSources(*ref.graph, *node.inputs[port])) {const auto input = std::ranges::find(tensors, std::pair(Direction::Input, slot++),
+            if (!node.inputs[port] || (port < node.inputPorts.size() && node.inputPorts[port].isInL1)) {
+                continue;
+            }
+            for (const Source source : realSources(*ref.graph, *node.inputs[port])) {
+                const auto input = std::ranges::find(tensors, std::pair(Direction::Input, slot++),
                                                      [](const TensorView& t) { return std::pair(t.io(), t.slot()); });
                 linkFrom(*ref.graph, source, execution, input == tensors.end() ? nullptr : &*input);
             }
         }
     }
 
-    void linkFrom(const Graph& graph, NodeOutput source, ExecutionIndex consumer, const TensorView* input) {
+    void linkFrom(const Graph& graph, Source source, ExecutionIndex consumer, const TensorView* input) {
         for (int skipped = 0; !m_latest.contains(&graph[source.node]); ++skipped) {
-            if (!passesInputOn(graph[source.node])) { return; } const std::vector<NodeOutput> before = realSources(graph, *graph[source.node].inputs.front());if (before.size() != 1 || skipped == kMostSkippedNodes) {
+            if (!passesInputOn(graph[source.node])) {
+                return;
+            }
+            const std::vector<Source> before = realSources(graph, *graph[source.node].inputs.front());
+            if (before.size() != 1 || skipped == kMostSkippedNodes) {
                 return;
             }
             source = before.front();
@@ -235,8 +262,10 @@ private:
                     source.slot) {
                 link.output = output.id();
                 // Kernels may drop or reorder inputs, and then the slot is another port's.
-                if (input != nullptr && differInSize(*input, output)) { link.input.reset(); }
-}
+                if (input != nullptr && differInSize(*input, output)) {
+                    link.input.reset();
+                }
+            }
         }
         m_flow.m_links.push_back(link);
     }
@@ -255,8 +284,11 @@ private:
         if (match != nullptr) {
             match->isConsumed = true;
         } else if (tensor.io() == Direction::Output || candidates.empty()) {
-            if (candidates.size() == kMostCandidates) { candidates.erase(candidates.begin()); }
-            candidates.push_back({tensor.id(), tensor.io() == Direction::Output ? std::optional(execution) : std::nullopt,
+            if (candidates.size() == kMostCandidates) {
+                candidates.erase(candidates.begin());
+            }
+            candidates.push_back({tensor.id(),
+                                  tensor.io() == Direction::Output ? std::optional(execution) : std::nullopt,
                                   tensor.io() == Direction::Input});
         }
     }
@@ -281,7 +313,10 @@ private:
 
     std::optional<std::uint64_t> probeOf(const TensorView& tensor) {
         const auto [known, isNew] = m_probes.try_emplace(tensor.id());
-        if (isNew) { known->second = probe(tensor); } return known->second;
+        if (isNew) {
+            known->second = probe(tensor);
+        }
+        return known->second;
     }
 
     const Catalog& m_catalog;

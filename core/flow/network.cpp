@@ -136,7 +136,10 @@ Result<Networks> networksOf(const Catalog& catalog, const std::optional<Place>& 
         }
         result.networks.insert(result.networks.begin(), {std::make_shared<const Graph>(inferGraph(catalog, *flow))});
     }
-    if (job.stopped()) { return cancelled(); } return result;
+    if (job.stopped()) {
+        return cancelled();
+    }
+    return result;
 }
 
 std::optional<Place> placeToShow(const Catalog& catalog, const TensorFilter& filter,
@@ -167,8 +170,13 @@ std::size_t pickNetwork(const Networks& networks, const Flow* flow, std::optiona
         wishFor(flow->executionOf(*selected));
     }
     wishes.push_back(shown);
-    for (ExecutionIndex execution = 0; flow != nullptr && execution < flow->executions().size(); ++execution) { wishFor(execution); if (wishes.back() != nullptr) { break; } }
-for (const Graph* wish : wishes) {
+    for (ExecutionIndex execution = 0; flow != nullptr && execution < flow->executions().size(); ++execution) {
+        wishFor(execution);
+        if (wishes.back() != nullptr) {
+            break;
+        }
+    }
+    for (const Graph* wish : wishes) {
         if (const auto found =
                 std::ranges::find(networks.networks, wish, [](const Network& n) { return n.graph.get(); });
             found != networks.networks.end()) {
@@ -184,8 +192,12 @@ Overlay overlayOf(const Catalog& catalog, const Flow& flow, const Network& netwo
     for (ExecutionIndex execution = 0; execution < flow.executions().size(); ++execution) {
         const std::optional<NodeRef>& ref = flow.nodeOf(execution);
         std::optional<NodeId>& node = overlay.nodes.emplace_back();
-        if (network.isInferred() && execution < network.graph->nodes.size()) { node = NodeId(execution); } else if (ref && ref->graph == network.graph.get()) { node = ref->id; }
-const std::optional<Outline::ItemId> item = node ? outline.itemOf(*node) : std::nullopt;
+        if (network.isInferred() && execution < network.graph->nodes.size()) {
+            node = NodeId(execution);
+        } else if (ref && ref->graph == network.graph.get()) {
+            node = ref->id;
+        }
+        const std::optional<Outline::ItemId> item = node ? outline.itemOf(*node) : std::nullopt;
         // A weight is saved after the step, so its state is not that of the operator that read it.
         if (item && outline[*item].node == node) {
             const NodeState state = stateOf(catalog[flow.executions()[execution]].siblings(), annotations);

@@ -1,9 +1,10 @@
 #include "core/flow/operator_context.h"
 
+#include "core/base/language.h"
+
 #include <fmt/format.h>
 
 #include <algorithm>
-#include "core/base/language.h"
 
 namespace dumpscope {
 namespace {
@@ -42,8 +43,8 @@ OperatorContext contextOfNode(const NodeRef& node, bool withPorts) {
     OperatorContext context{own.name, own.type, own.sourceLines};
     describePorts(node, Direction::Input, withPorts, context.attributes);
     describePorts(node, Direction::Output, withPorts, context.attributes);
-    for (const auto& [name, list] :
-         {std::pair(translated("fused from"), &own.originalNames), std::pair(translated("subgraphs"), &own.subgraphs)}) {
+    for (const auto& [name, list] : {std::pair(translated("fused from"), &own.originalNames),
+                                     std::pair(translated("subgraphs"), &own.subgraphs)}) {
         if (!list->empty()) {
             context.attributes.push_back({name, fmt::to_string(fmt::join(*list, ", "))});
         }
@@ -54,7 +55,8 @@ OperatorContext contextOfNode(const NodeRef& node, bool withPorts) {
 
 OperatorContext contextOfExecution(const Catalog& catalog, const Flow& flow, TensorId tensor) {
     const ExecutionIndex execution = flow.executionOf(tensor);
-    OperatorContext context = flow.nodeOf(execution) ? contextOfNode(*flow.nodeOf(execution), false) : OperatorContext();
+    OperatorContext context =
+        flow.nodeOf(execution) ? contextOfNode(*flow.nodeOf(execution), false) : OperatorContext();
     const auto add = [&](std::vector<OperatorContext::Neighbour>& list, ExecutionIndex other,
                          std::optional<TensorId> at, bool isInferred) {
         const TensorId id = at.value_or(flow.executions()[other]);

@@ -3,38 +3,64 @@
 #include "core/base/language.h"
 #include "core/base/text.h"
 #include "core/report/common_parts.h"
+#include "core/report/sentences.h"
 
 #include <fmt/core.h>
-#include "core/report/sentences.h"
 
 namespace dumpscope {
 
 std::string overflowText(const BundleOverflow& overflow) {
-    if (overflow.tensors == 0) { return {}; }
- return paragraph({translatedPlural("The values of {} tensor ({}) did not fit the budget.", "The values of {} tensors ({}) did not fit the budget.", overflow.tensors, sizeText(overflow.bytes)),
-  overflow.includesOrigin ? translated("Those of the origin are among them.") : ""});
+    if (overflow.tensors == 0) {
+        return {};
+    }
+    return paragraph({translatedPlural("The values of {} tensor ({}) did not fit the budget.",
+                                       "The values of {} tensors ({}) did not fit the budget.", overflow.tensors,
+                                       sizeText(overflow.bytes)),
+                      overflow.includesOrigin ? translated("Those of the origin are among them.") : ""});
 }
 
 std::string contentsText(const BundleContents& contents) {
- std::vector<std::string> items{translated("names, shapes and summaries")};
- if (contents.graphs > 0) { items.push_back(translatedPlural("{} graph", "{} graphs", contents.graphs)); }
- if (contents.logs > 0) { items.push_back(translatedPlural("the faults in {} log", "the faults in {} logs", contents.logs)); }
- std::vector<std::string> sentences{translated("It holds: {}.", listText(items, "; "))};
- if (contents.tensorsWithValues == 0) { sentences.emplace_back(translated("It has no tensor's values.")); }
- else { sentences.push_back(translatedPlural("It has the values of {} tensor ({}).", "It has the values of {} tensors ({}).", contents.tensorsWithValues, sizeText(contents.valueBytes))); }
- if (contents.privacy.omitsPaths) { sentences.emplace_back(translated("Paths and source lines are left out.")); }
- else if (contents.privacy.omitsSource) { sentences.emplace_back(translated("Paths are in it, and source lines are left out.")); }
- else { sentences.emplace_back(translated("Paths and any source lines are in it.")); }
- return paragraph(sentences);
+    std::vector<std::string> items{translated("names, shapes and summaries")};
+    if (contents.graphs > 0) {
+        items.push_back(translatedPlural("{} graph", "{} graphs", contents.graphs));
+    }
+    if (contents.logs > 0) {
+        items.push_back(translatedPlural("the faults in {} log", "the faults in {} logs", contents.logs));
+    }
+    std::vector<std::string> sentences{translated("It holds: {}.", listText(items, "; "))};
+    if (contents.tensorsWithValues == 0) {
+        sentences.emplace_back(translated("It has no tensor's values."));
+    } else {
+        sentences.push_back(translatedPlural("It has the values of {} tensor ({}).",
+                                             "It has the values of {} tensors ({}).", contents.tensorsWithValues,
+                                             sizeText(contents.valueBytes)));
+    }
+    if (contents.privacy.omitsPaths) {
+        sentences.emplace_back(translated("Paths and source lines are left out."));
+    } else if (contents.privacy.omitsSource) {
+        sentences.emplace_back(translated("Paths are in it, and source lines are left out."));
+    } else {
+        sentences.emplace_back(translated("Paths and any source lines are in it."));
+    }
+    return paragraph(sentences);
 }
 
-Report bundleReport(const Catalog& catalog, const std::vector<BundleContents>& bundles, const BundleOverflow& overflow) {
- Report report = reportOn(catalog, translated("bundle"));
- if (bundles.size() == 1) { report.headline = fmt::format("{} ({}): {}", bundles.front().file, sizeText(bundles.front().bytes), contentsText(bundles.front())); }
- else { report.headline = translatedPlural("{} bundle", "{} bundles", bundles.size()); }
- if (catalog.size() == 0) { report.remarks.clear(); }
- if (overflow.tensors > 0) { report.remarks.insert(report.remarks.begin(), overflowText(overflow)); }
-report.facts.fields.emplace_back("tensors_over_budget", countCell(overflow.tensors));
+Report bundleReport(const Catalog& catalog, const std::vector<BundleContents>& bundles,
+                    const BundleOverflow& overflow) {
+    Report report = reportOn(catalog, translated("bundle"));
+    if (bundles.size() == 1) {
+        report.headline = fmt::format("{} ({}): {}", bundles.front().file, sizeText(bundles.front().bytes),
+                                      contentsText(bundles.front()));
+    } else {
+        report.headline = translatedPlural("{} bundle", "{} bundles", bundles.size());
+    }
+    if (catalog.size() == 0) {
+        report.remarks.clear();
+    }
+    if (overflow.tensors > 0) {
+        report.remarks.insert(report.remarks.begin(), overflowText(overflow));
+    }
+    report.facts.fields.emplace_back("tensors_over_budget", countCell(overflow.tensors));
     const auto fill = [&bundles](std::size_t row, std::vector<Cell>& cells) {
         const BundleContents& bundle = bundles[row];
         cells = {std::string_view(bundle.file),

@@ -53,7 +53,8 @@ Table hitsTable(const CheckResult& result) {
         }
         appendRef(result.catalog(), result.tensorOf(hit), cells);
         cells.emplace_back(std::string_view(result.watchpointOf(hit).name));
-        const std::optional<Role> role = result.traceRoleOf(hit); cells.push_back(role ? Cell(roleName(*role)) : Cell());
+        const std::optional<Role> role = result.traceRoleOf(hit);
+        cells.push_back(role ? Cell(roleName(*role)) : Cell());
         cells.emplace_back(std::move(values));
         cells.emplace_back(evidenceOf(result, hit));
         cells.push_back(cellOf(result.previousOf(hit).value_or(Previous()).step));
@@ -103,12 +104,15 @@ Table expectedTable(const CheckResult& result) {
 
 /// Where the check has left tensors unread, a verdict would be a guess.
 void leadWithVerdict(Report& report, const CheckResult& result, const Job& job) {
- if (coverageOf(result.catalog()).unscanned > 0) { return; }
- const Result<Diagnosis> diagnosis = diagnose(result.catalog(), job, result.trace);
- if (diagnosis && diagnosis->foundAnything()) { std::vector<std::string> lines = verdictLines(*diagnosis);
- lines.push_back(translated("Watchpoints: {}", report.headline));
- report.headline = headlineOf(*diagnosis);
-report.remarks.insert(report.remarks.begin(), lines.begin(), lines.end());
+    if (coverageOf(result.catalog()).unscanned > 0) {
+        return;
+    }
+    const Result<Diagnosis> diagnosis = diagnose(result.catalog(), job, result.trace);
+    if (diagnosis && diagnosis->foundAnything()) {
+        std::vector<std::string> lines = verdictLines(*diagnosis);
+        lines.push_back(translated("Watchpoints: {}", report.headline));
+        report.headline = headlineOf(*diagnosis);
+        report.remarks.insert(report.remarks.begin(), lines.begin(), lines.end());
         report.isAlarming = true;
     }
 }
@@ -124,15 +128,21 @@ Table combinedTable(const Table& hits, const Table& unchecked, const Table& prob
             return;
         }
         const std::size_t after = row - hits.rows;
- const bool isProblem = after >= unchecked.rows;
- cells.emplace_back(std::string_view(isProblem ? "problem" : "unchecked"));
- Cell file;
- if (isProblem) { problems.fill(after - unchecked.rows, cells); file = std::exchange(cells[1], {}); } else { unchecked.fill(after, cells); }
- Cell note = std::exchange(cells.back(), {});
- cells.resize(hits.columns.size() - 1);
- cells.push_back(std::move(note)); cells.push_back(std::move(file));
-};
-return all;
+        const bool isProblem = after >= unchecked.rows;
+        cells.emplace_back(std::string_view(isProblem ? "problem" : "unchecked"));
+        Cell file;
+        if (isProblem) {
+            problems.fill(after - unchecked.rows, cells);
+            file = std::exchange(cells[1], {});
+        } else {
+            unchecked.fill(after, cells);
+        }
+        Cell note = std::exchange(cells.back(), {});
+        cells.resize(hits.columns.size() - 1);
+        cells.push_back(std::move(note));
+        cells.push_back(std::move(file));
+    };
+    return all;
 }
 
 /// Origins, the first hit of each watchpoint, and then the earliest of the rest.
@@ -141,25 +151,35 @@ std::vector<Chart> leadingCharts(const CheckResult& result, const Job& job) {
     std::set<TensorId> shown;
     std::set<std::uint16_t> represented;
     const auto addHits = [&](auto isWanted) {
- for (const Outcome& hit : result.hits) {
-  if (shown.size() == kMostCharts) { return; }
-  const TensorView tensor = result.tensorOf(hit);
-  if (!tensor.hasElements() || !isWanted(hit)) { continue; }
-  represented.insert(hit.watchpoint);
-  if (!shown.insert(hit.tensor).second) { continue; }
-  if (auto chart = chartOf(tensor, result.watchpointOf(hit).name + ": " + evidenceOf(result, hit), job)) { charts.push_back(std::move(*chart)); }
- } };
- addHits([&](const Outcome& hit) { return isOrigin(result.traceRoleOf(hit).value_or(Role::Inherited)); });
- addHits([&](const Outcome& hit) { return !represented.contains(hit.watchpoint); });
- addHits([](const Outcome& /*hit*/) { return true; });
- return charts;
+        for (const Outcome& hit : result.hits) {
+            if (shown.size() == kMostCharts) {
+                return;
+            }
+            const TensorView tensor = result.tensorOf(hit);
+            if (!tensor.hasElements() || !isWanted(hit)) {
+                continue;
+            }
+            represented.insert(hit.watchpoint);
+            if (!shown.insert(hit.tensor).second) {
+                continue;
+            }
+            if (auto chart = chartOf(tensor, result.watchpointOf(hit).name + ": " + evidenceOf(result, hit), job)) {
+                charts.push_back(std::move(*chart));
+            }
+        }
+    };
+    addHits([&](const Outcome& hit) { return isOrigin(result.traceRoleOf(hit).value_or(Role::Inherited)); });
+    addHits([&](const Outcome& hit) { return !represented.contains(hit.watchpoint); });
+    addHits([](const Outcome& /*hit*/) { return true; });
+    return charts;
 }
 
 } // namespace
 
 Report checkReport(const CheckResult& result, std::vector<Error> problems, ReportFormat format, const Job& job) {
     Report report = reportOn(result.catalog(), translated("watchpoint report"));
-    report.headline = headlineOf(result); const std::vector<std::string> remarks = remarksOf(result);
+    report.headline = headlineOf(result);
+    const std::vector<std::string> remarks = remarksOf(result);
     report.remarks.insert(report.remarks.end(), remarks.begin(), remarks.end());
     report.facts.fields.emplace_back("absent_places", listOf(remarks));
     report.isAlarming = !result.hits.empty();

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/report/writers.h"
 #include "core/report/watch_text.h"
+#include "core/report/writers.h"
 
 namespace dumpscope {
 

@@ -3,10 +3,10 @@
 #include "core/base/language.h"
 #include "core/base/text.h"
 #include "core/report/coverage_text.h"
+#include "core/report/sentences.h"
 #include "core/source/scan.h"
 
 #include <fmt/format.h>
-#include "core/report/sentences.h"
 
 namespace dumpscope {
 namespace {
@@ -80,9 +80,14 @@ Report reportOn(const Catalog& catalog, std::string_view title) {
         return report;
     }
     const std::vector<std::string>& paths = catalog.notes().paths;
-    if (paths.size() == 1) { report.remarks.push_back(translated("Dump: {} ({})", paths.front(), extentOf(coverage))); }
- else { report.remarks.push_back(translatedPlural("Dump: {1} and {0} other path ({2})", "Dump: {1} and {0} other paths ({2})", paths.size() - 1, paths.front(), extentOf(coverage))); }
-if (const std::vector<std::string> limitations = limitationsOf(coverage); !limitations.empty()) {
+    if (paths.size() == 1) {
+        report.remarks.push_back(translated("Dump: {} ({})", paths.front(), extentOf(coverage)));
+    } else {
+        report.remarks.push_back(translatedPlural("Dump: {1} and {0} other path ({2})",
+                                                  "Dump: {1} and {0} other paths ({2})", paths.size() - 1,
+                                                  paths.front(), extentOf(coverage)));
+    }
+    if (const std::vector<std::string> limitations = limitationsOf(coverage); !limitations.empty()) {
         report.remarks.push_back(translated("Limits: {}", fmt::join(limitations, "; ")));
     }
     return report;

@@ -2,8 +2,8 @@
 
 #include "core/base/language.h"
 #include "core/base/text.h"
-#include "core/report/coverage_text.h"
 #include "core/report/common_parts.h"
+#include "core/report/coverage_text.h"
 
 #include <fmt/format.h>
 
@@ -14,10 +14,18 @@ namespace {
 
 constexpr std::size_t kRowsInTerminal = 10;
 
-
 std::string_view basisName(Metrics::Basis basis) {
- switch (basis) { case Metrics::Basis::Nothing: break; case Metrics::Basis::Sizes: return "sizes"; case Metrics::Basis::Statistics: return "figures"; case Metrics::Basis::Values: return "values"; }
- return {};
+    switch (basis) {
+    case Metrics::Basis::Nothing:
+        break;
+    case Metrics::Basis::Sizes:
+        return "sizes";
+    case Metrics::Basis::Statistics:
+        return "figures";
+    case Metrics::Basis::Values:
+        return "values";
+    }
+    return {};
 }
 
 CellRecord refRecord(const Catalog& catalog, TensorId id) {
@@ -72,7 +80,6 @@ void appendMetrics(const Comparison& comparison, const ComparedPair& pair, std::
 
 Table pairsTable(const Comparison& comparison) {
     const auto fill = [&comparison](std::size_t row, std::vector<Cell>& cells) {
-        
         const ComparedPair& pair = comparison.pairs[row];
         const TensorView reference = comparison.reference[pair.reference];
         const bool isMeasured = pair.metrics.basis != Metrics::Basis::Nothing;
@@ -80,8 +87,7 @@ Table pairsTable(const Comparison& comparison) {
         cells.insert(cells.end(),
                      {cellOf(reference.place().step), cellOf(reference.place().rank), std::string_view(reference.op()),
                       countCell(reference.slot()), matchedByName(pair.how), agreementName(pair.agreement),
-                      textCell(basisName(pair.metrics.basis)),
-                      isMeasured ? Cell(Number(pair.metrics.error)) : Cell(),
+                      textCell(basisName(pair.metrics.basis)), isMeasured ? Cell(Number(pair.metrics.error)) : Cell(),
                       isMeasured ? Cell(Number(pair.allowed)) : Cell()});
         appendMetrics(comparison, pair, cells);
         cells.push_back(textCell(noteOn(comparison, pair)));

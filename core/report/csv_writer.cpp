@@ -21,13 +21,23 @@ void appendField(const Cell& cell, std::string& text) {
         shape != nullptr ? fmt::format("[{}]", fmt::join(**shape, ",")) : printable(displayText(cell));
     // Semicolons are quoted too, since they separate cells where the comma is the decimal sign.
     const bool quoted = field.find_first_of(",;\"") != std::string::npos;
-    if (quoted) { text += '"'; }
- if (looksLikeFormula(field)) { text += '\''; }
- for (std::size_t i = 0; i < field.size(); ++i) {
-  text += field[i];
-  if (field[i] == '"') { text += '"'; } else if (field[i] == ';' && looksLikeFormula(std::string_view(field).substr(i + 1))) { text += '\''; }
- }
- if (quoted) { text += '"'; }
+    if (quoted) {
+        text += '"';
+    }
+    if (looksLikeFormula(field)) {
+        text += '\'';
+    }
+    for (std::size_t i = 0; i < field.size(); ++i) {
+        text += field[i];
+        if (field[i] == '"') {
+            text += '"';
+        } else if (field[i] == ';' && looksLikeFormula(std::string_view(field).substr(i + 1))) {
+            text += '\'';
+        }
+    }
+    if (quoted) {
+        text += '"';
+    }
 }
 
 } // namespace
@@ -35,11 +45,16 @@ void appendField(const Cell& cell, std::string& text) {
 void writeCsv(const Report& report, Output& output, const Job& job) {
     const Table& table = report.csvTable ? *report.csvTable : report.tables.front();
     const std::vector<std::size_t> order = columnOrder(table);
- std::string header;
- for (const std::size_t i : order) { header.append(table.columns[i].key).append(","); }
- header.back() = '\n';
- output.write(header);
- const auto render = [&order](std::size_t /*row*/, std::span<const Cell> cells, std::string& text) { for (const std::size_t i : order) { appendField(cells[i], text);text += ',';
+    std::string header;
+    for (const std::size_t i : order) {
+        header.append(table.columns[i].key).append(",");
+    }
+    header.back() = '\n';
+    output.write(header);
+    const auto render = [&order](std::size_t /*row*/, std::span<const Cell> cells, std::string& text) {
+        for (const std::size_t i : order) {
+            appendField(cells[i], text);
+            text += ',';
         }
         text.back() = '\n';
     };

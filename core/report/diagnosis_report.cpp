@@ -17,9 +17,12 @@ Table findingsTable(const Diagnosis& diagnosis) {
     const auto fill = [&diagnosis](std::size_t row, std::vector<Cell>& cells) {
         const Finding& finding = diagnosis.findings[row];
         appendRef(diagnosis.catalog, diagnosis.catalog[finding.tensor], cells);
-        cells.insert(cells.end(), {mechanismName(finding.mechanism), confidenceName(finding.confidence), explanationOf(diagnosis.catalog, finding), cellOf(finding.index), cellOf(finding.value), textCell(std::string_view(finding.sourceLine)), remedyOf(finding.mechanism), textCell(nextStepOf(diagnosis.catalog, finding)), finding.isRoutine,
-                                   countCell(finding.spread.operators), countCell(finding.spread.otherRanks),
-                                   diagnosis.catalog[finding.tensor].path()});
+        cells.insert(cells.end(), {mechanismName(finding.mechanism), confidenceName(finding.confidence),
+                                   explanationOf(diagnosis.catalog, finding), cellOf(finding.index),
+                                   cellOf(finding.value), textCell(std::string_view(finding.sourceLine)),
+                                   remedyOf(finding.mechanism), textCell(nextStepOf(diagnosis.catalog, finding)),
+                                   finding.isRoutine, countCell(finding.spread.operators),
+                                   countCell(finding.spread.otherRanks), diagnosis.catalog[finding.tensor].path()});
     };
     return {"findings",
             translated("Findings"),
@@ -108,7 +111,8 @@ Report diagnosisReport(const Diagnosis& diagnosis, ReportFormat format, const Jo
                      problemsTable(diagnosis.problems)};
     // The verdict gives a lone finding in full.
     if (diagnosis.findings.size() + diagnosis.incidents.size() == 1 && format != ReportFormat::Csv) {
-        report.tables[0].audience = Audience::Programs; report.tables[1].audience = Audience::Programs;
+        report.tables[0].audience = Audience::Programs;
+        report.tables[1].audience = Audience::Programs;
     }
     if (diagnosis.findings.empty() && !diagnosis.incidents.empty()) {
         report.csvTable = report.tables[1];

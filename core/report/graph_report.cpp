@@ -74,7 +74,8 @@ Report graphReport(const Catalog& catalog, const Networks& networks) {
     report.tables = {nodesTable(networks), graphsTable(networks), problemsTable(std::move(problems))};
     report.headline = networks.networks.empty()
                           ? translated("No graph was found, and no dump to infer one from")
-                          : translatedPlural("{} graph", "{} graphs", networks.networks.size()) + ", " + translatedPlural("{} node", "{} nodes", report.tables.front().rows);
+                          : translatedPlural("{} graph", "{} graphs", networks.networks.size()) + ", " +
+                                translatedPlural("{} node", "{} nodes", report.tables.front().rows);
     if (std::ranges::any_of(networks.networks, &Network::isInferred)) {
         report.remarks.emplace_back(
             translated("The edges are inferred from equal contents of outputs and inputs, in one step of one rank."));

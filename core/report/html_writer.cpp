@@ -65,9 +65,10 @@ std::string chartHtml(const Chart& chart) {
                         histogram.bins.size());
     for (std::size_t bin = 0; bin < histogram.bins.size(); ++bin) {
         if (const double height = 100 * std::log1p(static_cast<double>(histogram.bins[bin])) / tallest; height > 0) {
-            html +=
-                fmt::format(R"(<rect x="{}" y="{:.1f}" width=".9" height="{:.1f}"><title>{}</title></rect>)",
-                            bin, 100 - height, height, translatedPlural("{} value from {}", "{} values from {}", histogram.bins[bin], shortText(histogram.edge(bin))));
+            html += fmt::format(R"(<rect x="{}" y="{:.1f}" width=".9" height="{:.1f}"><title>{}</title></rect>)", bin,
+                                100 - height, height,
+                                translatedPlural("{} value from {}", "{} values from {}", histogram.bins[bin],
+                                                 shortText(histogram.edge(bin))));
         }
     }
     return html + fmt::format("</svg><div><span>{}</span><span>{}</span><span>{}</span></div></figure>\n",
@@ -84,23 +85,31 @@ void writeTable(const Table& table, Output& output, const Job& job) {
     for (const auto& [index, width] : columns) {
         const Column& column = table.columns[index];
         head += fmt::format("<th{}>{}", column.isNumber ? " class=n" : "", escaped(column.title));
-        const std::string_view textOpening = width > kLongText ? "<td class=long>" : "<td>"; openings.push_back(column.isNumber ? "<td class=n>" : textOpening);
+        const std::string_view textOpening = width > kLongText ? "<td class=long>" : "<td>";
+        openings.push_back(column.isNumber ? "<td class=n>" : textOpening);
     }
     head += "<tbody>\n";
     const bool inSections = table.rows > kRowsPerSection;
     const auto render = [&](std::size_t row, std::span<const Cell> cells, std::string& text) {
         const std::size_t sectionEnd = std::min((row / kRowsPerSection + 1) * kRowsPerSection, table.rows);
         if (row % kRowsPerSection == 0) {
-            if (inSections) { text += fmt::format("<details{}><summary>{}</summary>", row == 0 ? " open" : "", translated("Rows {} to {}", countText(row + 1), countText(sectionEnd))); }
-text += head;
+            if (inSections) {
+                text += fmt::format("<details{}><summary>{}</summary>", row == 0 ? " open" : "",
+                                    translated("Rows {} to {}", countText(row + 1), countText(sectionEnd)));
+            }
+            text += head;
         }
         text += "<tr>";
         for (std::size_t i = 0; i < columns.size(); ++i) {
             const std::string shown = displayText(cells[columns[i].first]);
             const bool isKeyword = std::ranges::count(kKeywordColumns, table.columns[columns[i].first].key) > 0;
-            text += openings[i]; text += escaped(isKeyword ? keywordText(shown) : shown);
+            text += openings[i];
+            text += escaped(isKeyword ? keywordText(shown) : shown);
         }
-        if (row + 1 == sectionEnd) { text += inSections ? "</table></details>" : "</table>"; } text += '\n';
+        if (row + 1 == sectionEnd) {
+            text += inSections ? "</table></details>" : "</table>";
+        }
+        text += '\n';
     };
     output.write(fmt::format("<h2 id=\"{}\">{} ({})</h2>\n", table.key, escaped(table.title), countText(table.rows)));
     writeRows(table, table.rows, render, output, job);

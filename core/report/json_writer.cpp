@@ -70,7 +70,9 @@ struct JsonAppender {
     void appendAll(char open, const Items& items, char close, Append append) const {
         text += open;
         for (const auto& item : items) {
-            if (&item != items.data()) { text += ','; }
+            if (&item != items.data()) {
+                text += ',';
+            }
             append(item);
         }
         text += close;
@@ -94,7 +96,9 @@ void writeTable(const Table& table, Output& output, const Job& job) {
     }
     output.write("\n\"" + std::string(table.key) + "\":[");
     const auto render = [&](std::size_t row, std::span<const Cell> cells, std::string& text) {
-        if (row > 0) { text += ','; }
+        if (row > 0) {
+            text += ',';
+        }
         for (std::size_t i = 0; i < cells.size(); ++i) {
             text += keys[i];
             appendJson(cells[i], text);

@@ -1,8 +1,10 @@
 #include "core/report/report.h"
 
 #include "core/base/language.h"
-#include <algorithm>
+
 #include <fmt/format.h>
+
+#include <algorithm>
 
 namespace dumpscope {
 namespace {
@@ -16,17 +18,30 @@ struct Display {
     std::string operator()(const Shape* shape) const { return shapeText(*shape); }
 
     std::string operator()(const CellList& list) const {
-        std::vector<std::string> items; std::ranges::transform(list.items, std::back_inserter(items), displayText); return fmt::to_string(fmt::join(items, ", "));}
+        std::vector<std::string> items;
+        std::ranges::transform(list.items, std::back_inserter(items), displayText);
+        return fmt::to_string(fmt::join(items, ", "));
+    }
 
     std::string operator()(const CellRecord& record) const {
-        std::vector<std::string> items; items.reserve(record.fields.size()); for (const auto& [name, value] : record.fields) { items.push_back(fmt::format("{}={}", name, displayText(value))); } return fmt::to_string(fmt::join(items, "; "));}
+        std::vector<std::string> items;
+        items.reserve(record.fields.size());
+        for (const auto& [name, value] : record.fields) {
+            items.push_back(fmt::format("{}={}", name, displayText(value)));
+        }
+        return fmt::to_string(fmt::join(items, "; "));
+    }
 };
 
 } // namespace
 
 std::string_view keywordText(std::string_view keyword) {
-    static constexpr std::array kKeywords{translatable("origin"), translatable("received"), translatable("inherited"), translatable("expected"), translatable("certain"), translatable("likely"), translatable("possible"), translatable("input"), translatable("output"), translatable("unchecked"), translatable("set_aside"), translatable("equal"), translatable("close"), translatable("differs")};
- return std::ranges::count(kKeywords, keyword) > 0 ? translated(keyword) : keyword;
+    static constexpr std::array kKeywords{
+        translatable("origin"),  translatable("received"),  translatable("inherited"), translatable("expected"),
+        translatable("certain"), translatable("likely"),    translatable("possible"),  translatable("input"),
+        translatable("output"),  translatable("unchecked"), translatable("set_aside"), translatable("equal"),
+        translatable("close"),   translatable("differs")};
+    return std::ranges::count(kKeywords, keyword) > 0 ? translated(keyword) : keyword;
 }
 
 std::string displayText(const Cell& cell) {

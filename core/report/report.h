@@ -58,8 +58,8 @@ struct Column {
     /// In a terminal and in HTML, which leave out columns without one.
     std::string_view title = {};
     bool isNumber = false;
-/// Written after all others, so that they keep their positions.
-bool comesLast = false;
+    /// Written after all others, so that they keep their positions.
+    bool comesLast = false;
 };
 
 /// JSON is for programs; the other formats are for people.

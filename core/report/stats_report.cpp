@@ -16,9 +16,21 @@ namespace {
 
 /// Where the statistics come from, or why there are none.
 std::string_view sourceOf(const TensorView& tensor) {
-    if (tensor.statistics().computed() != nullptr) { return "computed"; }
- switch (tensor.content()) { case Content::Statistics: return "recorded"; case Content::NotDumped: return "not_dumped"; case Content::Unreadable: return "unreadable"; case Content::Values: case Content::SummaryOnly: break; }
- return "none";
+    if (tensor.statistics().computed() != nullptr) {
+        return "computed";
+    }
+    switch (tensor.content()) {
+    case Content::Statistics:
+        return "recorded";
+    case Content::NotDumped:
+        return "not_dumped";
+    case Content::Unreadable:
+        return "unreadable";
+    case Content::Values:
+    case Content::SummaryOnly:
+        break;
+    }
+    return "none";
 }
 
 Cell noteOn(const TensorView& tensor) {
@@ -80,12 +92,24 @@ Report statsReport(const Catalog& catalog, std::span<const TensorId> tensors) {
     for (const TensorId id : tensors) {
         const TensorView tensor = catalog[id];
         const Health health = healthOf(tensor);
-        if (isBad(health) && health != Health::Saturated) { ++nonFinite; } else if (health == Health::Unknown && tensor.form().count() != 0) { ++unknown; } }
- report.isAlarming = nonFinite > 0;
- if (tensors.empty()) { report.headline = translated("Nothing was checked"); }
- else if (unknown == 0) { report.headline = translatedPlural("{} tensor, {} with NaN or Inf", "{} tensors, {} with NaN or Inf", tensors.size(), countText(nonFinite)); }
- else { report.headline = translatedPlural("{} tensor, {} with NaN or Inf, {} unknown", "{} tensors, {} with NaN or Inf, {} unknown", tensors.size(), countText(nonFinite), countText(unknown)); }
-const auto columns = refColumns(catalog, {{"dtype", translated("Type")},
+        if (isBad(health) && health != Health::Saturated) {
+            ++nonFinite;
+        } else if (health == Health::Unknown && tensor.form().count() != 0) {
+            ++unknown;
+        }
+    }
+    report.isAlarming = nonFinite > 0;
+    if (tensors.empty()) {
+        report.headline = translated("Nothing was checked");
+    } else if (unknown == 0) {
+        report.headline = translatedPlural("{} tensor, {} with NaN or Inf", "{} tensors, {} with NaN or Inf",
+                                           tensors.size(), countText(nonFinite));
+    } else {
+        report.headline =
+            translatedPlural("{} tensor, {} with NaN or Inf, {} unknown", "{} tensors, {} with NaN or Inf, {} unknown",
+                             tensors.size(), countText(nonFinite), countText(unknown));
+    }
+    const auto columns = refColumns(catalog, {{"dtype", translated("Type")},
                                               {"shape", translated("Shape")},
                                               {"layout", translated("Layout")},
                                               {"device_shape"},
@@ -143,16 +167,24 @@ Result<> addDetail(Report& report, const Catalog& catalog, std::span<const Tenso
         cells.emplace_back(std::move(bins));
         cells.push_back(textCell(std::string_view(pattern)));
     };
-    if (job.stopped()) { return cancelled(); } return {};
+    if (job.stopped()) {
+        return cancelled();
+    }
+    return {};
 }
 
 Report exportReport(const Catalog& catalog, std::span<const ExportedTensor> exported) {
     Report report = reportOn(catalog, translated("export"));
     const auto written =
         static_cast<std::size_t>(std::ranges::count_if(exported, [](const auto& e) { return e.path.has_value(); }));
-    if (written == exported.size()) { report.headline = translatedPlural("{} tensor exported", "{} tensors exported", written); }
- else { report.headline = translatedPlural("{} tensor exported; {} could not be", "{} tensors exported; {} could not be", written, countText(exported.size() - written)); }
-const auto fill = [&catalog, exported](std::size_t row, std::vector<Cell>& cells) {
+    if (written == exported.size()) {
+        report.headline = translatedPlural("{} tensor exported", "{} tensors exported", written);
+    } else {
+        report.headline =
+            translatedPlural("{} tensor exported; {} could not be", "{} tensors exported; {} could not be", written,
+                             countText(exported.size() - written));
+    }
+    const auto fill = [&catalog, exported](std::size_t row, std::vector<Cell>& cells) {
         const auto& [id, path] = exported[row];
         appendRef(catalog, catalog[id], cells);
         cells.push_back(path ? Cell(std::string_view(*path)) : Cell());

@@ -33,7 +33,12 @@ void writeTable(const Table& table, Output& output, const Job& job) {
     render(0, titles, head);
     output.write(head);
     writeRows(table, rows, render, output, job);
-    if (rows < table.rows) { output.write(translated("... and {} more; the other formats list them all", countText(table.rows - rows)) + "\n"); } output.write("\n");}
+    if (rows < table.rows) {
+        output.write(translated("... and {} more; the other formats list them all", countText(table.rows - rows)) +
+                     "\n");
+    }
+    output.write("\n");
+}
 
 } // namespace
 

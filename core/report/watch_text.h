@@ -27,11 +27,14 @@ std::string idlePartText(const IdlePart& part, const Selector& selector);
 
 enum class HitGrouping : std::uint8_t { None, Watchpoint, Scope, Step, Rank };
 
-struct OutcomeGroup { std::string title;
- /// Positions in the list that was grouped.
- std::vector<std::uint32_t> members; };
+struct OutcomeGroup {
+    std::string title;
+    /// Positions in the list that was grouped.
+    std::vector<std::uint32_t> members;
+};
 
 /// Groups come in the order of their first members.
-std::vector<OutcomeGroup> groupOutcomes(const CheckResult& result, std::span<const Outcome> outcomes, HitGrouping grouping);
+std::vector<OutcomeGroup> groupOutcomes(const CheckResult& result, std::span<const Outcome> outcomes,
+                                        HitGrouping grouping);
 
 } // namespace dumpscope

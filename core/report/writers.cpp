@@ -31,13 +31,33 @@ void forEachRow(const Table& table, std::size_t begin, std::size_t end, Use use)
 
 std::optional<ReportFormat> parseReportFormat(std::string_view name) {
     using enum ReportFormat;
- for (const auto& [spelling, format] : {std::pair("table", Table), {"json", Json}, {"csv", Csv}, {"html", Html}}) { if (equalsIgnoringCase(name, spelling)) { return format; } }
- return std::nullopt;
+    for (const auto& [spelling, format] : {std::pair("table", Table), {"json", Json}, {"csv", Csv}, {"html", Html}}) {
+        if (equalsIgnoringCase(name, spelling)) {
+            return format;
+        }
+    }
+    return std::nullopt;
 }
 
 Result<> writeReport(const Report& report, ReportFormat format, Output output, const Job& job) {
-    switch (format) {case ReportFormat::Table: writeTerminal(report, output, job); break;case ReportFormat::Json: writeJson(report, output, job); break;case ReportFormat::Csv: writeCsv(report, output, job); break;case ReportFormat::Html: writeHtml(report, output, job); break;}
-if (job.stopped()) { return cancelled(); } return output.commit();
+    switch (format) {
+    case ReportFormat::Table:
+        writeTerminal(report, output, job);
+        break;
+    case ReportFormat::Json:
+        writeJson(report, output, job);
+        break;
+    case ReportFormat::Csv:
+        writeCsv(report, output, job);
+        break;
+    case ReportFormat::Html:
+        writeHtml(report, output, job);
+        break;
+    }
+    if (job.stopped()) {
+        return cancelled();
+    }
+    return output.commit();
 }
 
 void writeRows(const Table& table, std::size_t rows, const RowRenderer& render, Output& output, const Job& job) {
@@ -73,10 +93,10 @@ std::size_t displayWidth(std::string_view text) {
 }
 
 std::vector<std::size_t> columnOrder(const Table& table) {
- std::vector<std::size_t> order(table.columns.size());
- std::iota(order.begin(), order.end(), 0);
- std::ranges::stable_partition(order, [&](std::size_t i) { return !table.columns[i].comesLast; });
- return order;
+    std::vector<std::size_t> order(table.columns.size());
+    std::iota(order.begin(), order.end(), 0);
+    std::ranges::stable_partition(order, [&](std::size_t i) { return !table.columns[i].comesLast; });
+    return order;
 }
 
 std::vector<std::pair<std::size_t, std::size_t>> visibleColumns(const Table& table, std::size_t rows) {

@@ -27,7 +27,8 @@ public:
                 m_evaluator.previousSteps();
             }
         }
-        m_blank.tallies.resize(set.watchpoints.size()); m_blank.selections.resize(set.watchpoints.size());
+        m_blank.tallies.resize(set.watchpoints.size());
+        m_blank.selections.resize(set.watchpoints.size());
         if (filter != TensorFilter()) {
             m_admitted.resize(m_catalog.size());
             for (const TensorId id : selectTensors(m_catalog, filter)) {
@@ -67,11 +68,17 @@ public:
             Part part = parts[chunk];
             m_catalog.forEachIn(chunk, [&](const TensorView& tensor) {
                 forEachRule(tensor, [&](std::size_t index) {
-                    if (tensor.form().count() != 0) { ++part.selected[index]; }
+                    if (tensor.form().count() != 0) {
+                        ++part.selected[index];
+                    }
                     const Verdict verdict = m_evaluator.judge(tensor, m_blank.rules[index]);
                     const Outcome outcome{tensor.id(), static_cast<std::uint16_t>(index), verdict.reason};
- if (verdict.hit) { part.hits.push_back(outcome); } else if (verdict.reason != Reason::None) { part.unchecked.push_back(outcome); }
-});
+                    if (verdict.hit) {
+                        part.hits.push_back(outcome);
+                    } else if (verdict.reason != Reason::None) {
+                        part.unchecked.push_back(outcome);
+                    }
+                });
             });
             parts[chunk] = std::move(part);
         });
@@ -97,12 +104,14 @@ public:
         for (std::size_t i = 0; i < m_matchers.size() && m_catalog.size() > 0; ++i) {
             if (const Watchpoint& watchpoint = result.set.watchpoints[i]; watchpoint.enabled) {
                 asksForOverflows |= result.rules[i].measures(Quantity::DeviceOverflow);
-                std::vector<IdlePart> idleParts = findIdleSelectorParts(m_catalog, watchpoint.selector, result.set.categories);
- const AbsentPlaces absent = absentPlacesOf(m_catalog, watchpoint.selector);
- const bool lacksPlaces = idleParts.empty() && !(absent.ranks.empty() && absent.steps.empty());
- result.selections[i] = {std::move(idleParts), lacksPlaces ? std::optional(absent) : std::nullopt};
- } }
-if (asksForOverflows) {
+                std::vector<IdlePart> idleParts =
+                    findIdleSelectorParts(m_catalog, watchpoint.selector, result.set.categories);
+                const AbsentPlaces absent = absentPlacesOf(m_catalog, watchpoint.selector);
+                const bool lacksPlaces = idleParts.empty() && !(absent.ranks.empty() && absent.steps.empty());
+                result.selections[i] = {std::move(idleParts), lacksPlaces ? std::optional(absent) : std::nullopt};
+            }
+        }
+        if (asksForOverflows) {
             const std::vector<Error>& untied = m_evaluator.overflows().untied();
             result.problems.insert(result.problems.end(), untied.begin(), untied.end());
         }
@@ -158,7 +167,10 @@ Result<CheckResult> check(const std::shared_ptr<const Evaluator>& evaluator, con
     }
     checker.addProblems(result);
     RETURN_IF_ERROR(assignRoles(result, options, job));
-    if (job.stopped()) { return cancelled(); } return result;
+    if (job.stopped()) {
+        return cancelled();
+    }
+    return result;
 }
 
 OpenTensorHandler valueCollector(const WatchSet& set, std::shared_ptr<ValueCache> values) {
@@ -181,13 +193,18 @@ std::vector<Watchpoint> recommendedWatchpoints(const Catalog& catalog) {
         return Selector{.categories = {std::move(category)}, .io = Direction::Output};
     };
     std::vector<Watchpoint> all{
- {.name = "NaN or Inf", .condition = findCondition("general_overflow")},
- {.name = "Saturated", .condition = findCondition("saturation"), .selector = {.io = Direction::Output}},
- {.name = "Dead activations", .condition = findCondition("all_zero"), .selector = outputsOf("activation")},
- {.name = "Exploding weights", .condition = findCondition("norm_growth"), .parameters = {{"norm_ratio_gt", std::int64_t{100}}}, .selector = {.categories = {"weight"}}},
-};
-if (!Overflows(catalog).empty()) {
-        all.push_back({.name = "Device overflow", .condition = findCondition("is_overflow"), .selector = {.io = Direction::Output}});
+        {.name = "NaN or Inf", .condition = findCondition("general_overflow")},
+        {.name = "Saturated", .condition = findCondition("saturation"), .selector = {.io = Direction::Output}},
+        {.name = "Dead activations", .condition = findCondition("all_zero"), .selector = outputsOf("activation")},
+        {.name = "Exploding weights",
+         .condition = findCondition("norm_growth"),
+         .parameters = {{"norm_ratio_gt", std::int64_t{100}}},
+         .selector = {.categories = {"weight"}}},
+    };
+    if (!Overflows(catalog).empty()) {
+        all.push_back({.name = "Device overflow",
+                       .condition = findCondition("is_overflow"),
+                       .selector = {.io = Direction::Output}});
     }
     std::erase_if(all, [&](const Watchpoint& watchpoint) {
         const bool isGeneral = watchpoint.selector.categories.empty();

@@ -15,8 +15,8 @@ struct CheckOptions {
     std::function<void(CheckResult)> onPartial;
     /// Hits on masks, fresh buffers and the like stay hits.
     bool countsExpected = false;
-/// One that was made earlier, as for `traceOf`.
-std::shared_ptr<const Trace> trace;
+    /// One that was made earlier, as for `traceOf`.
+    std::shared_ptr<const Trace> trace;
 };
 
 /// Checks the enabled watchpoints, which must be free of mistakes. Keep the evaluator for the next check of the same

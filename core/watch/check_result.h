@@ -32,13 +32,17 @@ struct CheckResult {
     };
 
     /// What a selector asks for in vain.
- struct Selection { std::vector<IdlePart> idleParts; std::optional<AbsentPlaces> absent; };
+    struct Selection {
+        std::vector<IdlePart> idleParts;
+        std::optional<AbsentPlaces> absent;
+    };
 
- std::shared_ptr<const Evaluator> evaluator;
+    std::shared_ptr<const Evaluator> evaluator;
     WatchSet set;
     /// One of each for every watchpoint.
     std::vector<Rule> rules;
-    std::vector<Tally> tallies; std::vector<Selection> selections;
+    std::vector<Tally> tallies;
+    std::vector<Selection> selections;
     /// In catalog order.
     std::vector<Outcome> hits;
     std::vector<Outcome> unchecked;
@@ -47,9 +51,9 @@ struct CheckResult {
     /// Null until roles are known.
     std::shared_ptr<const Trace> trace;
     /// Overflow records that match no operator.
-std::vector<Error> problems;
+    std::vector<Error> problems;
 
-const Catalog& catalog() const { return evaluator->catalog(); }
+    const Catalog& catalog() const { return evaluator->catalog(); }
     TensorView tensorOf(const Outcome& outcome) const { return catalog()[outcome.tensor]; }
     const Watchpoint& watchpointOf(const Outcome& outcome) const { return set.watchpoints[outcome.watchpoint]; }
 
@@ -58,16 +62,16 @@ const Catalog& catalog() const { return evaluator->catalog(); }
 
     std::vector<Measurement> measurementsOf(const Outcome& hit) const;
     /// Absent for a hit on a tensor without bad values, or whose role the dump does not decide.
- std::optional<Role> traceRoleOf(const Outcome& hit) const;
- /// Absent unless the watchpoint compares with the previous step.
- std::optional<Previous> previousOf(const Outcome& outcome) const;
+    std::optional<Role> traceRoleOf(const Outcome& hit) const;
+    /// Absent unless the watchpoint compares with the previous step.
+    std::optional<Previous> previousOf(const Outcome& outcome) const;
 
- /// TRANSITIONAL: use core/report/watch_text.h.
- std::string evidenceOf(const Outcome& hit) const;
- std::string noteOn(const Outcome& hit) const;
- std::string_view roleOf(const Outcome& hit) const;
- std::string reasonOf(const Outcome& uncheckedOutcome) const;
- std::string headline() const;
+    /// TRANSITIONAL: use core/report/watch_text.h.
+    std::string evidenceOf(const Outcome& hit) const;
+    std::string noteOn(const Outcome& hit) const;
+    std::string_view roleOf(const Outcome& hit) const;
+    std::string reasonOf(const Outcome& uncheckedOutcome) const;
+    std::string headline() const;
 };
 
 } // namespace dumpscope

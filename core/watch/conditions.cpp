@@ -13,11 +13,16 @@ using enum Relation;
 using enum Domain;
 
 Parameter compared(std::string_view name, Quantity quantity, Relation relation, std::optional<double> fallback = {}) {
- const auto make = [&](std::string_view label, Domain domain) {
-  // Nothing that cannot be negative is ever below zero.
-  return Parameter{.name = name, .label = label, .quantity = quantity, .relation = relation, .domain = domain == NonNegative && relation == Below ? Positive : domain, .fallback = fallback};
- };
-switch (quantity) {
+    const auto make = [&](std::string_view label, Domain domain) {
+        // Nothing that cannot be negative is ever below zero.
+        return Parameter{.name = name,
+                         .label = label,
+                         .quantity = quantity,
+                         .relation = relation,
+                         .domain = domain == NonNegative && relation == Below ? Positive : domain,
+                         .fallback = fallback};
+    };
+    switch (quantity) {
     case Max:
         return make(translated("maximum"), Any);
     case Min:
@@ -170,16 +175,32 @@ const Condition* findCondition(std::string_view name) {
 }
 
 std::string_view relationSign(Relation relation) {
- switch (relation) { case Above: return ">"; case Below: return "<"; case AtLeast: return "≥"; }
- return {};
+    switch (relation) {
+    case Above:
+        return ">";
+    case Below:
+        return "<";
+    case AtLeast:
+        return "≥";
+    }
+    return {};
 }
 
 std::string Parameter::title() const {
- std::string subject(label);
- subject.front() = static_cast<char>(std::toupper(static_cast<unsigned char>(subject.front())));
- if (isSetting()) { return subject; }
- switch (relation) { case Above: return translated("{} above", subject); case Below: return translated("{} below", subject); case AtLeast: return translated("{} at least", subject); }
- return subject;
+    std::string subject(label);
+    subject.front() = static_cast<char>(std::toupper(static_cast<unsigned char>(subject.front())));
+    if (isSetting()) {
+        return subject;
+    }
+    switch (relation) {
+    case Above:
+        return translated("{} above", subject);
+    case Below:
+        return translated("{} below", subject);
+    case AtLeast:
+        return translated("{} at least", subject);
+    }
+    return subject;
 }
 
 } // namespace dumpscope

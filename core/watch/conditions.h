@@ -29,13 +29,15 @@ enum class Quantity : std::uint8_t {
     SubnormalPercentage,
     HeadroomBits,
     RangePercentage,
-    
+
     NormRatio,
     UpdateRatio,
     Unchanged,
 };
 
-inline bool needsPreviousStep(Quantity quantity) { return quantity == Quantity::NormRatio || quantity == Quantity::UpdateRatio || quantity == Quantity::Unchanged; }
+inline bool needsPreviousStep(Quantity quantity) {
+    return quantity == Quantity::NormRatio || quantity == Quantity::UpdateRatio || quantity == Quantity::Unchanged;
+}
 
 enum class Relation : std::uint8_t { Above, Below, AtLeast };
 
@@ -47,16 +49,16 @@ struct Parameter {
     /// What is measured or set, in words: "largest value".
     std::string_view label;
     Quantity quantity = Quantity::None;
-    Relation relation =  Relation::Above;
+    Relation relation = Relation::Above;
     Domain domain = Domain::Any;
     /// Used where the watchpoint leaves it out.
     std::optional<double> fallback;
 
     bool isSetting() const { return quantity == Quantity::None; }
- /// Of its field in an editor: "Maximum above".
- std::string title() const;
- /// TRANSITIONAL: use `relation` and `title`.
- Relation comparison = relation;
+    /// Of its field in an editor: "Maximum above".
+    std::string title() const;
+    /// TRANSITIONAL: use `relation` and `title`.
+    Relation comparison = relation;
 };
 
 struct Condition {

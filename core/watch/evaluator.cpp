@@ -15,7 +15,11 @@ Reading flag(bool isSet, Reason doubt = Reason::None) {
 }
 
 Reason nonFiniteIn(const TensorView& tensor, const TensorView& previous) {
-    if (tensor.statistics().hasNonFinite() == true) { return Reason::NonFinite; } return previous.statistics().hasNonFinite() == true ? Reason::PreviousNonFinite : Reason::None;}
+    if (tensor.statistics().hasNonFinite() == true) {
+        return Reason::NonFinite;
+    }
+    return previous.statistics().hasNonFinite() == true ? Reason::PreviousNonFinite : Reason::None;
+}
 
 Reading normRatio(const TensorView& tensor, const TensorView& previous) {
     const double norm = tensor.statistics().norm().value_or(NAN);
@@ -24,8 +28,11 @@ Reading normRatio(const TensorView& tensor, const TensorView& previous) {
         return {.doubt = reasonForUnknown(tensor)};
     }
     if (!std::isfinite(before)) {
-        if (previous.awaitsScan()) { return {.doubt = Reason::NotScanned}; } return {.doubt = previous.statistics().hasNonFinite() == true ? Reason::PreviousNonFinite
-                                                                        : Reason::PreviousHasNoValues};
+        if (previous.awaitsScan()) {
+            return {.doubt = Reason::NotScanned};
+        }
+        return {.doubt = previous.statistics().hasNonFinite() == true ? Reason::PreviousNonFinite
+                                                                      : Reason::PreviousHasNoValues};
     }
     // Growth from zero has no ratio: it is how biases and optimiser states begin.
     return before == 0 ? Reading{.applies = false}
@@ -143,8 +150,11 @@ Reading Evaluator::readChange(const TensorView& tensor, const TensorView& previo
         return {.doubt = Reason::NotScanned};
     }
     const auto count = static_cast<std::uint64_t>(*tensor.form().count());
-    Reason nonFinite = Reason::None; if (change->finite != count) { nonFinite = tensor.statistics().hasNonFinite() == true ? Reason::NonFinite : Reason::PreviousNonFinite; }
-if (quantity == Quantity::Unchanged) {
+    Reason nonFinite = Reason::None;
+    if (change->finite != count) {
+        nonFinite = tensor.statistics().hasNonFinite() == true ? Reason::NonFinite : Reason::PreviousNonFinite;
+    }
+    if (quantity == Quantity::Unchanged) {
         const std::uint64_t alike = change->finite + change->sameInfinity + (rule.nanIsEqual ? change->nanInBoth : 0);
         return alike == count ? flag(*close) : flag(false, nonFinite);
     }
@@ -171,7 +181,9 @@ Verdict Evaluator::judge(const TensorView& tensor, const Rule& rule) const {
         if (passes == true) {
             return {true, reason};
         }
-        if (verdict.reason == Reason::None) { verdict.reason = reason; }
+        if (verdict.reason == Reason::None) {
+            verdict.reason = reason;
+        }
     }
     if (verdict.reason == Reason::None && tensor.form().spec().typeSource == TypeSource::Guess) {
         verdict.reason = Reason::GuessedType;

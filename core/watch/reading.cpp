@@ -18,7 +18,13 @@ Reading known(const std::optional<T>& value) {
 }
 
 Reading countOrProof(std::optional<std::uint64_t> count, std::optional<bool> any) {
-    if (count) { return known(count); } if (any == false) { return {.value = std::uint64_t{0}}; } return {.atLeast = any == true ? 1.0 : 0.0};
+    if (count) {
+        return known(count);
+    }
+    if (any == false) {
+        return {.value = std::uint64_t{0}};
+    }
+    return {.atLeast = any == true ? 1.0 : 0.0};
 }
 
 double elementsOf(const TensorView& tensor) {
@@ -38,7 +44,10 @@ Reading shareBetween(const TensorView& tensor, ValueRange range) {
     const std::optional<Number> min = known(statistics.min()).value;
     const std::optional<Number> max = known(statistics.max()).value;
     if (!min || !max) {
-        if (statistics.computed() != nullptr) { return {.value = 0.0}; } return {.atLeast = 0, .atMost = statistics.hasNan() == true ? std::nextafter(100, 0) : 100};
+        if (statistics.computed() != nullptr) {
+            return {.value = 0.0};
+        }
+        return {.atLeast = 0, .atMost = statistics.hasNan() == true ? std::nextafter(100, 0) : 100};
     }
     if (compare(*max, range.low) < 0 || compare(*min, range.high) > 0) {
         return {.value = 0.0};
@@ -96,7 +105,9 @@ Reading meanMagnitude(const TensorView& tensor) {
     if (const double norm = finiteOr(statistics.norm(), 0); count > 0) {
         reading.atLeast =
             std::max({reading.atLeast, norm / count * (norm / largest), std::isfinite(largest) ? largest / count : 0});
-        if (norm > 0) { reading.atMost = std::min(largest, norm / std::sqrt(count) * (1 + kRecordedSlack)); }
+        if (norm > 0) {
+            reading.atMost = std::min(largest, norm / std::sqrt(count) * (1 + kRecordedSlack));
+        }
     }
     reading.atLeast *= 1 - kRecordedSlack;
     return reading;
@@ -166,14 +177,36 @@ Reading rawStatistic(const TensorView& tensor, Quantity quantity, ValueRange ran
 
 bool leavesOutNonFinite(Quantity quantity) {
     using enum Quantity;
-switch (quantity) { case Max: case Min: case MaxMin: case AbsMax: case Mean: case AbsMean: case Deviation: case HeadroomBits: case RangePercentage: return true; default: return false; }}
+    switch (quantity) {
+    case Max:
+    case Min:
+    case MaxMin:
+    case AbsMax:
+    case Mean:
+    case AbsMean:
+    case Deviation:
+    case HeadroomBits:
+    case RangePercentage:
+        return true;
+    default:
+        return false;
+    }
+}
 
 } // namespace
 
 std::optional<bool> Reading::passes(Relation relation, const Number& threshold) const {
     const auto holdsFor = [&](const Number& number) {
         const std::partial_ordering order = compare(number, threshold);
-        switch (relation) { case Relation::Above: return order > 0; case Relation::Below: return order < 0; case Relation::AtLeast: return order >= 0; } return false;
+        switch (relation) {
+        case Relation::Above:
+            return order > 0;
+        case Relation::Below:
+            return order < 0;
+        case Relation::AtLeast:
+            return order >= 0;
+        }
+        return false;
     };
     if (value) {
         return holdsFor(*value);

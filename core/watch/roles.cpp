@@ -27,7 +27,8 @@ Result<> scanAroundBadHits(const CheckResult& result, const Job& job) {
     const Place* latest = nullptr;
     for (const Outcome& hit : result.hits) {
         if (const TensorView tensor = result.tensorOf(hit); &tensor.place() != latest && BadValues(tensor).any()) {
-            latest = &tensor.place(); places.insert(*latest);
+            latest = &tensor.place();
+            places.insert(*latest);
         }
     }
     const auto collect = [&](const TensorView& tensor, std::vector<TensorId>& list) {
@@ -41,12 +42,14 @@ Result<> scanAroundBadHits(const CheckResult& result, const Job& job) {
 } // namespace
 
 Result<> assignRoles(CheckResult& result, const CheckOptions& options, const Job& job) {
-    if (result.hits.empty()) { return {}; }
+    if (result.hits.empty()) {
+        return {};
+    }
     if (options.readsValues) {
         RETURN_IF_ERROR(scanAroundBadHits(result, job));
     }
     ASSIGN_OR_RETURN(result.trace, traceOf(result.catalog(), options.trace, job));
-std::erase_if(result.hits, [&](const Outcome& hit) {
+    std::erase_if(result.hits, [&](const Outcome& hit) {
         const bool folds = !options.countsExpected && isExpected(result, hit);
         if (folds) {
             result.expected.push_back(hit);

@@ -2,10 +2,10 @@
 
 #include "core/base/text.h"
 #include "core/catalog/query.h"
+#include "core/flow/flow.h"
 
 #include <algorithm>
 #include <unordered_set>
-#include "core/flow/flow.h"
 
 namespace dumpscope {
 namespace {
@@ -69,10 +69,17 @@ SelectorMatcher::SelectorMatcher(const Catalog& catalog, Selector selector, cons
 
 bool SelectorMatcher::matches(const TensorView& tensor) const {
     const bool hasDirection = m_selector.io ? tensor.io() == *m_selector.io : isPort(tensor.io());
- const auto isInPlace = [&] { return m_selector.steps.admits(tensor.place().step) && m_selector.ranks.admits(tensor.place().rank) && m_selector.graphs.admits(tensor.execution().graph); };
- if (!hasDirection || !isInPlace() || !m_nodes.matches(tensor)) { return false; }
- if (!m_types.empty() && !m_types.matches(tensor.execution().type)) { return false; }
- return m_categories.empty() || std::ranges::any_of(m_categories, [&](const auto& c) { return c.matches(tensor); });
+    const auto isInPlace = [&] {
+        return m_selector.steps.admits(tensor.place().step) && m_selector.ranks.admits(tensor.place().rank) &&
+               m_selector.graphs.admits(tensor.execution().graph);
+    };
+    if (!hasDirection || !isInPlace() || !m_nodes.matches(tensor)) {
+        return false;
+    }
+    if (!m_types.empty() && !m_types.matches(tensor.execution().type)) {
+        return false;
+    }
+    return m_categories.empty() || std::ranges::any_of(m_categories, [&](const auto& c) { return c.matches(tensor); });
 }
 
 std::size_t countSelected(const Catalog& catalog, const Selector& selector, const Categories& categories) {
@@ -86,18 +93,41 @@ std::size_t countSelected(const Catalog& catalog, const Selector& selector, cons
 }
 
 AbsentPlaces absentPlacesOf(const Catalog& catalog, const Selector& selector) {
- NumberSet ranks; NumberSet steps;
- for (const auto& chunk : catalog.chunks()) { if (chunk->place.rank) { ranks.add(*chunk->place.rank); } if (chunk->place.step) { steps.add(*chunk->place.step); } }
- return {selector.ranks.without(ranks), selector.steps.rangesApartFrom(steps)};
+    NumberSet ranks;
+    NumberSet steps;
+    for (const auto& chunk : catalog.chunks()) {
+        if (chunk->place.rank) {
+            ranks.add(*chunk->place.rank);
+        }
+        if (chunk->place.step) {
+            steps.add(*chunk->place.step);
+        }
+    }
+    return {selector.ranks.without(ranks), selector.steps.rangesApartFrom(steps)};
 }
 
-std::vector<IdlePart> findIdleSelectorParts(const Catalog& catalog, const Selector& selector, const Categories& categories) {
- std::vector<IdlePart> parts;
- for (const std::string& node : selector.nodes) { if (!selectsAny(catalog, {.nodes = {node}}, categories)) { parts.push_back({IdlePart::Kind::Node, node, suggestion(catalog, node, &Execution::name)}); } }
- for (const std::string& type : selector.types) { if (!selectsAny(catalog, {.types = {type}}, categories)) { parts.push_back({IdlePart::Kind::Type, type, suggestion(catalog, type, &Execution::type)}); } }
- for (const std::string& category : selector.categories) { if (!selectsAny(catalog, {.categories = {category}}, categories)) { parts.push_back({IdlePart::Kind::Category, category}); } }
- if (parts.empty() && !selectsAny(catalog, selector, categories)) { parts.emplace_back(); }
- return parts;
+std::vector<IdlePart> findIdleSelectorParts(const Catalog& catalog, const Selector& selector,
+                                            const Categories& categories) {
+    std::vector<IdlePart> parts;
+    for (const std::string& node : selector.nodes) {
+        if (!selectsAny(catalog, {.nodes = {node}}, categories)) {
+            parts.push_back({IdlePart::Kind::Node, node, suggestion(catalog, node, &Execution::name)});
+        }
+    }
+    for (const std::string& type : selector.types) {
+        if (!selectsAny(catalog, {.types = {type}}, categories)) {
+            parts.push_back({IdlePart::Kind::Type, type, suggestion(catalog, type, &Execution::type)});
+        }
+    }
+    for (const std::string& category : selector.categories) {
+        if (!selectsAny(catalog, {.categories = {category}}, categories)) {
+            parts.push_back({IdlePart::Kind::Category, category});
+        }
+    }
+    if (parts.empty() && !selectsAny(catalog, selector, categories)) {
+        parts.emplace_back();
+    }
+    return parts;
 }
 
 } // namespace dumpscope

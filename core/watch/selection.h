@@ -47,20 +47,25 @@ std::size_t countSelected(const Catalog& catalog, const Selector& selector, cons
 
 /// A part of a selector that matches nothing.
 struct IdlePart {
- enum class Kind : std::uint8_t { Node, Type, Category, Whole };
+    enum class Kind : std::uint8_t { Node, Type, Category, Whole };
 
- Kind kind = Kind::Whole;
- std::string text;
- /// The most similar name in the catalog. May be empty.
- std::string nearest;
+    Kind kind = Kind::Whole;
+    std::string text;
+    /// The most similar name in the catalog. May be empty.
+    std::string nearest;
 };
 
 /// Gives the whole selector if only the combination of its parts matches nothing.
-std::vector<IdlePart> findIdleSelectorParts(const Catalog& catalog, const Selector& selector, const Categories& categories);
+std::vector<IdlePart> findIdleSelectorParts(const Catalog& catalog, const Selector& selector,
+                                            const Categories& categories);
 
-struct AbsentPlaces { NumberSet ranks; NumberSet steps; };
+struct AbsentPlaces {
+    NumberSet ranks;
+    NumberSet steps;
+};
 
-/// The chosen ranks that the catalog lacks, and the chosen ranges of steps of which it has none, as a job may dump only every so many steps.
+/// The chosen ranks that the catalog lacks, and the chosen ranges of steps of which it has none, as a job may dump only
+/// every so many steps.
 AbsentPlaces absentPlacesOf(const Catalog& catalog, const Selector& selector);
 
 /// TRANSITIONAL: use `findIdleSelectorParts`.

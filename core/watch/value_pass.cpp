@@ -179,7 +179,10 @@ Result<> meetDemands(const Evaluator& evaluator, std::vector<Demand> demands, co
             afterWave();
         }
     }
-    if (job.stopped()) { return cancelled(); } return {};
+    if (job.stopped()) {
+        return cancelled();
+    }
+    return {};
 }
 
 } // namespace dumpscope

@@ -8,8 +8,8 @@
 
 #include <algorithm>
 #include <array>
-#include <sstream>
 #include <functional>
+#include <sstream>
 
 namespace dumpscope {
 namespace {
@@ -31,17 +31,24 @@ constexpr auto kCategoryLists = std::to_array<std::pair<std::string_view, std::v
      {"arguments", &Category::arguments},
      {"exclude", &Category::exclude}});
 
-tl::unexpected<Error> failAt(const toml::node& node, const Message& message) { return fail(Message("line {}: {}", node.source().begin.line, message)); }
+tl::unexpected<Error> failAt(const toml::node& node, const Message& message) {
+    return fail(Message("line {}: {}", node.source().begin.line, message));
+}
 
-Message withSuggestion(const Message& complaint, std::string_view name, const Names& valid) { return Message("{}; did you mean \"{}\"?", complaint, nearestName(name, valid)); }
+Message withSuggestion(const Message& complaint, std::string_view name, const Names& valid) {
+    return Message("{}; did you mean \"{}\"?", complaint, nearestName(name, valid));
+}
 
 /// The entries of a table under lower-case keys, all of which are among the valid ones.
 class Entries {
 public:
     /// `complain` says that a key is not valid.
- static Result<Entries> of(const toml::node& node, const Names& valid, const std::function<Message(std::string_view)>& complain) {
- if (!node.is_table()) { return failAt(node, Message("expected a table")); }
-Entries entries;
+    static Result<Entries> of(const toml::node& node, const Names& valid,
+                              const std::function<Message(std::string_view)>& complain) {
+        if (!node.is_table()) {
+            return failAt(node, Message("expected a table"));
+        }
+        Entries entries;
         for (const auto& [key, value] : *node.as_table()) {
             const std::string name = lowerCase(key.str());
             if (std::ranges::count(valid, name) == 0) {
@@ -120,9 +127,13 @@ Result<Selector> readSelector(const Entries& entries) {
     if (const toml::node* io = entries["io"]) {
         const std::string word = lowerCase(readText(*io).value_or(""));
         if (word != "input" && word != "output" && word != "all") {
-            return failAt(*io, withSuggestion(Message("\"{}\" is not a direction", word), word, {"input", "output", "all"}));
+            return failAt(*io,
+                          withSuggestion(Message("\"{}\" is not a direction", word), word, {"input", "output", "all"}));
         }
-        if (word != "all") { selector.io = word == "input" ? Direction::Input : Direction::Output; }}
+        if (word != "all") {
+            selector.io = word == "input" ? Direction::Input : Direction::Output;
+        }
+    }
     return selector;
 }
 
@@ -138,12 +149,14 @@ Result<const Condition*> readCondition(const toml::node& watchpoint) {
         if (equalsIgnoringCase(key.str(), "condition")) {
             ASSIGN_OR_RETURN(const std::string name, readText(value));
             const Condition* condition = findCondition(lowerCase(name));
-            return condition != nullptr ? Result<const Condition*>(condition)
-                                        : failAt(value, withSuggestion(Message("\"{}\" is not a condition", name), name, names));
+            return condition != nullptr
+                       ? Result<const Condition*>(condition)
+                       : failAt(value, withSuggestion(Message("\"{}\" is not a condition", name), name, names));
         }
         if (nearestName(key.str(), Names{"name", "nodes", "threshold", "categories", "abs_mean_gt", "io",
                                          "condition"}) == "condition") {
-            return failAt(value, withSuggestion(Message("\"{}\" is not a key of a watchpoint", key.str()), key.str(), {"condition"}));
+            return failAt(value, withSuggestion(Message("\"{}\" is not a key of a watchpoint", key.str()), key.str(),
+                                                {"condition"}));
         }
     }
     return failAt(watchpoint,
@@ -159,12 +172,15 @@ Result<Watchpoint> readWatchpoint(const toml::node& node, const WatchSet& earlie
     }
     const Names own(keys.end() - std::ssize(watchpoint.condition->parameters), keys.end());
     const auto complain = [&](std::string_view key) {
- const std::string_view condition = watchpoint.condition->name;
- if (own.empty()) { return Message("\"{}\" is not a key of a {} watchpoint (which has no parameters)", key, condition); }
- return Message("\"{}\" is not a key of a {} watchpoint (which takes {})", key, condition, fmt::to_string(fmt::join(own, ", ")));
- };
- ASSIGN_OR_RETURN(const Entries entries, Entries::of(node, keys, complain));
-watchpoint.name = earlier.freeName(watchpoint.condition->name);
+        const std::string_view condition = watchpoint.condition->name;
+        if (own.empty()) {
+            return Message("\"{}\" is not a key of a {} watchpoint (which has no parameters)", key, condition);
+        }
+        return Message("\"{}\" is not a key of a {} watchpoint (which takes {})", key, condition,
+                       fmt::to_string(fmt::join(own, ", ")));
+    };
+    ASSIGN_OR_RETURN(const Entries entries, Entries::of(node, keys, complain));
+    watchpoint.name = earlier.freeName(watchpoint.condition->name);
     if (const toml::node* name = entries["name"]) {
         ASSIGN_OR_RETURN(watchpoint.name, readText(*name));
         if (earlier.freeName(watchpoint.name) != watchpoint.name) {
@@ -194,7 +210,10 @@ Result<> readCategories(const toml::node& node, Categories& categories) {
         return failAt(node, Message("a category begins with a line such as [categories.weight]"));
     }
     for (const auto& [name, definition] : *node.as_table()) {
-        ASSIGN_OR_RETURN(const Entries entries, Entries::of(definition, {"types", "names", "arguments", "exclude"}, [](std::string_view key) { return Message("\"{}\" is not a key of a category", key); }));
+        ASSIGN_OR_RETURN(const Entries entries,
+                         Entries::of(definition, {"types", "names", "arguments", "exclude"}, [](std::string_view key) {
+                             return Message("\"{}\" is not a key of a category", key);
+                         }));
         Category& category = categories[lowerCase(name.str())];
         for (const auto& [key, list] : kCategoryLists) {
             if (entries[key] != nullptr) {
@@ -238,19 +257,32 @@ std::string watchpointText(const Watchpoint& watchpoint) {
     for (const Parameter& parameter : watchpoint.condition->parameters) {
         if (const auto value = watchpoint.parameters.find(parameter.name); value != watchpoint.parameters.end()) {
             std::string number = exactText(value->second);
-            if (std::holds_alternative<double>(value->second) && number.find_first_of(".e") == std::string::npos) { number += ".0"; }
-text +=
+            if (std::holds_alternative<double>(value->second) && number.find_first_of(".e") == std::string::npos) {
+                number += ".0";
+            }
+            text +=
                 fmt::format("{} = {}\n", parameter.name,
                             parameter.domain == Domain::Flag ? fmt::to_string(toDouble(value->second) != 0) : number);
         }
     }
     const Selector& selector = watchpoint.selector;
     for (const auto& [key, list] : kSelectorLists) {
-        if (!(selector.*list).empty()) { text += listLine(key, selector.*list); } }
- if (selector.io) { text += fmt::format("io = \"{}\"\n", directionName(*selector.io)); }
- for (const auto& [key, numbers] : kSelectorNumbers) { if (!(selector.*numbers).empty()) { text += fmt::format("{} = \"{}\"\n", key, (selector.*numbers).text()); } }
- if (!watchpoint.enabled) { text += "enabled = false\n"; }
- return text;
+        if (!(selector.*list).empty()) {
+            text += listLine(key, selector.*list);
+        }
+    }
+    if (selector.io) {
+        text += fmt::format("io = \"{}\"\n", directionName(*selector.io));
+    }
+    for (const auto& [key, numbers] : kSelectorNumbers) {
+        if (!(selector.*numbers).empty()) {
+            text += fmt::format("{} = \"{}\"\n", key, (selector.*numbers).text());
+        }
+    }
+    if (!watchpoint.enabled) {
+        text += "enabled = false\n";
+    }
+    return text;
 }
 
 } // namespace
@@ -258,12 +290,17 @@ text +=
 Result<WatchSet> parseWatchFile(std::string_view text) {
     std::string lines(text);
     // TOML knows no line that ends in a lone carriage return.
-    if (text.find('\n') == std::string_view::npos) { std::ranges::replace(lines, '\r', '\n'); }
+    if (text.find('\n') == std::string_view::npos) {
+        std::ranges::replace(lines, '\r', '\n');
+    }
     ASSIGN_OR_RETURN(const toml::table root, parseToml(lines));
     if (const std::int64_t version = root["version"].value_or(std::int64_t{1}); version > kWatchFileVersion) {
         return fail(Message("the file has version {}, which needs a newer Dumpscope", version));
     }
-    ASSIGN_OR_RETURN(const Entries entries, Entries::of(root, {"watchpoint", "categories", "version"}, [](std::string_view key) { return Message("\"{}\" is not a section of a watchpoint file", key); }));
+    ASSIGN_OR_RETURN(const Entries entries,
+                     Entries::of(root, {"watchpoint", "categories", "version"}, [](std::string_view key) {
+                         return Message("\"{}\" is not a section of a watchpoint file", key);
+                     }));
     WatchSet set;
     if (const toml::node* categories = entries["categories"]) {
         RETURN_IF_ERROR(readCategories(*categories, set.categories));

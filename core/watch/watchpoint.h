@@ -70,12 +70,14 @@ struct WatchSet {
 struct Mistake {
     /// The parameter or other key to blame; empty if something is missing.
     std::string key;
-    Message message; };
+    Message message;
+};
 
 /// As a file spells them, or as an editor labels their fields.
 enum class ParameterNaming : std::uint8_t { Key, Title };
 
-std::optional<Mistake> findMistake(const Watchpoint& watchpoint, const Categories& categories, ParameterNaming naming = ParameterNaming::Key);
+std::optional<Mistake> findMistake(const Watchpoint& watchpoint, const Categories& categories,
+                                   ParameterNaming naming = ParameterNaming::Key);
 
 /// Takes integers exactly.
 std::optional<Number> parseThreshold(std::string_view text);

@@ -1,4 +1,5 @@
 #include "core/diagnose/diagnosis.h"
+#include "core/report/diagnosis_text.h"
 #include "core/watch/check.h"
 #include "tests/support/run_writer.h"
 
@@ -6,7 +7,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include "core/report/diagnosis_text.h"
 
 namespace dumpscope::test {
 namespace {
@@ -43,7 +43,7 @@ protected:
 
     std::string explanation() const { return explanationOf(result.catalog, origin()); }
 
-void addCausalAttention() {
+    void addCausalAttention() {
         add("Fill", {in({-kInf}), out({0, -kInf, 0, 0}, {2, 2})});
         add("Add", {in({1, 2, 3, 3}, {2, 2}), in({0, -kInf, 0, 0}, {2, 2}), out({1, -kInf, 3, 3}, {2, 2})});
         add("Softmax", {in({1, -kInf, 3, 3}, {2, 2}), out({1, 0, 0.5, 0.5}, {2, 2})});
@@ -76,8 +76,7 @@ TEST_F(Diagnose, SetsAMaskAsideAndFindsALaterOverflow) {
     add("MatMul", {in({378, 1}), in({472, 2}), out({2, kInf})});
     add("Sub", {in({2, kInf}), out({0, kNan})});
     EXPECT_THAT(findings(), ElementsAre("MatMul overflow"));
-    EXPECT_THAT(explanation(),
-                AllOf(HasSubstr("378, 472). 1 of 2 float16"), HasSubstr("reached 1 operator.")));
+    EXPECT_THAT(explanation(), AllOf(HasSubstr("378, 472). 1 of 2 float16"), HasSubstr("reached 1 operator.")));
     EXPECT_EQ(origin().index, 1);
     EXPECT_THAT(benignReasons(), ElementsAre(BenignReason::Mask));
 }
@@ -333,7 +332,8 @@ TEST_F(Diagnose, GivesHitsTheirRolesAndFoldsExpectedOnes) {
     set.watchpoints = {{"bad", findCondition("general_overflow")}};
     const CheckResult checked = must(check(evaluator, set, {}, {}));
     std::vector<std::string_view> roles(checked.hits.size());
-    std::ranges::transform(checked.hits, roles.begin(), [&](const Outcome& hit) { return roleName(*checked.traceRoleOf(hit)); });
+    std::ranges::transform(checked.hits, roles.begin(),
+                           [&](const Outcome& hit) { return roleName(*checked.traceRoleOf(hit)); });
     EXPECT_THAT(roles, ElementsAre("origin", "inherited", "inherited"));
     EXPECT_EQ(checked.expected.size(), 5);
     EXPECT_EQ(must(check(evaluator, set, {.countsExpected = true}, {})).hits.size(), 8);

@@ -1,3 +1,4 @@
+#include "core/report/watch_text.h"
 #include "tests/support/checking.h"
 
 #include <fmt/core.h>
@@ -6,7 +7,6 @@
 #include <algorithm>
 #include <cmath>
 #include <numeric>
-#include "core/report/watch_text.h"
 
 namespace dumpscope::test {
 namespace {
@@ -157,7 +157,8 @@ TEST_F(Watch, DeviceOverflowGoesByTheIdsInsideTheRecord) {
     const CheckResult checked = result("is_overflow");
     ASSERT_EQ(outcomeText(checked), "hit overflow=1 | hit overflow=1");
     EXPECT_EQ(checked.tensorOf(checked.hits[0]).execution().time, 1767225600000200);
-    EXPECT_THAT(evidenceOf(checked, checked.hits[0]), testing::AllOf(HasSubstr("AI Core"), HasSubstr("floating-point")));
+    EXPECT_THAT(evidenceOf(checked, checked.hits[0]),
+                testing::AllOf(HasSubstr("AI Core"), HasSubstr("floating-point")));
     EXPECT_EQ(checked.tensorOf(checked.hits[1]).op(), "task 77 of stream 7");
 }
 
