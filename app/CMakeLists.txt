@@ -9,6 +9,7 @@ if(WIN32)
 endif()
 add_executable(dumpscope-cli ${sources} ${manifest})
 target_link_libraries(dumpscope-cli PRIVATE dumpscope_core CLI11::CLI11)
+target_precompile_headers(dumpscope-cli PRIVATE ${common_headers})
 
 if(DUMPSCOPE_WINDOW)
     add_executable(dumpscope window/main.cpp ${manifest})

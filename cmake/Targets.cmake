@@ -1,7 +1,9 @@
 find_program(CCACHE ccache)
 if(CCACHE AND NOT CMAKE_CXX_COMPILER_LAUNCHER)
-    # With relative paths, every checkout shares one cache.
-    set(CMAKE_CXX_COMPILER_LAUNCHER env CCACHE_BASEDIR=${PROJECT_SOURCE_DIR} CCACHE_NOHASHDIR=1 ${CCACHE})
+    # With relative paths, every checkout shares one cache. The depend mode saves running the preprocessor, and the
+    # sloppiness is what ccache asks for with precompiled headers.
+    set(CMAKE_CXX_COMPILER_LAUNCHER env CCACHE_BASEDIR=${PROJECT_SOURCE_DIR} CCACHE_NOHASHDIR=1 CCACHE_DEPEND=1
+        CCACHE_SLOPPINESS=pch_defines,time_macros ${CCACHE})
 endif()
 
 add_library(dumpscope_options INTERFACE)
@@ -11,6 +13,10 @@ target_compile_options(dumpscope_options INTERFACE
     -fno-semantic-interposition
     # GCC 12 raises these falsely inside std::string and std::optional.
     $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict -Wno-maybe-uninitialized>
+    # GCC otherwise collects its garbage from 128 MB on, which is the size of a precompiled header.
+    $<$<CXX_COMPILER_ID:GNU>:--param=ggc-min-heapsize=524288>
+    # ccache gives a precompiled header back with a new time.
+    "$<$<CXX_COMPILER_ID:Clang>:SHELL:-Xclang -fno-pch-timestamp>"
     # Debian's RapidJSON has an error in a template that is never used, and GCC 12's library uses what it deprecates.
     $<$<CXX_COMPILER_ID:Clang>:-fdelayed-template-parsing -Wno-delayed-template-parsing-in-cxx20 -Wno-deprecated-declarations>)
 
@@ -35,9 +41,10 @@ function(dumpscope_library folder)
     target_link_libraries(dumpscope_${folder} PUBLIC dumpscope_options ${ARGN})
 endfunction()
 
-# Nearly every file includes these, and parsing them takes longer than compiling the file itself.
-set(common_headers
-    <algorithm> <charconv> <chrono> <cmath> <deque> <functional> <map> <memory> <mutex> <numeric> <optional> <set> <span>
-    <unordered_map> <unordered_set> <fmt/format.h> <fmt/ranges.h>
-    ${PROJECT_SOURCE_DIR}/core/catalog/query.h ${PROJECT_SOURCE_DIR}/core/catalog/graph_set.h
-    ${PROJECT_SOURCE_DIR}/core/tensor/block_reader.h)
+# For target_precompile_headers. Nearly every file includes these, and parsing them takes longer than compiling the file
+# itself. Ours are named without the checkout's path, so that ccache can share them.
+set(base_headers
+    <algorithm> <array> <charconv> <cmath> <functional> <map> <memory> <mutex> <numeric> <optional> <span> <stop_token>
+    <fmt/format.h> [["core/base/file.h"]] [["core/base/job.h"]])
+set(common_headers ${base_headers} <deque> <set> <unordered_map> <unordered_set> <fmt/ranges.h>
+    [["core/catalog/graph_set.h"]] [["core/catalog/query.h"]] [["core/tensor/block_reader.h"]])

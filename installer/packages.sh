@@ -3,9 +3,9 @@
 set -euo pipefail
 
 declare -A groups=(
-    [build]="g++ cmake ninja-build ccache pkg-config libcli11-dev libcsv-dev libexpected-dev libfmt-dev libhwy-dev
-             libprotobuf-dev protobuf-compiler libtbb-dev libtomlplusplus-dev libutfcpp-dev libxxhash-dev libzstd-dev
-             libre2-dev rapidjson-dev"
+    [build]="g++ cmake ninja-build ccache gettext pkg-config libboost-locale-dev libcli11-dev libcsv-dev libexpected-dev
+             libfmt-dev libhwy-dev libprotobuf-dev protobuf-compiler libre2-dev libtbb-dev libtomlplusplus-dev
+             libutfcpp-dev libxxhash-dev libzstd-dev rapidjson-dev"
     [window]="qt6-base-dev qt6-svg-dev qt6-qpa-plugins libgl-dev libqcustomplot-dev bootstrap-icons fonts-inter
               fonts-dejavu-core fonts-wqy-microhei qt6-translations-l10n graphviz"
     [test]="libgtest-dev libgmock-dev librapidcheck-dev openmpi-bin"
@@ -16,7 +16,7 @@ declare -A groups=(
     [wine]="dpkg-dev wine wine64"
     [asan]="clang-19 libclang-rt-19-dev"
     [bench]="python3-numpy"
-    [lint]="git clang-format-19 clang-tidy-19 mypy python3-numpy qt6-l10n-tools shellcheck"
+    [lint]="gettext git clang-format-19 clang-tidy-19 mypy python3-numpy shellcheck"
 )
 # The tests make the packages, and read them with the tools that a desktop would use.
 groups[test]+=" ${groups[package]} appstream desktop-file-utils libglib2.0-bin man-db shared-mime-info zsh"

@@ -3,8 +3,9 @@ dumpscope_sources(sources .)
 add_library(dumpscope_ui STATIC ${sources})
 target_link_libraries(dumpscope_ui PUBLIC dumpscope_core Qt6::Widgets
     PRIVATE Qt6::Svg Qt6::PrintSupport QCustomPlotQt6::QCustomPlotQt6)
-target_precompile_headers(dumpscope_ui PRIVATE ${common_headers} <QAbstractItemModel> <QApplication> <QBoxLayout> <QLabel>
-    <QMenu> <QPainter> <QStyledItemDelegate> <QTableView> <QTimer> <QToolButton>)
+target_precompile_headers(dumpscope_ui PRIVATE ${common_headers}
+    <QAbstractItemModel> <QApplication> <QBoxLayout> <QComboBox> <QDialog> <QHeaderView> <QKeyEvent> <QLabel> <QLineEdit>
+    <QMenu> <QPainter> <QPushButton> <QStyledItemDelegate> <QTableView> <QTimer> <QToolButton>)
 # TBB has a function called emit.
 target_compile_definitions(dumpscope_ui PUBLIC QT_NO_EMIT DUMPSCOPE_VERSION="${PROJECT_VERSION}")
 

@@ -24,8 +24,10 @@ std::optional<std::string> decompress(std::string_view packed, std::uint64_t lim
         return std::nullopt;
     }
     std::string plain(size, '\0');
-    return ZSTD_decompress(plain.data(), size, packed.data(), frame) == size ? std::optional(std::move(plain))
-                                                                             : std::nullopt;
+    if (ZSTD_decompress(plain.data(), size, packed.data(), frame) != size) {
+        return std::nullopt;
+    }
+    return plain;
 }
 
 } // namespace dumpscope

@@ -16,24 +16,17 @@ struct Error {
     /// The user stopped the work: an outcome of its own, never shown as a failure.
     bool cancelled = false;
 
-    std::string text() const { return file.empty() ? message.text() : file + ": " + message.text(); }
+    std::string text() const;
     auto operator<=>(const Error&) const = default;
 };
 
 template <class T = void>
 using Result = tl::expected<T, Error>;
 
-inline tl::unexpected<Error> fail(std::string file, Message message) {
-    return tl::make_unexpected(Error{std::move(file), std::move(message)});
-}
-
-inline tl::unexpected<Error> fail(Message message) {
-    return fail({}, std::move(message));
-}
-
-inline tl::unexpected<Error> cancelled() {
-    return tl::make_unexpected(Error{.message = Message("cancelled"), .cancelled = true});
-}
+// "Cold" tells the compiler that the code which leads here is rare, and not worth optimising.
+[[gnu::cold]] tl::unexpected<Error> fail(std::string file, Message message);
+[[gnu::cold]] tl::unexpected<Error> fail(Message message);
+[[gnu::cold]] tl::unexpected<Error> cancelled();
 
 /// TRANSITIONAL: pass a `Message`.
 inline tl::unexpected<Error> fail(const char* text) {

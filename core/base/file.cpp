@@ -5,8 +5,6 @@
 #include "core/base/system/path.h"
 #include "core/base/text.h"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 
 namespace dumpscope {
@@ -18,15 +16,14 @@ Result<FileStamp> stampAt(const std::string& path, os::Shortcut shortcut) {
     });
 }
 
-std::string cutOffAt(std::uint64_t end, std::uint64_t offset, std::uint64_t size) {
-    return translated("the file is cut off: it ends at byte {}, but {} bytes are needed from byte {}", end, size,
-                      offset);
+Message cutOffAt(std::uint64_t end, std::uint64_t offset, std::uint64_t size) {
+    return Message("the file is cut off: it ends at byte {}, but {} bytes are needed from byte {}", end, size, offset);
 }
 
 } // namespace
 
-tl::unexpected<Error> systemError(std::string file, std::string_view action, std::error_code cause) {
-    return fail(std::move(file), fmt::format("{}: {}", translated(action), trimmed(cause.message())));
+tl::unexpected<Error> systemError(std::string file, std::string_view failure, std::error_code cause) {
+    return fail(std::move(file), Message("{}: {}", Message::fromKey(failure), trimmed(cause.message())));
 }
 
 Result<FileStamp> stampOf(const std::string& path) {
@@ -89,7 +86,7 @@ Result<File> File::open(std::string path, os::Shortcut shortcut) {
     ASSIGN_OR_RETURN(const os::FileStatus status,
                      blaming(os::statusOf(handle), path, translatable("cannot be opened")));
     if (status.type != os::FileType::Regular) {
-        return dumpscope::fail(std::move(path), translated("not a regular file"));
+        return dumpscope::fail(std::move(path), Message("not a regular file"));
     }
     return File(std::move(path), std::move(handle), status.stamp);
 }
@@ -110,8 +107,10 @@ Result<> File::keepHead(std::uint64_t size) {
 
 Result<> File::read(std::uint64_t offset, std::span<std::byte> target) const {
     if (m_reader) {
-        return offset > size() || target.size() > size() - offset ? fail(cutOffAt(size(), offset, target.size()))
-                                                                  : m_reader(offset, target);
+        if (offset > size() || target.size() > size() - offset) {
+            return fail(cutOffAt(size(), offset, target.size()));
+        }
+        return m_reader(offset, target);
     }
     for (std::size_t done = 0; done < target.size();) {
         ASSIGN_OR_RETURN(const std::size_t got, blaming(os::readAt(m_handle, offset + done, target.subspan(done)),
@@ -139,7 +138,7 @@ Result<Bytes> File::view(std::uint64_t offset, std::uint64_t size, Buffer& scrat
 Result<std::string> readFile(const std::string& path, std::uint64_t limit) {
     ASSIGN_OR_RETURN(const File file, File::open(path));
     if (file.size() > limit) {
-        return file.fail(translated("the file has {}; the limit is {}", sizeText(file.size()), sizeText(limit)));
+        return file.fail(Message("the file has {}; the limit is {}", sizeText(file.size()), sizeText(limit)));
     }
     std::string content;
     reserveAtOnce(content, file.size());

@@ -23,13 +23,14 @@ std::string joinPath(std::string_view folder, std::string_view name);
 /// root's.
 std::string resolvedPath(const std::string& path);
 
-/// The system's cause after the `translatable` words `action`.
-tl::unexpected<Error> systemError(std::string file, std::string_view action, std::error_code cause);
+/// `failure` is a `translatable` sentence such as "cannot be opened". The system's cause follows it.
+[[gnu::cold]] tl::unexpected<Error> systemError(std::string file, std::string_view failure, std::error_code cause);
 
+/// Turns the system's error into one that names `file`.
 template <class T>
-Result<T> blaming(os::Outcome<T> outcome, const std::string& file, std::string_view action) {
+Result<T> blaming(os::Outcome<T> outcome, const std::string& file, std::string_view failure) {
     return std::move(outcome).map_error(
-        [&](std::error_code cause) { return systemError(file, action, cause).value(); });
+        [&](std::error_code cause) { return systemError(file, failure, cause).value(); });
 }
 
 class File;

@@ -49,7 +49,8 @@ public:
 private:
     Id<Value> append(Value value) {
         const std::scoped_lock lock(m_mutex);
-        const std::size_t position = ++m_size;
+        ++m_size;
+        const std::size_t position = m_size;
         const std::size_t block = std::bit_width(position) - 1;
         if (std::has_single_bit(position)) {
             m_blocks[block].reserve(position);
@@ -66,7 +67,7 @@ private:
         Id<Value> id;
     };
 
-    /// A flat table, as this is looked up several times for every file and a node-based one misses the cache thrice.
+    /// A flat table, as this is looked up several times for every file and a node-based one misses the cache more.
     struct alignas(64) Shard {
         std::mutex mutex;
         std::vector<Slot> table;
@@ -84,8 +85,9 @@ private:
         }
 
         void grow() {
-            for (const Slot& slot :
-                 std::exchange(table, std::vector<Slot>(std::max<std::size_t>(2 * table.size(), 16)))) {
+            const std::size_t size = std::max<std::size_t>(2 * table.size(), 16);
+            const std::vector<Slot> old = std::exchange(table, std::vector<Slot>(size));
+            for (const Slot& slot : old) {
                 if (slot.tag != 0) {
                     find(slot.tag, [](Id<Value>) { return false; }) = slot;
                 }

@@ -25,27 +25,20 @@ Language currentLanguage();
 /// Null if there is none, or the language is English. `meaning` tells equal texts apart.
 const char* findTranslation(std::string_view english, std::string_view meaning = {});
 
-inline const char* translated(const char* english) {
-    const char* translation = findTranslation(english);
-    return translation != nullptr ? translation : english;
-}
+const char* translated(const char* english);
+std::string_view translated(std::string_view english);
 
 /// Marks the text of a constant, which is `translated` where it is used.
 constexpr const char* translatable(const char* english) {
     return english;
 }
 
-inline std::string_view translated(std::string_view english) {
-    const char* translation = findTranslation(english);
-    return translation != nullptr ? translation : english;
-}
+std::string formatTranslated(fmt::string_view english, fmt::format_args arguments);
 
 /// As `fmt::format`. A translation may take the arguments in another order.
 template <class First, class... Rest>
 std::string translated(fmt::format_string<First, Rest...> english, First&& first, Rest&&... rest) {
-    const fmt::string_view text = english;
-    const char* translation = findTranslation({text.data(), text.size()});
-    return fmt::vformat(translation != nullptr ? translation : text, fmt::make_format_args(first, rest...));
+    return formatTranslated(english, fmt::make_format_args(first, rest...));
 }
 
 /// The form for `count` in the user's language.

@@ -1,6 +1,5 @@
 #include "core/base/number_set.h"
 
-#include "core/base/language.h"
 #include "core/base/text.h"
 
 #include <fmt/core.h>
@@ -24,7 +23,7 @@ Result<NumberSet> NumberSet::parse(std::string_view text) {
         const auto first = parseNumber<std::int64_t>(trimmed(ends.front()));
         const auto last = parseNumber<std::int64_t>(trimmed(ends.back()));
         if (ends.size() > 2 || !first || !last || *first > *last) {
-            return fail(translated("\"{}\" is neither a number nor a rising range; write it like 0|5-8", item));
+            return fail(Message("\"{}\" is neither a number nor a rising range; write it like 0|5-8", item));
         }
         set.add(*first, *last);
     }
@@ -68,8 +67,11 @@ std::uint64_t NumberSet::size() const {
 }
 
 bool NumberSet::admits(std::optional<std::int64_t> number) const {
-    if (empty() || !number) {
-        return empty();
+    if (empty()) {
+        return true;
+    }
+    if (!number) {
+        return false;
     }
     const auto range = firstReaching(*number);
     return range != m_ranges.end() && range->first <= *number;
@@ -117,7 +119,9 @@ NumberSet::Ranges::const_iterator NumberSet::firstReaching(std::int64_t number) 
 std::string NumberSet::text(std::string_view separator) const {
     std::string text;
     for (const auto& [first, last] : m_ranges) {
-        text += text.empty() ? "" : separator;
+        if (!text.empty()) {
+            text += separator;
+        }
         text += first == last ? std::to_string(first) : fmt::format("{}-{}", first, last);
     }
     return text;

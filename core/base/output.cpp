@@ -87,7 +87,10 @@ Result<> Output::commit() {
 }
 
 Result<> checkWritable(const std::string& path) {
-    return os::checkWritable(path) ? Result<>() : blaming(os::checkWritable(os::folderOf(path)), path, kCannotWrite);
+    if (os::checkWritable(path)) {
+        return {};
+    }
+    return blaming(os::checkWritable(os::folderOf(path)), path, kCannotWrite);
 }
 
 Result<> writeFile(const std::string& path, std::string_view content) {
@@ -99,7 +102,10 @@ Result<> writeFile(const std::string& path, std::string_view content) {
 Result<> createFolders(const std::string& path) {
     std::error_code error;
     std::filesystem::create_directories(os::pathOf(path), error);
-    return error ? systemError(path, translatable("the folder cannot be made"), error) : Result<>();
+    if (error) {
+        return systemError(path, translatable("the folder cannot be made"), error);
+    }
+    return {};
 }
 
 } // namespace dumpscope

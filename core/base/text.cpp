@@ -28,7 +28,7 @@ std::size_t editDistance(std::string_view a, std::string_view b) {
     return row.back();
 }
 
-bool steersDisplay(char32_t code) {
+bool controlsTerminal(char32_t code) {
     const bool control = code < 0x20 || (code >= 0x7F && code < 0xA0);
     const bool reversesText = (code >= 0x202A && code <= 0x202E) || (code >= 0x2066 && code <= 0x2069);
     return control || reversesText;
@@ -55,7 +55,9 @@ std::string_view trimmed(std::string_view text) {
     // Not find_first_not_of, which calls memchr for each character.
     const auto isSpace = [](char c) { return c == ' ' || c == '\t' || c == '\r' || c == '\n'; };
     constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
-    text.remove_prefix(text.starts_with(kByteOrderMark) ? kByteOrderMark.size() : 0);
+    if (text.starts_with(kByteOrderMark)) {
+        text.remove_prefix(kByteOrderMark.size());
+    }
     text.remove_prefix(std::ranges::find_if_not(text, isSpace) - text.begin());
     text.remove_suffix(std::find_if_not(text.rbegin(), text.rend(), isSpace) - text.rbegin());
     return text;
@@ -95,14 +97,16 @@ bool matchesGlob(std::string_view pattern, std::string_view text) {
     std::size_t starEnd = 0;
     for (std::size_t t = 0; t < text.size();) {
         if (p < pattern.size() && pattern[p] == '*') {
-            afterStar = ++p;
+            ++p;
+            afterStar = p;
             starEnd = t;
         } else if (p < pattern.size() && (pattern[p] == '?' || pattern[p] == text[t])) {
             ++p;
             ++t;
         } else if (afterStar > 0) {
             p = afterStar;
-            t = ++starEnd;
+            ++starEnd;
+            t = starEnd;
         } else {
             return false;
         }
@@ -129,7 +133,7 @@ std::string printable(std::string_view text) {
     }
     std::string result;
     for (const char32_t code : utf8::utf8to32(validUtf8(text))) {
-        if (steersDisplay(code)) {
+        if (controlsTerminal(code)) {
             result += fmt::format("\\u{:04x}", static_cast<std::uint32_t>(code));
         } else {
             utf8::append(code, result);

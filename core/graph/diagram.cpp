@@ -19,16 +19,16 @@ using ItemId = Outline::ItemId;
 // Text is not measured here; the painter shortens what does not fit.
 constexpr double kTitleLetter = 7.2;
 constexpr double kSmallLetter = 5.9;
-constexpr double kWidestBox = 260;
+constexpr double kMaxBoxWidth = 260;
 constexpr double kScopeMargin = 16;
-constexpr std::size_t kMostRows = 4;
-constexpr std::size_t kLongestEdge = 16;
-constexpr std::size_t kMostEdgesOfANode = 8;
-constexpr std::size_t kMostLabelledEdges = 130;
+constexpr std::size_t kMaxRows = 4;
+constexpr std::size_t kMaxEdgeLength = 16;
+constexpr std::size_t kMaxEdgesOfNode = 8;
+constexpr std::size_t kMaxLabelledEdges = 130;
 constexpr std::size_t kBoxesAtAGlance = 32;
-constexpr std::size_t kMostNeighbours = 40;
+constexpr std::size_t kMaxNeighbours = 40;
 
-std::string portText(const Graph& graph, Source source, bool withType) {
+std::string portText(const Graph& graph, NodeOutput source, bool withType) {
     const std::vector<Port>& ports = graph[source.node].outputPorts;
     const TensorSpec& spec = graph.specs[source.slot < ports.size() ? ports[source.slot].spec : 0];
     const std::optional<Shape>& shape = spec.logicalShape ? spec.logicalShape : spec.shape;
@@ -54,7 +54,7 @@ void fitBox(Diagram::Box& box) {
     for (const std::string& row : box.rows) {
         width = std::max(width, static_cast<double>(row.size()) * kSmallLetter + 18);
     }
-    box.rect.width = std::clamp(width, 64.0, kWidestBox);
+    box.rect.width = std::clamp(width, 64.0, kMaxBoxWidth);
     box.rect.height = Diagram::kHeaderHeight + static_cast<double>(box.rows.size()) * Diagram::kRowHeight +
                       (box.rows.empty() ? 0 : 6);
 }
@@ -79,68 +79,106 @@ struct Connection {
     std::size_t count = 0;
 };
 
-/// Long edges, and all but the nearest of a hub's, are what makes a layout slow and a picture a tangle.
-std::vector<Connection> dropLongEdges(std::vector<Connection> connections, std::vector<Diagram::Box>& boxes) {
-    std::vector<std::size_t> ranks(boxes.size());
-    std::vector<std::size_t> nearestConsumer(boxes.size(), SIZE_MAX);
-    std::ranges::sort(connections, {}, [](const Connection& c) { return std::pair(c.to, c.from); });
-    for (const Connection& c : connections) {
-        ranks[c.to] = std::max(ranks[c.to], c.from < c.to ? ranks[c.from] + 1 : 0);
+/// The layer of each box, counted from the top.
+std::vector<std::size_t> ranksOf(const std::vector<Connection>& sortedByConsumer, std::size_t boxCount) {
+    std::vector<std::size_t> ranks(boxCount);
+    for (const Connection& c : sortedByConsumer) {
+        if (c.from < c.to) {
+            ranks[c.to] = std::max(ranks[c.to], ranks[c.from] + 1);
+        }
     }
     // A node without inputs sinks to its first consumer.
-    for (const Connection& c : connections) {
+    std::vector<std::size_t> nearestConsumer(boxCount, SIZE_MAX);
+    for (const Connection& c : sortedByConsumer) {
         nearestConsumer[c.from] = std::min(nearestConsumer[c.from], ranks[c.to]);
     }
-    for (std::size_t i = 0; i < boxes.size(); ++i) {
-        ranks[i] = ranks[i] == 0 && nearestConsumer[i] != SIZE_MAX ? std::max<std::size_t>(nearestConsumer[i], 1) - 1
-                                                                   : ranks[i];
+    for (std::size_t i = 0; i < boxCount; ++i) {
+        if (ranks[i] == 0 && nearestConsumer[i] != SIZE_MAX) {
+            ranks[i] = std::max<std::size_t>(nearestConsumer[i], 1) - 1;
+        }
     }
+    return ranks;
+}
+
+/// Long edges, and all but the nearest of a hub's, are what makes a layout slow and a picture a tangle.
+std::vector<Connection> dropLongEdges(std::vector<Connection> connections, std::vector<Diagram::Box>& boxes) {
+    std::ranges::sort(connections, {}, [](const Connection& c) { return std::pair(c.to, c.from); });
+    const std::vector<std::size_t> ranks = ranksOf(connections, boxes.size());
     const auto lengthOf = [&](const Connection& c) {
         return std::max(ranks[c.from], ranks[c.to]) - std::min(ranks[c.from], ranks[c.to]);
     };
     std::ranges::stable_sort(connections, {}, lengthOf);
     std::vector<std::uint32_t> outgoing(boxes.size());
     std::vector<std::uint32_t> incoming(boxes.size());
-    std::erase_if(connections, [&](const Connection& c) {
-        const bool hidden =
-            lengthOf(c) > kLongestEdge || outgoing[c.from] >= kMostEdgesOfANode || incoming[c.to] >= kMostEdgesOfANode;
-        ++(hidden ? boxes[c.from].hiddenOutputs : outgoing[c.from]);
-        ++(hidden ? boxes[c.to].hiddenInputs : incoming[c.to]);
-        return hidden;
-    });
-    return connections;
+    std::vector<Connection> kept;
+    for (const Connection& c : connections) {
+        const bool isCrowded = outgoing[c.from] >= kMaxEdgesOfNode || incoming[c.to] >= kMaxEdgesOfNode;
+        if (isCrowded || lengthOf(c) > kMaxEdgeLength) {
+            ++boxes[c.from].hiddenOutputs;
+            ++boxes[c.to].hiddenInputs;
+        } else {
+            ++outgoing[c.from];
+            ++incoming[c.to];
+            kept.push_back(c);
+        }
+    }
+    return kept;
 }
 
-class Drawer {
+std::string labelOf(const Graph& graph, const Connection& connection) {
+    if (connection.first.isControl) {
+        return {};
+    }
+    if (connection.count > 1) {
+        return translatedPlural("{} tensor", "{} tensors", connection.count);
+    }
+    return portText(graph, connection.first.from, true);
+}
+
+std::vector<std::string> rowTexts(const Graph& graph, std::span<const NodeId> rows) {
+    const std::size_t shown = rows.size() > kMaxRows ? kMaxRows - 1 : rows.size();
+    std::vector<std::string> texts;
+    texts.reserve(shown + 1);
+    for (const NodeId row : rows.first(shown)) {
+        texts.push_back(rowText(graph, row));
+    }
+    if (shown < rows.size()) {
+        texts.push_back(translated("and {} more", rows.size() - shown));
+    }
+    return texts;
+}
+
+class DiagramBuilder {
 public:
-    Drawer(const Graph& graph, const Outline& outline, const OpenScopes& open, const std::stop_token& stop)
+    DiagramBuilder(const Graph& graph, const Outline& outline, const OpenScopes& open, const std::stop_token& stop)
         : m_graph(graph), m_outline(outline), m_open(open), m_stop(stop) {}
 
     /// Lays out items of one depth, or else nodes, with the edges among them.
     Result<Diagram> draw(const std::vector<ItemId>& items, bool countsOutside = false) const {
-        std::vector<Diagram::Box> boxes;
+        std::vector<Diagram::Box> boxes(items.size());
         std::vector<Diagram> contents(items.size());
         for (std::size_t i = 0; i < items.size(); ++i) {
-            ASSIGN_OR_RETURN(boxes.emplace_back(), boxOf(items[i], contents[i]));
+            ASSIGN_OR_RETURN(boxes[i], boxOf(items[i], contents[i]));
         }
-        const std::vector<Connection> connections = dropLongEdges(connect(items, boxes, countsOutside), boxes);
+        const Members members = membersOf(items);
+        if (countsOutside) {
+            countEdgesToOutside(members, boxes);
+        }
+        const std::vector<Connection> connections = dropLongEdges(connect(members), boxes);
         PlacementRequest request;
         std::vector<Diagram::Line> lines;
+        lines.reserve(connections.size());
         for (const Diagram::Box& box : boxes) {
             request.sizes.push_back({box.rect.width, box.rect.height});
         }
-        for (const auto& [from, to, first, count] : connections) {
-            const bool isLabelled = connections.size() <= kMostLabelledEdges && !first.isControl;
-            lines.push_back({{},
-                             !isLabelled ? ""
-                             : count > 1 ? countText(count, translated("tensor"))
-                                         : portText(m_graph, first.from, true),
-                             first.isControl,
-                             items[from],
-                             items[to]});
-            request.edges.push_back(
-                {from, to,
-                 lines.back().label.empty() ? 0 : static_cast<double>(lines.back().label.size()) * kSmallLetter + 6});
+        for (const Connection& connection : connections) {
+            std::string label = connections.size() <= kMaxLabelledEdges ? labelOf(m_graph, connection) : "";
+            const double width = label.empty() ? 0 : static_cast<double>(label.size()) * kSmallLetter + 6;
+            request.edges.push_back({.from = connection.from, .to = connection.to, .labelWidth = width});
+            lines.push_back({.label = std::move(label),
+                             .isControl = connection.first.isControl,
+                             .from = items[connection.from],
+                             .to = items[connection.to]});
         }
         ASSIGN_OR_RETURN(Placement placement, placeWithDot(request, m_stop));
 
@@ -149,7 +187,8 @@ public:
             diagram.lines[i].route = std::move(placement.edges[i]);
         }
         for (std::size_t i = 0; i < boxes.size(); ++i) {
-            const Rect rect = boxes[i].rect = placement.nodes[i];
+            const Rect rect = placement.nodes[i];
+            boxes[i].rect = rect;
             diagram.boxes.push_back(std::move(boxes[i]));
             shift(contents[i], rect.x + (rect.width - contents[i].size.x) / 2,
                   rect.y + Diagram::kHeaderHeight + kScopeMargin);
@@ -162,23 +201,16 @@ public:
 private:
     Result<Diagram::Box> boxOf(ItemId id, Diagram& content) const {
         const Outline::Item& item = m_outline[id];
-        Diagram::Box box{.kind = item.node             ? Diagram::Kind::Node
-                                 : m_open.contains(id) ? Diagram::Kind::OpenScope
-                                                       : Diagram::Kind::ClosedScope,
-                         .item = id,
-                         .title = item.title};
+        Diagram::Box box{.kind = Diagram::Kind::OpenScope, .item = id, .title = item.title};
         if (item.node) {
             const GraphNode& node = m_graph[*item.node];
-            const std::span<const NodeId> rows = m_outline.rowsOf(*item.node);
+            box.kind = Diagram::Kind::Node;
             box.family = familyOf(node);
             box.title = node.type.empty() || node.role == NodeRole::Input ? afterLast(node.name, '/') : node.type;
-            for (std::size_t i = 0; i < std::min(rows.size(), kMostRows); ++i) {
-                box.rows.push_back(i + 1 == kMostRows && rows.size() > kMostRows
-                                       ? translated("and {} more", rows.size() - i)
-                                       : rowText(m_graph, rows[i]));
-            }
-        } else if (box.kind == Diagram::Kind::ClosedScope) {
-            box.rows = {countText(item.nodeCount, translated("operator"))};
+            box.rows = rowTexts(m_graph, m_outline.rowsOf(*item.node));
+        } else if (!m_open.contains(id)) {
+            box.kind = Diagram::Kind::ClosedScope;
+            box.rows = {translatedPlural("{} operator", "{} operators", item.nodeCount)};
         }
         fitBox(box);
         if (box.kind == Diagram::Kind::OpenScope) {
@@ -189,37 +221,58 @@ private:
         return box;
     }
 
-    std::vector<Connection> connect(const std::vector<ItemId>& items, std::vector<Diagram::Box>& boxes,
-                                    bool countsOutside) const {
-        std::unordered_map<NodeId, std::size_t> owners;
+    /// The nodes inside some items, and for each the position of the item that holds it.
+    struct Members {
         std::vector<NodeId> nodes;
+        std::unordered_map<NodeId, std::size_t> owners;
+    };
+
+    Members membersOf(const std::vector<ItemId>& items) const {
+        Members members;
         for (std::size_t i = 0; i < items.size(); ++i) {
-            for (std::vector<ItemId> stack{items[i]}; !stack.empty();) {
+            std::vector<ItemId> stack{items[i]};
+            while (!stack.empty()) {
                 const Outline::Item& item = m_outline[stack.back()];
                 stack.pop_back();
                 stack.insert(stack.end(), item.children.begin(), item.children.end());
                 if (item.node) {
-                    owners.emplace(nodes.emplace_back(*item.node), i);
+                    members.nodes.push_back(*item.node);
+                    members.owners.emplace(*item.node, i);
                 }
             }
         }
+        return members;
+    }
+
+    void countEdgesToOutside(const Members& members, std::vector<Diagram::Box>& boxes) const {
+        const auto isOutside = [&](NodeId node) { return !members.owners.contains(node); };
+        const auto comesFromOutside = [&](const Outline::Edge& edge) { return isOutside(edge.from.node); };
+        for (const auto& [node, owner] : members.owners) {
+            boxes[owner].hiddenInputs +=
+                static_cast<std::uint32_t>(std::ranges::count_if(m_outline.edgesInto(node), comesFromOutside));
+            boxes[owner].hiddenOutputs +=
+                static_cast<std::uint32_t>(std::ranges::count_if(m_outline.consumersOf(node), isOutside));
+        }
+    }
+
+    std::vector<Connection> connect(const Members& members) const {
         std::map<std::pair<std::size_t, std::size_t>, Connection> connections;
-        std::set<std::pair<Source, std::size_t>> tensors;
-        for (const NodeId node : nodes) {
-            const std::size_t to = owners.at(node);
+        std::set<std::pair<NodeOutput, std::size_t>> tensors;
+        for (const NodeId node : members.nodes) {
+            const std::size_t to = members.owners.at(node);
             for (const Outline::Edge& edge : m_outline.edgesInto(node)) {
-                const auto from = owners.find(edge.from.node);
-                boxes[to].hiddenInputs += countsOutside && from == owners.end() ? 1 : 0;
-                if (from != owners.end() && from->second != to) {
-                    Connection& connection =
-                        connections.try_emplace({from->second, to}, Connection{from->second, to, edge}).first->second;
-                    connection.first = connection.first.isControl ? edge : connection.first;
-                    connection.count += !edge.isControl && tensors.emplace(edge.from, to).second ? 1 : 0;
+                const auto from = members.owners.find(edge.from.node);
+                if (from == members.owners.end() || from->second == to) {
+                    continue;
                 }
-            }
-            if (countsOutside) {
-                boxes[to].hiddenOutputs += static_cast<std::uint32_t>(
-                    std::ranges::count_if(m_outline.consumersOf(node), [&](NodeId n) { return !owners.contains(n); }));
+                Connection& connection =
+                    connections.try_emplace({from->second, to}, Connection{from->second, to, edge}).first->second;
+                if (connection.first.isControl) {
+                    connection.first = edge;
+                }
+                if (!edge.isControl && tensors.emplace(edge.from, to).second) {
+                    ++connection.count;
+                }
             }
         }
         std::vector<Connection> all;
@@ -278,7 +331,7 @@ OpenScopes scopesToOpenFirst(const Outline& outline) {
 
 Result<Diagram> drawScopes(const Graph& graph, const Outline& outline, const OpenScopes& open,
                            const std::stop_token& stop) {
-    return Drawer(graph, outline, open, stop).draw(outline[{}].children);
+    return DiagramBuilder(graph, outline, open, stop).draw(outline[{}].children);
 }
 
 Result<Diagram> drawNeighbourhood(const Graph& graph, const Outline& outline, NodeId centre, int hops,
@@ -290,7 +343,7 @@ Result<Diagram> drawNeighbourhood(const Graph& graph, const Outline& outline, No
     std::set<ItemId> items{*start};
     std::vector<NodeId> above{*outline[*start].node};
     std::vector<NodeId> below = above;
-    const std::size_t limit = kMostNeighbours * static_cast<std::size_t>(std::max(hops / 2, 1));
+    const std::size_t limit = kMaxNeighbours * static_cast<std::size_t>(std::max(hops / 2, 1));
     const auto reach = [&](NodeId node, std::vector<NodeId>& front) {
         if (items.size() < limit && items.insert(*outline.itemOf(node)).second) {
             front.push_back(node);
@@ -299,18 +352,18 @@ Result<Diagram> drawNeighbourhood(const Graph& graph, const Outline& outline, No
     for (int hop = 0; hop < hops; ++hop) {
         for (const NodeId node : std::exchange(above, {})) {
             for (const Outline::Edge& edge :
-                 outline.edgesInto(node).first(std::min(outline.edgesInto(node).size(), kMostEdgesOfANode))) {
+                 outline.edgesInto(node).first(std::min(outline.edgesInto(node).size(), kMaxEdgesOfNode))) {
                 reach(edge.from.node, above);
             }
         }
         for (const NodeId node : std::exchange(below, {})) {
             for (const NodeId consumer :
-                 outline.consumersOf(node).first(std::min(outline.consumersOf(node).size(), kMostEdgesOfANode))) {
+                 outline.consumersOf(node).first(std::min(outline.consumersOf(node).size(), kMaxEdgesOfNode))) {
                 reach(consumer, below);
             }
         }
     }
-    return Drawer(graph, outline, {}, stop).draw({items.begin(), items.end()}, true);
+    return DiagramBuilder(graph, outline, {}, stop).draw({items.begin(), items.end()}, true);
 }
 
 } // namespace dumpscope

@@ -7,6 +7,7 @@
 
 namespace dumpscope {
 
+/// TRANSITIONAL: the painter asks core/ops.
 enum class OperatorFamily : std::uint8_t {
     Other,
     Matrix,

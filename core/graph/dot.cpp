@@ -1,7 +1,6 @@
 #include "core/graph/dot.h"
 
 #include "core/base/hash.h"
-#include "core/base/language.h"
 #include "core/base/system/process.h"
 #include "core/base/text.h"
 
@@ -14,7 +13,7 @@ namespace dumpscope {
 namespace {
 
 constexpr double kPixelsPerInch = 72;
-constexpr std::size_t kMostRemembered = 256;
+constexpr std::size_t kMaxCached = 256;
 
 std::string dotText(const PlacementRequest& request) {
     // The limits keep a tangled graph from taking minutes, at little cost to a plain one.
@@ -25,13 +24,13 @@ std::string dotText(const PlacementRequest& request) {
                             request.sizes[i].y / kPixelsPerInch);
     }
     for (const PlacementRequest::Edge& edge : request.edges) {
-        text += fmt::format(
-            "{}->{}{};\n", edge.from, edge.to,
-            edge.labelWidth == 0
-                ? ""
-                : fmt::format(
-                      R"([label=<<table border="0" fixedsize="true" width="{:.0f}" height="12"><tr><td></td></tr></table>>])",
-                      edge.labelWidth));
+        text += fmt::format("{}->{}", edge.from, edge.to);
+        if (edge.labelWidth > 0) {
+            text += fmt::format(
+                R"([label=<<table border="0" fixedsize="true" width="{:.0f}" height="12"><tr><td></td></tr></table>>])",
+                edge.labelWidth);
+        }
+        text += ";\n";
     }
     return text + "}\n";
 }
@@ -69,8 +68,10 @@ Result<Placement> parsePlain(std::string output, const PlacementRequest& request
             route.label = point(words.size() - 4);
         }
     }
-    return placement.size.y > 0 ? Result<Placement>(std::move(placement))
-                                : fail("dot", translated("it gave no layout"));
+    if (placement.size.y <= 0) {
+        return fail("dot", Message("it gave no layout"));
+    }
+    return placement;
 }
 
 } // namespace
@@ -81,24 +82,27 @@ Result<Placement> placeWithDot(const PlacementRequest& request, const std::stop_
         return Placement{size, std::vector<Rect>(request.sizes.size(), {0, 0, size.x, size.y})};
     }
     static std::mutex mutex;
-    static std::map<std::uint64_t, Placement> remembered;
+    static std::map<std::uint64_t, Placement> cache;
     const std::string text = dotText(request);
     const std::uint64_t key = Hash().add(text).value();
-    if (const std::scoped_lock lock(mutex); remembered.contains(key)) {
-        return remembered.at(key);
+    if (const std::scoped_lock lock(mutex); cache.contains(key)) {
+        return cache.at(key);
     }
     const Result<ProcessOutcome> outcome = runProcess({.arguments = {"dot", "-Tplain"}, .input = text}, stop);
-    if (!outcome && !outcome.error().cancelled) {
-        return fail(translated("Drawing a graph needs Graphviz; on Debian, run: sudo apt install graphviz ({})",
-                               outcome.error().text()));
+    if (!outcome && outcome.error().cancelled) {
+        return cancelled();
     }
-    RETURN_IF_ERROR(Result<ProcessOutcome>(outcome));
+    if (!outcome) {
+        const Message cause("{}: {}", outcome.error().file, outcome.error().message);
+        return fail(Message("Drawing a graph needs Graphviz; on Debian, run: sudo apt install graphviz ({})", cause));
+    }
     ASSIGN_OR_RETURN(const Placement placement, parsePlain(outcome->output, request));
     const std::scoped_lock lock(mutex);
-    if (remembered.size() == kMostRemembered) {
-        remembered.erase(remembered.begin());
+    if (cache.size() == kMaxCached) {
+        cache.erase(cache.begin());
     }
-    return remembered[key] = placement;
+    cache.emplace(key, placement);
+    return placement;
 }
 
 } // namespace dumpscope

@@ -47,7 +47,7 @@ struct Placement {
     std::vector<Route> edges;
 };
 
-/// Recent answers are remembered.
+/// Recent answers are cached.
 Result<Placement> placeWithDot(const PlacementRequest& request, const std::stop_token& stop);
 
 } // namespace dumpscope

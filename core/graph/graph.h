@@ -33,12 +33,15 @@ enum class NodeRole : std::uint8_t {
 };
 
 /// One output of a node.
-struct Source {
+struct NodeOutput {
     NodeId node;
     std::uint32_t slot = 0;
 
-    auto operator<=>(const Source&) const = default;
+    auto operator<=>(const NodeOutput&) const = default;
 };
+
+/// TRANSITIONAL: use `NodeOutput`.
+using Source = NodeOutput;
 
 /// What a graph says about one input or output of a node.
 struct Port {
@@ -58,7 +61,7 @@ struct GraphNode {
     std::string type;
     NodeRole role = NodeRole::Operator;
     /// By port; absent where nothing is connected.
-    std::vector<std::optional<Source>> inputs;
+    std::vector<std::optional<NodeOutput>> inputs;
     std::vector<NodeId> controlInputs;
     std::uint32_t selectedOutput = 0;
     /// Either may be shorter than the real list, or empty.
@@ -72,6 +75,8 @@ struct GraphNode {
     std::vector<std::string> originalNames;
     /// Names of graphs in the same file.
     std::vector<std::string> subgraphs;
+    /// Its output feeds the next round of a loop, so a cycle through it is no flaw. Only `GraphBuilder` reads this.
+    bool closesLoop = false;
 };
 
 struct Graph {

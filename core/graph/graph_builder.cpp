@@ -1,7 +1,6 @@
 #include "core/graph/graph_builder.h"
 
 #include "core/base/hash.h"
-#include "core/base/language.h"
 #include "core/base/text.h"
 
 #include <fmt/core.h>
@@ -25,7 +24,7 @@ void renameDuplicates(Graph& graph, GraphFlaws& flaws) {
             name = fmt::format("{}#{}", node->name, ++uses[node->name]);
         } while (uses.contains(name));
         flaws.add(Kind::DuplicateName,
-                  translated("two nodes are named {}; the later is shown as {}", node->name, name));
+                  Message("two nodes are named {}; the later is shown as {}", printable(node->name), printable(name)));
         node->name = std::move(name);
     }
 }
@@ -39,7 +38,8 @@ std::optional<NodeId> producerAt(const GraphNode& node, std::size_t position) {
 }
 
 bool closesLoop(const GraphNode& producer) {
-    return producer.type.ends_with("NextIteration");
+    // TRANSITIONAL: the readers set the flag.
+    return producer.closesLoop || producer.type.ends_with("NextIteration");
 }
 
 /// A depth-first search with a stack of its own, as a chain can be as long as the graph.
@@ -54,7 +54,8 @@ void reportCycles(const Graph& graph, GraphFlaws& flaws) {
         }
     };
     for (std::size_t start = 0; start < graph.nodes.size(); ++start) {
-        for (open(NodeId(start)); !path.empty();) {
+        open(NodeId(start));
+        while (!path.empty()) {
             const NodeId id = path.back().first;
             const GraphNode& node = graph[id];
             const std::size_t position = path.back().second++;
@@ -68,36 +69,49 @@ void reportCycles(const Graph& graph, GraphFlaws& flaws) {
                 continue;
             }
             if (states[producer->index()] == State::Open) {
-                flaws.add(Kind::Cycle,
-                          translated("the edge from {} to {} closes a cycle", graph[*producer].name, node.name));
+                flaws.add(Kind::Cycle, Message("the edge from {} to {} closes a cycle",
+                                               printable(graph[*producer].name), printable(node.name)));
             }
             open(*producer);
         }
     }
 }
 
+Message unlistedFlaws(Kind kind, std::uint64_t count) {
+    switch (kind) {
+    case Kind::DanglingEdge:
+        return Message::plural("{} more input comes from a node that is not in the graph",
+                               "{} more inputs come from nodes that are not in the graph", count);
+    case Kind::DuplicateName:
+        return Message::plural("{} more node has a name that is already taken",
+                               "{} more nodes have names that are already taken", count);
+    case Kind::Cycle:
+        return Message::plural("{} more edge closes a cycle", "{} more edges close cycles", count);
+    case Kind::MissingSubgraph:
+        return Message::plural("{} more subgraph is not in the file", "{} more subgraphs are not in the file", count);
+    }
+    return {};
+}
+
 } // namespace
 
-void GraphFlaws::add(Kind kind, std::string_view message) {
+void GraphFlaws::add(Kind kind, Message message) {
     Tally& tally = m_tallies[static_cast<std::size_t>(kind)];
     if (tally.listed.size() < kListedPerKind) {
-        tally.listed.push_back(printable(message));
+        tally.listed.push_back(std::move(message));
     } else {
         ++tally.unlisted;
     }
 }
 
 std::vector<Error> GraphFlaws::errors(const std::string& path) const {
-    constexpr std::array kNouns{translatable("more dangling edge"), translatable("more duplicate name"),
-                                translatable("more cycle"), translatable("more missing subgraph")};
     std::vector<Error> errors;
     for (std::size_t kind = 0; kind < m_tallies.size(); ++kind) {
-        for (const std::string& message : m_tallies[kind].listed) {
+        for (const Message& message : m_tallies[kind].listed) {
             errors.push_back({path, message});
         }
         if (m_tallies[kind].unlisted > 0) {
-            errors.push_back(
-                {path, translated("and ") + countText(m_tallies[kind].unlisted, translated(kNouns[kind]))});
+            errors.push_back({path, unlistedFlaws(static_cast<Kind>(kind), m_tallies[kind].unlisted)});
         }
     }
     return errors;
@@ -133,11 +147,12 @@ void GraphBuilder::resolveInputs(GraphFlaws& flaws, bool isPartial) {
             const auto found = input.producer.empty() ? m_ids.end() : m_ids.find(input.producer);
             const bool isConnected = found != m_ids.end();
             if (!isConnected && !input.producer.empty() && !isPartial) {
-                flaws.add(Kind::DanglingEdge,
-                          translated("{} has an input from {}, which is not in the graph", node.name, input.producer));
+                flaws.add(Kind::DanglingEdge, Message("{} has an input from {}, which is not in the graph",
+                                                      printable(node.name), printable(input.producer)));
             }
             if (input.slot != NamedInput::kControl) {
-                node.inputs.push_back(isConnected ? std::optional(Source{found->second, input.slot}) : std::nullopt);
+                node.inputs.push_back(isConnected ? std::optional(NodeOutput{found->second, input.slot})
+                                                  : std::nullopt);
             } else if (isConnected) {
                 node.controlInputs.push_back(found->second);
             }

@@ -14,12 +14,12 @@ public:
     enum class Kind : std::uint8_t { DanglingEdge, DuplicateName, Cycle, MissingSubgraph };
     static constexpr std::size_t kListedPerKind = 3;
 
-    void add(Kind kind, std::string_view message);
+    void add(Kind kind, Message message);
     std::vector<Error> errors(const std::string& path) const;
 
 private:
     struct Tally {
-        std::vector<std::string> listed;
+        std::vector<Message> listed;
         std::uint64_t unlisted = 0;
     };
     std::array<Tally, 4> m_tallies;

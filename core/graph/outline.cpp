@@ -3,8 +3,6 @@
 #include "core/base/language.h"
 #include "core/base/text.h"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <array>
 #include <unordered_map>
@@ -13,16 +11,17 @@
 namespace dumpscope {
 namespace {
 
-/// Bounds the walk through plumbing, which a damaged graph can close into a loop.
-constexpr int kMostPlumbingSteps = 4096;
-constexpr int kDeepestPlumbing = 256;
-constexpr std::size_t kDeepestScope = 32;
-constexpr std::size_t kMostChildren = 160;
+/// These bound the walk through virtual nodes, which a damaged graph can close into a loop.
+constexpr int kMaxWalkSteps = 4096;
+constexpr int kMaxWalkDepth = 256;
+constexpr std::size_t kMaxScopeDepth = 32;
+constexpr std::size_t kMaxChildren = 160;
 constexpr std::size_t kGroupSize = 80;
 
-void follow(const Graph& graph, Source source, std::vector<Source>& found, int& steps, int depth) {
+void follow(const Graph& graph, NodeOutput source, std::vector<NodeOutput>& found, int& steps, int depth) {
     const GraphNode& node = graph[source.node];
-    if (++steps > kMostPlumbingSteps || depth > kDeepestPlumbing || node.role == NodeRole::Ordering) {
+    ++steps;
+    if (steps > kMaxWalkSteps || depth > kMaxWalkDepth || node.role == NodeRole::Ordering) {
         return;
     }
     const auto followInput = [&](const GraphNode& of, std::size_t port) {
@@ -54,15 +53,17 @@ bool isStored(const GraphNode& node) {
     return (node.role == NodeRole::Parameter || node.role == NodeRole::Constant) && node.inputs.empty();
 }
 
-bool isPlumbing(const GraphNode& node) {
-    return node.role >= NodeRole::PassThrough && node.role <= NodeRole::Ordering;
+/// It only passes values on or orders other nodes.
+bool isVirtual(const GraphNode& node) {
+    using enum NodeRole;
+    return node.role == PassThrough || node.role == TupleItem || node.role == Tuple || node.role == Ordering;
 }
 
-/// The compiler inserts these near the root of the scopes, far from the operators that they serve.
-bool isAdapter(const GraphNode& node) {
+// TRANSITIONAL: core/ops knows these.
+bool isAdapterType(std::string_view type) {
     constexpr auto kTypes = std::to_array<std::string_view>(
         {"TransData", "Cast", "Reshape", "Transpose", "TransposeD", "TensorMove", "AtomicAddrClean"});
-    return std::ranges::count(kTypes, node.type) > 0;
+    return std::ranges::count(kTypes, type) > 0;
 }
 
 std::string_view scopeOf(std::string_view name) {
@@ -71,23 +72,26 @@ std::string_view scopeOf(std::string_view name) {
 
 } // namespace
 
-std::vector<Source> realSources(const Graph& graph, Source source) {
-    std::vector<Source> found;
+std::vector<NodeOutput> realSources(const Graph& graph, NodeOutput source) {
+    std::vector<NodeOutput> found;
     int steps = 0;
     follow(graph, source, found, steps, 0);
     return found;
 }
 
-Outline::Outline(const Graph& graph)
+Outline::Outline(const Graph& graph) : Outline(graph, isAdapterType) {}
+
+Outline::Outline(const Graph& graph, IsAdapter isAdapter)
     : m_itemOfNode(graph.nodes.size()), m_in(graph.nodes.size()), m_out(graph.nodes.size()),
       m_rows(graph.nodes.size()) {
     const std::vector<NodeId> shown = inTopologicalOrder(connect(graph));
-    buildTree(graph, shown);
+    buildTree(graph, shown, scopesOf(graph, shown, isAdapter));
     tidy({}, 0);
     for (const NodeId node : shown) {
         for (const NodeId row : rowsOf(node)) {
-            ItemId& item = m_itemOfNode[row.index()];
-            item = item == ItemId() ? m_itemOfNode[node.index()] : item;
+            if (!itemOf(row)) {
+                m_itemOfNode[row.index()] = m_itemOfNode[node.index()];
+            }
         }
     }
 }
@@ -101,20 +105,23 @@ std::vector<NodeId> Outline::connect(const Graph& graph) {
     for (std::size_t index = 0; index < graph.nodes.size(); ++index) {
         const NodeId id(index);
         const GraphNode& node = graph[id];
-        if (isPlumbing(node) || isStored(node)) {
+        if (isVirtual(node) || isStored(node)) {
             continue;
         }
         shown.push_back(id);
-        const auto add = [&](Source source, bool isControl) {
+        const auto add = [&](NodeOutput source, bool isControl) {
             if (isStored(graph[source.node]) && !isControl) {
                 m_rows[index].push_back(source.node);
-            } else if (!isStored(graph[source.node]) && !isPlumbing(graph[source.node]) && source.node != id) {
+            } else if (!isStored(graph[source.node]) && !isVirtual(graph[source.node]) && source.node != id) {
                 m_in[index].push_back({source, id, isControl});
                 m_out[source.node.index()].push_back(id);
             }
         };
-        for (const std::optional<Source>& input : node.inputs) {
-            for (const Source source : input ? realSources(graph, *input) : std::vector<Source>()) {
+        for (const std::optional<NodeOutput>& input : node.inputs) {
+            if (!input) {
+                continue;
+            }
+            for (const NodeOutput source : realSources(graph, *input)) {
                 add(source, false);
             }
         }
@@ -137,7 +144,8 @@ std::vector<NodeId> Outline::inTopologicalOrder(const std::vector<NodeId>& nodes
         }
     };
     for (const NodeId start : nodes) {
-        for (visit(start); !stack.empty();) {
+        visit(start);
+        while (!stack.empty()) {
             if (const auto [node, next] = stack.back(); next < edgesInto(node).size()) {
                 ++stack.back().second;
                 visit(edgesInto(node)[next].from.node);
@@ -157,15 +165,17 @@ Outline::ItemId Outline::addItem(Item item) {
     return id;
 }
 
-void Outline::buildTree(const Graph& graph, const std::vector<NodeId>& nodes) {
+/// By node index. `nodes` are in topological order.
+std::vector<std::string_view> Outline::scopesOf(const Graph& graph, const std::vector<NodeId>& nodes,
+                                                IsAdapter isAdapter) const {
     std::vector<std::string_view> scopes(graph.nodes.size());
     for (const NodeId node : nodes) {
         scopes[node.index()] = scopeOf(graph[node].name);
     }
     const auto adopt = [&](NodeId node, NodeId neighbour) {
         std::string_view& own = scopes[node.index()];
-        if (isAdapter(graph[node]) && std::ranges::count(own, '/') <= 1 &&
-            scopes[neighbour.index()].size() > own.size()) {
+        const bool isNearRoot = std::ranges::count(own, '/') <= 1;
+        if (isNearRoot && scopes[neighbour.index()].size() > own.size() && isAdapter(graph[node].type)) {
             own = scopes[neighbour.index()];
         }
     };
@@ -179,18 +189,23 @@ void Outline::buildTree(const Graph& graph, const std::vector<NodeId>& nodes) {
             adopt(node, consumersOf(node).front());
         }
     });
+    return scopes;
+}
 
+void Outline::buildTree(const Graph& graph, const std::vector<NodeId>& nodes,
+                        const std::vector<std::string_view>& scopes) {
     std::unordered_map<std::string_view, ItemId> byPath{{{}, {}}};
     for (const NodeId node : nodes) {
         const std::string_view scope = scopes[node.index()];
         ItemId parent = byPath.contains(scope) ? byPath[scope] : ItemId();
         for (std::size_t start = 0, depth = 0; !byPath.contains(scope); ++depth) {
             const std::size_t end =
-                depth == kDeepestScope ? scope.size() : std::min(scope.find('/', start), scope.size());
+                depth == kMaxScopeDepth ? scope.size() : std::min(scope.find('/', start), scope.size());
             const auto [known, isNew] = byPath.try_emplace(scope.substr(0, end));
             if (isNew) {
-                known->second =
-                    addItem({std::string(scope.substr(start, end - start)), std::string(known->first), parent});
+                known->second = addItem({.title = std::string(scope.substr(start, end - start)),
+                                         .path = std::string(known->first),
+                                         .parent = parent});
             }
             parent = known->second;
             start = std::min(end + 1, scope.size());
@@ -200,27 +215,20 @@ void Outline::buildTree(const Graph& graph, const std::vector<NodeId>& nodes) {
     }
 }
 
-/// A scope with one child gives way to it, and a scope with too many gets groups.
-void Outline::tidy(ItemId id, std::uint32_t depth) {
-    std::vector<ItemId> children = std::move(m_items[id.index()].children);
-    while (children.size() == 1 && !(*this)[children.front()].node) {
-        Item& only = m_items[children.front().index()];
-        m_items[id.index()].title += (m_items[id.index()].title.empty() ? "" : "/") + only.title;
-        m_items[id.index()].path = only.path;
-        children = std::exchange(only.children, {});
-    }
+/// Puts the children of a scope into groups, until few enough are left.
+std::vector<Outline::ItemId> Outline::grouped(std::vector<ItemId> children) {
     // A few scopes among many loose nodes stay in sight, beside the groups.
     std::vector<ItemId> scopes;
     const auto isScope = [&](ItemId child) {
-        return (*this)[child].children.size() > 1 ||
-               (!(*this)[child].node && !(*this)[(*this)[child].children.front()].node);
+        const Item& item = (*this)[child];
+        return item.children.size() > 1 || (!item.node && !(*this)[item.children.front()].node);
     };
-    if (children.size() > kMostChildren &&
+    if (children.size() > kMaxChildren &&
         static_cast<std::size_t>(std::ranges::count_if(children, isScope)) <= kGroupSize) {
         std::ranges::copy_if(children, std::back_inserter(scopes), isScope);
         std::erase_if(children, isScope);
     }
-    while (children.size() + scopes.size() > kMostChildren) {
+    while (children.size() + scopes.size() > kMaxChildren) {
         const std::size_t size = divideUp(std::ssize(children), divideUp(std::ssize(children), kGroupSize));
         std::vector<ItemId> groups;
         for (std::size_t first = 0; first < children.size(); first += size) {
@@ -232,11 +240,30 @@ void Outline::tidy(ItemId id, std::uint32_t depth) {
         children = std::move(groups);
     }
     children.insert(children.begin(), scopes.begin(), scopes.end());
+    return children;
+}
+
+/// A scope with one child gives way to it, and a scope with too many gets groups.
+void Outline::tidy(ItemId id, std::uint32_t depth) {
+    std::vector<ItemId> children = std::move(m_items[id.index()].children);
+    while (children.size() == 1 && !(*this)[children.front()].node) {
+        Item& only = m_items[children.front().index()];
+        Item& item = m_items[id.index()];
+        if (!item.title.empty()) {
+            item.title += '/';
+        }
+        item.title += only.title;
+        item.path = only.path;
+        children = std::exchange(only.children, {});
+    }
+    children = grouped(std::move(children));
     std::uint32_t count = 0;
     for (ItemId& child : children) {
         if (!(*this)[child].node) {
             tidy(child, depth + 1);
-            child = (*this)[child].children.size() == 1 ? (*this)[child].children.front() : child;
+            if ((*this)[child].children.size() == 1) {
+                child = (*this)[child].children.front();
+            }
         }
         m_items[child.index()].parent = id;
         m_items[child.index()].depth = depth + 1;

@@ -8,10 +8,10 @@ namespace dumpscope {
 
 /// Follows an input back through the nodes that launch no kernel. A tuple gives several sources, and an input that only
 /// orders nodes gives none.
-std::vector<Source> realSources(const Graph& graph, Source source);
+std::vector<NodeOutput> realSources(const Graph& graph, NodeOutput source);
 
-/// A graph as it is drawn: plumbing is folded away, weights and constants lie inside their consumers, and the
-/// remaining nodes are the leaves of a tree of scopes in which none has more children than can be laid out.
+/// A graph as it is drawn: nodes that launch no kernel are left out, weights and constants lie inside their consumers,
+/// and the remaining nodes are the leaves of a tree of scopes in which none has more children than can be laid out.
 class Outline {
 public:
     struct Item;
@@ -31,16 +31,22 @@ public:
     };
 
     struct Edge {
-        Source from;
+        NodeOutput from;
         NodeId to;
         bool isControl = false;
     };
 
+    /// Tells the types of operator that a compiler inserts to convert a tensor. It names them near the root of the
+    /// scopes, so they are moved to the scope of the operator that they serve.
+    using IsAdapter = bool (*)(std::string_view type);
+
+    Outline(const Graph& graph, IsAdapter isAdapter);
+    /// TRANSITIONAL: pass the predicate of core/ops.
     explicit Outline(const Graph& graph);
 
     const std::vector<Item>& items() const { return m_items; }
     const Item& operator[](ItemId id) const { return m_items[id.index()]; }
-    /// For a weight or a constant, the item of its first consumer. Nothing for plumbing.
+    /// For a weight or a constant, the item of its first consumer. Nothing for a node that is left out.
     std::optional<ItemId> itemOf(NodeId node) const;
 
     std::span<const Edge> edgesInto(NodeId node) const { return m_in[node.index()]; }
@@ -51,8 +57,11 @@ public:
 private:
     std::vector<NodeId> connect(const Graph& graph);
     std::vector<NodeId> inTopologicalOrder(const std::vector<NodeId>& nodes) const;
-    void buildTree(const Graph& graph, const std::vector<NodeId>& nodes);
+    std::vector<std::string_view> scopesOf(const Graph& graph, const std::vector<NodeId>& nodes,
+                                           IsAdapter isAdapter) const;
+    void buildTree(const Graph& graph, const std::vector<NodeId>& nodes, const std::vector<std::string_view>& scopes);
     ItemId addItem(Item item);
+    std::vector<ItemId> grouped(std::vector<ItemId> children);
     void tidy(ItemId id, std::uint32_t depth);
 
     std::vector<Item> m_items{1};

@@ -30,8 +30,9 @@ Outcome<Handle> opened(int descriptor) {
 
 template <class Call>
 Outcome<std::size_t> transferred(Call call) {
-    ssize_t done = 0;
-    while ((done = call()) < 0 && errno == EINTR) {
+    ssize_t done = call();
+    while (done < 0 && errno == EINTR) {
+        done = call();
     }
     return done >= 0 ? Outcome<std::size_t>(static_cast<std::size_t>(done)) : lastError();
 }
@@ -46,6 +47,13 @@ std::pair<int, const char*> reach(const std::string& path, Shortcut shortcut) {
                : std::pair(AT_FDCWD, path.c_str());
 }
 
+FileType typeOf(mode_t mode) {
+    if (S_ISREG(mode)) {
+        return FileType::Regular;
+    }
+    return S_ISDIR(mode) ? FileType::Folder : FileType::Other;
+}
+
 FileStatus statusFrom(const struct stat& status) {
 #ifdef __APPLE__
     const timespec modified = status.st_mtimespec;
@@ -53,9 +61,7 @@ FileStatus statusFrom(const struct stat& status) {
     const timespec modified = status.st_mtim;
 #endif
     return {{static_cast<std::uint64_t>(status.st_size), modified.tv_sec * 1'000'000'000 + modified.tv_nsec},
-            S_ISREG(status.st_mode)   ? FileType::Regular
-            : S_ISDIR(status.st_mode) ? FileType::Folder
-                                      : FileType::Other,
+            typeOf(status.st_mode),
             {status.st_dev, status.st_ino}};
 }
 
@@ -132,8 +138,12 @@ Outcome<> listFolder(const std::string& path, const std::function<bool(const Fol
     if (!stream) {
         return lastError();
     }
-    errno = 0;
-    for (const dirent* entry = nullptr; (entry = ::readdir(stream.get())) != nullptr; errno = 0) {
+    while (true) {
+        errno = 0;
+        const dirent* entry = ::readdir(stream.get());
+        if (entry == nullptr) {
+            return checked(errno);
+        }
         struct stat status{};
         const bool mustAsk = entry->d_type == DT_UNKNOWN || entry->d_type == DT_LNK;
         const bool isFolder =
@@ -143,7 +153,6 @@ Outcome<> listFolder(const std::string& path, const std::function<bool(const Fol
             return {};
         }
     }
-    return checked(errno);
 }
 
 Outcome<std::string> realPath(const std::string& path) {

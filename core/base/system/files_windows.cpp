@@ -20,7 +20,10 @@ std::wstring longPath(const std::string& path) {
     if (full.empty() || full.starts_with(kLongLocal) || full.starts_with(kDevice)) {
         return full;
     }
-    return full.starts_with(LR"(\\)") ? full.replace(0, 2, kLongRemote) : full.insert(0, kLongLocal);
+    if (full.starts_with(LR"(\\)")) {
+        return full.replace(0, 2, kLongRemote);
+    }
+    return full.insert(0, kLongLocal);
 }
 
 Outcome<> checked(BOOL succeeded) {
@@ -168,7 +171,11 @@ Outcome<std::string> realPath(const std::string& path) {
         if (real.empty()) {
             return lastError();
         }
-        real.starts_with(kLongRemote) ? real.replace(0, kLongRemote.size(), L"//") : real.erase(0, kLongLocal.size());
+        if (real.starts_with(kLongRemote)) {
+            real.replace(0, kLongRemote.size(), L"//");
+        } else {
+            real.erase(0, kLongLocal.size());
+        }
         std::ranges::replace(real, L'\\', L'/');
         return narrowed(real);
     });

@@ -18,6 +18,8 @@ extern "C" char** environ;
 namespace dumpscope {
 namespace {
 
+using namespace std::string_view_literals;
+
 /// A file without a name. Unlike a pipe, it never makes either side wait.
 using ScratchFile = std::unique_ptr<std::FILE, int (*)(std::FILE*)>;
 
@@ -79,8 +81,10 @@ Result<pid_t> start(const ProcessRequest& request, std::span<const ScratchFile> 
                                      pointersTo(request.arguments).data(), pointersTo(environment).data());
     posix_spawnattr_destroy(&attributes);
     posix_spawn_file_actions_destroy(&actions);
-    return error == 0 ? Result<pid_t>(child)
-                      : systemError(request.arguments.front(), kCannotStart, {error, std::generic_category()});
+    if (error != 0) {
+        return systemError(request.arguments.front(), kCannotStart, {error, std::generic_category()});
+    }
+    return child;
 }
 
 } // namespace
@@ -91,9 +95,13 @@ std::vector<std::string> shellArguments(const std::string& command) {
 
 Result<ProcessOutcome> runProcess(const ProcessRequest& request, const std::stop_token& stop) {
     std::vector<ScratchFile> streams;
-    for (int stream = 0; request.input && stream < 3; ++stream) {
-        if (!streams.emplace_back(scratchFileWith(stream == 0 ? std::string_view(*request.input) : ""))) {
-            return systemError(request.arguments.front(), kNoScratchFile, {errno, std::generic_category()});
+    if (request.input) {
+        for (const std::string_view content : {std::string_view(*request.input), ""sv, ""sv}) {
+            ScratchFile file = scratchFileWith(content);
+            if (!file) {
+                return systemError(request.arguments.front(), kNoScratchFile, {errno, std::generic_category()});
+            }
+            streams.push_back(std::move(file));
         }
     }
     ASSIGN_OR_RETURN(const pid_t child, start(request, streams));
@@ -108,8 +116,12 @@ Result<ProcessOutcome> runProcess(const ProcessRequest& request, const std::stop
     if (stop.stop_requested()) {
         return cancelled();
     }
-    return ProcessOutcome{end.si_status + (end.si_code == CLD_EXITED ? 0 : 128),
-                          streams.empty() ? "" : contentOf(streams[1]), streams.empty() ? "" : contentOf(streams[2])};
+    ProcessOutcome outcome{.status = end.si_code == CLD_EXITED ? end.si_status : 128 + end.si_status};
+    if (request.input) {
+        outcome.output = contentOf(streams[STDOUT_FILENO]);
+        outcome.errors = contentOf(streams[STDERR_FILENO]);
+    }
+    return outcome;
 }
 
 } // namespace dumpscope

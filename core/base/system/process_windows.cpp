@@ -39,7 +39,9 @@ std::string contentOf(const Handle& file) {
 std::wstring commandLineOf(const std::vector<std::string>& arguments) {
     std::string line;
     for (const std::string& argument : arguments) {
-        line += line.empty() ? "" : " ";
+        if (!line.empty()) {
+            line += ' ';
+        }
         if (!argument.empty() && argument.find_first_of(" \t\n\"") == std::string::npos) {
             line += argument;
             continue;
@@ -47,7 +49,10 @@ std::wstring commandLineOf(const std::vector<std::string>& arguments) {
         line += '"';
         std::size_t backslashes = 0;
         for (const char c : argument) {
-            line.append(c == '"' ? backslashes + 1 : 0, '\\').push_back(c);
+            if (c == '"') {
+                line.append(backslashes + 1, '\\');
+            }
+            line += c;
             backslashes = c == '\\' ? backslashes + 1 : 0;
         }
         line.append(backslashes, '\\').push_back('"');
@@ -68,6 +73,14 @@ std::wstring environmentWith(const std::vector<std::string>& added) {
         }
     }
     return block;
+}
+
+/// The child's standard input (0), output (1) or error (2).
+Outcome<Handle> streamFor(const ProcessRequest& request, std::size_t stream) {
+    if (request.input) {
+        return scratchFileWith(stream == 0 ? std::string_view(*request.input) : "");
+    }
+    return copyOfStream(stream == 0 ? STD_INPUT_HANDLE : STD_ERROR_HANDLE, true);
 }
 
 Outcome<Handle> start(const ProcessRequest& request, const std::array<Handle, 3>& streams) {
@@ -103,9 +116,8 @@ std::vector<std::string> shellArguments(const std::string& command) {
 Result<ProcessOutcome> runProcess(const ProcessRequest& request, const std::stop_token& stop) {
     std::array<Handle, 3> streams;
     for (std::size_t stream = 0; stream < streams.size(); ++stream) {
-        Outcome<Handle> handle = request.input ? scratchFileWith(stream == 0 ? std::string_view(*request.input) : "")
-                                               : copyOfStream(stream == 0 ? STD_INPUT_HANDLE : STD_ERROR_HANDLE, true);
-        ASSIGN_OR_RETURN(streams[stream], blaming(std::move(handle), request.arguments.front(), kNoScratchFile));
+        ASSIGN_OR_RETURN(streams[stream],
+                         blaming(streamFor(request, stream), request.arguments.front(), kNoScratchFile));
     }
     ASSIGN_OR_RETURN(const Handle child, blaming(start(request, streams), request.arguments.front(), kCannotStart));
     {
@@ -117,8 +129,12 @@ Result<ProcessOutcome> runProcess(const ProcessRequest& request, const std::stop
     }
     DWORD status = 1;
     ::GetExitCodeProcess(nativeOf(child), &status);
-    return ProcessOutcome{static_cast<int>(status), request.input ? contentOf(streams[1]) : "",
-                          request.input ? contentOf(streams[2]) : ""};
+    ProcessOutcome outcome{.status = static_cast<int>(status)};
+    if (request.input) {
+        outcome.output = contentOf(streams[1]);
+        outcome.errors = contentOf(streams[2]);
+    }
+    return outcome;
 }
 
 } // namespace dumpscope
