@@ -2,40 +2,34 @@
 
 #include "core/catalog/query.h"
 #include "core/source/scan.h"
+#include "core/tensor/elements.h"
+#include "core/tensor/pattern.h"
 
-// Single elements, and the search for them.
 namespace dumpscope {
 
 /// `limits` is the type whose largest value counts as saturated.
 Health healthOf(double value, ElementType limits);
 
-Number numberAt(const Elements& elements, std::size_t at);
-/// With both parts of a complex number, and "true" or "false" for a bool. Exact text reads back as the same value.
-std::string valueText(const Elements& elements, std::size_t at, bool exact);
-/// "0x7c00"
-std::string bitsText(const Elements& elements, std::size_t at);
+SearchTarget searchTargetFor(Health bad);
 
-/// Of a region, in row-major order. They last until this thread reads again with the same `reader`.
-Result<std::span<double>> readValues(const TensorSource& source, const Region& region, std::size_t reader = 0);
+/// TRANSITIONAL
+using Sought = SearchTarget;
+inline SearchTarget soughtFor(Health bad) {
+    return searchTargetFor(bad);
+}
 
 Result<Number> readNumber(const TensorView& tensor, std::int64_t position);
 
-enum class Sought : std::uint8_t { NaN, Inf, PosInf, NegInf, Saturated, Minimum, Maximum };
+// These scan the tensor first if need be, and give row-major positions.
 
-Sought soughtFor(Health bad);
-
-enum class SearchDirection : std::uint8_t { Forward, Backward };
-
-/// Given runs of matching row-major positions, in the order of the search, for as long as it returns true.
-using RunHandler = std::function<bool(Range run)>;
-
-/// Scans the tensor first if need be. Parts without a match are skipped at the speed of the scan.
-Result<> forEachRun(const TensorView& tensor, Sought sought, Range positions, SearchDirection direction,
-                    const RunHandler& handle, const Job& job);
-
-/// The nearest match beyond `from`, going round at the end; without `from`, the first. Nothing if there is none.
-Result<std::optional<std::int64_t>> findElement(const TensorView& tensor, Sought sought,
+/// The nearest match beyond `from`, wrapping around at the end; without `from`, the first. Nothing if there is none.
+Result<std::optional<std::int64_t>> findElement(const TensorView& tensor, SearchTarget target,
                                                 std::optional<std::int64_t> from, SearchDirection direction,
                                                 const Job& job);
+
+/// The first finite element that is not in the range.
+Result<std::optional<std::int64_t>> findOutside(const TensorView& tensor, ValueRange allowed, const Job& job);
+
+Result<ElementPattern> findPattern(const TensorView& tensor, SearchTarget target, const Job& job);
 
 } // namespace dumpscope

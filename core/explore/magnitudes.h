@@ -1,28 +1,13 @@
 #pragma once
 
+#include "core/catalog/catalog.h"
 #include "core/source/scan.h"
+#include "core/tensor/magnitudes.h"
 
 namespace dumpscope {
 
-/// The finite elements other than zero, by power of two: the bin from n to n + 1 holds magnitudes from 2^n on.
-/// It reaches over the limits of the tensor's type, where those are near.
+/// As `computeMagnitudes` and `computeCastOutcome`, asked of the tensor's source.
 Result<Histogram> magnitudesOf(const TensorView& tensor, const Job& job);
-
-/// What a cast would do to the finite elements, with rounding to nearest.
-struct CastOutcome {
-    std::uint64_t overflowing = 0;
-    /// Those that are zero already do not count.
-    std::uint64_t flushed = 0;
-    std::uint64_t elements = 0;
-
-    void merge(const CastOutcome& other);
-    /// "Of the finite elements, 12.5% would overflow, and none flush to zero"
-    std::string text() const;
-};
-
-std::span<const ElementType> castTargets();
-
-/// `scale`, which is above zero, multiplies the values first, as a loss scale does.
 Result<CastOutcome> tryCast(const TensorView& tensor, ElementType target, double scale, const Job& job);
 
 } // namespace dumpscope

@@ -1,8 +1,7 @@
 #pragma once
 
 #include "core/explore/elements.h"
-#include "core/explore/plane.h"
-#include "core/tensor/kernels/kernels.h"
+#include "core/source/value_source.h"
 
 namespace dumpscope {
 
@@ -14,7 +13,10 @@ struct TensorMap {
     TensorMap inStorageOrder() const;
 
     TensorView tensor() const { return catalog[id]; }
-    const TensorForm& form() const { return storedForm ? *storedForm : alignedForm ? *alignedForm : tensor().form(); }
+    /// The tensor in the form in which it is shown.
+    TensorRef reference() const { return {tensor(), storedForm ? storedForm.get() : alignedForm.get()}; }
+    const TensorForm& form() const { return *reference().form; }
+    MapRequest request() const;
     /// Whether each cell is one element of the file.
     bool showsElements() const { return !subtracted && !plane.isReduced(); }
     /// The logical index of an element of the plane. Nothing for padding.
@@ -34,34 +36,28 @@ struct TensorMap {
     std::shared_ptr<const TensorForm> alignedForm;
 };
 
-/// A sheet with its files open.
-class OpenTensorMap {
-public:
-    static Result<OpenTensorMap> open(const TensorMap& tensorMap);
-
-    TensorSource source() const;
-    /// As `readValues`, less the subtracted tensor.
-    Result<std::span<double>> values(const Region& region) const;
-    /// Cuts regions into pieces that are cheap to read at once.
-    std::vector<Region> split(const std::vector<Region>& regions, std::int64_t bytes) const;
-
-private:
-    OpenTensorMap(const TensorMap& tensorMap, OpenTensor tensor)
-        : m_tensorMap(&tensorMap), m_tensor(std::move(tensor)) {}
-
-    const TensorMap* m_tensorMap;
-    OpenTensor m_tensor;
-    std::optional<OpenTensor> m_subtracted;
+/// TRANSITIONAL: ask `valuesOf(tensorMap.tensor())`, with `tensorMap.reference()`.
+struct OpenTensorMap {
+    static Result<OpenTensor> open(const TensorMap& tensorMap) { return OpenTensor::open(tensorMap.reference()); }
+    OpenTensorMap(OpenTensor open) : tensor(std::move(open)) {}
+    TensorSource source() const { return tensor.source(); }
+    OpenTensor tensor;
 };
 
 struct ElementDetails {
-    /// In the sheet's plane.
+    /// In the map's plane.
     Shape index;
-    /// Its logical index, value, bits and file offset.
+    /// Absent for padding.
+    std::optional<Shape> logicalIndex;
+    ElementArray element;
+    /// Set if the map shows a difference.
+    std::optional<double> difference;
+    std::uint64_t fileOffset = 0;
+    /// TRANSITIONAL: use `elementText`.
     std::string text;
 };
 
-/// The most alarming element in these cells. Nothing if they hold none.
+/// The most severe element in these cells. Nothing if they hold none.
 Result<std::optional<ElementDetails>> worstElementIn(const TensorMap& tensorMap, const CellRange& cells,
                                                      const Job& job);
 

@@ -1,6 +1,5 @@
 #include "core/explore/trend.h"
 
-#include "core/base/language.h"
 #include "core/catalog/previous_step.h"
 #include "core/catalog/query.h"
 #include "core/flow/flow.h"
@@ -16,7 +15,8 @@ Result<std::vector<TensorId>> trendOf(const Catalog& catalog, TensorId tensor, T
             return cancelled();
         }
         const Place& place = catalog.chunks()[chunks.first]->place;
-        if (place.run == own.run && (axis == TrendAxis::Steps ? place.rank == own.rank : place.step == own.step)) {
+        const bool isOnAxis = axis == TrendAxis::Steps ? place.rank == own.rank : place.step == own.step;
+        if (place.run == own.run && isOnAxis) {
             if (const std::optional<TensorId> same = findCounterpart(catalog, catalog[tensor], place)) {
                 trend.push_back(*same);
             }
@@ -29,10 +29,10 @@ Result<std::vector<TensorId>> trendOf(const Catalog& catalog, TensorId tensor, T
 Result<TensorId> comparableBefore(const Catalog& catalog, TensorId tensor) {
     const std::optional<TensorId> before = PreviousSteps(catalog).of(catalog[tensor]).tensor;
     if (!before || !catalog[*before].hasElements()) {
-        return fail(translated("the dump has no values of this tensor in the previous step"));
+        return fail(Message("the dump has no values of this tensor in the previous step"));
     }
     if (catalog[*before].form().layout().shape() != catalog[tensor].form().layout().shape()) {
-        return fail(translated("this tensor had another shape in the previous step"));
+        return fail(Message("this tensor had another shape in the previous step"));
     }
     return *before;
 }

@@ -5,7 +5,7 @@
 #include "core/base/system/path.h"
 #include "core/base/text.h"
 #include "core/formats/numpy/npy.h"
-#include "core/source/scan.h"
+#include "core/source/open_tensor.h"
 #include "core/source/write_guard.h"
 #include "core/tensor/block_walk.h"
 #include "core/tensor/kernels/kernels.h"
@@ -59,12 +59,14 @@ Result<> exportTensor(const TensorView& tensor, const std::string& path, const J
     ASSIGN_OR_RETURN(const OpenTensor open, OpenTensor::open(tensor));
     TensorSource source = open.source();
     const TensorForm asBytes({.type = ElementType::UInt8, .size = tensor.form().spec().size});
-    source.form = tensor.form().type() == ElementType::Untyped ? &asBytes : source.form;
+    if (tensor.form().type() == ElementType::Untyped) {
+        source.form = &asBytes;
+    }
 
     const Region whole = region.value_or(wholeRegion(source.form->layout().shape()));
     const ElementType type = exportedType(source.form->type());
     if (storedBytes(type, elementCount(whole)) > kMaxExportSize) {
-        return fail(tensor.path(), translated("the tensor is past the export limit of ") + sizeText(kMaxExportSize));
+        return fail(tensor.path(), Message("the tensor is past the export limit of {}", sizeText(kMaxExportSize)));
     }
     Shape shape;
     for (const Range& range : whole) {
@@ -97,13 +99,24 @@ Result<> exportTensor(const TensorView& tensor, const std::string& path, const J
 std::string exportName(const TensorView& tensor) {
     std::string op = tensor.op().substr(tensor.op().size() - std::min(tensor.op().size(), kMaxOperatorNameLength));
     std::ranges::replace_if(op, [](unsigned char c) { return c < 0x80 && std::isalnum(c) == 0 && c != '-'; }, '_');
-    op = validUtf8(op).size() <= kMaxOperatorNameLength + 8 ? validUtf8(op) : "operator";
-    const Place& place = tensor.place();
-    const std::uint32_t occurrence = tensor.execution().occurrence;
-    return fmt::format(
-        "{}{}{}{}.{}{}.npy", place.step ? fmt::format("step{}.", *place.step) : "",
-        place.rank ? fmt::format("rank{}.", *place.rank) : "", op.empty() || op.starts_with('-') ? "op" + op : op,
-        occurrence > 0 ? fmt::format(".again{}", occurrence) : "", directionName(tensor.io()), tensor.slot());
+    op = validUtf8(op);
+    if (op.size() > kMaxOperatorNameLength + 8) {
+        op = "operator";
+    } else if (op.empty() || op.starts_with('-')) {
+        op.insert(0, "op");
+    }
+    std::string name;
+    if (const auto step = tensor.place().step) {
+        name += fmt::format("step{}.", *step);
+    }
+    if (const auto rank = tensor.place().rank) {
+        name += fmt::format("rank{}.", *rank);
+    }
+    name += op;
+    if (const std::uint32_t occurrence = tensor.execution().occurrence; occurrence > 0) {
+        name += fmt::format(".again{}", occurrence);
+    }
+    return fmt::format("{}.{}{}.npy", name, directionName(tensor.io()), tensor.slot());
 }
 
 Result<std::vector<ExportedTensor>> exportTensors(const Catalog& catalog, std::span<const TensorId> tensors,
@@ -127,11 +140,15 @@ Result<std::vector<ExportedTensor>> exportTensors(const Catalog& catalog, std::s
     Result<> outcome;
     std::atomic<bool> failed = false;
     parallelFor(results.size(), [&](std::size_t i) {
+        if (failed) {
+            return;
+        }
         const std::string path = *results[i].path;
-        const Result<> written = failed ? cancelled() : exportTensor(catalog[results[i].tensor], path, job, {}, &meter);
+        const Result<> written = exportTensor(catalog[results[i].tensor], path, job, {}, &meter);
         if (!written) {
             results[i].path = tl::make_unexpected(written.error());
-            if ((written.error().cancelled || written.error().file == path) && !failed.exchange(true)) {
+            const bool endsExport = written.error().cancelled || written.error().file == path;
+            if (endsExport && !failed.exchange(true)) {
                 outcome = written;
             }
         }

@@ -2,7 +2,7 @@
 
 #include "core/base/language.h"
 #include "core/base/pool.h"
-#include "core/tensor/measure.h"
+#include "core/source/value_source.h"
 
 namespace dumpscope {
 namespace {
@@ -18,31 +18,19 @@ Result<> scanAll(const std::vector<TensorView>& pending, const Job& job) {
             (void)scanTensor(pending[i], job, &meter);
         }
     });
-    return job.stopped() ? cancelled() : Result<>();
+    if (job.stopped()) {
+        return cancelled();
+    }
+    return {};
 }
 
 } // namespace
-
-Result<OpenTensor> OpenTensor::open(const TensorView& tensor) {
-    if (tensor.content() != Content::Values) {
-        return fail(tensor.path(), std::string(tensor.whyNoValues()));
-    }
-    if (tensor.chunk().openBundled) {
-        return OpenTensor(tensor.chunk().openBundled(tensor.record()), tensor);
-    }
-    ASSIGN_OR_RETURN(File file, File::open(tensor.path()));
-    if (file.stamp() != tensor.file().stamp) {
-        return file.fail(translated("the file has changed since its header was read; open the dump again"));
-    }
-    return OpenTensor(std::move(file), tensor);
-}
 
 Result<> scanTensor(const TensorView& tensor, const Job& job, ProgressMeter* meter) {
     if (!tensor.awaitsScan()) {
         return {};
     }
-    const Result<Summary> summary = OpenTensor::open(tensor).and_then(
-        [&](const OpenTensor& open) { return summarizeTensor(open.source(), job, meter); });
+    const Result<Summary> summary = valuesOf(tensor).summary(tensor, job, meter);
     if (summary) {
         tensor.setSummary(*summary);
         return {};
@@ -58,8 +46,7 @@ Result<Histogram> histogramOf(const TensorView& tensor, std::size_t maxBins, con
     if (!tensor.hasElements()) {
         return fail(std::string(tensor.whyNoValues()));
     }
-    ASSIGN_OR_RETURN(const OpenTensor open, OpenTensor::open(tensor));
-    return computeHistogram(open.source(), *tensor.statistics().computed(), maxBins, job);
+    return valuesOf(tensor).histogram(tensor, *tensor.statistics().computed(), maxBins, job);
 }
 
 Result<> scan(const Catalog& catalog, std::span<const TensorId> tensors, const Job& job) {

@@ -2,6 +2,7 @@
 
 #include "core/base/job.h"
 #include "core/catalog/catalog.h"
+#include "core/source/open_tensor.h" // TRANSITIONAL
 #include "core/tensor/histogram.h"
 
 namespace dumpscope {
@@ -9,23 +10,6 @@ namespace dumpscope {
 /// Given each small tensor, by its `contentKey`, while its header is being read: for those who would otherwise have to
 /// open its file again. Called from any thread.
 using OpenTensorHandler = std::function<void(std::uint64_t contentKey, const TensorSource&)>;
-
-/// A tensor with its file open.
-class OpenTensor {
-public:
-    /// Fails if the tensor has no values, or its file is no longer the one whose header was read.
-    static Result<OpenTensor> open(const TensorView& tensor);
-
-    TensorSource source() const { return {&m_file, m_offset, m_form}; }
-
-private:
-    OpenTensor(File file, const TensorView& tensor)
-        : m_file(std::move(file)), m_offset(tensor.record().offset), m_form(&tensor.form()) {}
-
-    File m_file;
-    std::uint64_t m_offset;
-    const TensorForm* m_form;
-};
 
 /// Computes the summary of one tensor, unless it is there. A failure to read it is noted in the catalog too.
 Result<> scanTensor(const TensorView& tensor, const Job& job, ProgressMeter* meter = nullptr);

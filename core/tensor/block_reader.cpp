@@ -31,6 +31,16 @@ void reverseEach(std::span<std::byte> bytes) {
     }
 }
 
+void swapByteOrder(std::span<std::byte> bytes, std::size_t width) {
+    if (width == 2) {
+        reverseEach<2>(bytes);
+    } else if (width == 4) {
+        reverseEach<4>(bytes);
+    } else if (width == 8) {
+        reverseEach<8>(bytes);
+    }
+}
+
 void negateInteger(std::span<std::byte> number) {
     std::uint64_t value = 0;
     std::memcpy(&value, number.data(), number.size());
@@ -42,11 +52,15 @@ void applyFlags(const TensorSpec& spec, std::span<std::byte> bytes) {
     const ElementTraits& type = traits(spec.type);
     const bool complex = type.kind == ElementKind::Complex;
     const std::size_t width = type.bytes() / (complex ? 2 : 1);
-    if (spec.bigEndian && width > 1) {
-        (width == 2 ? reverseEach<2> : width == 4 ? reverseEach<4> : reverseEach<8>)(bytes);
+    if (spec.bigEndian) {
+        swapByteOrder(bytes, width);
     }
-    for (std::size_t part = 0; (spec.negated || spec.conjugated) && part < bytes.size() / width; ++part) {
-        if (spec.negated != (spec.conjugated && complex && part % 2 == 1)) {
+    if (!spec.negated && !spec.conjugated) {
+        return;
+    }
+    for (std::size_t part = 0; part < bytes.size() / width; ++part) {
+        const bool isConjugatedPart = spec.conjugated && complex && part % 2 == 1;
+        if (spec.negated != isConjugatedPart) {
             if (type.isFloating()) {
                 bytes[(part + 1) * width - 1] ^= std::byte{0x80};
             } else {
@@ -83,7 +97,11 @@ Result<Bytes> BlockReader::readSpan(const TensorSource& source, Range span) {
     if (type.bits < 8) {
         const auto perByte = static_cast<std::size_t>(8 / type.bits);
         const std::span<std::byte> unpacked = m_converted.take(stored.size() * perByte);
-        (spec.type == ElementType::Int4 ? unpackInt4 : unpackBits)(stored, unpacked.data());
+        if (spec.type == ElementType::Int4) {
+            unpackInt4(stored, unpacked.data());
+        } else {
+            unpackBits(stored, unpacked.data());
+        }
         return unpacked.subspan(static_cast<std::size_t>(span.begin) % perByte, static_cast<std::size_t>(span.size()));
     }
     const bool aligned = reinterpret_cast<std::uintptr_t>(stored.data()) % type.bytes() == 0;

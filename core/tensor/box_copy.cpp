@@ -72,12 +72,14 @@ void copyBox(Box box, const std::byte* source, std::byte* target, std::size_t wi
             outer->targetStride == axis.extent * axis.targetStride) {
             *outer = {outer->extent * axis.extent, axis.storedStride, axis.targetStride};
         } else {
-            box.axes[kept++] = axis;
+            box.axes[kept] = axis;
+            ++kept;
         }
     }
     std::size_t run = width;
     if (kept > 0 && box.axes[kept - 1].storedStride == bytes && box.axes[kept - 1].targetStride == bytes) {
-        run *= static_cast<std::size_t>(box.axes[--kept].extent);
+        --kept;
+        run *= static_cast<std::size_t>(box.axes[kept].extent);
     }
     copyAxes(std::span(box.axes).first(kept), run, source + box.stored * bytes, target + box.target * bytes);
 }

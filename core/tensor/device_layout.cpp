@@ -22,6 +22,18 @@ bool hasDepth(DeviceFormat format) {
     return format == NDC1HWC0 || format == FractalZ3D || format == FractalZ3DTranspose;
 }
 
+bool allowsRank(DeviceFormat format, std::size_t rank) {
+    switch (format) {
+    case NC1HWC0:
+        return rank == 5;
+    case NDC1HWC0:
+    case C1HWNCoC0:
+        return rank == 6;
+    default:
+        return rank >= 4;
+    }
+}
+
 /// A logical shape whose axes are known by letter. A letter that it lacks has the extent 1.
 class NamedShape {
 public:
@@ -154,7 +166,9 @@ void addPlacements(std::vector<std::string>& placements, std::string_view order,
     for (unsigned kept = 0; kept < 1U << order.size(); ++kept) {
         std::string axes;
         for (std::size_t i = 0; i < order.size(); ++i) {
-            axes.append(kept >> i & 1, order[i]);
+            if ((kept >> i & 1) != 0) {
+                axes += order[i];
+            }
         }
         if (axes.size() == rank && std::ranges::find(placements, axes) == placements.end()) {
             placements.push_back(std::move(axes));
@@ -187,10 +201,7 @@ std::optional<DeviceFormat> parseDeviceFormat(std::string_view name) {
 
 std::optional<BlockSize> blockSizeOf(DeviceFormat format, const Shape& deviceShape) {
     const std::size_t rank = deviceShape.size();
-    const bool rankFits = format == NC1HWC0                           ? rank == 5
-                          : format == NDC1HWC0 || format == C1HWNCoC0 ? rank == 6
-                                                                      : rank >= 4;
-    if (!rankFits || elementCount(deviceShape).value_or(0) == 0) {
+    if (!allowsRank(format, rank) || elementCount(deviceShape).value_or(0) == 0) {
         return std::nullopt;
     }
     const bool hasRows = format != NC1HWC0 && format != NDC1HWC0;
@@ -218,7 +229,11 @@ std::optional<DeviceLayout> makeDeviceLayout(DeviceFormat format, const Shape& l
     case FractalZ3DTranspose: {
         std::string exchanged(axes);
         for (char& letter : exchanged) {
-            letter = letter == 'N' ? 'C' : letter == 'C' ? 'N' : letter;
+            if (letter == 'N') {
+                letter = 'C';
+            } else if (letter == 'C') {
+                letter = 'N';
+            }
         }
         return groups == 1 ? filter({logicalShape, exchanged}, block, 1) : std::nullopt;
     }

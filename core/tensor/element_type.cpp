@@ -73,7 +73,9 @@ std::optional<ElementType> parseElementType(std::string_view name) {
     const std::string lower = lowerCase(afterLast(name, '.'));
     std::string_view bare = lower;
     for (const std::string_view prefix : {"dt_", "knumbertype"}) {
-        bare.remove_prefix(bare.starts_with(prefix) ? prefix.size() : 0);
+        if (bare.starts_with(prefix)) {
+            bare.remove_prefix(prefix.size());
+        }
     }
     for (const ElementTraits& known : kTraits) {
         if (known.name == bare) {

@@ -15,7 +15,10 @@ double finiteMagnitude(unsigned bits, int mantissaBits, int bias) {
 }
 
 double float16Magnitude(unsigned bits) {
-    return bits > 0x7C00 ? NAN : bits == 0x7C00 ? HUGE_VAL : finiteMagnitude(bits, 10, 15);
+    if (bits > 0x7C00) {
+        return NAN;
+    }
+    return bits == 0x7C00 ? HUGE_VAL : finiteMagnitude(bits, 10, 15);
 }
 
 /// A prefix gives the width of the exponent, and the mantissa has the bits that are left.

@@ -39,6 +39,18 @@ void addElements(Histogram& histogram, const Elements& elements) {
     }
 }
 
+/// 1, 2 or 5 times a power of ten, near `step`.
+double roundStep(double step) {
+    const double power = std::pow(10, std::floor(std::log10(step)));
+    if (step > 6 * power) {
+        return 10 * power;
+    }
+    if (step > 3 * power) {
+        return 5 * power;
+    }
+    return step > 1.3 * power ? 2 * power : power;
+}
+
 } // namespace
 
 double Histogram::edge(std::size_t bin) const {
@@ -51,8 +63,7 @@ double Histogram::positionOf(double value) const {
 
 std::vector<double> Histogram::roundValues(int count) const {
     const double least = high / std::max(count, 2) - low / std::max(count, 2);
-    const double power = std::pow(10, std::floor(std::log10(least)));
-    const double step = power * (least > 6 * power ? 10 : least > 3 * power ? 5 : least > 1.3 * power ? 2 : 1);
+    const double step = roundStep(least);
     std::vector<double> values;
     for (int i = 0; i <= 2 * count && step > 0 && (std::ceil(low / step) + i) * step <= high; ++i) {
         values.push_back((std::ceil(low / step) + i) * step);

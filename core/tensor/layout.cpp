@@ -21,7 +21,9 @@ std::vector<Box> extended(const std::vector<Box>& boxes, const AxisMap& map, Ran
         std::int64_t run = indices.end - at;
         std::int64_t blocks = 1;
         if (map.block != 0) {
-            blocks = at % map.block == 0 ? std::max<std::int64_t>(run / map.block, 1) : 1;
+            if (at % map.block == 0) {
+                blocks = std::max<std::int64_t>(run / map.block, 1);
+            }
             run = std::min(run, map.block - at % map.block);
         }
         for (Box box : boxes) {
@@ -266,7 +268,8 @@ void Layout::splitInto(std::vector<Region>& pieces, Region region, std::int64_t 
         return;
     }
     Region second = region;
-    second[*best].begin = region[*best].end = cutPoint(region[*best], m_axes[*best]);
+    region[*best].end = cutPoint(region[*best], m_axes[*best]);
+    second[*best].begin = region[*best].end;
     splitInto(pieces, std::move(region), limit);
     splitInto(pieces, std::move(second), limit);
 }

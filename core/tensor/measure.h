@@ -13,7 +13,7 @@ Result<Summary> summarizeTensor(const TensorSource& source, const Job& job = {},
 std::uint64_t bytesToRead(const TensorForm& form);
 
 /// What is wanted from the values of one tensor in a series.
-struct Questions {
+struct MeasureRequest {
     bool summary = false;
     std::vector<ValueRange> ranges;
     /// These two compare it with the tensor before it.
@@ -21,24 +21,29 @@ struct Questions {
     std::vector<Tolerance> tolerances;
 };
 
-struct Answers {
+struct Measurements {
     Summary summary;
     std::vector<std::uint64_t> inRange;
     Change change;
     std::vector<bool> close;
 
-    void merge(const Answers& other);
+    void merge(const Measurements& other);
 };
+
+/// TRANSITIONAL
+using Questions = MeasureRequest;
+using Answers = Measurements;
 
 struct SeriesMember {
     TensorSource source;
-    Questions questions;
+    MeasureRequest questions; // TRANSITIONAL: rename to `request`.
 };
 
-/// Answers all questions about a series of tensors of one form, such as a weight over the steps, with one read of each.
-Result<std::vector<Answers>> measureSeries(std::span<const SeriesMember> series, const Job& job, ProgressMeter* meter);
+/// Measures a series of tensors of one form, such as a weight over the steps, with one read of each.
+Result<std::vector<Measurements>> measureSeries(std::span<const SeriesMember> series, const Job& job,
+                                                ProgressMeter* meter);
 
-/// Answers the questions about change for two tensors of one shape whose types or layouts differ.
-Result<Answers> measureAcrossForms(const SeriesMember& current, const TensorSource& previous, const Job& job);
+/// Measures the change between two tensors of one shape whose types or layouts differ.
+Result<Measurements> measureAcrossForms(const SeriesMember& current, const TensorSource& previous, const Job& job);
 
 } // namespace dumpscope

@@ -37,8 +37,11 @@ std::string shortText(const Number& number) {
     if (real == nullptr) {
         return exactText(number);
     }
-    if (!std::isfinite(*real)) {
-        return std::isnan(*real) ? "NaN" : *real > 0 ? "+Inf" : "-Inf";
+    if (std::isnan(*real)) {
+        return "NaN";
+    }
+    if (std::isinf(*real)) {
+        return *real > 0 ? "+Inf" : "-Inf";
     }
     std::string text;
     append(text, *real, std::chars_format::general, 6);

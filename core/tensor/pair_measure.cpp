@@ -2,6 +2,7 @@
 
 #include "core/tensor/block_walk.h"
 
+#include <array>
 #include <cmath>
 
 namespace dumpscope {
@@ -24,23 +25,29 @@ public:
     template <class Part, class Add>
     Result<Part> mergeOver(const Job& job, Add add) const {
         const auto addBlock = [&](Part& part, const Region& block) -> Result<> {
-            ASSIGN_OR_RETURN(const BlockPair elements, job.stopped() ? cancelled() : read(block, m_isUnordered));
+            if (job.stopped()) {
+                return cancelled();
+            }
+            ASSIGN_OR_RETURN(const BlockPair elements, read(block, m_isUnordered));
             add(part, block, elements);
             return {};
         };
         const TensorForm& wider =
             traits(m_first.form->type()).bits >= traits(m_second.form->type()).bits ? *m_first.form : *m_second.form;
-        return m_isUnordered
-                   ? mergeOverBlocks(wider, Part(), job.stop, addBlock)
-                   : mergeOverRegions(splitInLogicalOrder(wholeRegion(shape()), elementsIn(4 * kBlockBytes, wider)),
-                                      Part(), addBlock);
+        if (m_isUnordered) {
+            return mergeOverBlocks(wider, Part(), job.stop, addBlock);
+        }
+        return mergeOverRegions(splitInLogicalOrder(wholeRegion(shape()), elementsIn(4 * kBlockBytes, wider)), Part(),
+                                addBlock);
     }
 
     /// The row-major position of the worst place, which lies in `run` of `block`.
     Result<std::int64_t> locate(const Region& block, Range run, const DifferenceRules& rules) const {
         ASSIGN_OR_RETURN(const BlockPair elements, read(block, m_isFlat));
         // Without its padding, a block was in an order of its own.
-        run = m_isUnordered && !m_isFlat ? Range{0, elementCount(block)} : run;
+        if (m_isUnordered && !m_isFlat) {
+            run = {0, elementCount(block)};
+        }
         const auto at =
             run.begin + static_cast<std::int64_t>(findWorstPlace(elements.first.part(run.begin, run.size()),
                                                                  elements.second.part(run.begin, run.size()), rules));
@@ -102,33 +109,62 @@ double shareOf(double value, ValueRange range) {
                     0x1p-23);
 }
 
+Result<double> sampledScale(const TensorSource& source) {
+    const Layout& layout = source.form->layout();
+    Summary sample;
+    for (const Region& region : regionsOfRange(layout.shape(), {0, std::min(layout.count(), kScaleSampleSize)})) {
+        ASSIGN_OR_RETURN(const Elements elements, threadReader().readLogical(source, region));
+        sample.merge(summarize(elements, source.form->originalType()));
+    }
+    return std::hypot(sample.moments.mean, sample.moments.spread);
+}
+
+ValueRange extremesOf(const Summary& summary) {
+    return {toDouble(summary.min), toDouble(summary.max)};
+}
+
 } // namespace
 
-Result<PairAnswers> measurePair(const TensorSource& first, const TensorSource& second, const PairQuestions& questions,
-                                const Job& job, ProgressMeter* meter) {
+Result<PairMeasurements> measurePair(const TensorSource& first, const TensorSource& second, const PairRequest& request,
+                                     const Job& job, ProgressMeter* meter) {
+    DifferenceRules rules = request.rules;
+    if (request.scalesTolerance) {
+        ASSIGN_OR_RETURN(const double scale, sampledScale(second));
+        rules.tolerance.absolute = rules.tolerance.relative * scale;
+    }
+    const bool summarizesFirst = request.firstSummary || request.divergence;
+    const bool summarizesSecond = request.secondSummary || request.divergence;
     const PairReader reader(first, second);
     const auto add = [&](PairPart& part, const Region& block, const BlockPair& elements) {
         const auto& [a, b] = elements;
-        const LocatedDifference found = measureDifference(a, b, questions.rules);
+        const LocatedDifference found = measureDifference(a, b, rules);
         const auto begin = static_cast<std::int64_t>(found.first);
-        part.merge({found.difference,
-                    part.isBitEqual && a.type == b.type && asText(a.bytes) == asText(b.bytes),
-                    block,
-                    {begin, begin + static_cast<std::int64_t>(found.count)},
-                    questions.firstSummary ? summarize(a, first.form->originalType()) : Summary(),
-                    questions.secondSummary ? summarize(b, second.form->originalType()) : Summary()});
+        part.merge({.difference = found.difference,
+                    .isBitEqual = part.isBitEqual && a.type == b.type && asText(a.bytes) == asText(b.bytes),
+                    .worstBlock = block,
+                    .worstRun = {begin, begin + static_cast<std::int64_t>(found.count)},
+                    .first = summarizesFirst ? summarize(a, first.form->originalType()) : Summary(),
+                    .second = summarizesSecond ? summarize(b, second.form->originalType()) : Summary()});
         if (meter != nullptr) {
             meter->advance(a.size());
         }
     };
     ASSIGN_OR_RETURN(const PairPart all, reader.mergeOver<PairPart>(job, add));
-    PairAnswers answers{all.difference, all.isBitEqual, std::nullopt,
-                        questions.firstSummary ? std::optional(all.first) : std::nullopt,
-                        questions.secondSummary ? std::optional(all.second) : std::nullopt};
-    if (all.worstRun.size() > 0) {
-        ASSIGN_OR_RETURN(answers.worst, reader.locate(all.worstBlock, all.worstRun, questions.rules));
+    PairMeasurements measured{.difference = all.difference, .isBitEqual = all.isBitEqual, .tolerance = rules.tolerance};
+    if (request.firstSummary) {
+        measured.firstSummary = all.first;
     }
-    return answers;
+    if (request.secondSummary) {
+        measured.secondSummary = all.second;
+    }
+    if (all.worstRun.size() > 0) {
+        ASSIGN_OR_RETURN(measured.worst, reader.locate(all.worstBlock, all.worstRun, rules));
+    }
+    if (request.divergence) {
+        ASSIGN_OR_RETURN(measured.divergence,
+                         measureDivergence(first, extremesOf(all.first), second, extremesOf(all.second), job));
+    }
+    return measured;
 }
 
 Result<double> measureDivergence(const TensorSource& first, ValueRange firstRange, const TensorSource& second,

@@ -1,9 +1,6 @@
 #include "core/tensor/tensor_form.h"
 
-#include "core/base/language.h"
 #include "core/tensor/device_layout.h"
-
-#include <fmt/core.h>
 
 #include <algorithm>
 #include <array>
@@ -91,40 +88,40 @@ Layout transposed(const Shape& stored, std::string_view from, std::string_view t
     return Layout::strided(shape, strides);
 }
 
-std::string_view doubtText(Doubt doubt) {
-    switch (doubt) {
-    case Doubt::None:
+Message layoutCaveat(LayoutUncertainty uncertainty) {
+    switch (uncertainty) {
+    case LayoutUncertainty::None:
         break;
-    case Doubt::AxisOrderAssumed:
-        return translated("the axis order is assumed; the figures do not depend on it");
-    case Doubt::LogicalShapeUnknown:
-        return translated("the logical shape was not recorded, so any layout padding is counted as data");
-    case Doubt::LogicalShapeMisfits:
-        return translated(
+    case LayoutUncertainty::AxisOrderAssumed:
+        return Message("the axis order is assumed; the statistics do not depend on it");
+    case LayoutUncertainty::LogicalShapeUnknown:
+        return Message("the logical shape was not recorded, so any layout padding is counted as data");
+    case LayoutUncertainty::LogicalShapeMisfits:
+        return Message(
             "the recorded logical shape does not give this device shape, so any layout padding is counted as data");
-    case Doubt::AxisOrderAmbiguous:
-        return translated("several axis orders fit and cover different elements, so layout padding is counted as data");
-    case Doubt::LayoutUnconfirmed:
-        return translated("the placement of elements in this layout is unconfirmed: shown as stored, with any padding");
-    case Doubt::RecordedWithPadding:
-        return translated("the recorded figures cover the device layout, with any padding");
-    case Doubt::ShapeUnknown:
-        return translated("the shape was not recorded: shown flat");
-    case Doubt::ShorterThanShape:
-        return translated("the payload is smaller than the recorded shape: shown flat");
+    case LayoutUncertainty::AxisOrderAmbiguous:
+        return Message("several axis orders fit and cover different elements, so layout padding is counted as data");
+    case LayoutUncertainty::LayoutUnconfirmed:
+        return Message("the placement of elements in this layout is unconfirmed: shown as stored, with any padding");
+    case LayoutUncertainty::RecordedWithPadding:
+        return Message("the recorded statistics cover the device layout, with any padding");
+    case LayoutUncertainty::ShapeUnknown:
+        return Message("the shape was not recorded: shown flat");
+    case LayoutUncertainty::ShorterThanShape:
+        return Message("the payload is smaller than the recorded shape: shown flat");
     }
     return {};
 }
 
-std::string typeNote(const TensorSpec& spec) {
+Message typeCaveat(const TensorSpec& spec) {
     if (spec.typeSource == TypeSource::Guess) {
-        return translated("the element type is a guess");
+        return Message("the element type is a guess");
     }
     if (spec.type != ElementType::Untyped || !spec.size) {
         return {};
     }
-    return spec.typeName.empty() ? translated("no element type was recorded")
-                                 : translated("the encoding of {} is unconfirmed: left as bytes", spec.typeName);
+    return spec.typeName.empty() ? Message("no element type was recorded")
+                                 : Message("the encoding of {} is unconfirmed: left as bytes", spec.typeName);
 }
 
 } // namespace
@@ -139,11 +136,19 @@ bool sizeFits(std::uint64_t size, ElementType type, std::int64_t count) {
 }
 
 std::string canonicalFormat(std::string_view format) {
-    format.remove_prefix(format.starts_with("FORMAT_") ? 7 : 0);
+    if (constexpr std::string_view kPrefix = "FORMAT_"; format.starts_with(kPrefix)) {
+        format.remove_prefix(kPrefix.size());
+    }
     if (format.empty() || format == "DefaultFormat" || format == "-") {
         return "ND";
     }
-    return std::string(format == "FracZ" ? "FRACTAL_Z" : format == "FracNZ" ? "FRACTAL_NZ" : format);
+    if (format == "FracZ") {
+        return "FRACTAL_Z";
+    }
+    if (format == "FracNZ") {
+        return "FRACTAL_NZ";
+    }
+    return std::string(format);
 }
 
 bool isPlainFormat(std::string_view canonicalName) {
@@ -160,16 +165,26 @@ TensorForm::TensorForm(TensorSpec spec)
     } else {
         m_shape = m_spec.shape;
         if (!m_spec.size && !isPlainFormat(m_formatName)) {
-            m_doubt = Doubt::RecordedWithPadding;
+            m_uncertainty = LayoutUncertainty::RecordedWithPadding;
         }
     }
     // Writers put NCHW on whatever has no format.
     if (std::ranges::count(kPlainOrders, m_formatName) > 0 && (!m_shape || m_shape->size() != m_formatName.size())) {
         m_formatName = "ND";
     }
-    m_note = typeNote(m_spec);
-    m_note += m_note.empty() || m_doubt == Doubt::None ? "" : "; ";
-    m_note += doubtText(m_doubt);
+    m_note = caveat().text(); // TRANSITIONAL
+}
+
+Message TensorForm::caveat() const {
+    Message ofType = typeCaveat(m_spec);
+    Message ofLayout = layoutCaveat(m_uncertainty);
+    if (ofType.empty()) {
+        return ofLayout;
+    }
+    if (ofLayout.empty()) {
+        return ofType;
+    }
+    return Message("{}; {}", ofType, ofLayout);
 }
 
 std::string_view TensorForm::typeName() const {
@@ -181,7 +196,17 @@ std::optional<std::int64_t> TensorForm::count() const {
 }
 
 bool TensorForm::mayIncludePadding() const {
-    return m_doubt >= Doubt::LogicalShapeUnknown && m_doubt <= Doubt::RecordedWithPadding;
+    using enum LayoutUncertainty;
+    switch (m_uncertainty) {
+    case LogicalShapeUnknown:
+    case LogicalShapeMisfits:
+    case AxisOrderAmbiguous:
+    case LayoutUnconfirmed:
+    case RecordedWithPadding:
+        return true;
+    default:
+        return false;
+    }
 }
 
 void TensorForm::resolveValues() {
@@ -192,18 +217,18 @@ void TensorForm::resolveValues() {
     if (isKnown(m_spec.shape) && m_spec.strides.size() == m_spec.shape->size() && !m_spec.strides.empty()) {
         m_layout = Layout::strided(*m_spec.shape, m_spec.strides);
     } else if (isKnown(m_spec.shape) && !isStored(*m_spec.shape)) {
-        showFlat(Doubt::ShorterThanShape);
-    } else if (std::optional<Layout> device = plain ? std::nullopt : resolveDevice()) {
+        showFlat(LayoutUncertainty::ShorterThanShape);
+    } else if (std::optional<Layout> device = resolveDevice()) {
         m_layout = std::move(*device);
     } else if (isKnown(m_spec.shape) && plain) {
         resolvePlain(*m_spec.shape);
     } else if (isKnown(m_spec.shape)) {
         m_layout = Layout::rowMajor(*m_spec.shape);
-        m_doubt = m_layout.count() > 0 ? Doubt::LayoutUnconfirmed : Doubt::None;
+        m_uncertainty = m_layout.count() > 0 ? LayoutUncertainty::LayoutUnconfirmed : LayoutUncertainty::None;
     } else if (isKnown(m_spec.logicalShape) && sizeFits(*m_spec.size, type(), *elementCount(*m_spec.logicalShape))) {
         m_layout = Layout::rowMajor(*m_spec.logicalShape);
     } else {
-        showFlat(plain ? Doubt::ShapeUnknown : Doubt::LayoutUnconfirmed);
+        showFlat(plain ? LayoutUncertainty::ShapeUnknown : LayoutUncertainty::LayoutUnconfirmed);
     }
     m_shape = m_layout.shape();
 }
@@ -224,7 +249,8 @@ void TensorForm::resolvePlain(const Shape& stored) {
         m_layout = Layout::rowMajor(logical);
     } else if (const auto* order = std::ranges::find_if(kPlainOrders, transposes); order != kPlainOrders.end()) {
         m_layout = transposed(stored, m_formatName, *order);
-        m_doubt = std::ranges::count_if(kPlainOrders, transposes) > 1 ? Doubt::AxisOrderAssumed : Doubt::None;
+        m_uncertainty = std::ranges::count_if(kPlainOrders, transposes) > 1 ? LayoutUncertainty::AxisOrderAssumed
+                                                                            : LayoutUncertainty::None;
     }
 }
 
@@ -233,31 +259,37 @@ std::optional<Layout> TensorForm::resolveDevice() {
     if (!format) {
         return std::nullopt;
     }
-    std::vector<Fit> fits = isKnown(m_spec.logicalShape) ? fitsOf(m_spec, *format, m_formatName) : std::vector<Fit>();
+    std::vector<Fit> fits;
+    if (isKnown(m_spec.logicalShape)) {
+        fits = fitsOf(m_spec, *format, m_formatName);
+    }
     const auto allAgree = [&](auto property) {
         return std::ranges::all_of(fits, [&](const Fit& fit) { return property(fit) == property(fits.front()); });
     };
     std::optional<DeviceLayout> chosen;
     if (!fits.empty() && allAgree([](const Fit& fit) { return fit.paddedExtents; })) {
-        m_doubt = allAgree([](const Fit& fit) { return fit.device.layout; }) ? Doubt::None : Doubt::AxisOrderAssumed;
+        m_uncertainty = allAgree([](const Fit& fit) { return fit.device.layout; })
+                            ? LayoutUncertainty::None
+                            : LayoutUncertainty::AxisOrderAssumed;
         chosen = std::move(fits.front().device);
     } else if (!fits.empty() || isKnown(m_spec.shape)) {
         chosen = unfoldWithPadding(*format, fits.empty() ? *m_spec.shape : fits.front().device.deviceShape);
-        const Doubt unfitted = isKnown(m_spec.logicalShape) ? Doubt::LogicalShapeMisfits : Doubt::LogicalShapeUnknown;
-        m_doubt = fits.empty() ? unfitted : Doubt::AxisOrderAmbiguous;
+        const LayoutUncertainty unfitted = isKnown(m_spec.logicalShape) ? LayoutUncertainty::LogicalShapeMisfits
+                                                                        : LayoutUncertainty::LogicalShapeUnknown;
+        m_uncertainty = fits.empty() ? unfitted : LayoutUncertainty::AxisOrderAmbiguous;
     }
     if (!chosen || storedBytes(type(), elementCount(chosen->deviceShape).value_or(kMaxElements)) > *m_spec.size) {
-        m_doubt = Doubt::None;
+        m_uncertainty = LayoutUncertainty::None;
         return std::nullopt;
     }
     m_deviceShape = isKnown(m_spec.shape) ? *m_spec.shape : chosen->deviceShape;
     return std::move(chosen->layout);
 }
 
-void TensorForm::showFlat(Doubt doubt) {
+void TensorForm::showFlat(LayoutUncertainty uncertainty) {
     const auto bytes = static_cast<std::int64_t>(std::min<std::uint64_t>(*m_spec.size, kMaxElements / 8));
     m_layout = Layout::rowMajor({bytes * 8 / traits(type()).bits});
-    m_doubt = doubt;
+    m_uncertainty = uncertainty;
 }
 
 void TensorForm::simplifyLayout() {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/base/message.h"
 #include "core/tensor/layout.h"
 #include "core/tensor/tensor_spec.h"
 
@@ -9,11 +10,11 @@
 namespace dumpscope {
 
 /// Why the logical view of a tensor is less than certain.
-enum class Doubt : std::uint8_t {
+enum class LayoutUncertainty : std::uint8_t {
     None,
     /// Several axis orders fit. They cover the same elements, so the statistics are right.
     AxisOrderAssumed,
-    /// The rest leave padding in the statistics, if there is any.
+    /// These five leave padding in the statistics, if there is any.
     LogicalShapeUnknown,
     LogicalShapeMisfits,
     AxisOrderAmbiguous,
@@ -23,6 +24,9 @@ enum class Doubt : std::uint8_t {
     ShapeUnknown,
     ShorterThanShape,
 };
+
+/// TRANSITIONAL
+using Doubt = LayoutUncertainty;
 
 /// All that follows from a `TensorSpec`: the logical shape, and where each element lies.
 class TensorForm {
@@ -50,16 +54,19 @@ public:
     const Layout& unorderedLayout() const { return m_unordered; }
     std::int64_t repeats() const { return m_repeats; }
 
-    Doubt doubt() const { return m_doubt; }
+    LayoutUncertainty uncertainty() const { return m_uncertainty; }
     bool mayIncludePadding() const;
     /// What a user must know before trusting the type, the shape or the statistics. Empty if all is certain.
+    Message caveat() const;
+    /// TRANSITIONAL: use `caveat` and `uncertainty`.
     const std::string& note() const { return m_note; }
+    LayoutUncertainty doubt() const { return m_uncertainty; }
 
 private:
     void resolveValues();
     void resolvePlain(const Shape& stored);
     std::optional<Layout> resolveDevice();
-    void showFlat(Doubt doubt);
+    void showFlat(LayoutUncertainty uncertainty);
     void simplifyLayout();
 
     TensorSpec m_spec;
@@ -70,8 +77,8 @@ private:
     Layout m_layout;
     Layout m_unordered;
     std::int64_t m_repeats = 1;
-    Doubt m_doubt = Doubt::None;
-    std::string m_note;
+    LayoutUncertainty m_uncertainty = LayoutUncertainty::None;
+    std::string m_note; // TRANSITIONAL
 };
 
 /// The bytes that `count` elements take in a file.

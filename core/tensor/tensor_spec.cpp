@@ -8,7 +8,9 @@ namespace dumpscope {
 void TensorSpec::setType(std::string_view name) {
     type = parseElementType(name).value_or(ElementType::Untyped);
     std::string bare = lowerCase(afterLast(name, '.'));
-    bare.erase(0, bare.starts_with("dt_") ? 3 : 0);
+    if (bare.starts_with("dt_")) {
+        bare.erase(0, 3);
+    }
     const bool quantised = bare.starts_with('q') && type != ElementType::Int4;
     const bool undecodable = type == ElementType::Untyped && bare != "undefined" && bare != traits(type).name;
     typeName = quantised || undecodable ? bare : std::string();

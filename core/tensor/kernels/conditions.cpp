@@ -57,8 +57,11 @@ Change measureOneByOne(const Elements& current, const Elements& previous) {
             change.absDifference += std::abs(now * 1.0L - before);
             change.absPrevious += std::abs(before);
         } else {
-            change.nanInBoth += isNan(now) && isNan(before) ? 1 : 0;
-            change.sameInfinity += now == before ? 1 : 0;
+            if (isNan(now) && isNan(before)) {
+                ++change.nanInBoth;
+            } else if (now == before) {
+                ++change.sameInfinity;
+            }
         }
         return true;
     });

@@ -6,7 +6,7 @@
 
 namespace dumpscope {
 
-/// The bits of a float, turned so that they sort by how alarming it is: by magnitude, then infinities, then NaN.
+/// The bits of a float, turned so that they sort by severity: by magnitude, then infinities, then NaN.
 template <class Bits>
 Bits severityOf(Bits bits) {
     return std::rotl(bits, 1);

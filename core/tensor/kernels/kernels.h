@@ -23,7 +23,16 @@ inline bool fitsFloat(ElementType type) {
 /// The type of the two parts of a complex number; any other type itself.
 inline ElementType partTypeOf(ElementType type) {
     using enum ElementType;
-    return type == Complex32 ? Float16 : type == Complex64 ? Float32 : type == Complex128 ? Float64 : type;
+    switch (type) {
+    case Complex32:
+        return Float16;
+    case Complex64:
+        return Float32;
+    case Complex128:
+        return Float64;
+    default:
+        return type;
+    }
 }
 
 /// Both ends belong to it.

@@ -1,6 +1,6 @@
 #include "core/explore/magnitudes.h"
-#include "core/explore/pattern.h"
 #include "core/explore/tile.h"
+#include "core/report/element_text.h"
 #include "tests/support/run_writer.h"
 
 #include <gmock/gmock.h>
@@ -29,13 +29,13 @@ private:
 };
 
 std::string patternText(const Shape& shape, const std::function<bool(const Shape&)>& isBad, std::string letters = {}) {
-    Pattern pattern(shape, std::move(letters));
+    PatternBuilder pattern(shape, std::move(letters));
     for (std::int64_t at = 0; at < elementCount(shape); ++at) {
         if (isBad(indexAt(shape, at))) {
             pattern.add({at, at + 1});
         }
     }
-    return pattern.text();
+    return dumpscope::patternText(pattern.pattern());
 }
 
 TEST(Pattern, PutsShapesIntoWords) {
@@ -49,6 +49,10 @@ TEST(Pattern, PutsShapesIntoWords) {
     EXPECT_EQ(patternText({3, 3, 4}, [](const Shape& i) { return i[0] == i[1]; }), "3 whole rows");
     EXPECT_EQ(patternText({3, 4}, [](const Shape& i) { return i == Shape{2, 1}; }), "only [2, 1]");
     EXPECT_EQ(patternText({}, [](const Shape&) { return true; }), "every element");
+    EXPECT_EQ(patternText({3, 8, 5}, [](const Shape& i) { return i[0] == 1 && i[1] >= 2 && i[1] <= 5; }),
+              "all of batch 1 × rows 2–5");
+    EXPECT_EQ(patternText({20}, [](const Shape& i) { return i[0] % 3 == 0; }), "scattered, within 7 of 20 elements");
+    EXPECT_EQ(patternText({1, 6, 2, 2}, [](const Shape& i) { return i[1] % 3 == 1; }), "all of axis-1 slices 1, 4");
 }
 
 TEST_F(Explore, EachPixelIsTheLargestOfItsElementsWhateverTheAxes) {
@@ -78,13 +82,18 @@ TEST_F(Explore, EachPixelIsTheLargestOfItsElementsWhateverTheAxes) {
             std::int64_t column = 0;
             bool isShown = true;
             for (std::size_t axis = 0; axis < shape.size(); ++axis) {
-                row = roles[axis] == AxisRole::Rows ? row * shape[axis] + index[axis] : row;
-                column = roles[axis] == AxisRole::Columns ? column * shape[axis] + index[axis] : column;
+                if (roles[axis] == AxisRole::Rows) {
+                    row = row * shape[axis] + index[axis];
+                } else if (roles[axis] == AxisRole::Columns) {
+                    column = column * shape[axis] + index[axis];
+                }
                 isShown &= roles[axis] != AxisRole::Slice || index[axis] == slice[axis];
             }
             double& pixel = expected[Tile::pixelAt((row + column / tensorMap.plane.columns()) >> level.rows,
                                                    column % tensorMap.plane.columns() >> level.columns)];
-            pixel = isShown ? std::max(pixel, values[at]) : pixel;
+            if (isShown) {
+                pixel = std::max(pixel, values[at]);
+            }
         }
         ASSERT_TRUE(must(computeTile(tensorMap, {level}, {})).values == expected) << "round " << round;
     }
@@ -101,24 +110,42 @@ TEST_F(Explore, StorageOrderMarksThePadding) {
     EXPECT_EQ(std::ranges::count(tile.marks, Tile::Filled), 17);
     EXPECT_EQ(std::ranges::count(tile.marks, Tile::Filled | Tile::Padding), 15);
     EXPECT_EQ(tile.badInRow[1], 1);
-    EXPECT_THAT(must(worstElementIn(stored, {{0, 2}, {0, 16}}, {})).value().text,
+    EXPECT_THAT(elementText(must(worstElementIn(stored, {{0, 2}, {0, 16}}, {})).value()),
                 testing::StartsWith("[0, 16, 0, 0] = NaN   bits 0x7e00"));
 }
 
 TEST_F(Explore, SearchesBothWaysAndGoesRound) {
     std::vector<double> values(300'000, 1);
-    values[5] = values[299'000] = kNan;
+    values[5] = kNan;
+    values[299'000] = kNan;
     values[200'000] = -3;
     const TensorMap tensorMap = tensorMapOf(out(values));
-    const auto find = [&](Sought sought, std::optional<std::int64_t> from, SearchDirection direction) {
-        return must(findElement(tensorMap.tensor(), sought, from, direction, {}));
+    const auto find = [&](SearchTarget target, std::optional<std::int64_t> from, SearchDirection direction) {
+        return must(findElement(tensorMap.tensor(), target, from, direction, {}));
     };
-    EXPECT_EQ(find(Sought::NaN, {}, SearchDirection::Forward), 5);
-    EXPECT_EQ(find(Sought::NaN, 5, SearchDirection::Forward), 299'000);
-    EXPECT_EQ(find(Sought::NaN, 299'000, SearchDirection::Forward), 5);
-    EXPECT_EQ(find(Sought::NaN, 5, SearchDirection::Backward), 299'000);
-    EXPECT_EQ(find(Sought::Minimum, {}, SearchDirection::Backward), 200'000);
-    EXPECT_EQ(find(Sought::Inf, {}, SearchDirection::Forward), std::nullopt);
+    EXPECT_EQ(find(SearchTarget::NaN, {}, SearchDirection::Forward), 5);
+    EXPECT_EQ(find(SearchTarget::NaN, 5, SearchDirection::Forward), 299'000);
+    EXPECT_EQ(find(SearchTarget::NaN, 299'000, SearchDirection::Forward), 5);
+    EXPECT_EQ(find(SearchTarget::NaN, 5, SearchDirection::Backward), 299'000);
+    EXPECT_EQ(find(SearchTarget::Minimum, {}, SearchDirection::Backward), 200'000);
+    EXPECT_EQ(find(SearchTarget::Inf, {}, SearchDirection::Forward), std::nullopt);
+    EXPECT_EQ(must(findOutside(tensorMap.tensor(), {-2, 1}, {})), 200'000);
+    EXPECT_EQ(must(findOutside(tensorMap.tensor(), {-3, 1}, {})), std::nullopt);
+}
+
+TEST_F(Explore, MeasuresAPairFromTwoDumps) {
+    RunWriter other;
+    other.add("Op", {out({3, 3, 3, 5})});
+    const TensorMap reference = tensorMapOf(other);
+    const TensorMap subject = tensorMapOf(out({3, 4, 3, 8}));
+    const PairRequest request{.rules = {{0.5, 0}}, .scalesTolerance = true};
+    const PairMeasurements measured =
+        must(valuesOf(subject.tensor()).pair(subject.tensor(), reference.tensor(), request, {}, nullptr));
+    EXPECT_NEAR(measured.tolerance.absolute, 0.5 * std::sqrt((9 + 9 + 9 + 25) / 4.0), 1e-6);
+    EXPECT_EQ(measured.difference.dd, 1 + 9);
+    EXPECT_EQ(measured.worst, 3);
+    EXPECT_THAT(must(valuesOf(subject.tensor()).elements(subject.tensor(), {1, 3})).values(),
+                testing::ElementsAre(4, 3));
 }
 
 TEST_F(Explore, CopiesIntegersExactly) {
@@ -135,8 +162,8 @@ TEST_F(Explore, TriesACastAtTheEdgesOfRounding) {
     const CastOutcome plain = must(tryCast(tensorMap.tensor(), ElementType::Float16, 1, {}));
     EXPECT_EQ(plain.overflowing, 2);
     EXPECT_EQ(plain.flushed, 1);
-    EXPECT_EQ(must(tryCast(tensorMap.tensor(), ElementType::Float16, 65536, {})).text(),
-              "Of the finite elements, 50% would overflow, and none flush to zero");
+    EXPECT_EQ(castText(must(tryCast(tensorMap.tensor(), ElementType::Float16, 65536, {}))),
+              "Of the finite elements, 50% would overflow, and 0% flush to zero");
 
     const Histogram powers = must(magnitudesOf(tensorMap.tensor(), {}));
     EXPECT_EQ(powers.low, -25);

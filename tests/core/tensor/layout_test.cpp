@@ -140,11 +140,14 @@ TEST(DeviceLayout, ReadsRareLayoutsAndTranspositions) {
 }
 
 TEST(TensorForm, SaysWhatItCannotKnow) {
-    EXPECT_EQ(TensorForm(deviceSpec("NC1HWC0", {1, 3, 3, 3}, {1, 1, 3, 3, 16})).doubt(), Doubt::AxisOrderAssumed);
-    EXPECT_EQ(TensorForm(deviceSpec("NC1HWC0", {20}, {1, 2, 1, 1, 16})).doubt(), Doubt::None);
-    EXPECT_EQ(TensorForm(deviceSpec("FRACTAL_Z", {3, 3, 3, 5}, {9, 1, 16, 16})).doubt(), Doubt::AxisOrderAmbiguous);
-    EXPECT_EQ(TensorForm(deviceSpec("FRACTAL_NZ", {100, 100}, {1, 1, 16, 16})).doubt(), Doubt::LogicalShapeMisfits);
-    EXPECT_THAT(TensorForm(deviceSpec("FRACTAL_ZN_LSTM", {64, 32}, {2, 4, 16, 16})).note(),
+    EXPECT_EQ(TensorForm(deviceSpec("NC1HWC0", {1, 3, 3, 3}, {1, 1, 3, 3, 16})).uncertainty(),
+              LayoutUncertainty::AxisOrderAssumed);
+    EXPECT_EQ(TensorForm(deviceSpec("NC1HWC0", {20}, {1, 2, 1, 1, 16})).uncertainty(), LayoutUncertainty::None);
+    EXPECT_EQ(TensorForm(deviceSpec("FRACTAL_Z", {3, 3, 3, 5}, {9, 1, 16, 16})).uncertainty(),
+              LayoutUncertainty::AxisOrderAmbiguous);
+    EXPECT_EQ(TensorForm(deviceSpec("FRACTAL_NZ", {100, 100}, {1, 1, 16, 16})).uncertainty(),
+              LayoutUncertainty::LogicalShapeMisfits);
+    EXPECT_THAT(TensorForm(deviceSpec("FRACTAL_ZN_LSTM", {64, 32}, {2, 4, 16, 16})).caveat().english(),
                 testing::HasSubstr("unconfirmed"));
 
     TensorSpec unknown = deviceSpec("FRACTAL_NZ", {}, {2, 3, 1, 16, 16});
@@ -152,8 +155,8 @@ TEST(TensorForm, SaysWhatItCannotKnow) {
     EXPECT_EQ(TensorForm(unknown).shape(), (Shape{2, 16, 48}));
     EXPECT_TRUE(TensorForm(unknown).mayIncludePadding());
     unknown.size = 40;
-    EXPECT_EQ(std::pair(TensorForm(unknown).doubt(), *TensorForm(unknown).shape()),
-              std::pair(Doubt::ShorterThanShape, Shape{10}));
+    EXPECT_EQ(std::pair(TensorForm(unknown).uncertainty(), *TensorForm(unknown).shape()),
+              std::pair(LayoutUncertainty::ShorterThanShape, Shape{10}));
 }
 
 TEST(TensorForm, ReadsVectorsAsRowsOrColumns) {

@@ -1,4 +1,4 @@
-#include "core/explore/plane.h"
+#include "core/tensor/plane.h"
 
 #include "core/base/text.h"
 
@@ -42,9 +42,12 @@ Plane::Plane(Shape shape, std::vector<AxisRole> roles, Shape slice)
         m_columns = cells;
         for (std::size_t axis = m_shape.size(); axis-- > 0;) {
             if (m_roles[axis] == role) {
-                m_cellStrides[axis] = std::exchange(cells, cells * m_shape[axis]);
+                m_cellStrides[axis] = cells;
+                cells *= m_shape[axis];
             }
-            m_slice[axis] = m_roles[axis] == AxisRole::Slice ? m_slice[axis] : 0;
+            if (m_roles[axis] != AxisRole::Slice) {
+                m_slice[axis] = 0;
+            }
         }
     }
     m_isWrapped = cells == m_columns && cells > kLongestUnwrapped;
@@ -66,7 +69,9 @@ CellPosition Plane::cellOf(const Shape& index) const {
 Region Plane::region() const {
     Region region = wholeRegion(m_shape);
     for (std::size_t axis = 0; axis < region.size(); ++axis) {
-        region[axis] = m_roles[axis] == AxisRole::Slice ? Range{m_slice[axis], m_slice[axis] + 1} : region[axis];
+        if (m_roles[axis] == AxisRole::Slice) {
+            region[axis] = {m_slice[axis], m_slice[axis] + 1};
+        }
     }
     return region;
 }
@@ -101,7 +106,9 @@ std::vector<Region> Plane::narrowed(const std::vector<Region>& regions, AxisRole
     for (const Region& part : regionsOfRange(extentsOf(role), positions)) {
         for (Region region : regions) {
             for (std::size_t axis = 0; axis < region.size(); ++axis) {
-                region[axis] = m_roles[axis] == role ? part[axis] : region[axis];
+                if (m_roles[axis] == role) {
+                    region[axis] = part[axis];
+                }
             }
             result.push_back(std::move(region));
         }

@@ -1,0 +1,131 @@
+#include "core/source/value_source.h"
+
+#include "core/source/open_tensor.h"
+
+namespace dumpscope {
+namespace {
+
+/// TRANSITIONAL: a chunk will name its source.
+class LocalValues : public ValueSource {
+public:
+    Result<File> openFile(const TensorView& tensor) const override {
+        if (tensor.chunk().openBundled) {
+            return tensor.chunk().openBundled(tensor.record());
+        }
+        ASSIGN_OR_RETURN(File file, File::open(tensor.path()));
+        if (file.stamp() != tensor.file().stamp) {
+            return file.fail(Message("the file has changed since its header was read; open the dump again"));
+        }
+        return file;
+    }
+};
+
+/// Calls `compute` with the files of a map open.
+template <class Compute>
+auto withOpenMap(const MapRequest& map, Compute compute) -> decltype(compute(std::declval<MapSource>())) {
+    ASSIGN_OR_RETURN(const OpenTensor shown, OpenTensor::open(map.tensor));
+    MapSource source{.tensor = shown.source(), .plane = map.plane, .highlight = map.highlight};
+    if (!map.subtracted) {
+        return compute(source);
+    }
+    ASSIGN_OR_RETURN(const OpenTensor subtracted, OpenTensor::open(*map.subtracted));
+    source.subtracted = subtracted.source();
+    return compute(source);
+}
+
+} // namespace
+
+const ValueSource& valuesOf(const TensorView& /*tensor*/) {
+    static const LocalValues kLocal; // TRANSITIONAL
+    return kLocal;
+}
+
+Result<File> openValues(const TensorView& tensor) {
+    if (tensor.content() != Content::Values) {
+        return fail(tensor.path(), std::string(tensor.whyNoValues()));
+    }
+    return valuesOf(tensor).openFile(tensor);
+}
+
+Result<ElementArray> ValueSource::elements(const TensorRef& tensor, Range positions) const {
+    ASSIGN_OR_RETURN(const OpenTensor open, OpenTensor::open(tensor));
+    return readElements(open.source(), positions);
+}
+
+Result<Summary> ValueSource::summary(const TensorView& tensor, const Job& job, ProgressMeter* meter) const {
+    ASSIGN_OR_RETURN(const OpenTensor open, OpenTensor::open(tensor));
+    return summarizeTensor(open.source(), job, meter);
+}
+
+Result<Histogram> ValueSource::histogram(const TensorView& tensor, const Summary& range, std::size_t maxBins,
+                                         const Job& job) const {
+    ASSIGN_OR_RETURN(const OpenTensor open, OpenTensor::open(tensor));
+    return computeHistogram(open.source(), range, maxBins, job);
+}
+
+Result<Histogram> ValueSource::magnitudes(const TensorView& tensor, const Job& job) const {
+    ASSIGN_OR_RETURN(const OpenTensor open, OpenTensor::open(tensor));
+    return computeMagnitudes(open.source(), job);
+}
+
+Result<CastOutcome> ValueSource::castOutcome(const TensorView& tensor, ElementType target, double scale,
+                                             const Job& job) const {
+    ASSIGN_OR_RETURN(const OpenTensor open, OpenTensor::open(tensor));
+    return computeCastOutcome(open.source(), target, scale, job);
+}
+
+Result<std::optional<std::int64_t>> ValueSource::search(const TensorView& tensor, const ElementQuery& query,
+                                                        std::optional<std::int64_t> from, SearchDirection direction,
+                                                        const Job& job) const {
+    ASSIGN_OR_RETURN(const OpenTensor open, OpenTensor::open(tensor));
+    return searchElement(open.source(), query, from, direction, job);
+}
+
+Result<ElementPattern> ValueSource::pattern(const TensorView& tensor, const ElementQuery& query, const Job& job) const {
+    ASSIGN_OR_RETURN(const OpenTensor open, OpenTensor::open(tensor));
+    return computePattern(open.source(), query, job);
+}
+
+Result<Tile> ValueSource::tile(const MapRequest& map, const TileKey& key, const Job& job) const {
+    return withOpenMap(map, [&](const MapSource& source) { return computeTile(source, key, job); });
+}
+
+Result<Tile> ValueSource::sampledTile(const MapRequest& map, const TileKey& key, const Job& job) const {
+    return withOpenMap(map, [&](const MapSource& source) { return sampleTile(source, key, job); });
+}
+
+Result<std::optional<WorstElement>> ValueSource::worstElement(const MapRequest& map, const CellRange& cells,
+                                                              const Job& job) const {
+    return withOpenMap(map, [&](const MapSource& source) { return findWorstElement(source, cells, job); });
+}
+
+Result<std::vector<Measurements>> ValueSource::series(std::span<const SeriesRequest> members, const Job& job,
+                                                      ProgressMeter* meter) const {
+    // The sources point into `files`, which therefore must not grow past what is reserved.
+    std::vector<OpenTensor> files;
+    files.reserve(members.size());
+    std::vector<SeriesMember> sources;
+    sources.reserve(members.size());
+    for (const SeriesRequest& member : members) {
+        ASSIGN_OR_RETURN(OpenTensor open, OpenTensor::open(member.tensor));
+        files.push_back(std::move(open));
+        sources.push_back({files.back().source(), member.request});
+    }
+    return measureSeries(sources, job, meter);
+}
+
+Result<Measurements> ValueSource::change(const SeriesRequest& current, const TensorView& previous,
+                                         const Job& job) const {
+    ASSIGN_OR_RETURN(const OpenTensor before, OpenTensor::open(previous));
+    ASSIGN_OR_RETURN(const OpenTensor now, OpenTensor::open(current.tensor));
+    return measureAcrossForms({now.source(), current.request}, before.source(), job);
+}
+
+Result<PairMeasurements> ValueSource::pair(const TensorRef& first, const TensorRef& second, const PairRequest& request,
+                                           const Job& job, ProgressMeter* meter) const {
+    ASSIGN_OR_RETURN(const OpenTensor a, OpenTensor::open(first));
+    ASSIGN_OR_RETURN(const OpenTensor b, OpenTensor::open(second));
+    return measurePair(a.source(), b.source(), request, job, meter);
+}
+
+} // namespace dumpscope

@@ -1,0 +1,87 @@
+#pragma once
+
+#include "core/catalog/catalog.h"
+#include "core/tensor/magnitudes.h"
+#include "core/tensor/measure.h"
+#include "core/tensor/pair_measure.h"
+#include "core/tensor/pattern.h"
+#include "core/tensor/tile.h"
+
+namespace dumpscope {
+
+/// A tensor, and the form in which to read it.
+struct TensorRef {
+    /// Without `otherForm` it is read in its own.
+    TensorRef(const TensorView& view, const TensorForm* otherForm = nullptr) // NOLINT(google-explicit-constructor)
+        : tensor(view), form(otherForm != nullptr ? otherForm : &view.form()) {}
+
+    TensorView tensor;
+    const TensorForm* form;
+};
+
+/// A tensor laid flat, as a heatmap shows it.
+struct MapRequest {
+    TensorRef tensor;
+    /// A tensor of the same shape, to show the difference from.
+    std::optional<TensorRef> subtracted;
+    Plane plane;
+    std::optional<ValueRange> highlight;
+};
+
+struct SeriesRequest {
+    TensorView tensor;
+    MeasureRequest request;
+};
+
+/// Answers requests about the values of tensors, from any thread. Requests and answers are plain data, so a source can
+/// do the work where the values are. It need only give their bytes: by default each answer is computed from those, by
+/// the function of core/tensor that documents it.
+///
+/// A request goes to the source of its first tensor. Its other tensors may lie in other sources.
+class ValueSource {
+public:
+    ValueSource() = default;
+    ValueSource(const ValueSource&) = delete;
+    ValueSource& operator=(const ValueSource&) = delete;
+    virtual ~ValueSource() = default;
+
+    /// Bytes in which the tensor lies at `record().offset`. Call it through `openValues`.
+    virtual Result<File> openFile(const TensorView& tensor) const = 0;
+
+    /// At these row-major positions.
+    virtual Result<ElementArray> elements(const TensorRef& tensor, Range positions) const;
+
+    virtual Result<Summary> summary(const TensorView& tensor, const Job& job, ProgressMeter* meter) const;
+    /// The bins span the extremes of `range`.
+    virtual Result<Histogram> histogram(const TensorView& tensor, const Summary& range, std::size_t maxBins,
+                                        const Job& job) const;
+    virtual Result<Histogram> magnitudes(const TensorView& tensor, const Job& job) const;
+    virtual Result<CastOutcome> castOutcome(const TensorView& tensor, ElementType target, double scale,
+                                            const Job& job) const;
+
+    virtual Result<std::optional<std::int64_t>> search(const TensorView& tensor, const ElementQuery& query,
+                                                       std::optional<std::int64_t> from, SearchDirection direction,
+                                                       const Job& job) const;
+    virtual Result<ElementPattern> pattern(const TensorView& tensor, const ElementQuery& query, const Job& job) const;
+
+    virtual Result<Tile> tile(const MapRequest& map, const TileKey& key, const Job& job) const;
+    virtual Result<Tile> sampledTile(const MapRequest& map, const TileKey& key, const Job& job) const;
+    virtual Result<std::optional<WorstElement>> worstElement(const MapRequest& map, const CellRange& cells,
+                                                             const Job& job) const;
+
+    /// For one or more tensors of one form.
+    virtual Result<std::vector<Measurements>> series(std::span<const SeriesRequest> members, const Job& job,
+                                                     ProgressMeter* meter) const;
+    /// For two tensors of one shape whose types or layouts differ.
+    virtual Result<Measurements> change(const SeriesRequest& current, const TensorView& previous, const Job& job) const;
+    virtual Result<PairMeasurements> pair(const TensorRef& first, const TensorRef& second, const PairRequest& request,
+                                          const Job& job, ProgressMeter* meter) const;
+};
+
+/// Valid as long as the tensor is.
+const ValueSource& valuesOf(const TensorView& tensor);
+
+/// Fails if the tensor has no values, or its source can no longer give them.
+Result<File> openValues(const TensorView& tensor);
+
+} // namespace dumpscope
