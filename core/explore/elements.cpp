@@ -8,9 +8,9 @@ namespace dumpscope {
 namespace {
 
 Result<ElementQuery> queryFor(const TensorView& tensor, SearchTarget target, const Job& job) {
-    RETURN_IF_ERROR(scanTensor(tensor, job));
+    ASSIGN_OR_RETURN(const TensorView scanned, scanTensor(tensor, job));
     ElementQuery query{.target = target};
-    if (const Summary* summary = tensor.statistics().computed()) {
+    if (const Summary* summary = scanned.statistics().computed()) {
         query.summary = *summary;
     }
     return query;

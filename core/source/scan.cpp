@@ -7,7 +7,7 @@
 namespace dumpscope {
 namespace {
 
-Result<> scanAll(const std::vector<TensorView>& pending, const Job& job) {
+Result<Catalog> scanAll(const Catalog& catalog, const std::vector<TensorView>& pending, const Job& job) {
     std::uint64_t bytes = 0;
     for (const TensorView& tensor : pending) {
         bytes += bytesToRead(tensor.form());
@@ -21,19 +21,19 @@ Result<> scanAll(const std::vector<TensorView>& pending, const Job& job) {
     if (job.stopped()) {
         return cancelled();
     }
-    return {};
+    return catalog; // TRANSITIONAL: .latest()
 }
 
 } // namespace
 
-Result<> scanTensor(const TensorView& tensor, const Job& job, ProgressMeter* meter) {
+Result<TensorView> scanTensor(const TensorView& tensor, const Job& job, ProgressMeter* meter) {
     if (!tensor.awaitsScan()) {
-        return {};
+        return tensor; // TRANSITIONAL: .latest()
     }
     const Result<Summary> summary = valuesOf(tensor).summary(tensor, job, meter);
     if (summary) {
         tensor.setSummary(*summary);
-        return {};
+        return tensor; // TRANSITIONAL: .latest()
     }
     if (!summary.error().cancelled) {
         tensor.setUnreadable(summary.error());
@@ -42,31 +42,31 @@ Result<> scanTensor(const TensorView& tensor, const Job& job, ProgressMeter* met
 }
 
 Result<Histogram> histogramOf(const TensorView& tensor, std::size_t maxBins, const Job& job) {
-    RETURN_IF_ERROR(scanTensor(tensor, job));
-    if (!tensor.hasElements()) {
-        return fail(std::string(tensor.whyNoValues()));
+    ASSIGN_OR_RETURN(const TensorView scanned, scanTensor(tensor, job));
+    if (!scanned.hasElements()) {
+        return fail(std::string(scanned.whyNoValues()));
     }
-    return valuesOf(tensor).histogram(tensor, *tensor.statistics().computed(), maxBins, job);
+    return valuesOf(scanned).histogram(scanned, *scanned.statistics().computed(), maxBins, job);
 }
 
-Result<> scan(const Catalog& catalog, std::span<const TensorId> tensors, const Job& job) {
+ScanResult scan(const Catalog& catalog, std::span<const TensorId> tensors, const Job& job) {
     std::vector<TensorView> pending;
     for (const TensorId id : tensors) {
         if (const TensorView tensor = catalog[id]; tensor.awaitsScan()) {
             pending.push_back(tensor);
         }
     }
-    return scanAll(pending, job);
+    return scanAll(catalog, pending, job);
 }
 
-Result<> scan(const Catalog& catalog, const Job& job) {
+ScanResult scan(const Catalog& catalog, const Job& job) {
     std::vector<TensorView> pending;
     catalog.forEach([&](const TensorView& tensor) {
         if (tensor.awaitsScan()) {
             pending.push_back(tensor);
         }
     });
-    return scanAll(pending, job);
+    return scanAll(catalog, pending, job);
 }
 
 } // namespace dumpscope

@@ -12,14 +12,28 @@ namespace dumpscope {
 using OpenTensorHandler = std::function<void(std::uint64_t contentKey, const TensorSource&)>;
 
 /// Computes the summary of one tensor, unless it is there. A failure to read it is noted in the catalog too.
-Result<> scanTensor(const TensorView& tensor, const Job& job, ProgressMeter* meter = nullptr);
+/// The view that it gives has the summary.
+Result<TensorView> scanTensor(const TensorView& tensor, const Job& job, ProgressMeter* meter = nullptr);
 
 /// Scans the tensor first if need be.
 Result<Histogram> histogramOf(const TensorView& tensor, std::size_t maxBins, const Job& job);
 
-/// Computes the summaries that `tensors` lack. Unreadable files become problems of the catalog; only a cancelled job
-/// gives an error.
-Result<> scan(const Catalog& catalog, std::span<const TensorId> tensors, const Job& job);
-Result<> scan(const Catalog& catalog, const Job& job);
+/// TRANSITIONAL: becomes `Result<Catalog>`, once ui/session/session.cpp and core/watch/roles.cpp take the catalog.
+struct ScanResult : Result<Catalog> {
+    ScanResult(Result<Catalog> result) : Result<Catalog>(std::move(result)) {}
+    operator Result<>() const {
+        RETURN_IF_ERROR(Result<Catalog>(*this));
+        return {};
+    }
+    template <std::invocable Next>
+    Result<Catalog> and_then(Next) const {
+        return *this;
+    }
+};
+
+/// Computes the summaries that `tensors` lack, and gives a snapshot that has them. Unreadable files become problems of
+/// the catalog; only a cancelled job gives an error.
+ScanResult scan(const Catalog& catalog, std::span<const TensorId> tensors, const Job& job);
+ScanResult scan(const Catalog& catalog, const Job& job);
 
 } // namespace dumpscope

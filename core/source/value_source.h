@@ -12,7 +12,7 @@ namespace dumpscope {
 /// A tensor, and the form in which to read it.
 struct TensorRef {
     /// Without `otherForm` it is read in its own.
-    TensorRef(const TensorView& view, const TensorForm* otherForm = nullptr) // NOLINT(google-explicit-constructor)
+    TensorRef(const TensorView& view, const TensorForm* otherForm = nullptr)
         : tensor(view), form(otherForm != nullptr ? otherForm : &view.form()) {}
 
     TensorView tensor;

@@ -56,12 +56,10 @@ Change measureOneByOne(const Elements& current, const Elements& previous) {
             ++change.finite;
             change.absDifference += std::abs(now * 1.0L - before);
             change.absPrevious += std::abs(before);
-        } else {
-            if (isNan(now) && isNan(before)) {
-                ++change.nanInBoth;
-            } else if (now == before) {
-                ++change.sameInfinity;
-            }
+        } else if (isNan(now) && isNan(before)) {
+            ++change.nanInBoth;
+        } else if (now == before) {
+            ++change.sameInfinity;
         }
         return true;
     });
