@@ -47,6 +47,8 @@ enum class Family : std::uint8_t {
     Bound,
     /// A weight or a variable.
     Parameter,
+    /// Values that are part of the graph.
+    Constant,
     /// Collectives that add the inputs of all ranks.
     Reduce,
     /// Collectives that only pass values on.

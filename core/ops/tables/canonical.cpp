@@ -355,7 +355,7 @@ std::span<const Operator> canonicalOperators() {
         {"expert_combine", Communicates},
         // Data
         {"parameter", Holds, Family::Parameter},
-        {"constant", Holds},
+        {"constant", Holds, Family::Constant},
         {"data", Holds},
         // Gradients
         {.name = "bias_add_backward", .family = Family::Sum, .isBackward = true},
