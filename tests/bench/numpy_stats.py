@@ -1,4 +1,4 @@
-"""The baseline script: the figures of `dumpscope-cli stats` for each .npy file below a folder, on all cores."""
+"""The baseline script: the statistics of `dumpscope-cli stats` for each .npy file below a folder, on all cores."""
 
 import json
 import os
@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 
 
-def figures(path: Path) -> dict[str, float]:
+def statistics(path: Path) -> dict[str, float]:
     values = np.load(path).ravel()
     if values.dtype == np.float16:
         # NumPy computes in float16 one element at a time; widening first is several times faster.
@@ -32,4 +32,4 @@ def figures(path: Path) -> dict[str, float]:
 
 if __name__ == "__main__":
     with Pool(len(os.sched_getaffinity(0))) as pool:
-        json.dump(pool.map(figures, sorted(Path(sys.argv[1]).rglob("*.npy"))), sys.stdout)
+        json.dump(pool.map(statistics, sorted(Path(sys.argv[1]).rglob("*.npy"))), sys.stdout)

@@ -15,6 +15,9 @@ documents=$folder/share/doc/dumpscope
 
 expect 0 '^libc6 +glibc=2' cat "$documents/notices/README"
 expect 0 'Apache' cat "$documents/notices/libtbb12"
+expect 0 'Boost Software License' cat "$documents/notices/libboost-locale1.74-dev"
+expect 0 'Google' cat "$documents/notices/libre2-9"
+! grep icu "$documents/notices/README" || fail "the tarball carries ICU"
 expect 0 'LESSER GENERAL PUBLIC' cat "$documents/notices/common-licenses/LGPL-2.1"
 expect 0 'GENERAL PUBLIC' cat "$documents/LICENSE"
 

@@ -4,7 +4,9 @@
 set -euo pipefail
 root=$(cd "$(dirname "$0")/../.." && pwd)
 prefix=$root/build/windows-libraries
-[ ! -e "$prefix/complete" ] || exit 0
+# A copy of this script marks the folder as complete, so a change here builds it again.
+! cmp -s "$0" "$prefix/complete" || exit 0
+rm -rf "$prefix"
 mkdir -p "$prefix"/{include,lib/pkgconfig,share/cmake,work/lists/partial}
 cd "$prefix/work"
 
@@ -13,7 +15,8 @@ echo "deb-src [signed-by=/usr/share/keyrings/debian-archive-keyring.gpg] $source
 apt=(apt-get -qq -o APT::Sandbox::User="$(id -un)" -o Dir::State::lists="$PWD/lists" -o Dir::Cache="$PWD"
     -o Dir::Etc::SourceList="$PWD/sources.list" -o Dir::Etc::SourceParts=-)
 "${apt[@]}" update --error-on=any
-"${apt[@]}" source fmtlib googletest highway libcsv libzstd onetbb protobuf rapidcheck xxhash >/dev/null
+"${apt[@]}" source fmtlib googletest highway libcsv libzstd onetbb protobuf rapidcheck re2 xxhash >/dev/null
+"${apt[@]}" source --download-only boost1.74 >/dev/null
 
 # Usage: build NAME SOURCES [CMAKE OPTION...]
 build() {
@@ -28,6 +31,8 @@ build gtest googletest-*/
 build hwy highway-*/ -DHWY_ENABLE_CONTRIB=OFF -DHWY_ENABLE_EXAMPLES=OFF -DHWY_ENABLE_TESTS=OFF
 build protobuf protobuf-*/ -Dprotobuf_BUILD_TESTS=OFF -Dprotobuf_BUILD_PROTOC_BINARIES=OFF -Dprotobuf_WITH_ZLIB=OFF
 build rapidcheck rapidcheck-*/ -DRC_ENABLE_GTEST=ON
+build re2 re2-*/ -DRE2_BUILD_TESTING=OFF
+printf 'Name: re2\nDescription: static\nVersion: 9\nLibs: -L%s/lib -lre2\n' "$prefix" >"$prefix/lib/pkgconfig/re2.pc"
 # Linked statically, TBB can hang at exit, on a lock held by one of its threads that Windows has already ended.
 build tbb onetbb-*/ -DBUILD_SHARED_LIBS=ON -DTBB_TEST=OFF -DTBB_STRICT=OFF -DTBBMALLOC_BUILD=OFF -DTBB_ENABLE_IPO=OFF \
     -DTBB_DISABLE_HWLOC_AUTOMATIC_SEARCH=ON
@@ -37,10 +42,16 @@ build zstd libzstd-*/build/cmake -DZSTD_BUILD_PROGRAMS=OFF -DZSTD_BUILD_SHARED=O
 x86_64-w64-mingw32-gcc-posix -O2 -c libcsv-*/libcsv.c
 x86_64-w64-mingw32-ar rcs "$prefix/lib/libcsv.a" libcsv.o
 
+# Of Boost.Locale, only the reader of message catalogs is used.
+ln -sfn /usr/include/boost "$prefix/include/boost"
+tar -xf boost1.74_*.orig.tar.* --wildcards --strip-components=5 '*/libs/locale/src/shared/m*'
+x86_64-w64-mingw32-g++-posix -O1 -w -I"$prefix/include" -c message.cpp mo_lambda.cpp
+x86_64-w64-mingw32-ar rcs "$prefix/lib/libboost_locale.a" message.o mo_lambda.o
+
 # These have nothing to build.
 cp -rL /usr/include/{CLI,csv.h,rapidjson,tl,toml++,utf8cpp} "$prefix/include"
 cp -r /usr/share/cmake/{CLI11,tl-expected} "$prefix/share/cmake"
 printf 'Name: tomlplusplus\nDescription: headers only\nVersion: 3\n' >"$prefix/lib/pkgconfig/tomlplusplus.pc"
 cd "$prefix"
 rm -rf work
-touch complete
+cp "$root/tests/portability/windows_libraries.sh" complete

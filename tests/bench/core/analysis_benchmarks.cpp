@@ -54,7 +54,7 @@ void watchpoints(const TempFolder& data) {
     const std::string change = data.write("change.toml", kChangeRules);
     for (const ElementType type : {ElementType::Float16, ElementType::Float32}) {
         writeNpySteps(data / "run", type, 8);
-        gigabytesIn(data / "run");
+        syncToDisk(data / "run");
         const std::vector<double> times =
             bestTimes({command({"stats", data / "run"}), command({"check", data / "run", "--watch", five}),
                        command({"check", data / "run", "--watch", change}), plainRead(data / "run")});
@@ -64,7 +64,7 @@ void watchpoints(const TempFolder& data) {
     }
     writeSmallNpy(data / "few", 5000, 2500);
     writeSmallNpy(data / "many", 50000, 25000);
-    gigabytesIn(data.path());
+    syncToDisk(data.path());
     const std::vector<double> times =
         bestTimes({command({"check", data / "few", "--watch", five}),
                    command({"check", data / "many", "--watch", five}), command({"stats", data / "many"})});

@@ -35,7 +35,7 @@ void timeOddValues(const TempFolder& data, std::string_view what, ElementType ty
             fmt::format("run/{}.npy", i),
             numpy::npyHeader(type, shape)->append(asText(std::as_bytes(std::span(bits).first(*elementCount(shape))))));
     }
-    gigabytesIn(data / "run");
+    syncToDisk(data / "run");
     const std::vector<double> times =
         bestTimes({commandLine(quietly({"stats", data / "run"})), plainRead(data / "run")});
     report(fmt::format("stats, {}, to plain read", what), 100 * times[1] / times[0], "%", AtLeast, 50);
@@ -65,7 +65,7 @@ void oddValues(const TempFolder& data) {
 void coldCache(const TempFolder& data) {
     writeNpySteps(data / "large", ElementType::Float16, 4);
     writeSmallNpy(data / "small", 20'000, 5000);
-    gigabytesIn(data.path());
+    syncToDisk(data.path());
     for (const std::string name : {"large", "small"}) {
         evict(data / name);
         const std::vector<double> times = bestTimes(
@@ -80,7 +80,7 @@ void tenfold(const TempFolder& data) {
         writeDumpJson(data / "few", 521, rank);
         writeDumpJson(data / "many", 5210, rank);
     }
-    gigabytesIn(data.path());
+    syncToDisk(data.path());
     const auto commandsOn = [&](const std::string& run) {
         return std::vector<std::vector<std::string>>{
             {"stats", run},

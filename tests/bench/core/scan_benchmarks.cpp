@@ -30,11 +30,10 @@ void largeTensors(const TempFolder& data) {
         report(fmt::format("stats, 2 GiB of {}, to plain read", traits(type).name), 100 * times[1] / times[0], "%",
                AtLeast, ofRead, fmt::format("{:.1f} and {:.1f} GB/s", size / times[0], size / times[1]));
         if (overNumpy > 0) {
-            const double numpy = bestTimes({numpyScript(data / "run")}, 2)[0];
-            report("  to NumPy", numpy / times[0], "x", AtLeast, overNumpy,
-                   fmt::format("NumPy {:.2f} GB/s", size / numpy));
-        }
-        std::filesystem::remove_all(data / "run");
+            const std::vector<double> both = bestTimes({stats(data / "run"), numpyScript(data / "run")});
+report("  to NumPy", both[1] / both[0], "x", AtLeast, overNumpy, fmt::format("NumPy {:.2f} GB/s", size / both[1]));
+}
+std::filesystem::remove_all(data / "run");
     }
 }
 
@@ -42,7 +41,7 @@ void smallFiles(const TempFolder& data) {
     constexpr int kFiles = 100'000;
     writeContainers(data / "CANN", Float16, "ND", {30, 31}, kFiles);
     writeSmallNpy(data / "npy", kFiles, 5000);
-    gigabytesIn(data.path());
+    syncToDisk(data.path());
     for (const std::string name : {"CANN", "npy"}) {
         const std::vector<double> times =
             bestTimes({stats(data / name), plainRead(data / name), stats(data / name, "--threads=1024")});

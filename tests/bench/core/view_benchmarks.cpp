@@ -21,7 +21,7 @@ using enum Goal;
 void map(const TempFolder& data) {
     constexpr std::int64_t kSide = 45056;
     writeLargeMatrix(data / "matrix.npy", kSide);
-    gigabytesIn(data.path());
+    syncToDisk(data.path());
     const TensorMap tensorMap(must(DumpReader({data / "matrix.npy"}, {}).read({})), TensorId());
     const OpenTensor open = must(OpenTensor::open(tensorMap.tensor()));
     const auto everyTile = [&](auto make, const CellRange& cells, Level level) {
@@ -70,7 +70,7 @@ void graph(const TempFolder& data) {
 void diagnosis(const TempFolder& data) {
     const Catalog catalog = syntheticCatalog(64, 2, 2605);
     writeSmallNpy(data.path(), 50000, 25000);
-    gigabytesIn(data.path());
+    syncToDisk(data.path());
     const Catalog small = test::openDump(data.path());
     const std::vector<double> times =
         bestTimes({[&] { must(diagnose(catalog, {})); }, [&] { must(diagnose(small, {})); },

@@ -10,6 +10,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <filesystem>
 #include <random>
 
@@ -23,9 +24,24 @@ constexpr std::int64_t kStartTime = 1'767'225'600'000'000;
 std::uint64_t nearestCode(ElementType type, float value) {
     std::uint16_t best = 0;
     for (std::uint16_t code = 1; code < 256; ++code) {
-        best = std::abs(decodeFloat(type, code) - value) < std::abs(decodeFloat(type, best) - value) ? code : best;
-    }
-    return best;
+        if (std::abs(decodeFloat(type, code) - value) < std::abs(decodeFloat(type, best) - value)) {
+best = code;
+}
+}
+return best;
+}
+
+std::uint64_t encode(ElementType type, float value) {
+switch (type) {
+case ElementType::Float32:
+return std::bit_cast<std::uint32_t>(value);
+case ElementType::Float16:
+return encodeFloat16(value);
+case ElementType::BFloat16:
+return encodeBFloat16(value);
+default:
+return nearestCode(type, value);
+}
 }
 
 /// Windows into this give tensors that differ.
@@ -33,15 +49,9 @@ std::string randomElements(ElementType type, std::size_t bytes, unsigned seed = 
     constexpr std::size_t kDistinct = 20011;
     std::mt19937 random(seed);
     std::normal_distribution<float> normal;
-    std::vector<std::uint64_t> codes;
-    for (std::size_t i = 0; i < kDistinct; ++i) {
-        const float value = normal(random);
-        codes.push_back(type == ElementType::Float32    ? std::bit_cast<std::uint32_t>(value)
-                        : type == ElementType::Float16  ? encodeFloat16(value)
-                        : type == ElementType::BFloat16 ? encodeBFloat16(value)
-                                                        : nearestCode(type, value));
-    }
-    std::string elements(bytes + kMiB, '\0');
+    std::vector<std::uint64_t> codes(kDistinct);
+std::ranges::generate(codes, [&] { return encode(type, normal(random)); });
+std::string elements(bytes + kMiB, '\0');
     for (std::size_t at = 0; at < elements.size(); at += traits(type).bytes()) {
         std::memcpy(&elements[at], &codes[random() % kDistinct], traits(type).bytes());
     }

@@ -9,8 +9,8 @@ namespace dumpscope::bench {
 
 using Work = std::function<void()>;
 
-/// The shortest of several timings of each piece of work, in seconds. They take turns, so that a busy moment of the
-/// machine does not fall on one alone. `between` is not timed.
+/// The shortest of several timings of each piece of work, in seconds. Time all sides of a comparison in one call: they
+/// get the same number of runs, and take turns, so that a busy moment does not fall on one alone. `between` is not timed.
 std::vector<double> bestTimes(const std::vector<Work>& works, int rounds = 7, const Work& between = {});
 
 // Each of these is a whole process.
@@ -30,7 +30,9 @@ void evict(const std::string& folder);
 /// What `plainRead` and `plainCopy` run: pread in 256 KiB blocks, on all threads. No target means no copy.
 void readAllFiles(const std::string& folder, const std::string& target);
 
-/// Also waits until the files are on disk, so that writing them does not disturb the timings.
+/// Waits until the files are on disk, so that writing them does not disturb the timings.
+void syncToDisk(const std::string& folder);
+/// Also calls `syncToDisk`.
 double gigabytesIn(const std::string& folder);
 
 enum class Goal : std::uint8_t { AtLeast, AtMost };

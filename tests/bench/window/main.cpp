@@ -48,7 +48,7 @@ double framesPerSecond(TimedWindow& window, QWidget* widget, const std::function
 
 void mapInWindow(const TempFolder& data) {
     writeLargeMatrix(data / "matrix.npy", 45056);
-    gigabytesIn(data.path());
+    syncToDisk(data.path());
     TimedWindow window;
     window.timeOf([&] { window.session().open({data / "matrix.npy"}); });
     auto* map = window.find<ui::MapView>("Map");
@@ -115,7 +115,7 @@ void watchAndExport(TimedWindow& window, const std::string& file) {
 }
 
 void useLargeDump(const std::string& path, std::string_view what) {
-    gigabytesIn(path);
+    syncToDisk(path);
     std::filesystem::remove_all(std::filesystem::path(qgetenv("XDG_CONFIG_HOME").toStdString()) / "dumpscope");
     {
         TimedWindow window;
@@ -169,7 +169,7 @@ void useLargeDump(const std::string& path, std::string_view what) {
 }
 
 void emptyWindow(const TempFolder& /*data*/) {
-    const ProcessRequest request{{std::filesystem::read_symlink("/proc/self/exe"), "--empty-window"}};
+    const ProcessRequest request{.arguments = {std::filesystem::read_symlink("/proc/self/exe"), "--empty-window"}};
     report("start, paint an empty window and quit",
            1000 * bestTimes({[&] { test::must(runProcess(request, {})); }}).front(), " ms", AtMost, 300);
 }

@@ -32,12 +32,17 @@ double TimedWindow::timeOf(const Work& action, const std::function<bool()>& isDo
     whole.start();
     turn.start();
     action();
-    for (int calm = 0; calm < 2;) {
+    int quietTurns = 0;
+while (quietTurns < 2) {
         QApplication::processEvents();
         m_longestStall = std::max(m_longestStall, millisecondsOf(turn));
-        calm = (isDone ? isDone() : isSettled()) ? calm + 1 : 0;
-        std::this_thread::sleep_for(std::chrono::microseconds(calm == 0 ? 500 : 0));
-        turn.start();
+        if (isDone ? isDone() : isSettled()) {
+++quietTurns;
+} else {
+quietTurns = 0;
+std::this_thread::sleep_for(std::chrono::microseconds(500));
+}
+turn.start();
     }
     return millisecondsOf(whole);
 }
