@@ -17,6 +17,8 @@ endfunction()
 
 dumpscope_tests(core dumpscope_proto GTest::gtest_main rapidcheck)
 target_compile_definitions(core_tests PRIVATE DUMPSCOPE_TEST_DATA="${CMAKE_CURRENT_SOURCE_DIR}/data")
+# With delayed template parsing, Clang cannot read std::uniform_int_distribution back from a precompiled header.
+set_source_files_properties(core/tensor/summary_test.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON)
 dumpscope_tests(cli GTest::gtest_main)
 add_dependencies(cli_tests dumpscope-cli)
 target_compile_definitions(cli_tests PRIVATE DUMPSCOPE_CLI="$<TARGET_FILE:dumpscope-cli>")

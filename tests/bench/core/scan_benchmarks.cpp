@@ -31,9 +31,10 @@ void largeTensors(const TempFolder& data) {
                AtLeast, ofRead, fmt::format("{:.1f} and {:.1f} GB/s", size / times[0], size / times[1]));
         if (overNumpy > 0) {
             const std::vector<double> both = bestTimes({stats(data / "run"), numpyScript(data / "run")});
-report("  to NumPy", both[1] / both[0], "x", AtLeast, overNumpy, fmt::format("NumPy {:.2f} GB/s", size / both[1]));
-}
-std::filesystem::remove_all(data / "run");
+            report("  to NumPy", both[1] / both[0], "x", AtLeast, overNumpy,
+                   fmt::format("NumPy {:.2f} GB/s", size / both[1]));
+        }
+        std::filesystem::remove_all(data / "run");
     }
 }
 

@@ -25,23 +25,23 @@ std::uint64_t nearestCode(ElementType type, float value) {
     std::uint16_t best = 0;
     for (std::uint16_t code = 1; code < 256; ++code) {
         if (std::abs(decodeFloat(type, code) - value) < std::abs(decodeFloat(type, best) - value)) {
-best = code;
-}
-}
-return best;
+            best = code;
+        }
+    }
+    return best;
 }
 
 std::uint64_t encode(ElementType type, float value) {
-switch (type) {
-case ElementType::Float32:
-return std::bit_cast<std::uint32_t>(value);
-case ElementType::Float16:
-return encodeFloat16(value);
-case ElementType::BFloat16:
-return encodeBFloat16(value);
-default:
-return nearestCode(type, value);
-}
+    switch (type) {
+    case ElementType::Float32:
+        return std::bit_cast<std::uint32_t>(value);
+    case ElementType::Float16:
+        return encodeFloat16(value);
+    case ElementType::BFloat16:
+        return encodeBFloat16(value);
+    default:
+        return nearestCode(type, value);
+    }
 }
 
 /// Windows into this give tensors that differ.
@@ -50,8 +50,8 @@ std::string randomElements(ElementType type, std::size_t bytes, unsigned seed = 
     std::mt19937 random(seed);
     std::normal_distribution<float> normal;
     std::vector<std::uint64_t> codes(kDistinct);
-std::ranges::generate(codes, [&] { return encode(type, normal(random)); });
-std::string elements(bytes + kMiB, '\0');
+    std::ranges::generate(codes, [&] { return encode(type, normal(random)); });
+    std::string elements(bytes + kMiB, '\0');
     for (std::size_t at = 0; at < elements.size(); at += traits(type).bytes()) {
         std::memcpy(&elements[at], &codes[random() % kDistinct], traits(type).bytes());
     }

@@ -43,19 +43,19 @@ int descriptorOf(const os::Handle& file) {
 }
 
 void readOneFile(const std::string& path, const os::Handle* copy) {
-thread_local Buffer buffer;
-const std::span<std::byte> block = buffer.take(256 * kKiB);
-const os::Handle source(::open(path.c_str(), O_RDONLY));
-ssize_t got = std::ssize(block);
-for (off_t at = 0; got == std::ssize(block); at += got) {
-got = ::pread(descriptorOf(source), block.data(), block.size(), at);
-if (got < 0) {
-throw std::runtime_error("cannot read " + path);
-}
-if (copy != nullptr && ::write(descriptorOf(*copy), block.data(), static_cast<std::size_t>(got)) != got) {
-throw std::runtime_error("cannot copy " + path);
-}
-}
+    thread_local Buffer buffer;
+    const std::span<std::byte> block = buffer.take(256 * kKiB);
+    const os::Handle source(::open(path.c_str(), O_RDONLY));
+    ssize_t got = std::ssize(block);
+    for (off_t at = 0; got == std::ssize(block); at += got) {
+        got = ::pread(descriptorOf(source), block.data(), block.size(), at);
+        if (got < 0) {
+            throw std::runtime_error("cannot read " + path);
+        }
+        if (copy != nullptr && ::write(descriptorOf(*copy), block.data(), static_cast<std::size_t>(got)) != got) {
+            throw std::runtime_error("cannot copy " + path);
+        }
+    }
 }
 
 } // namespace
@@ -117,20 +117,20 @@ void readAllFiles(const std::string& folder, const std::string& target) {
         must(createFolders(target));
     }
     const std::size_t filesAtOnce = std::max<std::size_t>(paths.size() / 1000, 1);
-parallelForRanges(paths.size(), filesAtOnce, [&](std::size_t begin, std::size_t end) {
-for (std::size_t i = begin; i < end; ++i) {
-const os::Handle copy(target.empty() ? -1 : ::creat(fmt::format("{}/{}", target, i).c_str(), 0600));
-readOneFile(paths[i], target.empty() ? nullptr : &copy);
-}
-});
+    parallelForRanges(paths.size(), filesAtOnce, [&](std::size_t begin, std::size_t end) {
+        for (std::size_t i = begin; i < end; ++i) {
+            const os::Handle copy(target.empty() ? -1 : ::creat(fmt::format("{}/{}", target, i).c_str(), 0600));
+            readOneFile(paths[i], target.empty() ? nullptr : &copy);
+        }
+    });
 }
 
 void syncToDisk(const std::string& folder) {
-::syncfs(descriptorOf(os::openFolder(folder)));
+    ::syncfs(descriptorOf(os::openFolder(folder)));
 }
 
 double gigabytesIn(const std::string& folder) {
-syncToDisk(folder);
+    syncToDisk(folder);
     double bytes = 0;
     for (const std::string& path : filesIn(folder)) {
         bytes += static_cast<double>(must(stampOf(path)).size);

@@ -10,7 +10,8 @@ namespace dumpscope::bench {
 using Work = std::function<void()>;
 
 /// The shortest of several timings of each piece of work, in seconds. Time all sides of a comparison in one call: they
-/// get the same number of runs, and take turns, so that a busy moment does not fall on one alone. `between` is not timed.
+/// get the same number of runs, and take turns, so that a busy moment does not fall on one alone. `between` is not
+/// timed.
 std::vector<double> bestTimes(const std::vector<Work>& works, int rounds = 7, const Work& between = {});
 
 // Each of these is a whole process.

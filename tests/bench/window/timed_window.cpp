@@ -33,16 +33,16 @@ double TimedWindow::timeOf(const Work& action, const std::function<bool()>& isDo
     turn.start();
     action();
     int quietTurns = 0;
-while (quietTurns < 2) {
+    while (quietTurns < 2) {
         QApplication::processEvents();
         m_longestStall = std::max(m_longestStall, millisecondsOf(turn));
         if (isDone ? isDone() : isSettled()) {
-++quietTurns;
-} else {
-quietTurns = 0;
-std::this_thread::sleep_for(std::chrono::microseconds(500));
-}
-turn.start();
+            ++quietTurns;
+        } else {
+            quietTurns = 0;
+            std::this_thread::sleep_for(std::chrono::microseconds(500));
+        }
+        turn.start();
     }
     return millisecondsOf(whole);
 }
