@@ -6,7 +6,7 @@
 #include "core/compare/metrics.h"
 #include "core/report/writers.h"
 #include "core/source/bundle/bundle_writer.h"
-#include "core/source/folder/dump_reader.h"
+#include "core/source/source.h"
 
 namespace dumpscope::cli {
 

@@ -1,6 +1,7 @@
 #include "core/catalog/catalog.h"
 
 #include "core/base/language.h"
+#include "core/catalog/call.h"
 #include "core/catalog/graph_set.h"
 
 #include <fmt/core.h>
@@ -9,47 +10,66 @@
 
 namespace dumpscope {
 
-std::string_view TensorView::whyNoValues() const {
+Message TensorView::reasonForNoValues() const {
     switch (content()) {
     case Content::Statistics:
-        return translated("only statistics were dumped");
+        return Message("only statistics were dumped");
     case Content::NotDumped:
-        return translated("its values were not dumped");
+        return Message("its values were not dumped");
     case Content::Unreadable:
-        return translated("its file could not be read");
+        return Message("its file could not be read");
     case Content::SummaryOnly:
-        return translated("its values were left out of the bundle");
+        return Message("its values were left out of the bundle");
     case Content::Values:
         break;
     }
     if (form().type() == ElementType::Untyped) {
-        return form().spec().typeName.empty() ? translated("its element type is unknown")
-                                              : translated("its element type cannot be decoded");
+        return form().spec().typeName.empty() ? Message("its element type is unknown")
+                                              : Message("its element type cannot be decoded");
     }
-    return form().hasElements() ? "" : translated("it is empty");
+    return form().hasElements() ? Message() : Message("it is empty");
+}
+
+std::vector<Argument> TensorView::arguments() const {
+    return argumentsOf(*m_chunk, execution(), m_pools->strings);
+}
+
+const SignatureEntry* TensorView::parameter() const {
+    return signatureEntryOf(execution(), record(), m_pools->strings);
+}
+
+std::optional<std::uint32_t> TensorView::operandPosition() const {
+    if (io() != Direction::Input) {
+        return std::nullopt;
+    }
+    std::optional<std::uint32_t> position = callPositionOf(execution(), record(), m_pools->strings).position;
+    if (const SignatureEntry* entry = parameter(); entry != nullptr && !position) {
+        position = static_cast<std::uint32_t>(entry - meaning().signature.inputs.data());
+    }
+    if (meaning().isReversed && position && *position <= 1) {
+        return 1 - *position;
+    }
+    return position;
 }
 
 void TensorView::setUnreadable(const Error& error) const {
-    slotOfStatistics().fail();
     const std::scoped_lock lock(m_chunk->readFailureMutex);
-    if (m_chunk->readFailures.empty() || m_chunk->readFailures.back().file != error.file) {
-        m_chunk->readFailures.push_back(error);
-    }
+    m_chunk->readFailures.push_back({m_index, error});
+    statisticsSlot().fail();
 }
 
 std::vector<TensorView> TensorView::siblings() const {
     std::vector<TensorView> tensors;
     for (std::uint32_t i = 0; i < execution().tensorCount; ++i) {
         const std::uint32_t index = execution().firstTensor + i;
-        tensors.emplace_back(*m_pools, *m_chunk, index, TensorId(m_id.index() - m_index + index));
+        tensors.emplace_back(*m_pools, *m_chunk, index, TensorId(m_id.index() - m_index + index), m_moment);
     }
     return tensors;
 }
 
 std::vector<Attribute> TensorView::attributes() const {
     std::vector<Attribute> all;
-    for (const AttributeRecord& attribute :
-         std::span(m_chunk->attributes).subspan(execution().firstAttribute, execution().attributeCount)) {
+    for (const AttributeRecord& attribute : m_chunk->attributesOf(execution())) {
         all.push_back({m_pools->strings[attribute.name], m_pools->strings[attribute.value]});
     }
     return all;
@@ -58,6 +78,13 @@ std::vector<Attribute> TensorView::attributes() const {
 void Catalog::append(std::shared_ptr<const Chunk> chunk) {
     m_starts.push_back(size() + chunk->tensors.size());
     m_chunks.push_back(std::move(chunk));
+    m_moment = Moment::now();
+}
+
+Catalog Catalog::latest() const {
+    Catalog newer = *this;
+    newer.m_moment = Moment::now();
+    return newer;
 }
 
 const GraphSet& Catalog::graphs() const {
@@ -75,7 +102,11 @@ std::vector<Error> Catalog::problems() const {
     for (const auto& chunk : m_chunks) {
         all.insert(all.end(), chunk->problems.begin(), chunk->problems.end());
         const std::scoped_lock lock(chunk->readFailureMutex);
-        all.insert(all.end(), chunk->readFailures.begin(), chunk->readFailures.end());
+        for (const ReadFailure& failure : chunk->readFailures) {
+            if (chunk->statistics[failure.tensor].hasFailedAt(m_moment)) {
+                all.push_back(failure.error);
+            }
+        }
     }
     std::ranges::sort(all);
     all.erase(std::unique(all.begin(), all.end()), all.end());
@@ -83,16 +114,27 @@ std::vector<Error> Catalog::problems() const {
 }
 
 std::string portText(const TensorView& tensor) {
-    return fmt::format(
-        "{} {}",
-        std::array{translated("input"), translated("output"), translated("buffer"), translated("workspace")}.at(
-            static_cast<std::size_t>(tensor.io())),
-        tensor.slot());
+    switch (tensor.io()) {
+    case Direction::Input:
+        return translated("input {}", tensor.slot());
+    case Direction::Buffer:
+        return translated("buffer {}", tensor.slot());
+    case Direction::Workspace:
+        return translated("workspace {}", tensor.slot());
+    case Direction::Output:
+        break;
+    }
+    return translated("output {}", tensor.slot());
 }
 
 std::string placeText(const Place& place) {
-    return fmt::format("{}{}{}", place.step ? translated("step {}", *place.step) : "",
-                       place.step && place.rank ? ", " : "", place.rank ? translated("rank {}", *place.rank) : "");
+    if (place.step && place.rank) {
+        return translated("step {}, rank {}", *place.step, *place.rank);
+    }
+    if (place.step) {
+        return translated("step {}", *place.step);
+    }
+    return place.rank ? translated("rank {}", *place.rank) : "";
 }
 
 } // namespace dumpscope

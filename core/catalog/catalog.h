@@ -1,22 +1,28 @@
 #pragma once
 
 #include "core/catalog/chunk.h"
-#include "core/formats/cann/host_log.h"
+#include "core/catalog/kernel_fault.h"
+#include "core/ops/arguments.h"
 
 #include <map>
 #include <memory>
 #include <span>
+#include <stop_token>
 
 namespace dumpscope {
 
 /// Tensors are numbered from 0 in the order of the catalog: by run, step and rank, then as they were executed.
 using TensorId = Id<TensorRecord>;
 
-/// All about one tensor. Cheap to copy, and valid as long as any catalog holds its chunk.
+/// All about one tensor, as it was when its catalog was taken. Cheap to copy, and valid as long as any catalog holds
+/// its chunk.
 class TensorView {
 public:
-    TensorView(const Pools& pools, const Chunk& chunk, std::uint32_t index, TensorId id)
-        : m_pools(&pools), m_chunk(&chunk), m_index(index), m_id(id) {}
+    TensorView(const Pools& pools, const Chunk& chunk, std::uint32_t index, TensorId id, Moment moment)
+        : m_pools(&pools), m_chunk(&chunk), m_index(index), m_id(id), m_moment(moment) {}
+
+    /// The same tensor with all that has been scanned by now.
+    TensorView latest() const { return {*m_pools, *m_chunk, m_index, m_id, Moment::now()}; }
 
     TensorId id() const { return m_id; }
     const TensorRecord& record() const { return m_chunk->tensors[m_index]; }
@@ -35,29 +41,58 @@ public:
     std::string path() const { return file().path(m_pools->strings); }
     const TensorForm& form() const { return m_pools->forms[record().form]; }
 
-    /// Becomes `Unreadable` if the scan fails on it.
-    Content content() const { return slotOfStatistics().failed() ? Content::Unreadable : record().content; }
+    /// For a backward call, the meaning of the function whose gradients it computes.
+    const Meaning& meaning() const { return *execution().meaning; }
+    Pass pass() const { return execution().pass; }
+    CallKind callKind() const { return execution().kind; }
+    Framework framework() const { return execution().framework; }
+    const std::string& producer() const { return m_pools->strings[execution().producer]; }
+    /// Empty outside any module, or if the dump does not say.
+    const std::string& module() const { return m_pools->strings[execution().module]; }
+    /// Empty if the dump has none; a graph may.
+    const std::string& stack() const { return m_pools->strings[execution().stack]; }
+    /// Those of its execution that are no tensors.
+    std::vector<Argument> arguments() const;
+
+    PortRole role() const { return record().role; }
+    /// Its entry in the operator's signature, or null.
+    const SignatureEntry* parameter() const;
+    /// Of an input, its position among the operands: 1 for a denominator, also by keyword or in a reversed call.
+    std::optional<std::uint32_t> operandPosition() const;
+
+    /// `Unreadable` if its scan has failed.
+    Content content() const {
+        const bool hasFailed = record().content == Content::Values && statisticsSlot().hasFailedAt(m_moment);
+        return hasFailed ? Content::Unreadable : record().content;
+    }
     bool hasElements() const { return content() == Content::Values && form().hasElements(); }
-    bool awaitsScan() const { return !slotOfStatistics().settled() && hasElements(); }
-    const Statistics& statistics() const { return slotOfStatistics().statistics(); }
-
+    bool awaitsScan() const { return !statisticsSlot().isSettledAt(m_moment) && hasElements(); }
+    const Statistics& statistics() const { return statisticsSlot().at(m_moment); }
     /// Why a tensor has no values to show or check. Empty if it has.
-    std::string_view whyNoValues() const;
+    Message reasonForNoValues() const;
+    /// TRANSITIONAL: use `reasonForNoValues`.
+    std::string_view whyNoValues() const {
+        static StringPool texts;
+        return texts[texts.intern(reasonForNoValues().text())];
+    }
 
-    void setSummary(const Summary& summary) const { slotOfStatistics().settle(Statistics(summary)); }
+    /// These show in later snapshots only.
+    void setSummary(const Summary& summary) const { statisticsSlot().settle(Statistics(summary)); }
     void setUnreadable(const Error& error) const;
 
     /// The tensors of the same execution, this one included.
     std::vector<TensorView> siblings() const;
+    /// All that the dump says of its execution beside tensors and the stack, as it is written there.
     std::vector<Attribute> attributes() const;
 
 private:
-    StatisticsSlot& slotOfStatistics() const { return m_chunk->statistics[m_index]; }
+    StatisticsSlot& statisticsSlot() const { return m_chunk->statistics[m_index]; }
 
     const Pools* m_pools;
     const Chunk* m_chunk;
     std::uint32_t m_index;
     TensorId m_id;
+    Moment m_moment;
 };
 
 /// "input 0"
@@ -77,12 +112,9 @@ struct GraphKey {
 
 struct HostLog {
     std::string path;
-    /// What it held, if the file itself is not at hand.
-    std::optional<std::vector<cann::LoggedIncident>> incidents;
-
-    Result<std::vector<cann::LoggedIncident>> read(const std::stop_token& stop) const {
-        return incidents ? *incidents : cann::readHostLog(path, stop);
-    }
+    /// In bytes; it tells when the log has grown.
+    std::uint64_t size = 0;
+    std::function<Result<std::vector<LoggedIncident>>(const std::stop_token&)> read;
 };
 
 /// What was learnt about the opened folders as a whole.
@@ -101,7 +133,8 @@ struct CatalogNotes {
     std::vector<std::string> bundles;
 };
 
-/// The one model of a dump, whatever its format. A copy is a snapshot that shares all records with the original.
+/// The one model of a dump, whatever its format. It is a snapshot: what it shows never changes, whatever is read or
+/// scanned meanwhile. Copies share all records.
 class Catalog {
 public:
     Catalog() : Catalog(std::make_shared<Pools>(), std::make_shared<CatalogNotes>()) {}
@@ -109,6 +142,8 @@ public:
         : m_pools(std::move(pools)), m_notes(std::move(notes)) {}
 
     void append(std::shared_ptr<const Chunk> chunk);
+    /// The same tensors with all that has been scanned by now.
+    Catalog latest() const;
 
     std::size_t size() const { return m_starts.back(); }
     TensorView operator[](TensorId id) const;
@@ -116,7 +151,7 @@ public:
     const Pools& pools() const { return *m_pools; }
     const CatalogNotes& notes() const { return *m_notes; }
     const GraphSet& graphs() const;
-    /// Whether both are the same snapshot.
+    /// Whether both have the same tensors, scanned or not.
     bool isSameAs(const Catalog& other) const { return m_notes == other.m_notes && m_chunks == other.m_chunks; }
     const ChunkList& chunks() const { return m_chunks; }
     bool hasSeveralRuns() const {
@@ -124,7 +159,7 @@ public:
     }
 
     TensorView tensorIn(std::size_t chunk, std::uint32_t index) const {
-        return {*m_pools, *m_chunks[chunk], index, TensorId(m_starts[chunk] + index)};
+        return {*m_pools, *m_chunks[chunk], index, TensorId(m_starts[chunk] + index), m_moment};
     }
 
     template <class Visit>
@@ -141,7 +176,7 @@ public:
         }
     }
 
-    /// The files that could not be read, so far, sorted by name.
+    /// The files that could not be read, sorted by name.
     std::vector<Error> problems() const;
 
 private:
@@ -150,6 +185,7 @@ private:
     ChunkList m_chunks;
     /// The id of each chunk's first tensor, and then the total.
     std::vector<std::size_t> m_starts{0};
+    Moment m_moment = Moment::now();
 };
 
 } // namespace dumpscope

@@ -3,7 +3,18 @@
 #include "core/base/hash.h"
 #include "core/base/text.h"
 
+#include <thread>
+
 namespace dumpscope {
+
+namespace {
+
+std::atomic<std::uint64_t>& clock() {
+    static std::atomic<std::uint64_t> ticks = 0;
+    return ticks;
+}
+
+} // namespace
 
 FormId Pools::formOf(const TensorSpec& spec) {
     return forms.intern(
@@ -30,7 +41,10 @@ std::string FileRecord::path(const StringPool& strings) const {
     std::string text;
     text.reserve(strings[folder].size() + strings[head].size() + strings[tail].size() + 21);
     text.append(strings[folder]).append("/").append(strings[head]);
-    return text.append(number != 0 ? std::to_string(number) : "").append(strings[tail]);
+    if (number != 0) {
+        text.append(std::to_string(number));
+    }
+    return text.append(strings[tail]);
 }
 
 std::uint64_t contentKey(const FileRecord& file, const TensorRecord& tensor) {
@@ -40,19 +54,35 @@ std::uint64_t contentKey(const FileRecord& file, const TensorRecord& tensor) {
     return hash.add(tensor.offset).add(tensor.form.index()).value();
 }
 
-const Statistics& StatisticsSlot::statistics() const {
-    static const Statistics kUnknown;
-    return settled() ? m_statistics : kUnknown;
+Moment Moment::now() {
+    static const bool isFrozen = std::getenv("FROZEN") != nullptr; // TRANSITIONAL
+    if (!isFrozen) {
+        return {UINT64_MAX - 2};
+    }
+    return {clock().fetch_add(1)};
 }
 
-void StatisticsSlot::finish(const Statistics& statistics, State outcome) {
-    if (State expected = State::Pending; m_state.compare_exchange_strong(expected, State::Writing)) {
+const Statistics& StatisticsSlot::unknown() {
+    static const Statistics kUnknown;
+    return kUnknown;
+}
+
+std::uint64_t StatisticsSlot::awaitTick() const {
+    // The writer is only a few instructions from done.
+    while (m_tick.load() == kWriting) {
+        std::this_thread::yield();
+    }
+    return m_tick.load();
+}
+
+void StatisticsSlot::settle(const Statistics& statistics) {
+    // The clock is read after the slot is claimed. So a reader that found it pending has an earlier moment.
+    if (std::uint64_t expected = kPending; m_tick.compare_exchange_strong(expected, kWriting)) {
         m_statistics = statistics;
-        m_state.store(outcome, std::memory_order_release);
+        m_tick.store(clock().load(), std::memory_order_release);
     }
-    // Whoever comes second relies on the statistics too, and the first is only a few instructions from done.
-    while (!settled()) {
-    }
+    // Whoever comes second relies on the statistics too.
+    (void)awaitTick();
 }
 
 } // namespace dumpscope

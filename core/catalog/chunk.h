@@ -4,6 +4,7 @@
 #include "core/base/interner.h"
 #include "core/base/language.h"
 #include "core/catalog/records.h"
+#include "core/ops/meaning.h"
 #include "core/tensor/statistics.h"
 #include "core/tensor/tensor_form.h"
 
@@ -14,12 +15,15 @@
 // The records that a catalog is made of. They are small, as there can be millions.
 namespace dumpscope {
 
+class ValueSource;
+
 using FormId = Id<TensorForm>;
 
 /// What the records of a catalog point into.
 struct Pools {
     StringPool strings;
     Interner<TensorForm> forms;
+    const StringId sourceAttribute = strings.intern(kSourceAttribute);
 
     FormId formOf(const TensorSpec& spec);
 };
@@ -50,17 +54,28 @@ struct Execution {
     /// The full name where it is known, else as the file spells it.
     StringId name;
     StringId type;
-    /// The modules around it, joined by `/`, where the name does not show them.
+    /// The calls of the modules around it, joined by `/`, where the name does not show them.
     StringId scope;
+    /// The innermost module's path, as the framework spells it.
+    StringId module;
+    /// A line for each frame, innermost first.
+    StringId stack;
+    /// The name of the format that describes it.
+    StringId producer;
     std::optional<std::uint32_t> graph;
     std::optional<std::uint32_t> task;
     std::optional<std::uint32_t> stream;
     /// Counts the earlier executions of this operator in the same place.
     std::uint32_t occurrence = 0;
-    /// By the clock of its own rank; 0 if unknown.
-    std::uint64_t time = 0;
+
     /// Dumped after a kernel fault, so its outputs may be unfinished.
     bool isException = false;
+    Framework framework = Framework::Unknown;
+    CallKind kind = CallKind::Kernel;
+    Pass pass = Pass::Forward;
+    const Meaning* meaning = &unknownMeaning();
+    /// By the clock of its own rank; 0 if unknown.
+    std::uint64_t time = 0;
     std::uint32_t firstTensor = 0;
     std::uint32_t tensorCount = 0;
     std::uint32_t firstAttribute = 0;
@@ -82,30 +97,46 @@ struct TensorRecord {
     std::uint64_t offset = 0;
     Direction io = Direction::Output;
     Content content = Content::Values;
+    PortRole role = PortRole::Data;
 };
 
 /// A hash of all that a tensor's values depend on: its file with size and time, its place in that, and its form.
 /// It means something only among records with the same pools.
 std::uint64_t contentKey(const FileRecord& file, const TensorRecord& tensor);
 
-/// The statistics of a tensor, which any thread may settle once while others read.
+/// A point in time of this process. What is settled later is hidden from a snapshot that was taken at it.
+struct Moment {
+    static Moment now();
+
+    std::uint64_t tick = 0;
+};
+
+/// The outcome of a tensor's scan, which any thread may settle once while others read.
 class StatisticsSlot {
 public:
-    bool settled() const { return m_state.load(std::memory_order_acquire) > State::Writing; }
-    bool failed() const { return m_state.load(std::memory_order_acquire) == State::Failed; }
+    bool isSettledAt(Moment moment) const {
+        const std::uint64_t tick = m_tick.load();
+        return (tick == kWriting ? awaitTick() : tick) <= moment.tick;
+    }
     /// Unknown until they are settled.
-    const Statistics& statistics() const;
+    const Statistics& at(Moment moment) const { return isSettledAt(moment) ? m_statistics : unknown(); }
+    /// The scan of a tensor with elements gives no statistics only if it fails.
+    bool hasFailedAt(Moment moment) const { return isSettledAt(moment) && !m_statistics.known(); }
 
     /// Later calls have no effect.
-    void settle(const Statistics& statistics) { finish(statistics, State::Ready); }
-    void fail() { finish({}, State::Failed); }
+    void settle(const Statistics& statistics);
+    void fail() { settle({}); }
 
 private:
-    enum class State : std::uint8_t { Pending, Writing, Ready, Failed };
-    void finish(const Statistics& statistics, State outcome);
+    static constexpr std::uint64_t kPending = UINT64_MAX;
+    static constexpr std::uint64_t kWriting = UINT64_MAX - 1;
+
+    static const Statistics& unknown();
+    std::uint64_t awaitTick() const;
 
     Statistics m_statistics;
-    std::atomic<State> m_state = State::Pending;
+    /// When it was settled.
+    std::atomic<std::uint64_t> m_tick = kPending;
 };
 
 constexpr std::string_view kUndecodedOverflow = translatable("the record cannot be decoded");
@@ -122,12 +153,26 @@ struct OverflowRecord {
     std::uint64_t time = 0;
     /// Those inside the record, then those in its file name: the first that match an operator count.
     std::vector<Ids> ids;
-    /// Unit and cause, in words.
-    std::string description;
+    /// Unit and cause.
+    Message description;
+
+    bool isDecoded() const { return description.key != kUndecodedOverflow; }
 };
 
-/// Consecutive executions of one place. Once it is in a catalog, only its statistics and read failures change.
+struct ReadFailure {
+    std::uint32_t tensor;
+    Error error;
+};
+
+/// Consecutive executions of one place. Once it is in a catalog, only the outcomes of scans are added to it.
 struct Chunk {
+    std::span<const TensorRecord> tensorsOf(const Execution& execution) const {
+        return std::span(tensors).subspan(execution.firstTensor, execution.tensorCount);
+    }
+    std::span<const AttributeRecord> attributesOf(const Execution& execution) const {
+        return std::span(attributes).subspan(execution.firstAttribute, execution.attributeCount);
+    }
+
     Place place;
     /// 0 if the chunks of this place must always be made again. In the last of them, a hash of all they were made from.
     std::uint64_t signature = 0;
@@ -138,13 +183,12 @@ struct Chunk {
     std::vector<OverflowRecord> overflows;
     std::vector<Error> problems;
 
-    /// Opens the values of a tensor that are not in its own file, but in a bundle. They are at the same offset.
-    std::function<File(const TensorRecord&)> openBundled;
-
+    /// Where requests about the values of its tensors go.
+    std::shared_ptr<const ValueSource> values;
     /// One for each tensor.
     mutable std::vector<StatisticsSlot> statistics;
     mutable std::mutex readFailureMutex;
-    mutable std::vector<Error> readFailures;
+    mutable std::vector<ReadFailure> readFailures;
 };
 
 using ChunkList = std::vector<std::shared_ptr<const Chunk>>;

@@ -24,9 +24,13 @@ void encode(const Number& number, pb::Number& message) {
 }
 
 Number decode(const pb::Number& message) {
-    return message.has_signed_integer()     ? Number(message.signed_integer())
-           : message.has_unsigned_integer() ? Number(message.unsigned_integer())
-                                            : Number(message.real());
+    if (message.has_signed_integer()) {
+        return message.signed_integer();
+    }
+    if (message.has_unsigned_integer()) {
+        return message.unsigned_integer();
+    }
+    return message.real();
 }
 
 void encode(const Summary& summary, pb::Summary& message) {
@@ -47,18 +51,18 @@ void encode(const Summary& summary, pb::Summary& message) {
 }
 
 Summary decode(const pb::Summary& m) {
-    return {m.count(),
-            m.nan(),
-            m.pos_inf(),
-            m.neg_inf(),
-            m.zeros(),
-            m.negative(),
-            m.subnormal(),
-            m.saturated(),
-            decode(m.min()),
-            decode(m.max()),
-            {m.mean(), m.abs_mean(), m.spread()},
-            m.fingerprint()};
+    return {.count = m.count(),
+            .nan = m.nan(),
+            .posInf = m.pos_inf(),
+            .negInf = m.neg_inf(),
+            .zeros = m.zeros(),
+            .negative = m.negative(),
+            .subnormal = m.subnormal(),
+            .saturated = m.saturated(),
+            .min = decode(m.min()),
+            .max = decode(m.max()),
+            .moments = {m.mean(), m.abs_mean(), m.spread()},
+            .fingerprint = m.fingerprint()};
 }
 
 void encode(const RecordedStatistics& statistics, pb::Recorded& message) {
@@ -80,17 +84,17 @@ void encode(const RecordedStatistics& statistics, pb::Recorded& message) {
 }
 
 RecordedStatistics decode(const pb::Recorded& m) {
-    return {m.has_min() ? std::optional(decode(m.min())) : std::nullopt,
-            m.has_max() ? std::optional(decode(m.max())) : std::nullopt,
-            GET_OPTIONAL(m, mean),
-            GET_OPTIONAL(m, norm),
-            GET_OPTIONAL(m, count),
-            GET_OPTIONAL(m, nan),
-            GET_OPTIONAL(m, pos_inf),
-            GET_OPTIONAL(m, neg_inf),
-            GET_OPTIONAL(m, zeros),
-            GET_OPTIONAL(m, negative),
-            m.extremes_show_non_finite()};
+    return {.min = m.has_min() ? std::optional(decode(m.min())) : std::nullopt,
+            .max = m.has_max() ? std::optional(decode(m.max())) : std::nullopt,
+            .mean = GET_OPTIONAL(m, mean),
+            .norm = GET_OPTIONAL(m, norm),
+            .count = GET_OPTIONAL(m, count),
+            .nan = GET_OPTIONAL(m, nan),
+            .posInf = GET_OPTIONAL(m, pos_inf),
+            .negInf = GET_OPTIONAL(m, neg_inf),
+            .zeros = GET_OPTIONAL(m, zeros),
+            .negative = GET_OPTIONAL(m, negative),
+            .extremesShowNonFinite = m.extremes_show_non_finite()};
 }
 
 class Encoder {
@@ -122,12 +126,16 @@ public:
         m.set_time(op.time);
         m.set_is_exception(op.isException);
         m.set_tensor_count(op.tensorCount);
-        for (const AttributeRecord& attribute : attributes.subspan(op.firstAttribute, op.attributeCount)) {
-            if (m_redaction == nullptr ||
-                m_redaction->keeps(m_pools.strings[attribute.name], m_pools.strings[attribute.value])) {
-                m.add_attributes(text(attribute.name));
-                m.add_attributes(text(attribute.value));
-            }
+        m.set_producer(text(op.producer));
+        m.set_module(text(op.module));
+        m.set_framework(static_cast<std::uint32_t>(op.framework));
+        m.set_kind(static_cast<std::uint32_t>(op.kind));
+        m.set_pass(static_cast<std::uint32_t>(op.pass));
+        for (const AttributeRecord& attribute : attributes) {
+            add(attribute, m);
+        }
+        if (op.stack != StringId()) {
+            add({m_pools.sourceAttribute, op.stack}, m);
         }
     }
 
@@ -157,7 +165,8 @@ public:
         m.set_file(record.file);
         SET_OPTIONAL(m, graph, record.graph);
         m.set_time(record.time);
-        m.set_description(record.description);
+        m.set_description(record.description.english());
+        encodeMessage(record.description, *m.mutable_cause());
         for (const OverflowRecord::Ids& ids : record.ids) {
             pb::Overflow::Ids& added = *m.add_ids();
             SET_OPTIONAL(added, task, ids.task);
@@ -166,6 +175,14 @@ public:
     }
 
 private:
+    void add(const AttributeRecord& attribute, pb::Execution& m) {
+        if (m_redaction == nullptr ||
+            m_redaction->keeps(m_pools.strings[attribute.name], m_pools.strings[attribute.value])) {
+            m.add_attributes(text(attribute.name));
+            m.add_attributes(text(attribute.value));
+        }
+    }
+
     std::uint32_t text(StringId id) {
         const auto [entry, isNew] = m_strings.try_emplace(id, m_message.strings_size());
         if (isNew) {
@@ -199,11 +216,11 @@ bool isCoherent(const pb::Tensor& tensor, const TensorForm& form) {
         return !hasValues || !tensor.has_recorded();
     }
     const auto isFinite = [](const pb::Number& number) { return std::isfinite(number.real()); };
-    return form.hasElements() && s.count() == static_cast<std::uint64_t>(form.layout().count()) &&
-           std::max({s.nan(), s.pos_inf(), s.neg_inf()}) <= s.count() &&
-           s.nan() + s.pos_inf() + s.neg_inf() <= s.count() &&
-           (s.nan() + s.pos_inf() + s.neg_inf() == s.count() ||
-            (isFinite(s.min()) && isFinite(s.max()) && compare(decode(s.min()), decode(s.max())) <= 0));
+    const bool coversForm = form.hasElements() && s.count() == static_cast<std::uint64_t>(form.layout().count());
+    const std::uint64_t nonFinite = s.nan() + s.pos_inf() + s.neg_inf();
+    const bool countsFit = std::max({s.nan(), s.pos_inf(), s.neg_inf(), nonFinite}) <= s.count();
+    const bool extremesFit = isFinite(s.min()) && isFinite(s.max()) && compare(decode(s.min()), decode(s.max())) <= 0;
+    return coversForm && countsFit && (nonFinite == s.count() || extremesFit);
 }
 
 /// Checks every position and enumeration, so that no content can make a chunk point outside itself.
@@ -235,7 +252,10 @@ public:
         }
         for (const pb::Overflow& m : m_message.overflows()) {
             OverflowRecord& record = m_chunk.overflows.emplace_back(OverflowRecord{
-                below(m.file(), m_chunk.files.size()), GET_OPTIONAL(m, graph), m.time(), {}, m.description()});
+                .file = below(m.file(), m_chunk.files.size()),
+                .graph = GET_OPTIONAL(m, graph),
+                .time = m.time(),
+                .description = m.has_cause() ? decodeMessage(m.cause()) : Message::fromKey(m.description())});
             for (const pb::Overflow::Ids& ids : m.ids()) {
                 record.ids.push_back({GET_OPTIONAL(ids, task), GET_OPTIONAL(ids, stream)});
             }
@@ -250,29 +270,59 @@ private:
         for (std::uint32_t i = 0; m_valid && i < m.tensor_count(); ++i) {
             add(m_message.tensors(static_cast<int>(first + i)));
         }
-        m_chunk.executions.push_back({text(m.name()), text(m.type()), text(m.scope()), GET_OPTIONAL(m, graph),
-                                      GET_OPTIONAL(m, task), GET_OPTIONAL(m, stream), m.occurrence(), m.time(),
-                                      m.is_exception(), first, m.tensor_count(),
-                                      static_cast<std::uint32_t>(m_chunk.attributes.size()),
-                                      static_cast<std::uint32_t>(m.attributes_size() / 2)});
-        for (int i = 0; i + 1 < m.attributes_size(); i += 2) {
-            m_chunk.attributes.push_back({text(m.attributes(i)), text(m.attributes(i + 1))});
+        Execution op{.name = text(m.name()),
+                     .type = text(m.type()),
+                     .scope = text(m.scope()),
+                     .graph = GET_OPTIONAL(m, graph),
+                     .task = GET_OPTIONAL(m, task),
+                     .stream = GET_OPTIONAL(m, stream),
+                     .occurrence = m.occurrence(),
+                     .isException = m.is_exception(),
+                     .framework = upTo(m.framework(), Framework::Cann),
+                     .kind = upTo(m.kind(), CallKind::Saved),
+                     .pass = upTo(m.pass(), Pass::Update),
+                     .time = m.time(),
+                     .firstTensor = first,
+                     .tensorCount = m.tensor_count(),
+                     .firstAttribute = static_cast<std::uint32_t>(m_chunk.attributes.size())};
+        if (m.has_producer()) {
+            op.producer = text(m.producer());
+            op.module = text(m.module());
         }
+        for (int i = 0; i + 1 < m.attributes_size(); i += 2) {
+            const AttributeRecord attribute{text(m.attributes(i)), text(m.attributes(i + 1))};
+            if (attribute.name == m_pools.sourceAttribute) {
+                op.stack = attribute.value;
+            } else {
+                m_chunk.attributes.push_back(attribute);
+                ++op.attributeCount;
+            }
+        }
+        m_chunk.executions.push_back(op);
     }
 
     void add(const pb::Tensor& m) {
-        constexpr std::size_t kDirections = 4;
-        constexpr std::size_t kContents = 5;
+
         if (m.has_summary() || m.has_recorded()) {
             m_chunk.statistics[m_chunk.tensors.size()].settle(m.has_summary() ? Statistics(decode(m.summary()))
                                                                               : Statistics(decode(m.recorded())));
         }
         below(m.spec(), m_forms.size());
         m_valid = m_valid && isCoherent(m, m_pools.forms[m_forms[m.spec()]]);
-        m_chunk.tensors.push_back(
-            {static_cast<std::uint32_t>(m_chunk.executions.size()), below(m.file(), m_chunk.files.size()),
-             m_valid ? m_forms[m.spec()] : FormId(), text(m.argument()), text(m.original()), m.slot(), m.offset(),
-             static_cast<Direction>(below(m.io(), kDirections)), static_cast<Content>(below(m.content(), kContents))});
+        m_chunk.tensors.push_back({.execution = static_cast<std::uint32_t>(m_chunk.executions.size()),
+                                   .file = below(m.file(), m_chunk.files.size()),
+                                   .form = m_valid ? m_forms[m.spec()] : FormId(),
+                                   .argument = text(m.argument()),
+                                   .original = text(m.original()),
+                                   .slot = m.slot(),
+                                   .offset = m.offset(),
+                                   .io = upTo(m.io(), Direction::Workspace),
+                                   .content = upTo(m.content(), Content::SummaryOnly)});
+    }
+
+    template <class Enum>
+    Enum upTo(std::uint32_t value, Enum last) {
+        return static_cast<Enum>(below(value, static_cast<std::size_t>(last) + 1));
     }
 
     std::uint32_t below(std::uint32_t value, std::size_t limit) {
@@ -304,10 +354,11 @@ std::string encodeChunk(const Chunk& chunk, const Pools& pools, const Redaction*
         encoder.add(file);
     }
     for (const Execution& execution : chunk.executions) {
-        encoder.add(execution, chunk.attributes);
+        encoder.add(execution, chunk.attributesOf(execution));
     }
+    const Moment now = Moment::now();
     for (std::size_t i = 0; i < chunk.tensors.size(); ++i) {
-        encoder.add(chunk.tensors[i], chunk.statistics[i].statistics());
+        encoder.add(chunk.tensors[i], chunk.statistics[i].at(now));
     }
     for (const OverflowRecord& record : chunk.overflows) {
         encoder.add(record);

@@ -14,7 +14,7 @@ struct Redaction {
 /// current, and is kept only for its summaries.
 std::string encodeChunk(const Chunk& chunk, const Pools& pools, const Redaction* redaction = nullptr);
 
-/// Nothing if the bytes are damaged.
+/// Nothing if the bytes are damaged. Meanings and roles are not stored, so that old records gain from newer tables.
 std::shared_ptr<Chunk> decodeChunk(std::string_view bytes, const Place& place, Pools& pools);
 
 } // namespace dumpscope

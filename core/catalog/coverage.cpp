@@ -4,7 +4,7 @@
 #include "core/base/text.h"
 #include "core/catalog/graph_set.h"
 #include "core/catalog/query.h"
-#include "core/source/folder/dump_file.h"
+#include "core/formats/dump_format.h"
 
 #include <fmt/format.h>
 
@@ -35,13 +35,17 @@ std::uint64_t& counterFor(Coverage& coverage, const TensorView& tensor) {
     case Content::Unreadable:
         return coverage.unreadable;
     case Content::SummaryOnly:
-        return tensor.statistics().known()   ? coverage.scanned
-               : tensor.form().hasElements() ? coverage.unscanned
-                                             : coverage.untyped;
+        if (tensor.statistics().known()) {
+            return coverage.scanned;
+        }
+        return tensor.form().hasElements() ? coverage.unscanned : coverage.untyped;
     case Content::Values:
         break;
     }
-    return !tensor.hasElements() ? coverage.untyped : tensor.awaitsScan() ? coverage.unscanned : coverage.scanned;
+    if (!tensor.hasElements()) {
+        return coverage.untyped;
+    }
+    return tensor.awaitsScan() ? coverage.unscanned : coverage.scanned;
 }
 
 Coverage countChunk(const Catalog& catalog, std::size_t index) {
@@ -54,11 +58,21 @@ Coverage countChunk(const Catalog& catalog, std::size_t index) {
     catalog.forEachIn(index, [&](const TensorView& tensor) {
         ++counterFor(coverage, tensor);
         const Health health = healthOf(tensor);
-        coverage.summaryOnly += tensor.content() == Content::SummaryOnly ? 1 : 0;
-        coverage.guessedType += tensor.form().spec().typeSource == TypeSource::Guess ? 1 : 0;
-        coverage.mayIncludePadding += tensor.form().mayIncludePadding() ? 1 : 0;
-        coverage.nonFinite += health > Health::Saturated ? 1 : 0;
-        coverage.saturated += health == Health::Saturated ? 1 : 0;
+        if (tensor.content() == Content::SummaryOnly) {
+            ++coverage.summaryOnly;
+        }
+        if (tensor.form().spec().typeSource == TypeSource::Guess) {
+            ++coverage.guessedType;
+        }
+        if (tensor.form().mayIncludePadding()) {
+            ++coverage.mayIncludePadding;
+        }
+        if (health == Health::Saturated) {
+            ++coverage.saturated;
+        } else if (isBad(health)) {
+            ++coverage.nonFinite;
+        }
+        coverage.hasModules |= tensor.execution().module != StringId();
     });
     return coverage;
 }
@@ -90,6 +104,7 @@ void findGaps(const std::map<std::int64_t, std::set<std::int64_t>>& stepsByRank,
             }
         }
         if (!missing.empty()) {
+            coverage.missingSteps[rank] = missing;
             coverage.gaps.push_back(translated("rank {} lacks {}", rank, stepsText(missing)));
         }
     }
@@ -151,6 +166,7 @@ Coverage coverageOf(const Catalog& catalog) {
         for (const auto count : kCounts) {
             all.*count += parts[chunk].*count;
         }
+        all.hasModules |= parts[chunk].hasModules;
         const Place& place = catalog.chunks()[chunk]->place;
         if (all.runs.empty() || all.runs.back() != place.run) {
             all.runs.push_back(place.run);
@@ -180,7 +196,7 @@ std::string whyEmpty(const Catalog& catalog) {
     if (!catalog.notes().folders.empty()) {
         return translated("The dump files in {} hold no tensors, or none that were selected.", where);
     }
-    return translated("There are no dump files in {}. Looked for {}.", where, translated(kWhatIsLookedFor));
+    return translated("There are no dump files in {}. Looked for {}.", where, whatIsLookedFor());
 }
 
 } // namespace dumpscope

@@ -11,7 +11,11 @@ struct Coverage {
     NumberSet ranks;
     NumberSet steps;
     /// Such as "rank 2 lacks step 5".
-    std::vector<std::string> gaps;
+    std::vector<std::string> gaps; // TRANSITIONAL
+    /// For each rank that lacks any, the steps that only other ranks have.
+    std::map<std::int64_t, NumberSet> missingSteps;
+    /// Whether any execution is known to lie in a module.
+    bool hasModules = false;
     std::uint64_t executions = 0;
     std::uint64_t exceptions = 0;
     std::uint64_t overflowRecords = 0;

@@ -4,6 +4,7 @@
 #include "core/catalog/chunk.h"
 #include "core/graph/graph.h"
 
+#include <condition_variable>
 #include <map>
 
 namespace dumpscope {
@@ -39,9 +40,9 @@ public:
         std::optional<std::int64_t> rank;
         /// The folder above which it says nothing about runs. Empty for a file that the user chose.
         std::string root;
-        /// For a graph that is not in a file of its own: how to read it, and a hash of it.
-        std::function<Result<GraphFile>()> unpack;
-        std::uint64_t content = 0;
+        std::function<Result<GraphFile>(const Job&)> read;
+        /// For a file that others may equal, as every rank has its own copy of what is mostly the same graph.
+        std::function<Result<std::uint64_t>(const Job&)> checksum;
     };
 
     explicit GraphSet(std::vector<Entry> entries = {});
@@ -49,7 +50,7 @@ public:
     const std::vector<Entry>& entries() const { return m_entries; }
     /// The entries that may describe a place.
     std::vector<std::size_t> entriesFor(const Place& place) const;
-    /// An error other than a cancellation is remembered.
+    /// An error other than a cancellation is remembered. Stopping the job also ends a wait for another thread.
     Result<std::shared_ptr<const IndexedGraphs>> load(std::size_t entry, const Job& job = {}) const;
 
     /// Looks in the given entries, first in a graph with this number.
@@ -59,17 +60,16 @@ public:
 private:
     using Loaded = Result<std::shared_ptr<const IndexedGraphs>>;
 
+    Loaded read(const Entry& entry, const Job& job) const;
+
     std::vector<Entry> m_entries;
     mutable std::mutex m_mutex;
+    /// One thread reads at a time, and the others wait here.
+    mutable bool m_isReading = false;
+    mutable std::condition_variable_any m_readingEnded;
     mutable std::vector<std::optional<Loaded>> m_loaded;
     mutable std::map<std::uint64_t, std::shared_ptr<const IndexedGraphs>> m_byContent;
 };
-
-/// Of the files in one folder, those worth reading: the Build stage where there are several, in its best form.
-std::vector<std::string> chooseGraphFiles(std::span<const std::string_view> names);
-
-/// Whether a file that the user named is a graph, and not part of a dump.
-bool isChosenGraph(const std::string& path);
 
 /// Fills in the logical shape, axis order and groups that the dump lacks. True if the graph had anything to add.
 bool completeFromGraph(const NodeRef& node, Direction io, std::uint32_t slot, TensorSpec& spec);

@@ -1,7 +1,7 @@
 #include "core/catalog/node_pattern.h"
 
 #include "core/base/text.h"
-#include "core/formats/mindspore/file_name.h"
+#include "core/ops/names.h"
 
 #include <algorithm>
 
@@ -10,12 +10,10 @@ namespace {
 
 std::string normalised(std::string_view text) {
     text = trimmed(text);
-    // MindInsight shows this before a name, but no dump has it.
-    if (text.starts_with("kernel_graph_") && text.find('/') != std::string_view::npos) {
-        text.remove_prefix(text.find('/') + 1);
+    if (text.ends_with('/')) {
+        text.remove_suffix(1);
     }
-    text.remove_suffix(text.ends_with('/') ? 1 : 0);
-    return text.starts_with("Default--") ? mindspore::oldOperatorName(text).first : std::string(text);
+    return dumpSpelling(text);
 }
 
 bool isBelow(std::string_view name, std::string_view scope, char separator) {
@@ -25,25 +23,30 @@ bool isBelow(std::string_view name, std::string_view scope, char separator) {
 } // namespace
 
 NodePattern::NodePattern(std::string_view text)
-    : m_full(normalised(text)), m_leaf(afterLast(m_full, '/')), m_spelled(cann::fileSpelling(m_full)),
+    : m_full(normalised(text)), m_leaf(afterLast(m_full, '/')), m_spelled(fileSpelling(m_full)),
       m_isGlob(isGlob(m_full)) {}
 
 bool NodePattern::matchesName(std::string_view name) const {
     const bool nameIsFull = name.find('/') != std::string_view::npos;
     const bool patternIsFull = m_leaf.size() < m_full.size();
     if (m_isGlob) {
-        return matchesGlob(m_full, name) || (nameIsFull ? !patternIsFull && matchesGlob(m_full, afterLast(name, '/'))
-                                                        : patternIsFull && matchesGlob(m_spelled, name));
+        if (matchesGlob(m_full, name)) {
+            return true;
+        }
+        if (nameIsFull) {
+            return !patternIsFull && matchesGlob(m_full, afterLast(name, '/'));
+        }
+        return patternIsFull && matchesGlob(m_spelled, name);
     }
     if (name == m_full || isBelow(name, m_full, '/') || isBelow(name, m_full, '.')) {
         return true;
     }
     if (nameIsFull) {
         return !patternIsFull &&
-               (afterLast(name, '/') == m_full || (name.size() == m_full.size() && cann::fileSpelling(name) == m_full));
+               (afterLast(name, '/') == m_full || (name.size() == m_full.size() && fileSpelling(name) == m_full));
     }
     // An underscore stands for a slash only in a name that was spelled for a file, as MindSpore's kernels are.
-    const bool isSpelled = patternIsFull || name.find("-op") != std::string_view::npos;
+    const bool isSpelled = patternIsFull || kernelNumber(name).has_value();
     return name == m_leaf || name == m_spelled ||
            name == std::string_view(m_spelled).substr(m_full.size() - m_leaf.size()) ||
            (isSpelled && isBelow(name, m_spelled, '_'));
@@ -56,18 +59,36 @@ bool NodePattern::matchesScope(std::string_view scope) const {
     return ("/" + std::string(scope) + "/").find("/" + m_full + "/") != std::string::npos;
 }
 
+bool NodePattern::matchesModule(std::string_view path) const {
+    if (m_isGlob) {
+        return matchesGlob(m_full, path) || matchesGlob(m_full + ".*", path);
+    }
+    const bool isDottedPath = m_full.find('.') != std::string::npos;
+    if (isDottedPath) {
+        return fmt::format(".{}.", path).find(fmt::format(".{}.", m_full)) != std::string::npos;
+    }
+    return path == m_full || isBelow(path, m_full, '.') || isBelow(path, m_full, '/');
+}
+
 NodeMatcher::NodeMatcher(const Catalog& catalog, std::span<const std::string> patterns)
-    : m_patterns(patterns.begin(), patterns.end()), m_names(catalog.pools().strings),
-      m_scopes(catalog.pools().strings) {}
+    : m_strings(catalog.pools().strings), m_patterns(patterns.begin(), patterns.end()), m_names(m_strings),
+      m_scopes(m_strings), m_modules(m_strings) {}
 
 bool NodeMatcher::matches(const TensorView& tensor) const {
-    const auto any = [this](auto test, const std::string& text) {
-        return std::ranges::any_of(m_patterns, [&](const NodePattern& pattern) { return (pattern.*test)(text); });
+    const auto matchesAny = [this](const StringMemo& memo, StringId text, auto test) {
+        return memo.get(text, [&] {
+            return std::ranges::any_of(m_patterns,
+                                       [&](const NodePattern& pattern) { return (pattern.*test)(m_strings[text]); });
+        });
     };
     const Execution& op = tensor.execution();
-    return m_patterns.empty() || m_names.get(op.name, [&] { return any(&NodePattern::matchesName, tensor.op()); }) ||
-           (op.scope != StringId() &&
-            m_scopes.get(op.scope, [&] { return any(&NodePattern::matchesScope, tensor.scope()); }));
+    if (m_patterns.empty() || matchesAny(m_names, op.name, &NodePattern::matchesName)) {
+        return true;
+    }
+    if (op.scope != StringId() && matchesAny(m_scopes, op.scope, &NodePattern::matchesScope)) {
+        return true;
+    }
+    return op.module != StringId() && matchesAny(m_modules, op.module, &NodePattern::matchesModule);
 }
 
 } // namespace dumpscope

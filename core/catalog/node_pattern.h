@@ -4,7 +4,7 @@
 
 namespace dumpscope {
 
-/// A name, a scope or a glob that selects operators, in whichever spelling the dump has their names.
+/// A name, a scope, a module path or a glob that selects operators, in whichever spelling the dump has their names.
 class NodePattern {
 public:
     explicit NodePattern(std::string_view text);
@@ -12,6 +12,8 @@ public:
     bool matchesName(std::string_view name) const;
     /// For operators whose modules are recorded apart from their names.
     bool matchesScope(std::string_view scope) const;
+    /// The module itself or one around it. A path with a dot need not begin at the outermost module.
+    bool matchesModule(std::string_view path) const;
 
 private:
     std::string m_full;
@@ -27,17 +29,19 @@ public:
 
     template <class Ask>
     bool get(StringId id, Ask ask) const {
-        std::atomic<std::uint8_t>& answer = m_answers[id.index()];
-        std::uint8_t known = answer.load(std::memory_order_relaxed);
-        if (known == 0) {
-            known = ask() ? 2 : 1;
+        std::atomic<Answer>& answer = m_answers[id.index()];
+        Answer known = answer.load(std::memory_order_relaxed);
+        if (known == Answer::NotAsked) {
+            known = ask() ? Answer::Yes : Answer::No;
             answer.store(known, std::memory_order_relaxed);
         }
-        return known == 2;
+        return known == Answer::Yes;
     }
 
 private:
-    mutable std::vector<std::atomic<std::uint8_t>> m_answers;
+    enum class Answer : std::uint8_t { NotAsked, No, Yes };
+
+    mutable std::vector<std::atomic<Answer>> m_answers;
 };
 
 /// Tells whether any of some patterns selects the operator of a tensor. With no patterns, all are selected.
@@ -48,9 +52,11 @@ public:
     bool matches(const TensorView& tensor) const;
 
 private:
+    const StringPool& m_strings;
     std::vector<NodePattern> m_patterns;
     StringMemo m_names;
     StringMemo m_scopes;
+    StringMemo m_modules;
 };
 
 } // namespace dumpscope

@@ -23,10 +23,10 @@ ExecutionsByTask executionsOf(const Catalog& catalog, std::size_t lastChunk) {
 }
 
 /// The record is written just after its operator's file. Graph inputs borrow the ids of their consumers.
-const Execution* tie(const OverflowRecord& record, const ExecutionsByTask& executions, const StringPool& strings) {
+const Execution* tie(const OverflowRecord& record, const ExecutionsByTask& executions) {
     const auto merit = [&](const Execution* op) {
         const bool inTime = op->time <= record.time;
-        return std::tuple(strings[op->type] != "Data", inTime, inTime ? op->time : ~op->time);
+        return std::tuple(op->meaning->effect != Effect::Holds, inTime, inTime ? op->time : ~op->time);
     };
     for (const OverflowRecord::Ids& ids : record.ids) {
         const Execution* best = nullptr;
@@ -45,17 +45,6 @@ const Execution* tie(const OverflowRecord& record, const ExecutionsByTask& execu
     return nullptr;
 }
 
-/// A description is kept in English, as the index and bundles outlast a choice of language.
-std::string inUsersLanguage(std::string_view description) {
-    std::string text;
-    while (!description.empty()) {
-        const std::size_t end = std::min({description.find("; "), description.find(": "), description.size()});
-        text.append(translated(description.substr(0, end))).append(description.substr(end, 2));
-        description.remove_prefix(std::min(end + 2, description.size()));
-    }
-    return text;
-}
-
 } // namespace
 
 Overflows::Overflows(const Catalog& catalog) {
@@ -63,23 +52,26 @@ Overflows::Overflows(const Catalog& catalog) {
     for (std::size_t i = 0; i < catalog.chunks().size(); ++i) {
         // Records are in the last chunk of their place.
         const Chunk& chunk = *catalog.chunks()[i];
-        const ExecutionsByTask executions = chunk.overflows.empty() ? ExecutionsByTask() : executionsOf(catalog, i);
+        if (chunk.overflows.empty()) {
+            continue;
+        }
+        const ExecutionsByTask executions = executionsOf(catalog, i);
         for (const OverflowRecord& record : chunk.overflows) {
             m_runs.insert(chunk.place.run);
-            if (const Execution* op = tie(record, executions, strings)) {
-                m_descriptions.emplace(op, inUsersLanguage(record.description));
+            if (const Execution* op = tie(record, executions)) {
+                m_records.emplace(op, &record);
             } else {
-                m_untied.push_back({chunk.files[record.file].path(strings),
-                                    translated("an overflow ({}) in an operator that was not dumped",
-                                               inUsersLanguage(record.description))});
+                m_untied.push_back(
+                    {chunk.files[record.file].path(strings),
+                     Message("an overflow ({}) in an operator that was not dumped", record.description)});
             }
         }
     }
 }
 
-const std::string* Overflows::of(const TensorView& tensor) const {
-    const auto found = m_descriptions.find(&tensor.execution());
-    return found == m_descriptions.end() ? nullptr : &found->second;
+const OverflowRecord* Overflows::recordOf(const TensorView& tensor) const {
+    const auto found = m_records.find(&tensor.execution());
+    return found == m_records.end() ? nullptr : found->second;
 }
 
 } // namespace dumpscope

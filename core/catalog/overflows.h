@@ -11,9 +11,13 @@ class Overflows {
 public:
     explicit Overflows(const Catalog& catalog);
 
-    /// Unit and cause, or nothing if the device did not flag the tensor's operator.
-    const std::string* of(const TensorView& tensor) const;
-
+    /// Null if the device did not flag the tensor's operator.
+    const OverflowRecord* recordOf(const TensorView& tensor) const;
+    /// TRANSITIONAL: use `recordOf`.
+    const std::string* of(const TensorView& tensor) const {
+        static StringPool texts;
+        return recordOf(tensor) ? &texts[texts.intern(recordOf(tensor)->description.text())] : nullptr;
+    }
     /// A run without any record may have had detection switched off.
     bool recordedIn(const std::string& run) const { return m_runs.contains(run); }
     bool empty() const { return m_runs.empty(); }
@@ -22,7 +26,7 @@ public:
     const std::vector<Error>& untied() const { return m_untied; }
 
 private:
-    std::unordered_map<const Execution*, std::string> m_descriptions;
+    std::unordered_map<const Execution*, const OverflowRecord*> m_records;
     std::set<std::string> m_runs;
     std::vector<Error> m_untied;
 };

@@ -2,6 +2,7 @@
 
 #include "core/base/text.h"
 #include "core/catalog/node_pattern.h"
+#include "core/ops/names.h"
 
 #include <algorithm>
 #include <array>
@@ -27,7 +28,7 @@ public:
 
     bool matches(const TensorView& tensor) const {
         return m_forms[tensor.record().form.index()] || occursIn(tensor.execution().name) ||
-               occursIn(tensor.execution().type);
+               occursIn(tensor.execution().type) || occursIn(tensor.execution().module);
     }
 
 private:
@@ -53,11 +54,14 @@ public:
     }
 
     bool matches(const TensorView& tensor) const {
-        return m_filter.steps.admits(tensor.place().step) && m_filter.ranks.admits(tensor.place().rank) &&
-               m_filter.io.value_or(tensor.io()) == tensor.io() &&
-               m_filter.slot.value_or(tensor.slot()) == tensor.slot() && m_nodes.matches(tensor) &&
-               std::ranges::all_of(m_words, [&](const auto& word) { return word.matches(tensor); }) &&
-               (!m_filter.onlyBad || isBad(healthOf(tensor)));
+        const bool isInPlace = m_filter.steps.admits(tensor.place().step) && m_filter.ranks.admits(tensor.place().rank);
+        const bool isAtPort =
+            m_filter.io.value_or(tensor.io()) == tensor.io() && m_filter.slot.value_or(tensor.slot()) == tensor.slot();
+        if (!isInPlace || !isAtPort || !m_nodes.matches(tensor)) {
+            return false;
+        }
+        const bool hasWords = std::ranges::all_of(m_words, [&](const auto& word) { return word.matches(tensor); });
+        return hasWords && (!m_filter.onlyBad || isBad(healthOf(tensor)));
     }
 
 private:
@@ -72,6 +76,8 @@ std::optional<std::string_view> textOf(const TensorView& tensor, TensorField fie
         return tensor.op();
     case TensorField::OperatorType:
         return tensor.opType();
+    case TensorField::Module:
+        return tensor.module();
     case TensorField::ElementType:
         return tensor.form().typeName();
     case TensorField::Layout:
@@ -87,7 +93,10 @@ std::optional<double> asDouble(const std::optional<T>& value) {
 }
 
 std::optional<double> countOrProof(std::optional<std::uint64_t> count, std::optional<bool> any) {
-    return count ? asDouble(count) : any ? std::optional(*any ? 1.0 : 0.0) : std::nullopt;
+    if (count || !any) {
+        return asDouble(count);
+    }
+    return *any ? 1.0 : 0.0;
 }
 
 std::optional<double> numberOf(const TensorView& tensor, TensorField field) {
@@ -123,6 +132,27 @@ std::optional<double> numberOf(const TensorView& tensor, TensorField field) {
     }
 }
 
+/// A recorded NaN is the worst of values, while an unknown one is none.
+double sortKeyOf(std::optional<double> value) {
+    if (!value) {
+        return NAN;
+    }
+    return std::isnan(*value) ? HUGE_VAL : *value;
+}
+
+/// The first tensor of the first execution in the place for which `matches` holds.
+template <class Matches>
+std::optional<TensorView> findExecution(const Catalog& catalog, const Place& place, Matches matches) {
+    const auto chunks =
+        std::ranges::equal_range(catalog.chunks(), place, {}, [](const auto& c) -> const Place& { return c->place; });
+    for (auto chunk = chunks.begin(); chunk != chunks.end(); ++chunk) {
+        if (const auto op = std::ranges::find_if((*chunk)->executions, matches); op != (*chunk)->executions.end()) {
+            return catalog.tensorIn(static_cast<std::size_t>(chunk - catalog.chunks().begin()), op->firstTensor);
+        }
+    }
+    return std::nullopt;
+}
+
 struct SortEntry {
     double key;
     TensorId tensor;
@@ -147,7 +177,8 @@ void rankTexts(const Catalog& catalog, TensorField field, std::vector<SortEntry>
     std::ranges::sort(texts, naturallyBefore, &decltype(texts)::value_type::first);
     std::vector<double> ranks(texts.size());
     for (std::size_t i = 1; i < texts.size(); ++i) {
-        ranks[texts[i].second] = ranks[texts[i - 1].second] + (texts[i].first == texts[i - 1].first ? 0 : 1);
+        const bool isRepeated = texts[i].first == texts[i - 1].first;
+        ranks[texts[i].second] = isRepeated ? ranks[texts[i - 1].second] : static_cast<double>(i);
     }
     for (SortEntry& entry : entries) {
         entry.key = ranks[static_cast<std::size_t>(entry.key)];
@@ -217,7 +248,7 @@ bool isSelected(const Catalog& catalog, const TensorFilter& filter, const Tensor
 Result<TensorId> findOperator(const Catalog& catalog, const std::string& pattern) {
     const std::vector<TensorId> tensors = selectTensors(catalog, {.nodes = {pattern}});
     if (tensors.empty()) {
-        return fail("no operator matches \"" + pattern + "\"");
+        return fail(Message("no operator matches \"{}\"", pattern));
     }
     return std::ranges::max(tensors, {}, [&](TensorId id) {
         const Health health = healthOf(catalog[id]);
@@ -234,9 +265,7 @@ void sortTensors(const Catalog& catalog, std::vector<TensorId>& tensors, TensorF
     std::vector<SortEntry> entries(tensors.size());
     parallelForRanges(tensors.size(), 16384, [&](std::size_t begin, std::size_t end) {
         for (std::size_t i = begin; i < end; ++i) {
-            // A recorded NaN is the worst of values, while an unknown one is none.
-            const std::optional<double> value = isText ? 0.0 : numberOf(catalog[tensors[i]], field);
-            entries[i] = {!value ? NAN : std::isnan(*value) ? HUGE_VAL : *value, tensors[i]};
+            entries[i] = {isText ? 0.0 : sortKeyOf(numberOf(catalog[tensors[i]], field)), tensors[i]};
         }
     });
     if (isText) {
@@ -254,24 +283,31 @@ void sortTensors(const Catalog& catalog, std::vector<TensorId>& tensors, TensorF
 }
 
 std::optional<TensorId> findCounterpart(const Catalog& catalog, const TensorView& tensor, const Place& place) {
-    const auto chunks =
-        std::ranges::equal_range(catalog.chunks(), place, {}, [](const auto& c) -> const Place& { return c->place; });
-    for (auto chunk = chunks.begin(); chunk != chunks.end(); ++chunk) {
-        for (const Execution& op : (*chunk)->executions) {
-            if (op.occurrence != tensor.execution().occurrence || op.graph != tensor.execution().graph ||
-                catalog.pools().strings[op.name] != tensor.op()) {
-                continue;
-            }
-            for (std::uint32_t index = op.firstTensor; index < op.firstTensor + op.tensorCount; ++index) {
-                const TensorView other =
-                    catalog.tensorIn(static_cast<std::size_t>(chunk - catalog.chunks().begin()), index);
-                if (other.io() == tensor.io() && other.slot() == tensor.slot()) {
-                    return other.id();
-                }
-            }
+    const Execution& own = tensor.execution();
+    const std::optional<TensorView> first = findExecution(catalog, place, [&](const Execution& op) {
+        return op.occurrence == own.occurrence && op.graph == own.graph &&
+               catalog.pools().strings[op.name] == tensor.op();
+    });
+    if (!first) {
+        return std::nullopt;
+    }
+    for (const TensorView& other : first->siblings()) {
+        if (other.io() == tensor.io() && other.slot() == tensor.slot()) {
+            return other.id();
         }
     }
     return std::nullopt;
+}
+
+std::optional<TensorId> findForward(const Catalog& catalog, const TensorView& backward) {
+    const std::string name = forwardNameOf(backward.op());
+    if (name.empty()) {
+        return std::nullopt;
+    }
+    const std::optional<TensorView> first = findExecution(catalog, backward.place(), [&](const Execution& op) {
+        return op.type == backward.execution().type && catalog.pools().strings[op.name] == name;
+    });
+    return first ? std::optional(first->id()) : std::nullopt;
 }
 
 } // namespace dumpscope

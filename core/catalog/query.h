@@ -6,7 +6,7 @@
 
 namespace dumpscope {
 
-/// The worst kind of value that a tensor is known to hold.
+/// The worst kind of value that a tensor is known to hold. A greater one is worse.
 enum class Health : std::uint8_t { Unknown, Clean, Saturated, NegInf, PosInf, NaN };
 
 Health healthOf(const TensorView& tensor);
@@ -28,9 +28,10 @@ std::optional<double> headroomBits(const TensorView& tensor);
 struct TensorFilter {
     NumberSet steps;
     NumberSet ranks;
-    /// Names, scopes or globs, of which one must match.
+    /// Names, scopes, module paths or globs, of which one must match.
     std::vector<std::string> nodes;
-    /// Words that must all occur in the operator's name or type, the element type or the layout, in any letter case.
+    /// Words that must all occur in the operator's name, type or module, the element type or the layout, in any letter
+    /// case.
     std::string words;
     std::optional<Direction> io;
     std::optional<std::uint32_t> slot;
@@ -66,6 +67,7 @@ enum class TensorField : std::uint8_t {
     Rank,
     Operator,
     OperatorType,
+    Module,
     Port,
     ElementType,
     LogicalShape,
@@ -85,5 +87,8 @@ void sortTensors(const Catalog& catalog, std::vector<TensorId>& tensors, TensorF
 
 /// The same tensor in another catalog, or in another step or rank of this one.
 std::optional<TensorId> findCounterpart(const Catalog& catalog, const TensorView& tensor, const Place& place);
+
+/// For the backward call of a function, the first tensor of its forward call, if that was dumped.
+std::optional<TensorId> findForward(const Catalog& catalog, const TensorView& backward);
 
 } // namespace dumpscope

@@ -16,6 +16,11 @@ enum class Direction : std::uint8_t { Input, Output, Buffer, Workspace };
 
 std::string_view directionName(Direction direction);
 
+/// Whether it is an input or output of the operator, and not memory that the kernel works in.
+inline bool isPort(Direction io) {
+    return io == Direction::Input || io == Direction::Output;
+}
+
 /// What a dump holds of a tensor.
 enum class Content : std::uint8_t {
     Values,
@@ -50,7 +55,9 @@ struct TensorEntry {
     std::string dataFile;
 };
 
-/// The attribute with the source lines of a call, innermost first.
+/// The attribute that holds the log text of an exception dump or an AI CPU operator.
+constexpr std::string_view kLogAttribute = "log";
+/// The attribute under which a call's stack is stored.
 constexpr std::string_view kSourceAttribute = "source";
 
 /// One execution of an operator. Inputs come before outputs.

@@ -1,11 +1,33 @@
 #include "core/catalog/scope_tree.h"
 
+#include "core/ops/names.h"
+
 #include <utility>
 
 namespace dumpscope {
 namespace {
 
-constexpr std::size_t kMaxDepth = 64;
+/// Each as the text from the outermost scope up to it.
+std::vector<std::string_view> scopesAround(const TensorView& tensor) {
+    const std::string_view name = tensor.op();
+    if (tensor.execution().isException && tensor.opType().empty()) {
+        return {};
+    }
+    const bool hasScope = !tensor.scope().empty();
+    std::vector<std::string_view> scopes = scopesOf(hasScope ? tensor.scope() : name);
+    if (hasScope) {
+        scopes.emplace_back(tensor.scope());
+    }
+    if (!scopes.empty()) {
+        return scopes;
+    }
+    // A dotted name is grouped by its first two fields, such as a prefix and a function.
+    for (std::size_t dot = name.find('.'); dot != std::string_view::npos && scopes.size() < 2;
+         dot = name.find('.', dot + 1)) {
+        scopes.push_back(name.substr(0, dot));
+    }
+    return scopes;
+}
 
 class TreeBuilder {
 public:
@@ -13,9 +35,7 @@ public:
         const Execution& op = tensor.execution();
         const auto [known, isNew] = m_byOperator.try_emplace(std::uint64_t{op.scope.index()} << 32 | op.name.index());
         if (isNew) {
-            known->second = op.isException && tensor.opType().empty() ? 0
-                            : tensor.scope().empty()                  ? nodeOfName(tensor.op())
-                                                     : nodeOfPath(tensor.scope(), tensor.scope().size(), "/");
+            known->second = nodeOfScopes(scopesAround(tensor));
         }
         return known->second;
     }
@@ -23,42 +43,12 @@ public:
     ScopeTree tree;
 
 private:
-    std::uint32_t nodeOfName(std::string_view name) {
-        if (const std::size_t slash = name.rfind('/'); slash != std::string_view::npos) {
-            return nodeOfPath(name, slash, "/");
-        }
-        // MindSpore's kernels, spelled for a file. Scopes have underscores of their own, but each ends in "-Class".
-        if (const std::size_t kernel = name.rfind("-op"); kernel != std::string_view::npos) {
-            return nodeOfSpelled(name.substr(0, name.rfind('_', kernel) + 1));
-        }
-        const std::size_t dot = name.rfind('.');
-        return dot == std::string_view::npos ? 0
-                                             : nodeOfPath(name, std::min(dot, name.find('.', name.find('.') + 1)), ".");
-    }
-
-    std::uint32_t nodeOfPath(std::string_view text, std::size_t end, std::string_view separator) {
+    std::uint32_t nodeOfScopes(std::span<const std::string_view> scopes) {
         std::uint32_t node = 0;
         std::size_t start = 0;
-        for (std::size_t depth = 0; start < end && depth < kMaxDepth; ++depth) {
-            const std::size_t stop = std::min(text.find(separator, start), end);
-            node = child(node, text.substr(start, stop - start), text.substr(0, stop));
-            start = stop + 1;
-        }
-        return node;
-    }
-
-    std::uint32_t nodeOfSpelled(std::string_view scopes) {
-        std::uint32_t node = 0;
-        std::size_t start = 0;
-        for (std::size_t stop = scopes.find('_'), depth = 0; stop != std::string_view::npos && depth < kMaxDepth;
-             stop = scopes.find('_', stop + 1)) {
-            const std::string_view part = scopes.substr(start, stop - start);
-            if (part.find('-') != std::string_view::npos || part == "Default" || part == "Gradients" ||
-                stop + 1 == scopes.size()) {
-                node = child(node, part, scopes.substr(0, stop));
-                start = stop + 1;
-                ++depth;
-            }
+        for (const std::string_view scope : scopes) {
+            node = child(node, scope.substr(start), scope);
+            start = scope.size() + 1;
         }
         return node;
     }
@@ -87,12 +77,15 @@ ScopeTree buildScopeTree(const Catalog& catalog, std::span<const TensorId> tenso
     std::uint32_t index = 0;
     for (const TensorId id : tensors) {
         const TensorView tensor = catalog[id];
-        if (std::exchange(last, &tensor.execution()) != &tensor.execution()) {
+        if (last != &tensor.execution()) {
+            last = &tensor.execution();
             index = builder.nodeOf(tensor);
         }
         const Health health = healthOf(tensor, expected);
         ++nodes[index].tensors;
-        nodes[index].bad += isBad(health) ? 1 : 0;
+        if (isBad(health)) {
+            ++nodes[index].bad;
+        }
         nodes[index].worst = std::max(nodes[index].worst, health);
     }
     for (std::size_t i = nodes.size(); i-- > 1;) {

@@ -6,6 +6,28 @@ namespace dumpscope {
 
 namespace pb = proto::catalog;
 
+void encodeMessage(const Message& message, proto::catalog::Sentence& sentence) {
+    sentence.set_key(message.key);
+    sentence.set_plural_key(message.pluralKey);
+    sentence.set_count(message.count);
+    sentence.set_is_verbatim(message.isVerbatim);
+    for (const Message& argument : message.arguments) {
+        encodeMessage(argument, *sentence.add_arguments());
+    }
+}
+
+Message decodeMessage(const proto::catalog::Sentence& sentence) {
+    Message message;
+    message.key = sentence.key();
+    message.pluralKey = sentence.plural_key();
+    message.count = sentence.count();
+    message.isVerbatim = sentence.is_verbatim();
+    for (const proto::catalog::Sentence& argument : sentence.arguments()) {
+        message.arguments.push_back(decodeMessage(argument));
+    }
+    return message;
+}
+
 void encodeSpec(const TensorSpec& spec, pb::Spec& message) {
     message.set_type(static_cast<std::uint32_t>(spec.type));
     message.set_type_name(spec.typeName);

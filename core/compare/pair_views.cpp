@@ -154,8 +154,8 @@ Result<PairPictures> picturesOf(const Comparison& comparison, PairId id, const J
                         std::move(other.bins)};
 }
 
-Result<std::optional<WorstElement>> findWorstElement(const TensorMap& difference, const CellRange& cells,
-                                                     const Job& job) {
+Result<std::optional<WorstPairElement>> findWorstElement(const TensorMap& difference, const CellRange& cells,
+                                                         const Job& job) {
     ASSIGN_OR_RETURN(const std::optional<ElementDetails> worst, worstElementIn(difference, cells, job));
     if (!worst) {
         return std::nullopt;
@@ -167,7 +167,7 @@ Result<std::optional<WorstElement>> findWorstElement(const TensorMap& difference
     };
     ASSIGN_OR_RETURN(const std::string ours, textIn(difference));
     ASSIGN_OR_RETURN(const std::string theirs, textIn(*difference.subtracted));
-    return WorstElement{worst->index, ours, theirs};
+    return WorstPairElement{worst->index, ours, theirs};
 }
 
 } // namespace dumpscope

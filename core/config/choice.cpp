@@ -5,6 +5,7 @@
 #include "core/config/name_regex.h"
 #include "core/formats/cann/file_name.h"
 #include "core/formats/graph_reading.h"
+#include "core/ops/names.h"
 
 #include <algorithm>
 
@@ -28,7 +29,7 @@ std::vector<OperatorId> operatorsWhere(const Inventory& inventory,
 
 std::vector<OperatorId> operatorsNamed(std::string_view name, const Inventory& inventory) {
     std::vector<OperatorId> ids = inventory.named(name);
-    for (const std::string& spelling : {cann::fileSpelling(name), std::string(afterLast(name, '/'))}) {
+    for (const std::string& spelling : {fileSpelling(name), std::string(afterLast(name, '/'))}) {
         if (ids.empty()) {
             std::ranges::copy_if(inventory.named(spelling), std::back_inserter(ids),
                                  [&](OperatorId id) { return inventory[id].isSpelledForFile; });

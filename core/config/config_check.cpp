@@ -6,6 +6,7 @@
 #include "core/config/section.h"
 #include "core/formats/cann/file_name.h"
 #include "core/graph/redirection.h"
+#include "core/ops/names.h"
 
 #include <fmt/format.h>
 
@@ -71,7 +72,7 @@ private:
         known.erase(std::unique(known.begin(), known.end()), known.end());
         if (known.empty()) {
             say(Severity::Unchecked, model.key, translated("{} does not give its model's name", source()));
-        } else if (std::ranges::count(known, cann::fileSpelling(model.text)) == 0) {
+        } else if (std::ranges::count(known, fileSpelling(model.text)) == 0) {
             say(severityOfAbsence(), model.key,
                 translated("no model is called \"{}\", so the entry dumps nothing; {} has \"{}\"", model.text, source(),
                            fmt::join(known, "\", \"")));
@@ -280,7 +281,7 @@ std::string hintAbout(std::string_view name, const Inventory& inventory) {
     std::string_view ofType;
     for (std::size_t i = 0; i < inventory.size(); ++i) {
         const KnownOperator& op = inventory[OperatorId(i)];
-        if (afterLast(op.name, '/') == name || (op.name.size() == name.size() && cann::fileSpelling(op.name) == name)) {
+        if (afterLast(op.name, '/') == name || (op.name.size() == name.size() && fileSpelling(op.name) == name)) {
             return translated("; that is how files spell \"{}\", and the true name is needed", op.name);
         }
         if (withoutNumber(op.name) == withoutNumber(name) || isSlipFor(name, op.name)) {

@@ -4,6 +4,7 @@
 #include "core/base/text.h"
 #include "core/config/choice.h"
 #include "core/formats/cann/file_name.h"
+#include "core/ops/names.h"
 
 #include <fmt/core.h>
 
@@ -63,7 +64,7 @@ public:
         if (m_watches) {
             for (const OperatorId watched : m_watched) {
                 const std::string name = fmt::format("{}_To_{}", op.name, m_inventory[watched].name);
-                addWrite({watched, WriteKind::Watched, fmt::format("*.{}.*", cann::fileSpelling(name)),
+                addWrite({watched, WriteKind::Watched, fmt::format("*.{}.*", fileSpelling(name)),
                           tensorsOf(m_config, m_inventory, watched)});
             }
             return;
@@ -117,7 +118,7 @@ private:
         if (m_config.kind == ConfigKind::MindSpore) {
             return fmt::format("*{}.*", afterLast(op.name, '/'));
         }
-        return fmt::format("{}.{}.*", cann::fileSpelling(op.type), cann::fileSpelling(op.name));
+        return fmt::format("{}.{}.*", fileSpelling(op.type), fileSpelling(op.name));
     }
 
     Volume volumeOf(const ExpectedWrite& write) const {

@@ -5,7 +5,8 @@
 #include "core/config/call_kind.h"
 #include "core/flow/flow.h"
 #include "core/formats/cann/model_name.h"
-#include "core/source/folder/dump_file.h"
+#include "core/formats/dump_format.h"
+#include "core/ops/names.h"
 
 #include <algorithm>
 
@@ -48,7 +49,7 @@ std::string_view modelNameIn(std::string_view folder, std::optional<std::uint32_
 }
 
 FileKind fileKindOf(const TensorView& tensor) {
-    return classify(afterLast(tensor.path(), '/')).kind;
+    return recogniseFile(afterLast(tensor.path(), '/')).kind;
 }
 
 ConfigKind producerOf(const TensorView& tensor) {
@@ -56,7 +57,7 @@ ConfigKind producerOf(const TensorView& tensor) {
         return ConfigKind::Msprobe;
     }
     const FileKind kind = fileKindOf(tensor);
-    const bool isMindSpore = kind == FileKind::Npy || kind == FileKind::Raw || kind == FileKind::StepStatistics ||
+    const bool isMindSpore = kind == FileKind::Tensor || kind == FileKind::StepStatistics ||
                              (tensor.op().starts_with("Default/") && tensor.path().find("/rank_") != std::string::npos);
     return isMindSpore ? ConfigKind::MindSpore : ConfigKind::Acl;
 }
@@ -135,7 +136,7 @@ private:
     /// A file whose header is damaged has no execution, but its name still tells the operator.
     void addUnreadable(const std::vector<Error>& problems, KnownPlace& known) const {
         for (const Error& problem : problems) {
-            const std::string_view name = classify(afterLast(problem.file, '/')).parts.op.name;
+            const std::string_view name = recogniseFile(afterLast(problem.file, '/')).parts.op.name;
             if (const std::optional<NodeRef> node = m_catalog.graphs().find(m_entries, {}, name, m_job)) {
                 known.unreadable.push_back(m_all.idOf(*node->graph, node->id));
             }
@@ -196,7 +197,7 @@ private:
 
     /// A folder shows the name that the dumper went by, though with underscores for some characters.
     static void learnName(KnownModel& model, std::string_view folderName) {
-        const auto spelled = std::ranges::find(model.names, folderName, cann::fileSpelling);
+        const auto spelled = std::ranges::find(model.names, folderName, fileSpelling);
         if (spelled == model.names.end() && !folderName.empty()) {
             model.names.resize(model.isNameAssumed ? 0 : model.names.size());
             model.names.emplace(model.names.begin(), folderName);

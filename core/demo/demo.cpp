@@ -2,7 +2,7 @@
 
 #include "core/base/output.h"
 #include "core/demo/recorder.h"
-#include "core/source/folder/discovery.h"
+#include "core/formats/folder.h"
 
 #include <fmt/core.h>
 

@@ -3,6 +3,7 @@
 #include "core/base/output.h"
 #include "core/formats/cann/container_writer.h"
 #include "core/formats/cann/file_name.h"
+#include "core/ops/names.h"
 #include "core/tensor/device_layout.h"
 #include "core/tensor/float_codec.h"
 
@@ -63,7 +64,7 @@ Matrix Recorder::record(std::string_view scope, std::string_view type, std::init
 
     m_time += kMicrosecondsPerOperator;
     const std::string path =
-        fmt::format("{}/{}.{}.{}.{}.{}", m_folder, type, cann::fileSpelling(op.name), m_task++, kStream, m_time);
+        fmt::format("{}/{}.{}.{}.{}.{}", m_folder, type, fileSpelling(op.name), m_task++, kStream, m_time);
     m_outcome = m_outcome.and_then([&] { return createFolders(m_folder); }).and_then([&] {
         return writeFile(path, cann::containerBytes(op, payloads, m_time));
     });

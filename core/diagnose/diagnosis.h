@@ -107,7 +107,7 @@ struct Incident {
         TensorSpec spec;
     };
 
-    cann::LoggedIncident logged;
+    LoggedIncident logged;
     std::string logFile;
     std::optional<TensorId> tensor;
     std::string sourceLine;

@@ -9,7 +9,7 @@
 namespace dumpscope {
 namespace {
 
-bool isDumpOf(const cann::LoggedIncident& logged, const TensorView& tensor) {
+bool isDumpOf(const LoggedIncident& logged, const TensorView& tensor) {
     const Execution& execution = tensor.execution();
     const auto agree = [](const auto& a, const auto& b) { return !a || !b || *a == *b; };
     if (!logged.dumpFile.empty()) {
@@ -21,7 +21,7 @@ bool isDumpOf(const cann::LoggedIncident& logged, const TensorView& tensor) {
 }
 
 void addFromDump(const Catalog& catalog, const TensorView& first, Incident& incident, const Job& job) {
-    cann::LoggedIncident& logged = incident.logged;
+    LoggedIncident& logged = incident.logged;
     incident.tensor = first.id();
     incident.sourceLine = sourceLineOf(catalog, first, job);
     if (logged.op.empty()) {
@@ -43,7 +43,7 @@ void addFromDump(const Catalog& catalog, const TensorView& first, Incident& inci
     }
 }
 
-Incident incidentOf(cann::LoggedIncident logged, const std::string& log, const GraphSet& graphs, const Job& job) {
+Incident incidentOf(LoggedIncident logged, const std::string& log, const GraphSet& graphs, const Job& job) {
     std::vector<std::size_t> everyEntry(graphs.entries().size());
     std::iota(everyEntry.begin(), everyEntry.end(), 0);
     // Old kernels are named "0_1_GatherV2": the session, the graph, and then the operator.
@@ -73,12 +73,12 @@ Incident incidentOf(cann::LoggedIncident logged, const std::string& log, const G
 std::vector<Incident> incidentsOf(const Catalog& catalog, std::vector<Error>& problems, const Job& job) {
     std::vector<Incident> incidents;
     for (const HostLog& file : catalog.notes().logs) {
-        const Result<std::vector<cann::LoggedIncident>> log = file.read(job.stop);
+        const Result<std::vector<LoggedIncident>> log = file.read(job.stop);
         if (!log) {
             problems.push_back(log.error());
             continue;
         }
-        for (const cann::LoggedIncident& logged : *log) {
+        for (const LoggedIncident& logged : *log) {
             incidents.push_back(incidentOf(logged, file.path, catalog.graphs(), job));
         }
     }

@@ -6,11 +6,6 @@
 
 namespace dumpscope {
 
-/// TRANSITIONAL: the catalog will have it.
-inline bool isPort(Direction io) {
-    return io == Direction::Input || io == Direction::Output;
-}
-
 /// The chunks of one place: from `first` up to, but without, `end`.
 struct ChunkRange {
     std::size_t first = 0;

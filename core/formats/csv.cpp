@@ -37,7 +37,9 @@ bool CsvLines::next() {
         m_rest.remove_prefix(m_line.size());
         m_ended = !m_rest.empty();
         m_rest.remove_prefix(m_rest.starts_with("\r\n") ? 2 : std::min<std::size_t>(1, m_rest.size()));
-        m_line.remove_prefix(m_line.starts_with(kByteOrderMark) ? kByteOrderMark.size() : 0);
+        if (m_line.starts_with(kByteOrderMark)) {
+            m_line.remove_prefix(kByteOrderMark.size());
+        }
         ++m_number;
         if (!holdsNothing(m_line)) {
             return true;
@@ -46,8 +48,8 @@ bool CsvLines::next() {
     return false;
 }
 
-std::string CsvLines::at(std::string_view message) const {
-    return translated("line {}: {}", m_number, message);
+Message CsvLines::at(const Message& message) const {
+    return Message("line {}: {}", m_number, message);
 }
 
 struct CsvSplitter::State {
@@ -80,10 +82,10 @@ CsvSplitter::~CsvSplitter() {
 
 Result<CsvCells> CsvSplitter::split(std::string_view line, char separator) {
     if (!isUtf8Text(line)) {
-        return fail(translated("not UTF-8 text; if the file is not damaged, save it as UTF-8"));
+        return fail(Message("the line is not UTF-8 text; if the file is not damaged, save it as UTF-8"));
     }
     if (line.size() > kMaxCsvLineSize) {
-        return fail(translated("longer than the limit of {}", sizeText(kMaxCsvLineSize)));
+        return fail(Message("the line is longer than the limit of {}", sizeText(kMaxCsvLineSize)));
     }
     State& state = *m_state;
     state.characters.resize(std::max(state.characters.size(), line.size()));
@@ -94,7 +96,7 @@ Result<CsvCells> CsvSplitter::split(std::string_view line, char separator) {
         csv_fini(&state.parser, State::onCell, nullptr, &state) != 0) {
         csv_free(&state.parser);
         state.start();
-        return fail(translated("a quotation mark is out of place or not closed"));
+        return fail(Message("a quotation mark is out of place or not closed"));
     }
     return state.cells;
 }
@@ -117,25 +119,32 @@ Result<CsvCells> CsvSplitter::splitInto(std::string_view line, std::size_t count
         }
         cells[count - 1] = trimmed(line.substr(0, line.find_last_not_of(",;\t ") + 1));
     } else if (cells.size() > count) {
-        return fail(translated("there are {} cells, not {}", cells.size(), count));
+        return fail(Message::plural("there is {} cell, not {}", "there are {} cells, not {}", cells.size(), count));
     }
     cells.resize(count);
     return cells;
 }
 
 std::optional<char> certainDecimalMark(std::string_view cell) {
-    cell.remove_prefix(cell.starts_with('-') || cell.starts_with('+') ? 1 : 0);
+    if (cell.starts_with('-') || cell.starts_with('+')) {
+        cell.remove_prefix(1);
+    }
     const std::size_t mark = cell.find_first_of(".,");
     if (mark == std::string_view::npos) {
         return std::nullopt;
     }
-    const bool mayGroup =
-        mark >= 1 && mark <= 3 && cell.front() != '0' && cell.size() == mark + 4 && isDigits(cell.substr(mark + 1));
-    return mayGroup ? std::nullopt : std::optional(cell[mark]);
+    const bool followsLeadingGroup = mark >= 1 && mark <= 3 && cell.front() != '0';
+    const bool precedesThreeDigits = cell.size() == mark + 4 && isDigits(cell.substr(mark + 1));
+    if (followsLeadingGroup && precedesThreeDigits) {
+        return std::nullopt;
+    }
+    return cell[mark];
 }
 
 std::optional<double> parseCsvReal(std::string_view cell) {
-    cell.remove_prefix(cell.starts_with('+') ? 1 : 0);
+    if (cell.starts_with('+')) {
+        cell.remove_prefix(1);
+    }
     if (const auto number = parseNumber<double>(cell)) {
         return number;
     }
@@ -149,7 +158,8 @@ std::optional<std::uint64_t> parseCsvCount(std::string_view cell) {
         return count;
     }
     const std::optional<double> real = parseCsvReal(cell);
-    if (!real || !certainDecimalMark(cell) || *real < 0 || *real > 0x1p53 || *real != std::floor(*real)) {
+    const bool isExactCount = real && *real >= 0 && *real <= 0x1p53 && *real == std::floor(*real);
+    if (!isExactCount || !certainDecimalMark(cell)) {
         return std::nullopt;
     }
     const auto count = static_cast<std::uint64_t>(*real);

@@ -10,7 +10,7 @@
 #include <string_view>
 
 // Tables in UTF-8, as a dump's producer writes them or a spreadsheet saves them again. No field in a dump spans lines,
-// so each line is a record, and a stray quote spoils only its own.
+// so each line is a record, and a stray quote damages only its own.
 namespace dumpscope {
 
 constexpr std::uint64_t kMaxCsvFileSize = 2 * kGiB;
@@ -30,7 +30,9 @@ public:
     /// False for a last line that has no line end, and so may be cut off.
     bool ended() const { return m_ended; }
     /// "line 12: " and then `message`.
-    std::string at(std::string_view message) const;
+    Message at(const Message& message) const;
+    /// TRANSITIONAL: pass a `Message`.
+    Message at(const char* text) const { return at(Message::verbatim(text)); }
 
 private:
     std::string_view m_rest;

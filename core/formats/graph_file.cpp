@@ -66,12 +66,16 @@ void dropMissingSubgraphs(GraphReading& reading, bool isPartial) {
     for (Graph& graph : reading.graphs) {
         for (GraphNode& node : graph.nodes) {
             std::erase_if(node.subgraphs, [&](const std::string& name) {
-                if (!names.contains(name) && !isPartial) {
-                    reading.flaws.add(GraphFlaws::Kind::MissingSubgraph, node.name + translated(" has the subgraph ") +
-                                                                             name +
-                                                                             translated(", which is not in the file"));
+                if (names.contains(name)) {
+                    return false;
                 }
-                return !names.contains(name);
+                if (!isPartial) {
+                    reading.flaws.add(GraphFlaws::Kind::MissingSubgraph,
+                                      Message("{} has the subgraph {}, which is not in the file", printable(node.name),
+                                              printable(name))
+                                          .text());
+                }
+                return true;
             });
         }
     }
@@ -105,7 +109,9 @@ Result<GraphFile> readGraphFile(const std::string& path, const Job& job) {
         result.problems.insert(result.problems.begin(), {path, Message("the graph is partial: {}", fault->message)});
     }
     for (Graph& graph : result.graphs) {
-        graph.number = graph.number ? graph.number : graphNumberIn(afterLast(path, '/'));
+        if (!graph.number) {
+            graph.number = graphNumberIn(afterLast(path, '/'));
+        }
     }
     return result;
 }

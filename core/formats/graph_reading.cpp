@@ -36,24 +36,29 @@ std::string elementText(const ElementTraits& element, std::string_view data) {
     case ElementKind::Unsigned:
         return shortText(bits);
     default:
-        return shortText(element.bits == 64   ? load<double>(asBytes(data))
-                         : element.bits == 32 ? load<float>(asBytes(data))
-                                              : decodeFloat(element.type, static_cast<std::uint16_t>(bits)));
+        break;
     }
+    if (element.bits == 64) {
+        return shortText(load<double>(asBytes(data)));
+    }
+    if (element.bits == 32) {
+        return shortText(double{load<float>(asBytes(data))});
+    }
+    return shortText(double{decodeFloat(element.type, static_cast<std::uint16_t>(bits))});
 }
 
 } // namespace
 
 bool GraphReading::admitNode(ByteStream& stream) {
     if (++nodeCount > kMaxGraphNodes) {
-        stream.fail(translated("the limit of {} is passed", countText(kMaxGraphNodes, translated("node"))));
+        stream.fail(Message("the file passes the limit of {} nodes", countText(kMaxGraphNodes)));
     }
     return !stream.failed();
 }
 
 bool admitPort(ByteStream& stream, std::size_t count) {
     if (count >= kMaxPorts) {
-        stream.fail(translated("a node passes the limit of {}", countText(kMaxPorts, translated("port"))));
+        stream.fail(Message("a node passes the limit of {} ports", countText(kMaxPorts)));
     }
     return count < kMaxPorts;
 }
@@ -78,8 +83,10 @@ void appendItem(std::string& list, std::string_view item) {
 std::string constantText(ElementType type, std::string_view data, bool isScalar) {
     const ElementTraits& element = traits(type);
     const std::size_t count = data.size() / element.bytes();
-    if (element.kind == ElementKind::Untyped || element.kind == ElementKind::Complex || element.bits < 8 ||
-        count == 0 || count > kMaxConstantElements || data.size() % element.bytes() != 0) {
+    const bool isDecodable =
+        element.kind != ElementKind::Untyped && element.kind != ElementKind::Complex && element.bits >= 8;
+    const bool isShortAndWhole = count > 0 && count <= kMaxConstantElements && data.size() % element.bytes() == 0;
+    if (!isDecodable || !isShortAndWhole) {
         return {};
     }
     std::string list;
@@ -96,7 +103,9 @@ std::optional<std::uint32_t> graphNumberIn(std::string_view name) {
         return std::nullopt;
     }
     name.remove_prefix(at + kWord.size());
-    name.remove_prefix(name.starts_with('_') ? 1 : 0);
+    if (name.starts_with('_')) {
+        name.remove_prefix(1);
+    }
     return parseNumber<std::uint32_t>(name.substr(0, name.find_first_of("_.")));
 }
 

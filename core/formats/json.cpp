@@ -41,21 +41,21 @@ public:
     }
 
     bool StartObject() {
-        const bool opens =
-            m_visitors != nullptr &&
-            (m_depth == 0 || (m_depth == 1 && m_visitors->onInnerMember && m_key == m_visitors->innerKey));
-        if (!opens) {
+        if (!isVisitedObject()) {
             return descend() && m_document.StartObject();
         }
         if (m_depth == 1) {
             m_visitors->onMember(m_key, JsonValue(rapidjson::kObjectType));
         }
-        m_visitedDepth = ++m_depth;
+        ++m_depth;
+        m_visitedDepth = m_depth;
         return true;
     }
 
     bool EndObject(SizeType count) {
-        if (m_depth-- == m_visitedDepth) {
+        const bool wasVisited = m_depth == m_visitedDepth;
+        --m_depth;
+        if (wasVisited) {
             m_visitedDepth = m_depth;
             return true;
         }
@@ -69,16 +69,28 @@ public:
     }
 
     /// Why an event was refused.
-    const std::string& refusal() const { return m_refusal; }
+    const Message& refusal() const { return m_refusal; }
 
 private:
-    bool refuse(std::string reason) {
+    /// Whether the members of the object that starts here go to a visitor.
+    bool isVisitedObject() const {
+        if (m_visitors == nullptr) {
+            return false;
+        }
+        return m_depth == 0 || (m_depth == 1 && m_visitors->onInnerMember && m_key == m_visitors->innerKey);
+    }
+
+    bool refuse(Message reason) {
         m_refusal = std::move(reason);
         return false;
     }
 
     bool descend() {
-        return ++m_depth <= kMaxJsonDepth || refuse(translated("values nest more than {} deep", kMaxJsonDepth));
+        ++m_depth;
+        if (m_depth > kMaxJsonDepth) {
+            return refuse(Message("values nest more than {} deep", kMaxJsonDepth));
+        }
+        return true;
     }
 
     bool addNumber(std::string_view text) {
@@ -88,8 +100,10 @@ private:
         if (const auto large = parseNumber<std::uint64_t>(text)) {
             return m_document.Uint64(*large);
         }
-        const auto real = parseNumber<double>(text);
-        return real ? m_document.Double(*real) : refuse(translated("a number is out of range"));
+        if (const auto real = parseNumber<double>(text)) {
+            return m_document.Double(*real);
+        }
+        return refuse(Message("a number is out of range"));
     }
 
     bool endValue() {
@@ -103,9 +117,10 @@ private:
             return true;
         }
         if (m_depth == 0) {
-            return refuse(translated("the file does not hold a JSON object"));
+            return refuse(Message("the file does not hold a JSON object"));
         }
-        (m_depth == 1 ? m_visitors->onMember : m_visitors->onInnerMember)(m_key, m_document);
+        const JsonMemberVisitor& visit = m_depth == 1 ? m_visitors->onMember : m_visitors->onInnerMember;
+        visit(m_key, m_document);
         m_document.SetNull();
         m_document.GetAllocator().Clear();
         return !m_stop.stop_requested();
@@ -118,17 +133,17 @@ private:
     /// The number of objects around the present place whose members are visited, not stored.
     std::size_t m_visitedDepth = 0;
     std::string_view m_key;
-    std::string m_refusal;
+    Message m_refusal;
 };
 
 struct Fault {
     std::size_t offset = 0;
-    std::string cause;
+    Message cause;
     bool cutOff = false;
 
     /// Needs the text as it was before parsing, which turns each "\n" in a string into a line end.
-    std::string message(std::string_view original) const {
-        return translated("line {}: {}", 1 + std::ranges::count(original.substr(0, offset), '\n'), cause);
+    Message message(std::string_view original) const {
+        return Message("line {}: {}", 1 + std::ranges::count(original.substr(0, offset), '\n'), cause);
     }
 };
 
@@ -146,12 +161,14 @@ std::optional<Fault> parseInPlace(std::string text, ValueBuilder& builder) {
         return Fault{offset, builder.refusal()};
     }
     if (atEnd) {
-        return Fault{offset, translated("the JSON is cut off"), true};
+        return Fault{offset, Message("the JSON is cut off"), true};
     }
-    std::string cause =
-        text[offset] == '\0' ? translated("a zero byte") : lowerCase(rapidjson::GetParseError_En(outcome.Code()));
+    if (text[offset] == '\0') {
+        return Fault{offset, Message("not valid JSON in UTF-8: there is a zero byte")};
+    }
+    std::string cause = lowerCase(rapidjson::GetParseError_En(outcome.Code()));
     cause.erase(cause.find_last_not_of('.') + 1);
-    return Fault{offset, translated("not valid JSON in UTF-8: ") + cause};
+    return Fault{offset, Message("not valid JSON in UTF-8: {}", cause)};
 }
 
 void appendText(std::string& text, const JsonValue& value) {

@@ -14,7 +14,7 @@ Result<NameMapping> readNameMapping(const std::string& path) {
     for (CsvLines lines(text); lines.next();) {
         const Result<CsvCells> cells = splitter.splitInto(lines.text(), 2);
         if (!cells) {
-            return fail(path, lines.at(cells.error().message.text()));
+            return fail(path, lines.at(cells.error().message));
         }
         const std::string_view shortName = cells->front();
         if (shortName.empty() || cells->back().empty()) {
@@ -22,11 +22,10 @@ Result<NameMapping> readNameMapping(const std::string& path) {
                 break;
             }
             return fail(path,
-                        lines.at(excerpt(lines.text()) + translated(" is not a short name followed by a real name")));
+                        lines.at(Message("{} is not a short name followed by a real name", excerpt(lines.text()))));
         }
         if (shortName.find('+') != std::string_view::npos && parseCsvReal(shortName)) {
-            return fail(path,
-                        lines.at(translated("a spreadsheet has rounded the short name to ") + excerpt(shortName)));
+            return fail(path, lines.at(Message("a spreadsheet has rounded the short name to {}", excerpt(shortName))));
         }
         realNames.insert_or_assign(std::string(shortName), cells->back());
     }

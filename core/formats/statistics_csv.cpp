@@ -53,7 +53,8 @@ public:
         }
         const std::optional<std::uint64_t> number = parseCsvCount(text(column));
         if (!number || *number > std::numeric_limits<T>::max()) {
-            return refuse(column, translated("is not a whole number in range, written in full and without grouping"));
+            return refuse(
+                Message("{} is not a whole number in range, written in full and without grouping", quoted(column)));
         }
         return static_cast<T>(*number);
     }
@@ -65,14 +66,18 @@ public:
         }
         const std::optional<double> number = parseCsvReal(cell);
         if (!number) {
-            const bool isTrue = equalsIgnoringCase(cell, "true");
-            return isTrue || equalsIgnoringCase(cell, "false") ? std::optional(isTrue ? 1.0 : 0.0)
-                                                               : refuse(column, translated("is not a number"));
+            if (equalsIgnoringCase(cell, "true")) {
+                return 1.0;
+            }
+            if (equalsIgnoringCase(cell, "false")) {
+                return 0.0;
+            }
+            return refuse(Message("{} is not a number", quoted(column)));
         }
         for (const char mark : m_decimalMarks) {
             if (cell.find(mark == '.' ? ',' : '.') != std::string_view::npos && !certainDecimalMark(cell)) {
-                return refuse(column,
-                              translated("may have a decimal mark or a thousands separator; save it without grouping"));
+                return refuse(Message("{} may have a decimal mark or a thousands separator; save it without grouping",
+                                      quoted(column)));
             }
         }
         return number;
@@ -90,20 +95,25 @@ public:
         return real(column);
     }
 
-    std::nullopt_t refuse(Column column, std::string_view cause) {
-        if (m_fault.empty()) {
-            m_fault = fmt::format("{} {} {}", StatisticsHeader::nameOf(column), excerpt(text(column)), cause);
+    /// The column's name and its cell, for a message.
+    std::string quoted(Column column) const {
+        return fmt::format("{} {}", StatisticsHeader::nameOf(column), excerpt(text(column)));
+    }
+
+    std::nullopt_t refuse(Message fault) {
+        if (!m_fault) {
+            m_fault = std::move(fault);
         }
         return std::nullopt;
     }
 
-    const std::string& fault() const { return m_fault; }
+    const std::optional<Message>& fault() const { return m_fault; }
 
 private:
     const StatisticsHeader& m_header;
     CsvCells m_cells;
     std::string_view m_decimalMarks;
-    std::string m_fault;
+    std::optional<Message> m_fault;
 };
 
 std::optional<Shape> shapeOf(Row& row, ElementType type) {
@@ -115,10 +125,10 @@ std::optional<Shape> shapeOf(Row& row, ElementType type) {
     const bool wasNumber = cell.starts_with('-') && cell.find('x') == std::string_view::npos;
     std::optional<Shape> shape = parseShape(cell.substr(wasNumber ? 1 : 0));
     if (!shape) {
-        return row.refuse(Column::Extents, translated("is not a shape"));
+        return row.refuse(Message("{} is not a shape", row.quoted(Column::Extents)));
     }
     if (wasNumber && row.count(Column::DataSize) != elementCount(*shape).value_or(0) * traits(type).bytes()) {
-        return row.refuse(Column::Extents, translated("was turned into a number by a spreadsheet"));
+        return row.refuse(Message("{} was turned into a number by a spreadsheet", row.quoted(Column::Extents)));
     }
     return shape;
 }
@@ -138,8 +148,8 @@ void restoreFailedFormulas(Row& row, RecordedStatistics& statistics, bool propag
         statistics.norm = std::nan("");
     }
     const bool anyNan = isNan(statistics.min) || isNan(statistics.max) || isNan(statistics.norm) || statistics.nan > 0U;
-    const bool noNan =
-        statistics.nan == 0U || (propagates && !anyNan && (statistics.min || statistics.max || statistics.norm));
+    const bool hasReal = statistics.min || statistics.max || statistics.norm;
+    const bool noNan = statistics.nan == 0U || (propagates && !anyNan && hasReal);
     const auto restore = [&](Column column, auto& statistic, bool nanAnyway) {
         if (!failed(column)) {
             return;
@@ -147,9 +157,8 @@ void restoreFailedFormulas(Row& row, RecordedStatistics& statistics, bool propag
         if (noNan || (propagates && anyNan)) {
             statistic = noNan && !nanAnyway ? -kInfinity : std::nan("");
         } else {
-            row.refuse(
-                column,
-                translated("was -inf or -nan before a spreadsheet took it for a formula; use the original file"));
+            row.refuse(Message("{} was -inf or -nan before a spreadsheet took it for a formula; use the original file",
+                               row.quoted(column)));
         }
     };
     restore(Column::Max, statistics.max, false);
@@ -164,7 +173,9 @@ std::optional<bool> negativeIncludesInfinity(const RecordedStatistics& statistic
     if (statistics.negInf == 0U) {
         return false;
     }
-    if (statistics.count && positive && statistics.zeros && statistics.nan && statistics.negInf && statistics.posInf) {
+    const bool countsNonFinite = statistics.nan && statistics.negInf && statistics.posInf;
+    const bool countsFinite = positive && statistics.zeros;
+    if (statistics.count && countsFinite && countsNonFinite) {
         const std::uint64_t sum = *statistics.negative + *positive + *statistics.zeros + *statistics.nan;
         if (sum == *statistics.count || sum + *statistics.negInf + *statistics.posInf == *statistics.count) {
             return sum == *statistics.count;
@@ -179,9 +190,17 @@ std::optional<std::uint64_t> finiteNegatives(Row& row, const RecordedStatistics&
     if (includes == false) {
         return statistics.negative;
     }
-    return includes && statistics.negInf && statistics.negInf <= statistics.negative
-               ? std::optional(*statistics.negative - *statistics.negInf)
-               : std::nullopt;
+    if (includes && statistics.negInf && statistics.negInf <= statistics.negative) {
+        return *statistics.negative - *statistics.negInf;
+    }
+    return std::nullopt;
+}
+
+bool hasAnyValue(const RecordedStatistics& statistics) {
+    const bool hasReal = statistics.min || statistics.max || statistics.mean || statistics.norm;
+    const bool hasNonFiniteCount = statistics.nan || statistics.posInf || statistics.negInf;
+    const bool hasOtherCount = statistics.count || statistics.zeros || statistics.negative;
+    return hasReal || hasNonFiniteCount || hasOtherCount;
 }
 
 std::optional<RecordedStatistics> statisticsOf(Row& row, const TensorSpec& spec, Writer writer) {
@@ -201,26 +220,23 @@ std::optional<RecordedStatistics> statisticsOf(Row& row, const TensorSpec& spec,
         statistics.mean.reset();
     }
     // An early table that lost a column looks like a late one, but its counts can give it away.
-    const bool hidesNonFinite = isFinite(statistics.min) && isFinite(statistics.max) &&
-                                (statistics.nan > 0U || statistics.posInf > 0U || statistics.negInf > 0U);
+    const bool hasNonFinite = statistics.nan > 0U || statistics.posInf > 0U || statistics.negInf > 0U;
+    const bool hidesNonFinite = hasNonFinite && isFinite(statistics.min) && isFinite(statistics.max);
     statistics.extremesShowNonFinite =
         writer == Writer::LateMindSpore && statistics.min && statistics.max && !hidesNonFinite;
-    const bool any = statistics.min || statistics.max || statistics.mean || statistics.norm || statistics.count ||
-                     statistics.nan || statistics.posInf || statistics.negInf || statistics.zeros ||
-                     statistics.negative;
-    return any ? std::optional(statistics) : std::nullopt;
+    return hasAnyValue(statistics) ? std::optional(statistics) : std::nullopt;
 }
 
 void readTensor(Row& row, Writer writer, TensorEntry& tensor) {
     const bool isInput = equalsIgnoringCase(row.text(Column::Io), "input");
     if (!isInput && !equalsIgnoringCase(row.text(Column::Io), "output")) {
-        row.refuse(Column::Io, translated("is neither input nor output"));
+        row.refuse(Message("{} is neither input nor output", row.quoted(Column::Io)));
     }
     tensor.io = isInput ? Direction::Input : Direction::Output;
     if (const auto slot = row.count<std::uint32_t>(Column::Slot)) {
         tensor.slot = *slot;
     } else {
-        row.refuse(Column::Slot, translated("is not a number"));
+        row.refuse(Message("{} is not a number", row.quoted(Column::Slot)));
     }
     TensorSpec& spec = tensor.array.spec;
     spec.setType(row.name(Column::DataType));
@@ -254,8 +270,8 @@ public:
             }
             if (const Result<> outcome = readRow(rows.emplace_back()); !outcome) {
                 rows.pop_back();
-                m_damage.add(m_lines.at((m_lines.ended() ? "" : translated("the file is cut off: ")) +
-                                        outcome.error().message.text()));
+                const Message& cause = outcome.error().message;
+                m_damage.add(m_lines.at(m_lines.ended() ? cause : Message("the file is cut off: {}", cause)));
             }
         }
         return {std::move(rows), m_damage.error(path)};
@@ -264,8 +280,11 @@ public:
 private:
     /// "1,234" is a fraction or a thousand, depending on how the other numbers are written.
     void findDecimalMarks() {
-        m_decimalMarks = m_header.separator == ',' ? "." : "";
-        for (CsvLines lines = m_lines; m_header.separator != ',' && lines.next();) {
+        if (m_header.separator == ',') {
+            m_decimalMarks = ".";
+            return;
+        }
+        for (CsvLines lines = m_lines; lines.next();) {
             const Row row(m_header, m_splitter.split(lines.text(), m_header.separator).value_or(CsvCells()), {});
             for (const Column column : kRealColumns) {
                 const std::optional<char> mark = certainDecimalMark(row.text(column));
@@ -279,12 +298,13 @@ private:
     Result<> checkWidth(CsvCells cells) {
         const std::size_t named = m_header.namedCells;
         if (cells.size() < named || !std::ranges::all_of(cells.subspan(named), &std::string_view::empty)) {
-            return fail(translated("the row has {}, but the header has {}: {}",
-                                   countText(cells.size(), translated("cell")), named, excerpt(m_lines.text())));
+            return fail(Message::plural("the row has {} cell, but the header has {}: {}",
+                                        "the row has {} cells, but the header has {}: {}", cells.size(), named,
+                                        excerpt(m_lines.text())));
         }
         const bool closed = cells.size() > named;
         if (!m_lines.ended() && !closed && m_rowsAreClosed) {
-            return fail(translated("the row lacks the separator that ends the others, after ") + excerpt(cells.back()));
+            return fail(Message("the row lacks the separator that ends the others, after {}", excerpt(cells.back())));
         }
         m_rowsAreClosed = closed;
         if (m_writer == Writer::EarlyMindSpore && cells.size() > m_header.allCells) {
@@ -294,14 +314,14 @@ private:
     }
 
     /// An editor may drop the last line end, and so may a crash in the middle of a number.
-    void doubtLastCell(CsvCells cells) {
+    void warnOfCutLastCell(CsvCells cells) {
         const auto isLast = [&](Column column) { return m_header.position(column) == cells.size() - 1; };
         const bool isRead = std::ranges::count(m_header.positions, std::optional(cells.size() - 1)) > 0;
         const bool isZeroCount = cells.back() == "0" && std::ranges::none_of(kRealColumns, isLast);
         const bool endsInNumber = m_lines.text().find_last_of("0123456789.") == m_lines.text().size() - 1;
         if (isRead && endsInNumber && !isZeroCount) {
-            m_damage.add(m_lines.at(translated("the file has no last line end, so the value ") + excerpt(cells.back()) +
-                                    translated(" may be cut short")));
+            m_damage.add(m_lines.at(
+                Message("the file has no last line end, so the value {} may be cut short", excerpt(cells.back()))));
         }
     }
 
@@ -312,17 +332,17 @@ private:
         result.opType = row.text(Column::OpType);
         result.opName = row.text(Column::OpName);
         if (result.opName.empty() && m_header.position(Column::OpName)) {
-            row.refuse(Column::OpName, translated("is empty"));
+            row.refuse(Message("{} is empty", row.quoted(Column::OpName)));
         }
         result.task = row.count<std::uint32_t>(Column::Task);
         result.stream = row.count<std::uint32_t>(Column::Stream);
         result.time = timeOf(row);
         readTensor(row, m_writer, result.tensor);
-        if (!row.fault().empty()) {
-            return fail(row.fault());
+        if (row.fault()) {
+            return fail(*row.fault());
         }
         if (!m_lines.ended()) {
-            doubtLastCell(cells);
+            warnOfCutLastCell(cells);
         }
         return {};
     }
@@ -345,7 +365,7 @@ Result<StatisticsTable> readStatisticsCsv(const std::string& path) {
     CsvLines lines(text);
     const Result<StatisticsHeader> header = StatisticsHeader::find(lines);
     if (!header) {
-        return fail(path, text.empty() ? translated("the file is empty") : header.error().message.text());
+        return fail(path, text.empty() ? Message("the file is empty") : header.error().message);
     }
     // Rows are large, so moving them as the vector grows would cost more than counting them. Blank lines reserve
     // little.

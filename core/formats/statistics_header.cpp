@@ -49,7 +49,7 @@ constexpr std::array kEarlyColumns{Column::Max,      Column::Min, Column::Mean, 
 /// Letter case, spaces and punctuation do not count.
 bool sameName(std::string_view a, std::string_view b) {
     constexpr std::string_view kIgnored = " _-/\xC2\xA0";
-    for (;; a.remove_prefix(1), b.remove_prefix(1)) {
+    while (true) {
         a.remove_prefix(std::min(a.find_first_not_of(kIgnored), a.size()));
         b.remove_prefix(std::min(b.find_first_not_of(kIgnored), b.size()));
         if (!equalsIgnoringCase(a.substr(0, 1), b.substr(0, 1))) {
@@ -58,6 +58,8 @@ bool sameName(std::string_view a, std::string_view b) {
         if (a.empty()) {
             return true;
         }
+        a.remove_prefix(1);
+        b.remove_prefix(1);
     }
 }
 
@@ -79,20 +81,24 @@ Result<StatisticsHeader> describe(CsvCells cells, char separator) {
     // Beside `Slot`, an `Index` is the row number that a table library added.
     const bool hasSlot = hasName(cells, "Slot");
     for (std::size_t index = 0; index < cells.size(); ++index) {
-        header.namedCells = cells[index].empty() ? header.namedCells : index + 1;
+        if (!cells[index].empty()) {
+            header.namedCells = index + 1;
+        }
         const auto* known = std::ranges::find_if(kSpellings, [&](auto& s) { return sameName(s.first, cells[index]); });
         if (known == kSpellings.end() || (hasSlot && known->first == "Index")) {
             continue;
         }
-        if (std::exchange(header.positions[static_cast<std::size_t>(known->second)], index)) {
-            return fail(translated("there are two columns for ") + excerpt(cells[index]));
+        std::optional<std::size_t>& position = header.positions[static_cast<std::size_t>(known->second)];
+        if (position) {
+            return fail(Message("there are two columns for {}", excerpt(cells[index])));
         }
+        position = index;
     }
     header.writer = writerOf(header, cells);
     const bool namesOperators = hasSlot || header.position(Column::OpType);
     for (const Column column : {Column::Slot, Column::OpName}) {
         if (!header.position(column) && (column == Column::Slot || namesOperators)) {
-            return fail(translated("the header has no column ") + excerpt(StatisticsHeader::nameOf(column)));
+            return fail(Message("the header has no column {}", excerpt(StatisticsHeader::nameOf(column))));
         }
     }
     return header;
@@ -102,23 +108,23 @@ Result<StatisticsHeader> describe(CsvCells cells, char separator) {
 
 Result<StatisticsHeader> StatisticsHeader::find(CsvLines& lines) {
     CsvSplitter splitter;
-    std::string fault;
+    Message fault;
     for (std::size_t seen = 0; seen < kMaxLinesToHeader && lines.next(); ++seen) {
         for (const char separator : kCsvSeparators) {
             const Result<CsvCells> cells = splitter.split(lines.text(), separator);
             if (!cells && seen == 0 && fault.empty()) {
-                fault = " (" + lines.at(cells.error().message.text()) + ")";
+                fault = lines.at(cells.error().message);
             }
             if (cells && (hasName(*cells, "IO") || hasName(*cells, "Input/Output"))) {
                 return describe(*cells, separator).map_error([&](const Error& error) {
-                    return Error{.message = lines.at(error.message.text())};
+                    return Error{.message = lines.at(error.message)};
                 });
             }
         }
     }
-    return fail(R"(not a table of statistics: there is no header with a column "IO" or "Input/Output" between )"
-                "commas, semicolons or tabs" +
-                fault);
+    const Message missing = Message("not a table of statistics: there is no header with a column \"IO\" or "
+                                    "\"Input/Output\" between commas, semicolons or tabs");
+    return fail(fault.empty() ? missing : Message("{} ({})", missing, fault));
 }
 
 std::string_view StatisticsHeader::nameOf(Column column) {

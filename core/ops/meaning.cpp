@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <array>
+#include <memory>
 #include <mutex>
 #include <unordered_map>
 
@@ -17,7 +18,7 @@ public:
     explicit Table(std::span<const OperatorNames> rows) {
         for (const OperatorNames& row : rows) {
             for (const std::string_view word : split(row.names, ' ')) {
-                m_rows.emplace(word.substr(0, word.find_first_of("!~")), Listed{&row, word});
+                m_rows.try_emplace(word.substr(0, word.find_first_of("!~")), &row, word);
             }
         }
     }
@@ -27,19 +28,20 @@ public:
         if (listed == m_rows.end()) {
             return nullptr;
         }
-        const std::scoped_lock lock(m_mutex);
-        const auto [meaning, isNew] = m_meanings.try_emplace(listed->first);
-        if (isNew) {
-            meaning->second = meaningOf(listed->second);
-        }
-        return &meaning->second;
+        Listed& entry = listed->second;
+        std::call_once(entry.isMade, [&entry] { entry.meaning = std::make_unique<Meaning>(meaningOf(entry)); });
+        return entry.meaning.get();
     }
 
 private:
     struct Listed {
+        Listed(const OperatorNames* names, std::string_view marked) : row(names), word(marked) {}
+
         const OperatorNames* row;
         /// The name with its mark.
         std::string_view word;
+        std::once_flag isMade;
+        std::unique_ptr<Meaning> meaning;
     };
 
     static Meaning meaningOf(const Listed& listed) {
@@ -51,8 +53,6 @@ private:
     }
 
     std::unordered_map<std::string_view, Listed> m_rows;
-    std::mutex m_mutex;
-    std::unordered_map<std::string_view, Meaning> m_meanings;
 };
 
 } // namespace

@@ -95,7 +95,7 @@ std::optional<CallName> CallName::parse(std::string_view name) {
 
 std::string forwardNameOf(std::string_view name) {
     const std::optional<CallName> call = CallName::parse(name);
-    if (!call || call->direction != "backward") {
+    if (!call || call->kind != CallKind::Api || call->direction != "backward") {
         return {};
     }
     const auto at = static_cast<std::size_t>(call->direction.data() - name.data());
@@ -175,11 +175,13 @@ std::string dumpSpelling(std::string_view name) {
     if (name.starts_with("kernel_graph_") && name.find('/') != std::string_view::npos) {
         name.remove_prefix(name.find('/') + 1);
     }
+    return name.starts_with("Default--") ? withSlashes(name) : std::string(name);
+}
+
+std::string withSlashes(std::string_view name) {
     std::string spelled(name);
-    if (name.starts_with("Default--")) {
-        for (std::size_t at = spelled.find("--"); at != std::string::npos; at = spelled.find("--", at + 1)) {
-            spelled.replace(at, 2, "/");
-        }
+    for (std::size_t at = spelled.find("--"); at != std::string::npos; at = spelled.find("--", at + 1)) {
+        spelled.replace(at, 2, "/");
     }
     return spelled;
 }

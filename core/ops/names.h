@@ -28,7 +28,7 @@ struct CallName {
     bool isBackward() const { return direction != "forward"; }
 };
 
-/// For the backward call of a function or a module, the name of its forward call. Else empty.
+/// For the backward call of a function, the name of its forward call. Else empty: modules count their passes apart.
 std::string forwardNameOf(std::string_view name);
 
 /// The casts, reshapes and the like that msprobe leaves out at PyTorch's default risk level.
@@ -49,6 +49,9 @@ std::vector<std::string_view> scopesOf(std::string_view name);
 
 /// A name as a file name spells it. This cannot be reversed.
 std::string fileSpelling(std::string_view name);
+
+/// MindSpore 1.2 and older put two dashes for each slash of a name.
+std::string withSlashes(std::string_view name);
 
 /// A name as a dump has it, from one that was copied from MindInsight or from a file name of MindSpore 1.2.
 std::string dumpSpelling(std::string_view name);

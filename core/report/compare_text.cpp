@@ -258,7 +258,7 @@ Details detailsOf(const Comparison& comparison) {
 }
 
 Result<std::string> describeWorst(const TensorMap& difference, const CellRange& cells, const Job& job) {
-    ASSIGN_OR_RETURN(const std::optional<WorstElement> worst, findWorstElement(difference, cells, job));
+    ASSIGN_OR_RETURN(const std::optional<WorstPairElement> worst, findWorstElement(difference, cells, job));
     return worst ? fmt::format("{}   {}", indexText(worst->index),
                                translated("{} against {}", worst->subject, worst->reference))
                  : "";

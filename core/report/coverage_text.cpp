@@ -2,8 +2,8 @@
 
 #include "core/base/language.h"
 #include "core/catalog/graph_set.h"
+#include "core/formats/dump_format.h"
 #include "core/report/sentences.h"
-#include "core/source/folder/dump_file.h"
 
 #include <algorithm>
 
@@ -95,7 +95,7 @@ Message emptyReason(const Catalog& catalog) {
     if (!catalog.graphs().entries().empty()) {
         return Message("Nothing was checked: {} has a graph, but no tensors.", where);
     }
-    return Message("There are no dump files in {}. Looked for {}.", where, translated(kWhatIsLookedFor));
+    return Message("There are no dump files in {}. Looked for {}.", where, whatIsLookedFor());
 }
 
 } // namespace dumpscope

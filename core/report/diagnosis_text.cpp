@@ -12,6 +12,12 @@
 namespace dumpscope {
 namespace {
 
+std::vector<std::string> textsOf(std::span<const Message> messages) {
+    std::vector<std::string> texts;
+    std::ranges::transform(messages, std::back_inserter(texts), &Message::text);
+    return texts;
+}
+
 std::string titleOf(Mechanism mechanism, std::string_view op) {
     switch (mechanism) {
     case Mechanism::Overflow:
@@ -48,7 +54,7 @@ std::string titleOf(Mechanism mechanism, std::string_view op) {
     return {};
 }
 
-std::string errorLine(const cann::LoggedError& error) {
+std::string errorLine(const LoggedError& error) {
     std::vector<std::string> where;
     if (!error.programCounter.empty()) {
         where.push_back(translated("program counter {}", error.programCounter));
@@ -57,12 +63,13 @@ std::string errorLine(const cann::LoggedError& error) {
         where.push_back(translatedPlural("{} core: {}", "{} cores: {}", error.cores.size(),
                                          fmt::to_string(fmt::join(error.cores, ", "))));
     }
-    return translated("Error {}: {}", withRemark(error.code, listText(where, "; ")), fmt::join(error.causes, "; "));
+    return translated("Error {}: {}", withRemark(error.code, listText(where, "; ")),
+                      fmt::join(textsOf(error.causes), "; "));
 }
 
 std::string argumentsText(const Incident& incident) {
     if (!incident.logged.arguments.empty()) {
-        return fmt::to_string(fmt::join(incident.logged.arguments, "; "));
+        return fmt::to_string(fmt::join(textsOf(incident.logged.arguments), "; "));
     }
     std::vector<std::string> ports;
     for (const Incident::Port& port : incident.ports) {
@@ -214,7 +221,7 @@ std::vector<std::string> linesOf(const Incident& incident) {
     const auto& logged = incident.logged;
     std::vector<std::string> lines;
     std::ranges::transform(logged.errors, std::back_inserter(lines), errorLine);
-    lines.insert(lines.end(), logged.observations.begin(), logged.observations.end());
+    std::ranges::move(textsOf(logged.observations), std::back_inserter(lines));
     const Details details{
         {translated("Operator"), logged.op},         {translated("Kernel"), logged.kernel},
         {translated("Source"), incident.sourceLine}, {translated("Arguments"), argumentsText(incident)},

@@ -21,19 +21,19 @@ Result<Catalog> scanAll(const Catalog& catalog, const std::vector<TensorView>& p
     if (job.stopped()) {
         return cancelled();
     }
-    return catalog; // TRANSITIONAL: .latest()
+    return catalog.latest();
 }
 
 } // namespace
 
 Result<TensorView> scanTensor(const TensorView& tensor, const Job& job, ProgressMeter* meter) {
     if (!tensor.awaitsScan()) {
-        return tensor; // TRANSITIONAL: .latest()
+        return tensor.latest();
     }
     const Result<Summary> summary = valuesOf(tensor).summary(tensor, job, meter);
     if (summary) {
         tensor.setSummary(*summary);
-        return tensor; // TRANSITIONAL: .latest()
+        return tensor.latest();
     }
     if (!summary.error().cancelled) {
         tensor.setUnreadable(summary.error());

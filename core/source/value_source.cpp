@@ -5,21 +5,6 @@
 namespace dumpscope {
 namespace {
 
-/// TRANSITIONAL: a chunk will name its source.
-class LocalValues : public ValueSource {
-public:
-    Result<File> openFile(const TensorView& tensor) const override {
-        if (tensor.chunk().openBundled) {
-            return tensor.chunk().openBundled(tensor.record());
-        }
-        ASSIGN_OR_RETURN(File file, File::open(tensor.path()));
-        if (file.stamp() != tensor.file().stamp) {
-            return file.fail(Message("the file has changed since its header was read; open the dump again"));
-        }
-        return file;
-    }
-};
-
 /// Calls `compute` with the files of a map open.
 template <class Compute>
 auto withOpenMap(const MapRequest& map, Compute compute) -> decltype(compute(std::declval<MapSource>())) {
@@ -35,14 +20,13 @@ auto withOpenMap(const MapRequest& map, Compute compute) -> decltype(compute(std
 
 } // namespace
 
-const ValueSource& valuesOf(const TensorView& /*tensor*/) {
-    static const LocalValues kLocal; // TRANSITIONAL
-    return kLocal;
+const ValueSource& valuesOf(const TensorView& tensor) {
+    return *tensor.chunk().values;
 }
 
 Result<File> openValues(const TensorView& tensor) {
     if (tensor.content() != Content::Values) {
-        return fail(tensor.path(), std::string(tensor.whyNoValues()));
+        return fail(tensor.path(), tensor.reasonForNoValues());
     }
     return valuesOf(tensor).openFile(tensor);
 }

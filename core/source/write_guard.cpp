@@ -2,7 +2,7 @@
 
 #include "core/base/language.h"
 #include "core/base/text.h"
-#include "core/source/folder/dump_file.h"
+#include "core/formats/dump_format.h"
 
 #include <algorithm>
 
@@ -14,12 +14,12 @@ Result<> refuseInsideDump(const Catalog& catalog, const std::string& path) {
     const auto isTarget = [&](const std::string& input) { return input == target || areSameFile(input, target); };
     bool inside = notes.folders.contains(target) || std::ranges::any_of(notes.paths, isTarget) ||
                   (notes.folders.empty() && std::ranges::any_of(notes.bundles, isTarget));
-    const bool isNamedLikeDump = classify(afterLast(target, '/')).kind != FileKind::Other;
+    const bool isNamedLikeDump = recogniseFile(afterLast(target, '/')).kind != FileKind::Other;
     for (std::size_t end = target.find('/'); !inside && end != std::string::npos; end = target.find('/', end + 1)) {
         const auto above = notes.folders.find(target.substr(0, end));
         inside = above != notes.folders.end() && (above->second || (isNamedLikeDump && end == target.rfind('/')));
     }
-    return inside ? fail(path, translated("this is inside the dump, which is never written to; choose another place"))
+    return inside ? fail(path, Message("this is inside the dump, which is never written to; choose another place"))
                   : Result<>();
 }
 

@@ -8,7 +8,7 @@ namespace dumpscope::test {
 
 CheckResult checkDump(const std::string& path, std::string_view watchFile, const CheckOptions& options) {
     const auto evaluator =
-        std::make_shared<Evaluator>(must(DumpReader({path}, {}).read({})), std::make_shared<ValueCache>());
+        std::make_shared<Evaluator>(must(openSource({path}, {})->read({})), std::make_shared<ValueCache>());
     return must(check(evaluator, must(parseWatchFile(watchFile)), options, {}));
 }
 

@@ -2,6 +2,7 @@
 
 #include "core/formats/cann/container_writer.h"
 #include "core/formats/cann/file_name.h"
+#include "core/ops/names.h"
 #include "core/source/scan.h"
 #include "core/tensor/float_codec.h"
 
@@ -51,12 +52,12 @@ std::string mindsporePath(int step, std::string_view op, std::string_view port, 
 }
 
 std::string cannPath(int rank, int step, std::string_view type, std::string_view name, int task) {
-    return fmt::format("20260101000000/{}/net/1/{}/{}.{}.{}.7.{}", rank, step, type, cann::fileSpelling(name), task,
+    return fmt::format("20260101000000/{}/net/1/{}/{}.{}.{}.7.{}", rank, step, type, fileSpelling(name), task,
                        1767225600000000 + std::int64_t{task} * 10);
 }
 
 Catalog openDump(const std::string& path, ReadOptions options) {
-    Catalog catalog = must(RunReader({path}, std::move(options)).read({}));
+    Catalog catalog = must(openSource({path}, std::move(options))->read({}));
     must(scan(catalog, {}));
     return catalog;
 }

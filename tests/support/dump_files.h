@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/source/bundle/run_reader.h"
+#include "core/source/source.h"
 #include "tests/support/temp_folder.h"
 
 // Builds the files of dumps.

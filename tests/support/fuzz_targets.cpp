@@ -8,15 +8,15 @@
 #include "core/flow/network.h"
 #include "core/formats/cann/container.h"
 #include "core/formats/cann/overflow_record.h"
+#include "core/formats/dump_format.h"
 #include "core/formats/graph_file.h"
 #include "core/formats/msprobe/call_name.h"
 #include "core/formats/msprobe/dump_json.h"
 #include "core/formats/numpy/npy.h"
 #include "core/formats/statistics_csv.h"
 #include "core/formats/torch/pt_file.h"
-#include "core/source/bundle/bundle_writer.h"
+#include "core/report/bundle_export.h"
 #include "core/source/bundle/container.h"
-#include "core/source/folder/dump_file.h"
 #include "core/tensor/measure.h"
 #include "tests/support/pt_writer.h"
 #include "tests/support/run_writer.h"
@@ -63,7 +63,7 @@ void useArray(const File& file, const Result<StoredArray>& array) {
 
 void container(std::string_view input) {
     const File file = inMemory(input);
-    for (const TensorEntry& tensor : cann::readContainer(file).value_or(cann::Container()).op.tensors) {
+    for (const TensorEntry& tensor : cann::readContainer(file).value_or(ExecutionFile()).op.tensors) {
         useArray(file, tensor.array);
     }
     (void)cann::decodeOverflowRecord(asBytes(input));
@@ -96,8 +96,8 @@ void graph(std::string_view input) {
 }
 
 void names(std::string_view input) {
-    (void)classify(input);
-    (void)msprobe::parseTensorFileName(input);
+    (void)recogniseFile(input);
+    (void)msprobe::parseCallFileName(input);
     (void)msprobe::callType(input);
     (void)Reinterpretation::parse(input);
     (void)NumberSet::parse(input);
@@ -166,7 +166,7 @@ void bundled(std::string_view input) {
         *entry.mutable_content() = writer.add(compress(pieces[2]));
     }
     must(writer.finish(manifest));
-    (void)RunReader({scratch() / "x.dscope"}, {}).read({}).map(useCatalog);
+    (void)openSource({scratch() / "x.dscope"}, {})->read({}).map(useCatalog);
 }
 
 std::vector<StoredTensor> someTensors() {

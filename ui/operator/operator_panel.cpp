@@ -189,7 +189,7 @@ void OperatorPanel::showContext(const OperatorContext& context) {
     QString source;
     std::vector<std::pair<QString, QString>> lines;
     for (const auto& [name, value] : attributes) {
-        if (!value.empty() && (name == kSourceAttribute || name == cann::kLogAttribute)) {
+        if (!value.empty() && (name == kSourceAttribute || name == kLogAttribute)) {
             m_sourceHeading->setText(name == kSourceAttribute ? tr("Source") : tr("Log"));
             source = toQt(value);
         } else if (!value.empty()) {

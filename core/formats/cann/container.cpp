@@ -45,19 +45,25 @@ TensorEntry describeTensor(const Entry& entry, Numbering numbering) {
     return tensor;
 }
 
-void listTensors(const Header& header, Container& container) {
+void listTensors(const Header& header, ExecutionFile& container) {
     std::vector<TensorEntry>& tensors = container.op.tensors;
     const DumpData& message = header.message;
     tensors.reserve(static_cast<std::size_t>(message.input_size()) + message.output_size());
     const auto add = [&](Direction io, TensorEntry tensor) -> TensorEntry& {
         tensor.io = io;
-        tensor.slot = tensors.empty() || tensors.back().io != io ? 0 : tensors.back().slot + 1;
+        if (!tensors.empty() && tensors.back().io == io) {
+            tensor.slot = tensors.back().slot + 1;
+        }
         return tensors.emplace_back(std::move(tensor));
     };
     for (const proto::cann::OpInput& input : message.input()) {
         TensorEntry& tensor = add(Direction::Input, describeTensor(input, header.numbering));
-        tensor.argument = input.input_type() == kTilingInputType ? kTilingArgument : "";
-        container.isException |= input.input_type() != 0 && input.data_type() == 0;
+        if (input.input_type() == kTilingInputType) {
+            tensor.argument = kTilingArgument;
+        }
+        if (input.input_type() != 0 && input.data_type() == 0) {
+            container.isException = true;
+        }
     }
     for (const proto::cann::OpOutput& output : message.output()) {
         TensorEntry& tensor = add(Direction::Output, describeTensor(output, header.numbering));
@@ -80,23 +86,30 @@ void listTensors(const Header& header, Container& container) {
 void markNullTensors(const DumpData& message, std::uint64_t payloadSize, std::vector<TensorEntry>& tensors) {
     const auto isNull = [&](int i) {
         const int inputs = message.input_size();
-        return i < inputs ? message.input(i).address() == 0
-                          : i < inputs + message.output_size() && message.output(i - inputs).address() == 0;
+        if (i < inputs) {
+            return message.input(i).address() == 0;
+        }
+        return i < inputs + message.output_size() && message.output(i - inputs).address() == 0;
     };
     bool hasAddresses = false;
     std::uint64_t present = 0;
     for (int i = 0; i < std::ssize(tensors); ++i) {
-        hasAddresses |= !isNull(i) && tensors[i].io <= Direction::Output;
-        present += isNull(i) ? 0 : *tensors[i].array.spec.size;
+        if (!isNull(i)) {
+            hasAddresses = hasAddresses || isPort(tensors[i].io);
+            present += *tensors[i].array.spec.size;
+        }
     }
-    for (int i = 0; hasAddresses && present == payloadSize && i < std::ssize(tensors); ++i) {
+    if (!hasAddresses || present != payloadSize) {
+        return;
+    }
+    for (int i = 0; i < std::ssize(tensors); ++i) {
         if (isNull(i) && *tensors[i].array.spec.size > 0) {
             tensors[i].content = Content::NotDumped;
         }
     }
 }
 
-void placePayloads(const File& file, const Header& header, Container& container) {
+void placePayloads(const File& file, const Header& header, ExecutionFile& container) {
     std::vector<TensorEntry>& tensors = container.op.tensors;
     if (!header.embeddedOffsets.empty()) {
         for (std::size_t i = 0; i < tensors.size(); ++i) {
@@ -112,9 +125,9 @@ void placePayloads(const File& file, const Header& header, Container& container)
         if (!container.damage && size > file.size() - offset) {
             container.damage =
                 Error{file.path(),
-                      translated("the file is cut off in {} {}, which has {} of its {} bytes; {} of {} tensors "
-                                 "are whole",
-                                 directionName(tensor.io), tensor.slot, file.size() - offset, size, i, tensors.size())};
+                      Message("the file is cut off in {} {}, which has {} of its {} bytes; {} of {} tensors "
+                              "are whole",
+                              directionName(tensor.io), tensor.slot, file.size() - offset, size, i, tensors.size())};
         }
         if (container.damage && size > 0) {
             tensor.content = Content::Unreadable;
@@ -126,7 +139,7 @@ void placePayloads(const File& file, const Header& header, Container& container)
 }
 
 /// The header of an automatic slice has the shape of the whole tensor; the slice's own is in an attribute.
-Result<> applySlicing(std::string_view json, std::uint32_t thread, Container& container) {
+Result<> applySlicing(std::string_view json, std::uint32_t thread, ExecutionFile& container) {
     OperatorEntry& op = container.op;
     ASSIGN_OR_RETURN(const rapidjson::Document info, parseJson(json));
     op.attributes.push_back({"FFTS+ slice", fmt::format("thread {} of {}", thread,
@@ -138,8 +151,7 @@ Result<> applySlicing(std::string_view json, std::uint32_t thread, Container& co
     for (TensorEntry& tensor : op.tensors) {
         const auto threads =
             jsonItems(jsonMember(info, tensor.io == Direction::Input ? "input_tensor_slice" : "output_tensor_slice"));
-        if (tensor.io > Direction::Output || thread >= threads.size() ||
-            tensor.slot >= jsonItems(threads[thread]).size()) {
+        if (!isPort(tensor.io) || thread >= threads.size() || tensor.slot >= jsonItems(threads[thread]).size()) {
             continue;
         }
         Shape slice;
@@ -184,21 +196,24 @@ void addWorkspaceLogs(const File& file, OperatorEntry& op) {
 
 } // namespace
 
-Result<Container> readContainer(const File& file, std::optional<std::uint32_t> thread) {
+Result<ExecutionFile> readContainer(const File& file, std::optional<std::uint32_t> thread) {
     thread_local Header header;
     RETURN_IF_ERROR(readHeader(file, header));
     const DumpData& message = header.message;
 
-    Container container{.op = {.name = message.op_name()}, .isException = !message.dfx_message().empty()};
+    ExecutionFile container{.op = {.name = message.op_name()}, .isException = !message.dfx_message().empty()};
     listTensors(header, container);
     if (container.op.tensors.empty() && (message.version().empty() || file.size() > header.payloadStart)) {
-        return file.fail(translated("the header is damaged: it lists no tensors"));
+        return file.fail(Message("the header is damaged: it lists no tensors"));
     }
     placePayloads(file, header, container);
     for (const proto::cann::OpAttr& attribute : message.attr()) {
-        if (attribute.name() != "_sgt_json_info" || !thread || !applySlicing(attribute.value(), *thread, container)) {
-            container.op.attributes.push_back({attribute.name(), attribute.value()});
+        if (thread && attribute.name() == "_sgt_json_info") {
+            if (const Result<> sliced = applySlicing(attribute.value(), *thread, container); sliced) {
+                continue;
+            }
         }
+        container.op.attributes.push_back({attribute.name(), attribute.value()});
     }
     if (!message.dfx_message().empty()) {
         container.op.attributes.push_back({std::string(kLogAttribute), message.dfx_message()});

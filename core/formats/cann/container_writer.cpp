@@ -47,8 +47,8 @@ std::string containerHeader(const OperatorEntry& op, std::uint64_t time) {
         } else if (tensor.io == Direction::Output) {
             describeOutput(tensor, *message.add_output());
         } else {
-            (tensor.io == Direction::Buffer ? message.add_buffer() : message.add_space())
-                ->set_size(tensor.array.spec.size.value_or(0));
+            proto::cann::Memory* memory = tensor.io == Direction::Buffer ? message.add_buffer() : message.add_space();
+            memory->set_size(tensor.array.spec.size.value_or(0));
         }
     }
     for (const Attribute& attribute : op.attributes) {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "core/base/message.h"
+
 #include <array>
 #include <cstddef>
 #include <cstdint>
@@ -22,6 +24,6 @@ inline bool hasBit(const CoreErrorBits& bits, std::size_t bit) {
 std::string coreErrorCode(const CoreErrorBits& bits);
 
 /// One for each set bit. The brackets hold the vendor's name for it, or its number where that is not known.
-std::vector<std::string> coreErrorCauses(const CoreErrorBits& bits);
+std::vector<Message> coreErrorCauses(const CoreErrorBits& bits);
 
 } // namespace dumpscope::cann

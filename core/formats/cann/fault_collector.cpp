@@ -135,7 +135,9 @@ void FaultCollector::addFailedTask(std::string_view line) {
     // A model that runs again reuses its ids, so fresh core reports win, unless the line is only being quoted.
     const bool isKnown = known != nullptr && (unnamed == nullptr || unnamed < known || mentions(line, "GetError"));
     if (LoggedFault* fault = select(isKnown ? known : unnamed, line)) {
-        fault->incident.device = device ? device : fault->incident.device;
+        if (device) {
+            fault->incident.device = device;
+        }
         fault->incident.stream = stream;
         fault->incident.task = task;
         fault->taskFlips = flips;
@@ -150,8 +152,12 @@ void FaultCollector::addOperator(std::string_view line) {
         return agree(fault.incident.stream, stream) && agree(fault.incident.task, task);
     });
     if (LoggedFault* fault = select(match, line)) {
-        fault->incident.stream = stream ? stream : fault->incident.stream;
-        fault->incident.task = task ? task : fault->incident.task;
+        if (stream) {
+            fault->incident.stream = stream;
+        }
+        if (task) {
+            fault->incident.task = task;
+        }
         if (const std::string_view name = logField(line, "node_name:", ","); !name.empty()) {
             fault->incident.op = keptLogText(name);
         }
@@ -165,8 +171,8 @@ std::vector<LoggedIncident> FaultCollector::incidents() const {
         described.push_back(fault.describe());
     }
     if (m_overflowed) {
-        described.back().observations.push_back(translated("More faults follow; only the first ") +
-                                                countText(kMaxIncidents) + translated(" were read."));
+        described.back().observations.push_back(
+            Message("More faults follow; only the first {} were read.", countText(kMaxIncidents)));
     }
     return described;
 }

@@ -35,16 +35,18 @@ std::size_t findTime(const Fields& fields) {
 
 } // namespace
 
-bool FileName::isOverflowRecord() const {
-    return equalsIgnoringCase(type, "Opdebug");
+bool isOverflowRecord(const LaunchName& name) {
+    return equalsIgnoringCase(name.type, "Opdebug");
 }
 
-std::optional<FileName> parseFileName(std::string_view text) {
+std::optional<LaunchName> parseFileName(std::string_view text) {
     const Fields fields = split(text, '.');
-    FileName name;
+    LaunchName name;
     std::size_t at = findTime(fields);
     name.hasDeviceTime = at != 0;
-    at = name.hasDeviceTime ? at : fields.size() - 1;
+    if (!name.hasDeviceTime) {
+        at = fields.size() - 1;
+    }
     const bool timeIsNumber = fields[at].empty() || isDigits(fields[at]);
     if (at < 3 || !timeIsNumber || !id(fields[at - 1]) || !std::all_of(fields.begin() + at + 1, fields.end(), id)) {
         return std::nullopt;
@@ -74,12 +76,6 @@ std::optional<FileName> parseFileName(std::string_view text) {
     name.stream = hasStream ? id(fields[at - 1]) : std::nullopt;
     name.isException = fields[at].size() == kLocalTimeDigits;
     return name;
-}
-
-std::string fileSpelling(std::string_view name) {
-    std::string spelled(name);
-    std::ranges::replace_if(spelled, [](char c) { return c == ' ' || c == '.' || c == '/' || c == '\\'; }, '_');
-    return spelled;
 }
 
 } // namespace dumpscope::cann

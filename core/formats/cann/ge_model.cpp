@@ -170,7 +170,8 @@ private:
         } else if (m_in.isNumber(AttrDef::kFFieldNumber, "f", MessageReader::Encoding::Float)) {
             appendItem(value.shown, shortText(m_in.real()));
         } else if (m_in.isNumber(AttrDef::kBFieldNumber, "b")) {
-            appendItem(value.shown, value.integers.emplace_back(m_in.integer()) != 0 ? "true" : "false");
+            value.integers.push_back(m_in.integer());
+            appendItem(value.shown, value.integers.back() != 0 ? "true" : "false");
         } else if (m_in.isNumber(typeFieldNumber, "dt")) {
             appendItem(value.shown, typeName(m_in.integer(), Numbering::Ge));
         }

@@ -16,9 +16,11 @@ constexpr std::string_view kWrapperType = "subgraph";
 constexpr int kAnyNumber = 0;
 
 bool removePrefix(std::string_view& text, std::string_view prefix) {
-    const bool found = text.starts_with(prefix);
-    text.remove_prefix(found ? prefix.size() : 0);
-    return found;
+    if (!text.starts_with(prefix)) {
+        return false;
+    }
+    text.remove_prefix(prefix.size());
+    return true;
 }
 
 void setField(GeDescriptor& descriptor, std::string_view field, GeValue value) {
@@ -102,7 +104,9 @@ void readAttribute(MessageReader& in, FlatOperator& flat, GraphReading& reading)
     std::string kind;
     GeValue value;
     for (in.enter(); in.next();) {
-        value.isList = value.isList || in.is("ints") || in.is("floats") || in.is("strings");
+        if (in.is("ints") || in.is("floats") || in.is("strings")) {
+            value.isList = true;
+        }
         if (in.is("name")) {
             name = in.text();
         } else if (in.is("type")) {

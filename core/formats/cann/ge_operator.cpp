@@ -203,10 +203,10 @@ void GeOperator::addSubgraph(std::string name) {
 }
 
 bool GeOperator::wants(std::string_view key) {
-    constexpr std::array kTelling{
+    constexpr std::array kInformative{
         kOriginalNames,        kInputMemory, kOutputMemory, "_datadump_is_multiop"sv, "_L1_fusion_sub_graph_no"sv,
         "_parent_node_index"sv};
-    return key.ends_with(kKernelNameSuffix) || !isBookkeeping(key) || std::ranges::count(kTelling, key) > 0;
+    return key.ends_with(kKernelNameSuffix) || !isBookkeeping(key) || std::ranges::count(kInformative, key) > 0;
 }
 
 void GeOperator::set(std::string_view key, GeValue value) {

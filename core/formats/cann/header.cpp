@@ -16,7 +16,10 @@ using proto::cann::DumpData;
 
 constexpr std::uint64_t kLengthSize = 8;
 constexpr std::uint32_t kNanoMagic = 0x5A5A5A5A;
-constexpr std::string_view kDamaged = translatable("the header is damaged: it is not a CANN DumpData message");
+
+tl::unexpected<Error> damaged(const File& file) {
+    return file.fail(Message("the header is damaged: it is not a CANN DumpData message"));
+}
 
 /// One field of a protobuf message in a file, from its tag to its end.
 struct Field {
@@ -25,6 +28,23 @@ struct Field {
     std::uint64_t value;
     std::uint64_t end;
 };
+
+/// Reads what comes between the tag of a field and its value, and gives the size of the value.
+std::optional<std::uint64_t> valueSize(std::uint32_t tag, google::protobuf::io::CodedInputStream& stream) {
+    enum class WireType : std::uint8_t { Varint = 0, Fixed64 = 1, Delimited = 2, Fixed32 = 5 };
+    std::uint64_t number = 0;
+    switch (static_cast<WireType>(tag & 7)) {
+    case WireType::Varint:
+        return stream.ReadVarint64(&number) ? std::optional<std::uint64_t>(0) : std::nullopt;
+    case WireType::Delimited:
+        return stream.ReadVarint64(&number) ? std::optional(number) : std::nullopt;
+    case WireType::Fixed64:
+        return 8;
+    case WireType::Fixed32:
+        return 4;
+    }
+    return std::nullopt;
+}
 
 /// Finds the fields between two offsets without reading their values, which may be gigabytes.
 Result<std::vector<Field>> fieldsOf(const File& file, std::uint64_t begin, std::uint64_t end) {
@@ -36,21 +56,17 @@ Result<std::vector<Field>> fieldsOf(const File& file, std::uint64_t begin, std::
         google::protobuf::io::CodedInputStream stream(reinterpret_cast<const std::uint8_t*>(bytes.data()),
                                                       static_cast<int>(bytes.size()));
         const std::uint32_t tag = stream.ReadTag();
-        const std::uint32_t wireType = tag & 7;
-        std::uint64_t number = 0;
-        const bool valid = tag >> 3 != 0 && (wireType == 1 || wireType == 5 ||
-                                             ((wireType == 0 || wireType == 2) && stream.ReadVarint64(&number)));
+        const std::optional<std::uint64_t> size = valueSize(tag, stream);
         const std::uint64_t value = begin + static_cast<std::uint64_t>(stream.CurrentPosition());
-        const std::uint64_t size = wireType == 2 ? number : wireType == 1 ? 8 : wireType == 5 ? 4 : 0;
-        if (!valid || size > end - value) {
-            return file.fail(std::string(translated(kDamaged)));
+        if (tag >> 3 == 0 || !size || *size > end - value) {
+            return damaged(file);
         }
         if (fields.size() == kMaxEntries) {
             return file.fail(
-                translated("the header has more than {} entries, which is the limit", countText(kMaxEntries)));
+                Message("the header has more than {} entries, which is the limit", countText(kMaxEntries)));
         }
-        fields.push_back({tag >> 3, begin, value, value + size});
-        begin = value + size;
+        fields.push_back({tag >> 3, begin, value, value + *size});
+        begin = value + *size;
     }
     return fields;
 }
@@ -63,11 +79,13 @@ public:
     Result<> merge(const Field& field, google::protobuf::MessageLite& message) {
         m_total += field.end - field.begin;
         if (m_total > kMaxHeaderSize) {
-            return m_file.fail(std::string(translated(kDamaged)));
+            return damaged(m_file);
         }
         ASSIGN_OR_RETURN(const Bytes bytes, m_file.view(field.begin, field.end - field.begin, m_scratch));
-        return message.MergeFromString(std::string(asText(bytes))) ? Result<>()
-                                                                   : m_file.fail(std::string(translated(kDamaged)));
+        if (!message.MergeFromString(std::string(asText(bytes)))) {
+            return damaged(m_file);
+        }
+        return {};
     }
 
     template <class Entry>
@@ -97,18 +115,27 @@ Result<> readVersion1(const File& file, Header& header) {
     EmbeddedReader reader(file);
     DumpData& message = header.message;
     std::array<std::vector<std::uint64_t>, 4> offsets;
+    const auto read = [&](const Field& field) {
+        switch (field.number) {
+        case DumpData::kInputFieldNumber:
+            return reader.addEntry(field, *message.add_input(), offsets[0]);
+        case DumpData::kOutputFieldNumber:
+            return reader.addEntry(field, *message.add_output(), offsets[1]);
+        case DumpData::kBufferFieldNumber:
+            return reader.addEntry(field, *message.add_buffer(), offsets[2]);
+        case DumpData::kSpaceFieldNumber:
+            return reader.addEntry(field, *message.add_space(), offsets[3]);
+        default:
+            return reader.merge(field, message);
+        }
+    };
     for (const Field& field : fields) {
-        RETURN_IF_ERROR(
-            field.number == DumpData::kInputFieldNumber    ? reader.addEntry(field, *message.add_input(), offsets[0])
-            : field.number == DumpData::kOutputFieldNumber ? reader.addEntry(field, *message.add_output(), offsets[1])
-            : field.number == DumpData::kBufferFieldNumber ? reader.addEntry(field, *message.add_buffer(), offsets[2])
-            : field.number == DumpData::kSpaceFieldNumber  ? reader.addEntry(field, *message.add_space(), offsets[3])
-                                                           : reader.merge(field, message));
+        RETURN_IF_ERROR(read(field));
     }
     for (const std::vector<std::uint64_t>& list : offsets) {
         header.embeddedOffsets.insert(header.embeddedOffsets.end(), list.begin(), list.end());
     }
-    return header.embeddedOffsets.empty() ? file.fail(std::string(translated(kDamaged))) : Result<>();
+    return header.embeddedOffsets.empty() ? damaged(file) : Result<>();
 }
 
 Result<> parsePrefixed(const File& file, Bytes bytes, Header& header) {
@@ -124,7 +151,7 @@ Result<> parsePrefixed(const File& file, Bytes bytes, Header& header) {
         RETURN_IF_ERROR(fieldsOf(file, kLengthSize, header.payloadStart));
     }
     const bool parsed = header.message.ParseFromArray(bytes.data(), static_cast<int>(bytes.size()));
-    return parsed ? Result<>() : fail(std::string(translated(kDamaged)));
+    return parsed ? Result<>() : damaged(file);
 }
 
 } // namespace
@@ -142,17 +169,16 @@ Result<> readHeader(const File& file, Header& header) {
             return {};
         }
         return file.fail(
-            translated("not a CANN container, or a damaged one: it begins with neither a header length nor a whole "
-                       "version-1 message"));
+            Message("not a CANN container, or a damaged one: it begins with neither a header length nor a whole "
+                    "version-1 message"));
     }
     if (length > kMaxHeaderSize) {
-        return file.fail(
-            translated("the header claims {}; the limit is {}", sizeText(length), sizeText(kMaxHeaderSize)));
+        return file.fail(Message("the header claims {}; the limit is {}", sizeText(length), sizeText(kMaxHeaderSize)));
     }
     ASSIGN_OR_RETURN(const Bytes bytes, file.view(kLengthSize, length, scratch));
     header.payloadStart = kLengthSize + length;
     const Result<> parsed = parsePrefixed(file, bytes, header);
-    return parsed ? parsed : file.fail(parsed.error().message.text());
+    return parsed ? parsed : file.fail(parsed.error().message);
 }
 
 } // namespace dumpscope::cann

@@ -40,7 +40,7 @@ Result<> parseJsonHeader(std::string_view text, std::uint64_t payloadSize, proto
     ASSIGN_OR_RETURN(const rapidjson::Document document, parseJson(text));
     const std::span<const JsonValue> outputs = jsonItems(jsonMember(document, "output"));
     if (outputs.size() != 1) {
-        return fail(translated("a JSON header must describe exactly one output"));
+        return fail(Message("a JSON header must describe exactly one output"));
     }
     message.set_op_name(std::string(stringMember(document, "op_name").value_or("")));
     proto::cann::OpOutput& output = *message.add_output();

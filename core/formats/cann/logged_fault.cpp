@@ -3,6 +3,7 @@
 #include "core/base/language.h"
 #include "core/base/text.h"
 #include "core/formats/cann/log_line.h"
+#include "core/formats/damage_log.h"
 #include "core/tensor/shape.h"
 
 #include <fmt/format.h>
@@ -27,7 +28,7 @@ constexpr auto kLaunchParameters = std::to_array<std::pair<std::string_view, std
     {"tiling_key:", "tiling key"},
     {"tilingKey =", "tiling key"},
     {"tiling_data:", "tiling data"},
-    {"argsSize=", "bytes of arguments"},
+
 });
 
 template <class T>
@@ -95,7 +96,8 @@ void addArgumentWords(LoggedFault::ArgumentWords& words, std::string_view text) 
             if (!value || index >= kMaxArgumentWords) {
                 return;
             }
-            words[index++] = *value;
+            words[index] = *value;
+            ++index;
         }
     }
 }
@@ -115,7 +117,7 @@ std::string tensorText(std::string_view text) {
     return keptLogText(fmt::format("{} {}: {}", role, logField(text.substr(role.size()), ":"), fmt::join(parts, " ")));
 }
 
-void addArgument(LoggedIncident& incident, std::string argument) {
+void addArgument(LoggedIncident& incident, Message argument) {
     if (incident.arguments.size() < kMaxArguments) {
         addOnce(incident.arguments, std::move(argument));
     }
@@ -124,7 +126,7 @@ void addArgument(LoggedIncident& incident, std::string argument) {
 void addLaunchDetail(LoggedFault& fault, std::string_view line) {
     const std::string_view text = logField(line, "[AIC_INFO]", "");
     if (text.starts_with("input:") || text.starts_with("output:")) {
-        addArgument(fault.incident, tensorText(text));
+        addArgument(fault.incident, Message::verbatim(tensorText(text)));
     } else if (const std::string_view function = logField(text, "dev_func:"); !function.empty()) {
         fault.incident.kernel = keptLogText(function.substr(0, function.rfind("__")));
     } else if (text.starts_with("args") && mentions(text, "before execute")) {
@@ -134,8 +136,12 @@ void addLaunchDetail(LoggedFault& fault, std::string_view line) {
     } else if (!text.empty() || mentions(line, "argsSize=")) {
         for (const auto& [key, name] : kLaunchParameters) {
             if (const std::string_view value = logField(line, key, ","); !value.empty()) {
-                addArgument(fault.incident, fmt::format("{}: {}", name, shortened(value, kMaxParameterLength)));
+                addArgument(fault.incident,
+                            Message::verbatim(fmt::format("{}: {}", name, shortened(value, kMaxParameterLength))));
             }
+        }
+        if (const std::string_view size = logField(line, "argsSize=", ","); !size.empty()) {
+            addArgument(fault.incident, Message("bytes of arguments: {}", shortened(size, kMaxParameterLength)));
         }
     }
 }
@@ -146,20 +152,19 @@ std::string programCounterText(const CoreReport& report) {
     }
     const std::uint64_t start = report.kernelStart.value_or(0) & kAddressMask;
     const std::uint64_t current = *report.programCounter & kAddressMask;
-    return start != 0 && current >= start ? fmt::format("+{:#x}", current - start)
-                                          : fmt::format("{:#x}", *report.programCounter);
+    return start != 0 && current >= start ? "+" + hexText(current - start) : hexText(*report.programCounter);
 }
 
-std::vector<std::string> causesOf(const CoreReport& report) {
-    std::vector<std::string> causes = coreErrorCauses(*report.bits);
+std::vector<Message> causesOf(const CoreReport& report) {
+    std::vector<Message> causes = coreErrorCauses(*report.bits);
     if (report.errorNumber != 0) {
-        causes.push_back(translated("error number {}", report.errorNumber));
+        causes.push_back(Message("error number {}", report.errorNumber));
     }
     if (report.unplacedBits != 0) {
-        causes.push_back(translated("further error bits {:#x}, whose meaning is not known", report.unplacedBits));
+        causes.push_back(Message("further error bits {}, whose meaning is not known", hexText(report.unplacedBits)));
     }
     if (!report.explanation.empty()) {
-        causes.push_back(translated("the log says: ") + report.explanation);
+        causes.push_back(Message("the log says: {}", report.explanation));
     }
     return causes;
 }
@@ -173,11 +178,14 @@ std::vector<LoggedError> mergedErrors(const std::vector<CoreReport>& reports) {
         const LoggedError error{
             .code = coreErrorCode(report.errorNumber != 0 ? CoreErrorBits{report.errorNumber} : *report.bits),
             .programCounter = programCounterText(report)};
-        const auto same = std::ranges::find_if(errors, [&](const LoggedError& other) {
+        auto same = std::ranges::find_if(errors, [&](const LoggedError& other) {
             return other.code == error.code && other.programCounter == error.programCounter;
         });
-        LoggedError& merged = same != errors.end() ? *same : errors.emplace_back(error);
-        for (std::string& cause : causesOf(report)) {
+        if (same == errors.end()) {
+            same = errors.insert(same, error);
+        }
+        LoggedError& merged = *same;
+        for (Message& cause : causesOf(report)) {
             addOnce(merged.causes, std::move(cause));
         }
         if (report.core) {
@@ -188,29 +196,25 @@ std::vector<LoggedError> mergedErrors(const std::vector<CoreReport>& reports) {
     return errors;
 }
 
-std::vector<std::string> observationsOf(const LoggedFault& fault) {
-    std::vector<std::string> observations;
+std::vector<Message> observationsOf(const LoggedFault& fault) {
+    std::vector<Message> observations;
     if (fault.dumpFailed) {
-        observations.emplace_back(
-            translated("The exception dump failed; the address of an input or output may be bad."));
+        observations.push_back(Message("The exception dump failed; the address of an input or output may be bad."));
     }
     if (std::ranges::any_of(fault.reports, [](const CoreReport& report) { return report.programCounter == 0U; })) {
-        observations.emplace_back(
-            translated("The program counter is 0; the code of the kernel may have been overwritten."));
+        observations.push_back(Message("The program counter is 0; the code of the kernel may have been overwritten."));
     }
     // "dha status 1" is the name of a register, so it means little without the error that an atomic add raises.
     if (fault.hasDhaStatus && std::ranges::any_of(fault.reports, [](const CoreReport& report) {
             return report.bits && hasBit(*report.bits, kMemoryErrorBit);
         })) {
-        observations.emplace_back(
-            translated("The memory error came with a DHA status, the sign of an atomic add overflow."));
+        observations.push_back(Message("The memory error came with a DHA status, the sign of an atomic add overflow."));
     }
     for (const auto& [index, before] : fault.wordsBefore) {
         if (const auto after = fault.wordsAfter.find(index);
             after != fault.wordsAfter.end() && after->second != before) {
-            observations.push_back(
-                translated("The arguments changed during execution, first word {} from {:#x} to {:#x}.", index, before,
-                           after->second));
+            observations.push_back(Message("The arguments changed during execution, first word {} from {} to {}.",
+                                           index, hexText(before), hexText(after->second)));
             break;
         }
     }

@@ -97,7 +97,7 @@ Result<> parseNanoHeader(Bytes bytes, proto::cann::DumpData& message) {
             damaged = true;
         }
     }
-    return damaged ? fail(translated("the nano header is damaged: its records do not fit their lengths")) : Result<>();
+    return damaged ? fail(Message("the nano header is damaged: its records do not fit their lengths")) : Result<>();
 }
 
 } // namespace dumpscope::cann

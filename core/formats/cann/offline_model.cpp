@@ -33,7 +33,7 @@ Result<Header> readHeader(const File& file) {
     Buffer scratch;
     ASSIGN_OR_RETURN(const Bytes bytes, file.view(0, kHeaderSize, scratch));
     if (load<std::uint8_t>(bytes, kEncryptedAt) != 0) {
-        return file.fail(translated("the model is encrypted, so its graph cannot be read"));
+        return file.fail(Message("the model is encrypted, so its graph cannot be read"));
     }
     if (load<std::uint32_t>(bytes, kVersionAt) == kFirstVersion) {
         return Header();
@@ -42,7 +42,7 @@ Result<Header> readHeader(const File& file) {
                         load<std::uint64_t>(bytes, kWideLengthAt) != 0 ||
                             load<std::uint8_t>(bytes, kModelTypeAt) == kFlowModel};
     if (header.modelCount > kMaxModels) {
-        return file.fail(translated("the header claims {} models; the limit is {}", header.modelCount, kMaxModels));
+        return file.fail(Message("the header claims {} models; the limit is {}", header.modelCount, kMaxModels));
     }
     return header;
 }
@@ -61,7 +61,8 @@ Result<std::optional<Range>> readPartitionTable(const File& file, bool isWide, s
     ASSIGN_OR_RETURN(const Bytes head, file.view(offset, word, scratch));
     const auto count = load<std::uint32_t>(head);
     if (count == 0 || count > kMaxPartitions) {
-        return file.fail(translated("a partition table is damaged: it claims {} partitions", count));
+        return file.fail(Message::plural("a partition table is damaged: it claims {} partition",
+                                         "a partition table is damaged: it claims {} partitions", count));
     }
     ASSIGN_OR_RETURN(Bytes entries, file.view(offset + word, 3 * word * count, scratch));
     offset += word + entries.size();
@@ -70,7 +71,7 @@ Result<std::optional<Range>> readPartitionTable(const File& file, bool isWide, s
         const std::uint64_t size =
             isWide ? load<std::uint64_t>(entries, 2 * word) : load<std::uint32_t>(entries, 2 * word);
         if (size > kMaxPartitionSize) {
-            return file.fail(translated("a partition table is damaged: a partition claims {} bytes", size));
+            return file.fail(Message("a partition table is damaged: a partition claims {} bytes", size));
         }
         if (load<std::uint32_t>(entries) == kModelDefPartition && !modelDef) {
             modelDef = Range{offset, size};
@@ -95,7 +96,11 @@ void replaceCompiledSubgraphs(std::vector<Graph>& graphs) {
     std::vector<Graph> kept;
     for (Graph& graph : graphs) {
         const std::size_t position = kept.empty() ? 0 : positions.try_emplace(graph.name, kept.size()).first->second;
-        (position == kept.size() ? kept.emplace_back() : kept[position]) = std::move(graph);
+        if (position == kept.size()) {
+            kept.push_back(std::move(graph));
+        } else {
+            kept[position] = std::move(graph);
+        }
     }
     graphs = std::move(kept);
 }

@@ -19,46 +19,69 @@ constexpr std::size_t kFixedSize = 2048;
 constexpr std::size_t kTaggedHeaderSize = 24;
 constexpr std::uint64_t kNoId = 65535;
 
-constexpr auto kCoreCauses = std::to_array<std::pair<std::uint64_t, std::string_view>>({
-    {0x008, translatable("the most negative integer was negated")},
-    {0x010, translatable("integer arithmetic overflowed")},
-    {0x020, translatable("floating-point arithmetic overflowed")},
-    {0x080, translatable("a negative float was converted to an unsigned type")},
-    {0x100, translatable("a conversion to float16 overflowed")},
-    {0x400, translatable("accumulation in the matrix unit overflowed")},
-});
+/// Empty for a bit that is not documented.
+Message coreBitMeaning(std::uint64_t bit) {
+    switch (bit) {
+    case 0x008:
+        return Message("the most negative integer was negated");
+    case 0x010:
+        return Message("integer arithmetic overflowed");
+    case 0x020:
+        return Message("floating-point arithmetic overflowed");
+    case 0x080:
+        return Message("a negative float was converted to an unsigned type");
+    case 0x100:
+        return Message("a conversion to float16 overflowed");
+    case 0x400:
+        return Message("accumulation in the matrix unit overflowed");
+    default:
+        return {};
+    }
+}
 
-constexpr auto kAtomicCauses = std::to_array<std::string_view>({
-    translatable("an atomic add overflowed"),
-    translatable("an atomic add underflowed"),
-    translatable("the source of an atomic add is NaN"),
-    translatable("the destination of an atomic add is NaN"),
-    translatable("the source and the destination of an atomic add are NaN"),
-});
+void append(Message& list, const Message& item) {
+    if (list.empty()) {
+        list = item;
+    } else {
+        list = Message("{}; {}", list, item);
+    }
+}
 
 /// Removes the bits that it can name from `status`.
-std::vector<std::string> takeCoreCauses(std::uint64_t& status) {
-    std::vector<std::string> causes;
-    for (const auto& [bit, cause] : kCoreCauses) {
-        if ((status & bit) != 0) {
-            causes.emplace_back(cause);
+Message takeCoreCauses(std::uint64_t& status) {
+    Message causes;
+    for (std::uint64_t bit = 1; bit != 0; bit <<= 1) {
+        if (const Message meaning = coreBitMeaning(status & bit); !meaning.empty()) {
+            append(causes, meaning);
             status &= ~bit;
         }
     }
     return causes;
 }
 
-std::string coreCause(std::uint64_t status) {
-    std::vector<std::string> causes = takeCoreCauses(status);
+Message coreCause(std::uint64_t status) {
+    Message causes = takeCoreCauses(status);
     if (status != 0) {
-        causes.push_back(fmt::format("unknown status bits {:#x}", status));
+        append(causes, Message("unknown status bits {}", hexText(status)));
     }
-    return fmt::to_string(fmt::join(causes, "; "));
+    return causes;
 }
 
-std::string atomicCause(std::uint64_t status, std::uint64_t code, std::uint64_t firstCode) {
-    return code >= firstCode && code - firstCode < kAtomicCauses.size() ? std::string(kAtomicCauses[code - firstCode])
-                                                                        : fmt::format("unknown status {:#x}", status);
+Message atomicCause(std::uint64_t status, std::uint64_t code, std::uint64_t firstCode) {
+    switch (code - firstCode) {
+    case 0:
+        return Message("an atomic add overflowed");
+    case 1:
+        return Message("an atomic add underflowed");
+    case 2:
+        return Message("the source of an atomic add is NaN");
+    case 3:
+        return Message("the destination of an atomic add is NaN");
+    case 4:
+        return Message("the source and the destination of an atomic add are NaN");
+    default:
+        return Message("unknown status {}", hexText(status));
+    }
 }
 
 struct FixedUnit {
@@ -66,7 +89,7 @@ struct FixedUnit {
     std::string_view name;
     std::size_t infoOffset;
     std::size_t statusOffset;
-    std::string (*cause)(std::uint64_t status);
+    Message (*cause)(std::uint64_t status);
 };
 
 constexpr auto kFixedUnits = std::to_array<FixedUnit>({
@@ -96,12 +119,12 @@ Events taggedEvents(const TaggedUnit& unit, const std::vector<std::uint64_t>& st
     if (std::ranges::all_of(status, [](std::uint64_t word) { return word == 0; })) {
         return {};
     }
-    ids.unit = unit.name;
-    ids.cause = fmt::format("status {:#x}", fmt::join(status, ", "));
+    ids.unit = Message::verbatim(unit.name);
+    const std::string words = fmt::format("{:#x}", fmt::join(status, ", "));
     std::uint64_t bits = unit.isCore ? status.front() : 0;
-    if (const std::vector<std::string> hints = takeCoreCauses(bits); !hints.empty()) {
-        ids.cause += fmt::format(" (on older chips this means: {})", fmt::join(hints, "; "));
-    }
+    const Message hints = takeCoreCauses(bits);
+    ids.cause = hints.empty() ? Message("status {}", words)
+                              : Message("status {} (on older chips this means: {})", words, hints);
     for (std::optional<std::uint64_t>* id : {&ids.context, &ids.thread}) {
         if (*id == kNoId) {
             id->reset();
@@ -111,7 +134,7 @@ Events taggedEvents(const TaggedUnit& unit, const std::vector<std::uint64_t>& st
 }
 
 Result<Events> decodeTagged(Bytes record) {
-    const auto cutOff = [&] { return fail(translated("the overflow record is cut off at byte {}", record.size())); };
+    const auto cutOff = [&] { return fail(Message("the overflow record is cut off at byte {}", record.size())); };
     if (record.size() < kTaggedHeaderSize) {
         return cutOff();
     }
@@ -121,7 +144,7 @@ Result<Events> decodeTagged(Bytes record) {
         return Events();
     }
     if (type >= kTaggedUnits.size()) {
-        return fail(translated("the overflow record is from an unknown unit, number {}", type));
+        return fail(Message("the overflow record is from an unknown unit, number {}", type));
     }
     const TaggedUnit& unit = kTaggedUnits[type];
     std::vector<std::uint64_t> status(unit.isCore && version == 1 ? 4 : 1);
@@ -138,7 +161,7 @@ Result<Events> decodeTagged(Bytes record) {
 
 Result<std::uint64_t> requiredNumber(const JsonValue& value, std::string_view name) {
     if (!value.IsUint64()) {
-        return fail(translated("{} in the overflow record is {}, not a whole number", name, excerpt(jsonText(value))));
+        return fail(Message("{} in the overflow record is {}, not a whole number", name, excerpt(jsonText(value))));
     }
     return value.GetUint64();
 }
@@ -157,7 +180,7 @@ Result<Events> decodeTaggedJson(const JsonValue& entry) {
     const std::string type = jsonText(jsonMember(entry, "acc_type"));
     const auto* unit = std::ranges::find(kTaggedUnits, type, &TaggedUnit::jsonName);
     if (unit == kTaggedUnits.end()) {
-        return fail(translated("the overflow record is from an unknown unit, {}", excerpt(type)));
+        return fail(Message("the overflow record is from an unknown unit, {}", excerpt(type)));
     }
     const JsonValue& fields = jsonMember(entry, "data");
     const JsonValue& words = jsonMember(fields, "status");
@@ -183,19 +206,19 @@ Result<Events> decodeFixedJson(const JsonValue& root) {
         if (unit.infoOffset == 0 &&
             static_cast<std::uint32_t>(unsignedMember(fields, "model_id").value_or(0)) == kTag) {
             return fail(
-                translated("the overflow record was decoded by a tool too old for its form, and its status is lost; "
-                           "open the Opdebug file that it was made from"));
+                Message("the overflow record was decoded by a tool too old for its form, and its status is lost; "
+                        "open the Opdebug file that it was made from"));
         }
         ASSIGN_OR_RETURN(const std::uint64_t status, requiredNumber(jsonMember(fields, "status"), "status"));
         if (status != 0) {
             ASSIGN_OR_RETURN(OverflowEvent event, idsFromJson(fields));
-            event.unit = unit.name;
+            event.unit = Message::verbatim(unit.name);
             event.cause = unit.cause(status);
             events.push_back(std::move(event));
         }
     }
     if (!hasUnit) {
-        return fail(translated("not a decoded overflow record: it names no unit of the chip"));
+        return fail(Message("not a decoded overflow record: it names no unit of the chip"));
     }
     return events;
 }
@@ -207,13 +230,14 @@ Result<Events> decodeOverflowRecord(Bytes payload) {
         return decodeTagged(payload);
     }
     if (payload.size() != kFixedSize) {
-        return fail(translated("the overflow record has {} bytes, but one without a tag must have {}", payload.size(),
-                               kFixedSize));
+        return fail(Message::plural("the overflow record has {} byte, but one without a tag must have {}",
+                                    "the overflow record has {} bytes, but one without a tag must have {}",
+                                    payload.size(), kFixedSize));
     }
     Events events;
     for (const FixedUnit& unit : kFixedUnits) {
         if (const auto status = load<std::uint64_t>(payload, unit.statusOffset); status != 0) {
-            events.push_back({.unit = std::string(unit.name),
+            events.push_back({.unit = Message::verbatim(unit.name),
                               .cause = unit.cause(status),
                               .stream = load<std::uint64_t>(payload, unit.infoOffset + 8),
                               .task = load<std::uint64_t>(payload, unit.infoOffset + 16)});

@@ -2,6 +2,7 @@
 
 #include "core/base/bytes.h"
 #include "core/base/error.h"
+#include "core/formats/dump_format.h"
 
 #include <optional>
 #include <string>
@@ -13,9 +14,9 @@ namespace dumpscope::cann {
 
 struct OverflowEvent {
     /// The part of the chip: "AI Core", "L2 Atomic Add".
-    std::string unit;
+    Message unit;
     /// In plain words, with numbers for what is not documented.
-    std::string cause;
+    Message cause;
     /// The ids of the operator at fault.
     std::uint64_t stream = 0;
     std::uint64_t task = 0;
@@ -30,5 +31,8 @@ Result<std::vector<OverflowEvent>> decodeOverflowRecord(Bytes payload);
 
 /// Takes a record that msaccucmp or MindSpore has decoded.
 Result<std::vector<OverflowEvent>> decodeOverflowJson(std::string_view text);
+
+/// Decodes the file of either form.
+Result<std::vector<OverflowReport>> readOverflowFile(const File& file, FileEncoding encoding);
 
 } // namespace dumpscope::cann

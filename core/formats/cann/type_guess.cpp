@@ -58,8 +58,13 @@ bool looksLikeIntegers(Bytes sample) {
     for (std::size_t at = 0; at + sizeof(Int) <= sample.size(); at += sizeof(Int)) {
         const Int value = load<Int>(sample, at);
         constexpr Int kSmall = Int{1} << (sizeof(Int) == 4 ? 22 : 50);
-        nonZero += value != 0 ? 1 : 0;
-        small += value != 0 && value > -kSmall && value < kSmall ? 1 : 0;
+        if (value == 0) {
+            continue;
+        }
+        ++nonZero;
+        if (value > -kSmall && value < kSmall) {
+            ++small;
+        }
     }
     return 2 * small > nonZero || (nonZero == 0 && sizeof(Int) == 8);
 }
@@ -88,6 +93,14 @@ ElementType guessFromValues(const File& file, const StoredArray& array) {
     return Untyped;
 }
 
+std::string argumentName(const KernelDescription& kernel, std::size_t index) {
+    if (index >= kernel.arguments.size()) {
+        return "workspace";
+    }
+    const KernelArgument& argument = kernel.arguments[index];
+    return argument.io == Direction::Output ? argument.name + " (output)" : argument.name;
+}
+
 std::vector<const KernelDescription*> fitting(std::span<const KernelDescription> descriptions,
                                               std::span<TensorEntry* const> entries) {
     std::vector<const KernelDescription*> found;
@@ -109,7 +122,7 @@ std::vector<const KernelDescription*> fitting(std::span<const KernelDescription>
 void guessTypes(const File& file, std::span<const KernelDescription> descriptions, OperatorEntry& op) {
     std::vector<TensorEntry*> entries;
     for (TensorEntry& tensor : op.tensors) {
-        if (tensor.io <= Direction::Output && tensor.argument != kTilingArgument) {
+        if (isPort(tensor.io) && tensor.argument != kTilingArgument) {
             entries.push_back(&tensor);
         }
     }
@@ -124,7 +137,9 @@ void guessTypes(const File& file, std::span<const KernelDescription> description
         };
         spec.type = guessFromValues(file, entries[i]->array);
         if (!kernels.empty()) {
-            spec.type = std::ranges::count(kernels, spec.type, typeIn) > 0 ? spec.type : typeIn(kernels.front());
+            if (std::ranges::count(kernels, spec.type, typeIn) == 0) {
+                spec.type = typeIn(kernels.front());
+            }
             std::erase_if(kernels, [&](const KernelDescription* kernel) { return typeIn(kernel) != spec.type; });
         }
         spec.typeSource = spec.type == Untyped ? TypeSource::Dump : TypeSource::Guess;
@@ -133,11 +148,7 @@ void guessTypes(const File& file, std::span<const KernelDescription> description
         const KernelDescription& kernel = *kernels.front();
         op.attributes.insert(op.attributes.begin(), {"kernel (a guess)", kernel.kernelName});
         for (std::size_t i = 0; i < entries.size(); ++i) {
-            const bool isArgument = i < kernel.arguments.size();
-            entries[i]->argument = !isArgument ? "workspace"
-                                   : kernel.arguments[i].io == Direction::Output
-                                       ? kernel.arguments[i].name + " (output)"
-                                       : kernel.arguments[i].name;
+            entries[i]->argument = argumentName(kernel, i);
         }
     }
 }

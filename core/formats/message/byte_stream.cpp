@@ -17,9 +17,11 @@ void ByteStream::refill() {
     if (failed() || m_blockEnd == m_file.size()) {
         return;
     }
-    const Result<Bytes> block =
-        m_job.stopped() ? cancelled()
-                        : m_file.view(m_blockEnd, std::min(kBlockSize, m_file.size() - m_blockEnd), m_block);
+    if (m_job.stopped()) {
+        stop(cancelled().value());
+        return;
+    }
+    const Result<Bytes> block = m_file.view(m_blockEnd, std::min(kBlockSize, m_file.size() - m_blockEnd), m_block);
     if (!block) {
         stop(block.error());
         return;
@@ -42,11 +44,13 @@ void ByteStream::skip(std::uint64_t count) {
 
 void ByteStream::skipByteOrderMark() {
     constexpr std::string_view kMark = "\xEF\xBB\xBF";
-    consume(window().starts_with(kMark) ? kMark.size() : 0);
+    if (window().starts_with(kMark)) {
+        consume(kMark.size());
+    }
 }
 
-void ByteStream::fail(std::string_view cause) {
-    stop({m_file.path(), translated("{} at byte {}", cause, countText(offset()))});
+void ByteStream::fail(const Message& cause) {
+    stop({m_file.path(), Message("at byte {}: {}", countText(offset()), cause)});
 }
 
 void ByteStream::failAsCutOff() {

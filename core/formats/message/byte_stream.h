@@ -44,7 +44,7 @@ public:
     void skip(std::uint64_t count);
     void skipByteOrderMark();
 
-    void fail(std::string_view cause);
+    void fail(const Message& cause);
     void failAsCutOff();
     bool failed() const { return m_fault.has_value(); }
     const std::optional<Error>& fault() const { return m_fault; }

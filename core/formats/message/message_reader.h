@@ -70,7 +70,7 @@ protected:
 
     void checkDepth(std::size_t depth) {
         if (depth > kMaxDepth) {
-            m_stream.fail("messages nest more than " + std::to_string(kMaxDepth) + " deep");
+            m_stream.fail(Message("messages nest more than {} deep", kMaxDepth));
         }
     }
 

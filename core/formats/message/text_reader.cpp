@@ -67,7 +67,8 @@ public:
             if (isInList()) {
                 if (byte != ']') {
                     m_name = m_lists.back().name;
-                    return m_hasValue = true;
+                    m_hasValue = true;
+                    return true;
                 }
                 m_stream.consume(1);
                 m_lists.pop_back();
@@ -76,11 +77,8 @@ public:
             } else if ((byte == '}' || byte == '>') && (m_depth > 1 || m_isJson)) {
                 m_stream.consume(1);
                 break;
-            } else if (readName(); upcoming() == '[') {
-                m_stream.consume(1);
-                m_lists.push_back({m_depth, m_name});
-            } else if (!m_stream.failed()) {
-                return m_hasValue = true;
+            } else if (startField()) {
+                return true;
             }
         }
         --m_depth;
@@ -141,7 +139,7 @@ private:
         if (first == ByteStream::kEnd) {
             m_stream.failAsCutOff();
         } else if (letterOf(first) != Letter::Word) {
-            m_stream.fail(translated("a name or value is missing"));
+            m_stream.fail(Message("a name or value is missing"));
         }
         while (letterOf(m_stream.peek()) == Letter::Word) {
             const std::string_view window = m_stream.window();
@@ -149,9 +147,21 @@ private:
             token += window.substr(0, size);
             m_stream.consume(size);
             if (token.size() > kMaxWordSize) {
-                m_stream.fail(translated("a word is too long"));
+                m_stream.fail(Message("a word is too long"));
             }
         }
+    }
+
+    /// Reads the name of a field. False if a list follows, whose items are then the values.
+    bool startField() {
+        readName();
+        if (upcoming() == '[') {
+            m_stream.consume(1);
+            m_lists.push_back({m_depth, m_name});
+            return false;
+        }
+        m_hasValue = !m_stream.failed();
+        return m_hasValue;
     }
 
     void readName() {

@@ -27,9 +27,14 @@ public:
         } else if (!atEndOfMessage() && !m_stream.failed()) {
             readField();
         } else {
-            return leave();
+            leave();
+            return false;
         }
-        return !m_stream.failed() || leave();
+        if (m_stream.failed()) {
+            leave();
+            return false;
+        }
+        return true;
     }
 
     std::string text() override {
@@ -77,10 +82,9 @@ private:
         return m_endsWithFile && m_ends.size() == 1 ? m_stream.window().empty() : m_stream.offset() >= m_ends.back();
     }
 
-    bool leave() {
+    void leave() {
         m_ends.pop_back();
         m_value = 0;
-        return false;
     }
 
     /// The number of bytes of the present value that are still to come. The caller has to pass them.
@@ -89,7 +93,7 @@ private:
     void readField() {
         const std::uint64_t tag = varint();
         if (tag >> 3 == 0 || tag >> 32 != 0) {
-            m_stream.fail(translated("a field has no valid number"));
+            m_stream.fail(Message("a field has no valid number"));
         }
         m_number = static_cast<int>(tag >> 3);
         m_type = static_cast<Type>(tag & 7);
@@ -105,10 +109,10 @@ private:
                 m_value |= static_cast<std::uint64_t>(m_stream.take() & 0xFF) << shift;
             }
         } else {
-            m_stream.fail(translated("a field is of no known kind"));
+            m_stream.fail(Message("a field is of no known kind"));
         }
         if (m_stream.offset() > end || (m_type == Type::Delimited && m_value > end - m_stream.offset())) {
-            m_stream.fail(translated("a field runs past the end of its message"));
+            m_stream.fail(Message("a field runs past the end of its message"));
         }
     }
 
@@ -121,7 +125,7 @@ private:
                 return value;
             }
         }
-        m_stream.fail(translated("a number is too long"));
+        m_stream.fail(Message("a number is too long"));
         return 0;
     }
 

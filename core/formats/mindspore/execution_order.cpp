@@ -19,7 +19,7 @@ Result<> visitColumn(const std::string& path, const std::function<Result<>(std::
         const Result<> outcome =
             splitter.splitInto(lines.text(), 1).and_then([&](CsvCells cells) { return visit(cells.front()); });
         if (!outcome) {
-            return fail(path, lines.at(outcome.error().message.text()));
+            return fail(path, lines.at(outcome.error().message));
         }
     }
     return {};
@@ -34,15 +34,15 @@ Result<std::vector<std::string>> readExecutionOrder(const std::string& path) {
     RETURN_IF_ERROR(visitColumn(path, [&](std::string_view cell) -> Result<> {
         if (!equalsIgnoringCase(cell, kHeader)) {
             names.emplace_back(cell);
-        } else if (!std::exchange(hasHeader, true)) {
+        } else if (!hasHeader) {
+            hasHeader = true;
             // What came before was a title.
             names.clear();
         }
         return {};
     }));
     if (!hasHeader && !names.empty()) {
-        return fail(path,
-                    translated("not an execution order: the header ") + excerpt(kHeader) + translated(" is missing"));
+        return fail(path, Message("not an execution order: the header {} is missing", excerpt(kHeader)));
     }
     return names;
 }
@@ -52,7 +52,7 @@ Result<std::vector<std::int64_t>> readGraphHistory(const std::string& path) {
     RETURN_IF_ERROR(visitColumn(path, [&](std::string_view cell) -> Result<> {
         const std::optional<std::uint64_t> step = parseCsvCount(cell);
         if (!step || !std::in_range<std::int64_t>(*step)) {
-            return fail(excerpt(cell) + translated(" is not a step number"));
+            return fail(Message("{} is not a step number", excerpt(cell)));
         }
         steps.push_back(static_cast<std::int64_t>(*step));
         return {};

@@ -1,6 +1,7 @@
 #include "core/formats/mindspore/file_name.h"
 
 #include "core/base/text.h"
+#include "core/ops/names.h"
 #include "core/tensor/device_layout.h"
 #include "core/tensor/tensor_form.h"
 
@@ -19,7 +20,13 @@ std::string_view popField(std::string_view& text, char separator) {
 }
 
 std::optional<Direction> directionOf(std::string_view word) {
-    return word == "input" ? Direction::Input : word == "output" ? std::optional(Direction::Output) : std::nullopt;
+    if (word == "input") {
+        return Direction::Input;
+    }
+    if (word == "output") {
+        return Direction::Output;
+    }
+    return std::nullopt;
 }
 
 bool isExtents(std::string_view field) {
@@ -39,6 +46,11 @@ bool endsInBlocks(const Shape& shape, bool twoAxes) {
     };
     return shape.size() >= 4 && isBlock(shape.back()) &&
            (!twoAxes || shape[shape.size() - 2] == 16 || shape[shape.size() - 2] == 32);
+}
+
+bool mayHideDeviceLayout(const TensorFileName& name, const Shape& shape) {
+    const bool isPlainConversion = name.format.empty() && name.shape.empty() && name.op.hasDeviceTime;
+    return isPlainConversion && endsInBlocks(shape, shape.size() == 4) && shape.back() >= 8;
 }
 
 /// With a device format in the name, the shape is the device's; or MindSpore 1.8 failed to convert the tensor, and
@@ -62,8 +74,13 @@ std::optional<TensorFileName> parseTensorFileName(std::string_view stem) {
         if (const auto op = io ? cann::parseFileName(before) : std::nullopt) {
             TensorFileName name{.op = *op, .io = *io, .slot = *slot};
             for (const std::string_view field : std::span(after).first(count)) {
-                const bool isType = count > 1 && parseElementType(field);
-                (isExtents(field) ? name.shape : isType ? name.typeName : name.format) = field;
+                if (isExtents(field)) {
+                    name.shape = field;
+                } else if (count > 1 && parseElementType(field)) {
+                    name.typeName = field;
+                } else {
+                    name.format = field;
+                }
             }
             return name;
         }
@@ -95,10 +112,7 @@ std::optional<TensorFileName> parseOldFileName(std::string_view stem) {
 }
 
 std::pair<std::string, std::string> oldOperatorName(std::string_view spelled) {
-    std::string name(spelled);
-    for (std::size_t at = name.find("--"); at != std::string::npos; at = name.find("--", at + 1)) {
-        name.replace(at, 2, "/");
-    }
+    std::string name = withSlashes(spelled);
     const std::string_view leaf = afterLast(name, '/');
     const std::size_t number = leaf.rfind("-op");
     const bool isKernel = number != std::string_view::npos && isDigits(leaf.substr(number + 3));
@@ -129,8 +143,7 @@ void completeSpec(const TensorFileName& name, TensorSpec& spec) {
     }
     if (const auto format = parseDeviceFormat(canonicalFormat(name.format)); format && !isDeviceShape(*format, spec)) {
         spec.logicalShape = std::exchange(spec.shape, std::nullopt);
-    } else if (name.format.empty() && name.shape.empty() && name.op.hasDeviceTime &&
-               endsInBlocks(*spec.shape, spec.shape->size() == 4) && spec.shape->back() >= 8) {
+    } else if (mayHideDeviceLayout(name, *spec.shape)) {
         spec.format = "unknown"; // A plain conversion keeps the device's layout, and does not name it.
     }
 }

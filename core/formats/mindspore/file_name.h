@@ -5,17 +5,6 @@
 
 namespace dumpscope::mindspore {
 
-/// The name of a file with one tensor, as MindSpore and `msaccucmp convert` write them.
-struct TensorFileName {
-    cann::FileName op;
-    Direction io = Direction::Output;
-    std::uint32_t slot = 0;
-    /// Each is empty where the name lacks it. The shape's extents are joined by `_` or `x`.
-    std::string_view format;
-    std::string_view typeName;
-    std::string_view shape;
-};
-
 /// `<type>.<name>.<task>.<stream>.<time>.<io>.<slot>[...]`, without a file extension.
 std::optional<TensorFileName> parseTensorFileName(std::string_view stem);
 

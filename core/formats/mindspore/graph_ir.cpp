@@ -40,7 +40,11 @@ public:
     void read() {
         m_stream.skipByteOrderMark();
         while (readLine()) {
-            m_builder ? readBodyLine(trimmed(m_line)) : readOuterLine(trimmed(m_line));
+            if (m_builder) {
+                readBodyLine(trimmed(m_line));
+            } else {
+                readOuterLine(trimmed(m_line));
+            }
         }
         if (m_builder || m_reading.graphs.size() < m_graphCount) {
             m_stream.failAsCutOff();
@@ -67,7 +71,7 @@ private:
             m_line += piece;
             m_stream.consume(std::min(piece.size() + 1, window.size()));
             if (m_line.size() + m_statement.size() > kMaxIrStatementSize) {
-                m_stream.fail(translated("a statement passes the limit of ") + sizeText(kMaxIrStatementSize));
+                m_stream.fail(Message("a statement passes the limit of {}", sizeText(kMaxIrStatementSize)));
             } else if (piece.size() < window.size()) {
                 return true;
             }
@@ -177,7 +181,7 @@ private:
         }
         std::optional<IrNode> parsed = statement.parse();
         if (!parsed) {
-            m_stream.fail(translated("a node cannot be understood; it ends"));
+            m_stream.fail(Message("the node that ends here cannot be understood"));
         }
         if (!parsed || !admitPort(m_stream, parsed->operands.size())) {
             return;

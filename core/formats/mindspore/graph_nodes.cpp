@@ -40,11 +40,17 @@ std::optional<Frame> parseFrame(std::string_view text) {
         const std::string_view line = rest.substr(0, rest.find_first_not_of("0123456789"));
         const std::string_view place = rest.substr(0, rest.find_first_not_of("0123456789~, )"));
         rest.remove_prefix(place.size());
-        if (line.empty() || (text[at] == '(') != place.ends_with(')') || !(rest.empty() || rest.starts_with('/'))) {
+        const bool bracketsMatch = (text[at] == '(') == place.ends_with(')');
+        const bool sourceOrNothingFollows = rest.empty() || rest.starts_with('/');
+        if (line.empty() || !bracketsMatch || !sourceOrNothingFollows) {
             continue;
         }
-        rest.remove_prefix(rest.empty() ? 0 : 1);
-        rest.remove_suffix(rest.ends_with('/') ? 1 : 0);
+        if (!rest.empty()) {
+            rest.remove_prefix(1);
+        }
+        if (rest.ends_with('/')) {
+            rest.remove_suffix(1);
+        }
         return Frame{text.substr(0, at), line, trimmed(rest), place.find(',') != kNowhere};
     }
     return std::nullopt;

@@ -175,9 +175,11 @@ bool isGraphProto(MessageReader& in) {
     constexpr int kFieldsToTry = 1000;
     in.enter();
     for (int tried = 0; tried < kFieldsToTry && in.next(); ++tried) {
-        if (in.is(GraphProto::kNodeFieldNumber, "node")
-                ? isNodeProto(in)
-                : in.is(GraphProto::kNameFieldNumber, "name") && in.text().starts_with("kernel_graph")) {
+        if (in.is(GraphProto::kNodeFieldNumber, "node")) {
+            if (isNodeProto(in)) {
+                return true;
+            }
+        } else if (in.is(GraphProto::kNameFieldNumber, "name") && in.text().starts_with("kernel_graph")) {
             return true;
         }
     }

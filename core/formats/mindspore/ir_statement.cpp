@@ -118,11 +118,12 @@ std::optional<IrNode> IrStatement::parse() const {
         } else if (isTypes) {
             const std::string_view inputs = takeNext(line, '(').value_or("");
             const std::string_view outputs = takeNext(line, '(').value_or("");
-            if (std::exchange(hasHostTypes, true)) {
+            if (hasHostTypes) {
                 applyDeviceTypes(inputs, parsed.inputSpecs);
                 applyDeviceTypes(outputs, parsed.outputSpecs);
             } else {
                 readHostTypes(inputs, outputs, parsed);
+                hasHostTypes = true;
             }
         }
     }

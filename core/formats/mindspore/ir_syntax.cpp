@@ -4,6 +4,7 @@
 #include "core/formats/mindspore/graph_nodes.h"
 
 #include <algorithm>
+#include <array>
 
 namespace dumpscope::mindspore {
 namespace {
@@ -29,7 +30,9 @@ std::size_t findOutside(std::string_view text, bool stopsAtComma) {
             ++at;
         } else if (opens(c)) {
             ++depth;
-        } else if (closes(c) ? depth-- == 0 : c == ',' && depth == 0 && stopsAtComma) {
+        } else if (closes(c) && depth > 0) {
+            --depth;
+        } else if (closes(c) || (c == ',' && depth == 0 && stopsAtComma)) {
             return at;
         }
     }
@@ -38,14 +41,15 @@ std::size_t findOutside(std::string_view text, bool stopsAtComma) {
 
 /// The name of the type that "F32" and the like stand for, or else `name`.
 std::string fullTypeName(std::string_view name) {
-    const std::size_t digits = std::min(name.find_first_of("0123456789"), name.size());
-    const std::string_view letters = name.substr(0, digits);
-    const std::string_view word = letters == "F"    ? "float"
-                                  : letters == "BF" ? "bfloat"
-                                  : letters == "I"  ? "int"
-                                  : letters == "U"  ? "uint"
-                                                    : letters;
-    return digits == name.size() ? std::string(name) : std::string(word).append(name.substr(digits));
+    constexpr auto kAbbreviations = std::to_array<std::pair<std::string_view, std::string_view>>(
+        {{"F", "float"}, {"BF", "bfloat"}, {"I", "int"}, {"U", "uint"}});
+    const std::size_t digits = name.find_first_of("0123456789");
+    for (const auto& [letters, word] : kAbbreviations) {
+        if (digits == letters.size() && name.starts_with(letters)) {
+            return std::string(word).append(name.substr(digits));
+        }
+    }
+    return std::string(name);
 }
 
 /// The shape in the last brackets of `text`.
@@ -55,6 +59,10 @@ std::optional<Shape> lastShape(std::string_view text) {
         return std::nullopt;
     }
     return parseShape("(" + std::string(text.substr(open + 1, text.size() - open - 2)) + ")");
+}
+
+std::string_view booleanText(std::string_view number) {
+    return number == "0" ? "false" : "true";
 }
 
 bool isSequence(std::string_view type) {
@@ -133,10 +141,11 @@ std::string plainValue(std::string_view value) {
         value.remove_prefix(word.size());
         const bool wraps = value.starts_with('(') && !word.empty() && parseElementType(fullTypeName(word));
         if (const auto number = wraps ? takeBracketed(value) : std::nullopt) {
-            plain += word != "Bool" ? *number : *number == "0" ? "false" : "true";
+            plain += word == "Bool" ? booleanText(*number) : *number;
         } else {
-            plain.append(word).append(value.substr(0, 1));
-            value.remove_prefix(value.empty() ? 0 : 1);
+            const std::string_view separator = value.substr(0, 1);
+            plain.append(word).append(separator);
+            value.remove_prefix(separator.size());
         }
     }
     return plain;
@@ -149,7 +158,12 @@ HostType parseHostType(std::string_view text) {
     }
     // In the older form the shape is part of the same item.
     const std::size_t cross = parts[0].find("]x");
-    const std::string_view shape = cross != kNowhere ? parts[0].substr(cross + 2) : parts.size() > 1 ? parts[1] : "";
+    std::string_view shape;
+    if (cross != kNowhere) {
+        shape = parts[0].substr(cross + 2);
+    } else if (parts.size() > 1) {
+        shape = parts[1];
+    }
     if (isSequence(parts[0])) {
         return {cross == kNowhere ? elementSpecs(parts[0], shape) : std::vector<TensorSpec>(), true};
     }

@@ -31,18 +31,18 @@ std::optional<std::string_view> passOf(std::string_view key) {
 }
 
 /// `rest` is what follows the key of a call: ".input.1.0".
-std::optional<TensorFileName> callArgument(std::string_view call, bool forward, std::string_view rest) {
+std::optional<CallFileName> callArgument(std::string_view call, bool forward, std::string_view rest) {
     const std::string_view group = rest.substr(1, rest.find('.', 1) - 1);
     const std::string position(rest.substr(1 + group.size()));
     if (group == "input") {
-        return TensorFileName{call, Direction::Input, (forward ? "input_args" : "input") + position};
+        return CallFileName{call, Direction::Input, (forward ? "input_args" : "input") + position};
     }
     if (group == "kwargs") {
-        return TensorFileName{call, Direction::Input, "input_kwargs" + position};
+        return CallFileName{call, Direction::Input, "input_kwargs" + position};
     }
     if (group == "parameters" || group == "output") {
-        return TensorFileName{call, group == "output" ? Direction::Output : Direction::Input,
-                              std::string(group) + position};
+        return CallFileName{call, group == "output" ? Direction::Output : Direction::Input,
+                            std::string(group) + position};
     }
     return std::nullopt;
 }
@@ -62,7 +62,7 @@ bool isParameterGradients(std::string_view key) {
     return afterLast(withoutCount(key), '.') == kGradients;
 }
 
-std::optional<TensorFileName> parseTensorFileName(std::string_view name) {
+std::optional<CallFileName> parseCallFileName(std::string_view name) {
     if (!name.ends_with(".pt") && !name.ends_with(".npy")) {
         return std::nullopt;
     }
@@ -73,7 +73,7 @@ std::optional<TensorFileName> parseTensorFileName(std::string_view name) {
         const std::string_view rest = stem.substr(dot);
         if (afterLast(call, '.') == kDebug && isDigits(afterLast(withoutLastField(call), '.')) &&
             !call.starts_with("Module.") && !call.starts_with("Cell.")) {
-            return TensorFileName{call, Direction::Output, std::string(kDebugArgument).append(rest)};
+            return CallFileName{call, Direction::Output, std::string(kDebugArgument).append(rest)};
         }
         if (rest.empty()) {
             break;
@@ -88,8 +88,8 @@ std::optional<TensorFileName> parseTensorFileName(std::string_view name) {
                                   isDigits(parameter.substr(0, parameter.find('.')));
         if (isParameterGradients(call) && !countFollows) {
             // In dump.json, each gradient is the one item of an array.
-            return TensorFileName{call, Direction::Output,
-                                  std::string(parameter) + (parameter.ends_with(".0") ? "" : ".0")};
+            return CallFileName{call, Direction::Output,
+                                std::string(parameter) + (parameter.ends_with(".0") ? "" : ".0")};
         }
     }
     return std::nullopt;

@@ -17,7 +17,7 @@ bool isParameterGradients(std::string_view key);
 /// The argument path of a value in debug.json starts with this, as the file gives it no name of its own.
 constexpr std::string_view kDebugArgument = "value";
 
-struct TensorFileName {
+struct CallFileName {
     /// The key that its call has, or would have had, in dump.json. It points into the name.
     std::string_view call;
     Direction io = Direction::Output;
@@ -26,6 +26,6 @@ struct TensorFileName {
 };
 
 /// Takes the bare name of a .pt or .npy file in dump_tensor_data.
-std::optional<TensorFileName> parseTensorFileName(std::string_view name);
+std::optional<CallFileName> parseCallFileName(std::string_view name);
 
 } // namespace dumpscope::msprobe

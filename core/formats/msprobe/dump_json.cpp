@@ -4,6 +4,7 @@
 #include "core/formats/damage_log.h"
 #include "core/formats/json.h"
 #include "core/formats/msprobe/call_name.h"
+#include "core/ops/arguments.h"
 
 #include <fmt/format.h>
 
@@ -47,6 +48,17 @@ bool isBareFileName(std::string_view name) {
            std::ranges::none_of(name, [](char c) { return c == '/' || c == '\\' || c == '\0'; });
 }
 
+/// Text from which `parseArgumentValue` gets the type back too: 1.0 stays a real, and "1" a string.
+std::string argumentText(const JsonValue& value) {
+    if (value.IsDouble()) {
+        return ArgumentValue{value.GetDouble()}.text();
+    }
+    if (const std::optional<std::string_view> words = jsonString(value)) {
+        return ArgumentValue{std::string(*words)}.text();
+    }
+    return jsonText(value);
+}
+
 class EntryReader {
 public:
     OperatorEntry read(std::string_view key, const JsonValue& entry, bool savedByUser) {
@@ -73,7 +85,7 @@ private:
 
     void addCall(const JsonValue& entry) {
         if (!entry.IsObject()) {
-            m_damage.add(translated("the entry {} is not an object", excerpt(m_key)));
+            m_damage.add(Message("the entry {} is not an object", excerpt(m_key)));
         }
         const bool gradients = isParameterGradients(m_key);
         for (const Group& group : kGroups) {
@@ -132,7 +144,7 @@ private:
         for (const JsonValue::Member& member : jsonMembers(object)) {
             const std::string_view key = jsonKey(member);
             if (typed && key == "value") {
-                m_attributes.push_back({m_path, jsonText(member.value)});
+                m_attributes.push_back({m_path, argumentText(member.value)});
             } else if (!typed || key != "type") {
                 addBelow(key, member.value);
             }
@@ -152,7 +164,7 @@ private:
             if (isBareFileName(*name)) {
                 tensor.dataFile = *name;
             } else {
-                complain("data_name", *name, translated("a bare file name"));
+                complain("data_name", *name, Message("a bare file name"));
             }
         }
         if (const JsonValue& checksum = jsonMember(object, "md5"); !checksum.IsNull()) {
@@ -174,7 +186,7 @@ private:
             }
         }
         if (!value.IsArray() || shape.size() != value.Size()) {
-            complain("shape", jsonText(value), translated("a list of extents"));
+            complain("shape", jsonText(value), Message("a list of extents"));
             return std::nullopt;
         }
         return shape;
@@ -184,7 +196,7 @@ private:
         const JsonValue& value = jsonMember(object, key);
         const std::optional<Number> number = jsonNumber(value);
         if (!number && !value.IsNull()) {
-            complain(key, jsonText(value), translated("a number"));
+            complain(key, jsonText(value), Message("a number"));
         }
         return number;
     }
@@ -203,9 +215,10 @@ private:
                                                                                       : std::nullopt;
     }
 
-    void complain(std::string_view member, std::string_view value, std::string_view expected) {
-        m_damage.add(translated("{} of {} in {} is {}, which is not {}", member, printable(m_path), excerpt(m_key),
-                                excerpt(value), expected));
+    /// `expected` says what the value should be.
+    void complain(std::string_view member, std::string_view value, const Message& expected) {
+        m_damage.add(Message("{} of {} in {} is {}, which is not {}", member, printable(m_path), excerpt(m_key),
+                             excerpt(value), expected));
     }
 
     std::string_view m_key;
@@ -229,6 +242,8 @@ Result<DumpJson> readDumpJson(const std::string& path, const std::stop_token& st
             dump.task = text;
         } else if (key == "level") {
             dump.level = text;
+        } else if (key == "framework" && (text == "pytorch" || text == "mindspore")) {
+            dump.framework = text == "pytorch" ? Framework::PyTorch : Framework::MindSpore;
         } else if (key == "data") {
             hasData = value.IsObject();
         }
@@ -238,12 +253,12 @@ Result<DumpJson> readDumpJson(const std::string& path, const std::stop_token& st
     };
     ASSIGN_OR_RETURN(const auto broken, visitJsonFile(path, {onSetting, onEntry, "data"}, stop));
     if (!broken && !hasData) {
-        return fail(path, translated("not an msprobe dump: there is no \"data\" object"));
+        return fail(path, Message("not an msprobe dump: there is no \"data\" object"));
     }
     dump.damage = entries.damage().error(path);
     if (broken) {
-        dump.damage = Error{path, broken->error.message.text() +
-                                      (dump.damage ? translated("; also, ") + dump.damage->message.text() : "")};
+        const Message& cause = broken->error.message;
+        dump.damage = Error{path, dump.damage ? Message("{}; also, {}", cause, dump.damage->message) : cause};
     }
     return dump;
 }

@@ -2,6 +2,7 @@
 
 #include "core/base/error.h"
 #include "core/catalog/records.h"
+#include "core/ops/operator.h"
 
 #include <optional>
 #include <stop_token>
@@ -16,6 +17,7 @@ constexpr std::size_t kMaxArgumentPath = 512;
 struct DumpJson {
     std::string task;
     std::string level;
+    Framework framework = Framework::Unknown;
     /// In file order, which is the order of execution.
     std::vector<OperatorEntry> operators;
     /// Where reading had to stop, and what was left out of the entries before that.

@@ -46,7 +46,9 @@ std::string stackText(const JsonValue& frames) {
     for (const JsonValue& frame : jsonItems(frames)) {
         std::string line = frameText(jsonString(frame).value_or(""));
         std::ranges::replace(line, '\n', ' ');
-        text += text.empty() || line.empty() ? "" : "\n";
+        if (!text.empty() && !line.empty()) {
+            text += '\n';
+        }
         text += line;
     }
     return text;

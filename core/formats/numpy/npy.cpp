@@ -70,10 +70,10 @@ Result<TensorSpec> parseDictionary(std::string_view header) {
     std::erase(extents, 'L'); // Python 2 marks long integers.
     TensorSpec spec{.shape = parseShape(extents)};
     if (description.empty() || !spec.shape || !(order.starts_with("True") || order.starts_with("False"))) {
-        return fail(translated("the .npy header is damaged: it lacks a type, an order or a shape"));
+        return fail(Message("the .npy header is damaged: it lacks a type, an order or a shape"));
     }
     if (!elementCount(*spec.shape)) {
-        return fail(translated("the shape is negative or past the limit of {} axes and 2^48 elements", kMaxRank));
+        return fail(Message("the shape is negative or past the limit of {} axes and 2^48 elements", kMaxRank));
     }
     setType(spec, description);
     if (order.starts_with("True") && spec.shape->size() > 1) {
@@ -94,28 +94,27 @@ Result<StoredArray> readNpyHeader(const File& file) {
     Buffer scratch;
     ASSIGN_OR_RETURN(const Bytes prefix, file.view(0, kLongestPrefix, scratch));
     if (!startsLikeNpy(prefix)) {
-        return file.fail(translated("not a .npy file: it does not begin with NumPy's signature"));
+        return file.fail(Message("not a .npy file: it does not begin with NumPy's signature"));
     }
     const auto version = load<std::uint8_t>(prefix, 6);
     if (version < 1 || version > 3) {
-        return file.fail(translated(".npy version {} is unknown", version));
+        return file.fail(Message(".npy version {} is unknown", version));
     }
     const std::uint64_t start = version == 1 ? 10 : 12;
     const std::uint64_t length = version == 1 ? load<std::uint16_t>(prefix, 8) : load<std::uint32_t>(prefix, 8);
     if (length > kMaxHeaderSize) {
-        return file.fail(
-            translated("the header claims {}; the limit is {}", sizeText(length), sizeText(kMaxHeaderSize)));
+        return file.fail(Message("the header claims {}; the limit is {}", sizeText(length), sizeText(kMaxHeaderSize)));
     }
     ASSIGN_OR_RETURN(const Bytes header, file.view(start, length, scratch));
     Result<TensorSpec> spec = parseDictionary(asText(header));
     if (!spec) {
-        return file.fail(spec.error().message.text());
+        return file.fail(spec.error().message);
     }
     spec->size = file.size() - start - length;
     if (const std::uint64_t needed = storedBytes(spec->type, *elementCount(*spec->shape));
         spec->type != Untyped && *spec->size < needed) {
-        return file.fail(translated("the file is cut off: {} {} needs {} bytes, and {} are there",
-                                    shapeText(*spec->shape), traits(spec->type).name, needed, *spec->size));
+        return file.fail(Message("the file is cut off: {} {} needs {} bytes, and {} are there", shapeText(*spec->shape),
+                                 traits(spec->type).name, needed, *spec->size));
     }
     return StoredArray{std::move(*spec), start + length};
 }

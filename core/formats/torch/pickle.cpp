@@ -5,6 +5,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <optional>
 
 namespace dumpscope::torch {
 namespace {
@@ -63,15 +64,15 @@ public:
     }
 
     Result<const PickleValue*> run() {
-        while (m_fault.empty()) {
+        while (!m_fault) {
             const auto opcode = takeNumber<Opcode>();
             if (opcode != Opcode::Stop) {
                 execute(opcode);
-            } else if (const PickleValue* result = top(); m_fault.empty()) {
+            } else if (const PickleValue* result = top(); !m_fault) {
                 return result;
             }
         }
-        return fail(translated("the pickle cannot be read at byte {}: {}", m_position, m_fault));
+        return fail(Message("the pickle cannot be read at byte {}: {}", m_position, *m_fault));
     }
 
 private:
@@ -178,22 +179,24 @@ private:
             recall(takeNumber<std::uint32_t>());
             break;
         default:
-            require(false, translated("opcode {:#04x} is not supported", static_cast<unsigned>(opcode)));
+            refuse(Message("opcode {} is not supported", fmt::format("{:#04x}", static_cast<unsigned>(opcode))));
         }
     }
 
-    bool require(bool condition, std::string_view fault) {
-        if (!condition && m_fault.empty()) {
-            m_fault = fault;
+    void refuse(Message fault) {
+        if (!m_fault) {
+            m_fault = std::move(fault);
         }
-        return condition;
     }
 
     std::string_view take(std::size_t size) {
-        if (!require(size <= m_code.size() - m_position, translated("it is cut off"))) {
+        if (size > m_code.size() - m_position) {
+            refuse(Message("it is cut off"));
             return {};
         }
-        return m_code.substr(std::exchange(m_position, m_position + size), size);
+        const std::string_view bytes = m_code.substr(m_position, size);
+        m_position += size;
+        return bytes;
     }
 
     template <class T>
@@ -210,7 +213,11 @@ private:
 
     std::int64_t takeLong() {
         const std::string_view bytes = take(takeNumber<std::uint8_t>());
-        if (bytes.empty() || !require(bytes.size() <= 8, translated("an integer has more than 64 bits"))) {
+        if (bytes.size() > 8) {
+            refuse(Message("an integer has more than 64 bits"));
+            return 0;
+        }
+        if (bytes.empty()) {
             return 0;
         }
         std::int64_t value = static_cast<unsigned char>(bytes.back()) >= 0x80 ? -1 : 0;
@@ -220,7 +227,8 @@ private:
 
     /// The number of values above the newest mark, which is removed.
     std::size_t takeMark() {
-        if (!require(!m_marks.empty() && m_marks.back() <= m_stack.size(), translated("a mark is missing"))) {
+        if (m_marks.empty() || m_marks.back() > m_stack.size()) {
+            refuse(Message("a mark is missing"));
             return 0;
         }
         const std::size_t count = m_stack.size() - m_marks.back();
@@ -236,13 +244,19 @@ private:
     }
 
     void pushGlobal(std::string_view module, std::string_view name) {
-        if (require(std::max(module.size(), name.size()) <= kMaxNameSize, translated("a global has too long a name"))) {
-            push(Kind::Global).text.append(module).append(".").append(name);
+        if (std::max(module.size(), name.size()) > kMaxNameSize) {
+            refuse(Message("a global has too long a name"));
+            return;
         }
+        push(Kind::Global).text.append(module).append(".").append(name);
     }
 
     bool holds(std::size_t count) {
-        return require(count <= m_stack.size(), translated("a value is missing from the stack"));
+        if (count > m_stack.size()) {
+            refuse(Message("a value is missing from the stack"));
+            return false;
+        }
+        return true;
     }
 
     PickleValue* top() { return holds(1) ? m_stack.back() : &push(Kind::None); }
@@ -254,7 +268,10 @@ private:
     }
 
     std::vector<const PickleValue*> popMany(std::size_t count) {
-        const auto first = m_stack.end() - static_cast<std::ptrdiff_t>(holds(count) ? count : 0);
+        if (!holds(count)) {
+            return {};
+        }
+        const auto first = m_stack.end() - static_cast<std::ptrdiff_t>(count);
         std::vector<const PickleValue*> items(first, m_stack.end());
         m_stack.erase(first, m_stack.end());
         return items;
@@ -275,16 +292,20 @@ private:
 
     void remember(std::size_t slot) {
         // Slots are numbered in the order of use, so none can be past the code that has run.
-        if (require(slot < m_position, translated("a memo slot is out of range"))) {
-            m_memo.resize(std::max(m_memo.size(), slot + 1));
-            m_memo[slot] = top();
+        if (slot >= m_position) {
+            refuse(Message("a memo slot is out of range"));
+            return;
         }
+        m_memo.resize(std::max(m_memo.size(), slot + 1));
+        m_memo[slot] = top();
     }
 
     void recall(std::size_t slot) {
-        if (require(slot < m_memo.size() && m_memo[slot] != nullptr, translated("a memo slot is empty"))) {
-            m_stack.push_back(m_memo[slot]);
+        if (slot >= m_memo.size() || m_memo[slot] == nullptr) {
+            refuse(Message("a memo slot is empty"));
+            return;
         }
+        m_stack.push_back(m_memo[slot]);
     }
 
     std::string_view m_code;
@@ -293,7 +314,7 @@ private:
     std::vector<PickleValue*> m_stack;
     std::vector<std::size_t> m_marks;
     std::vector<PickleValue*> m_memo;
-    std::string m_fault;
+    std::optional<Message> m_fault;
 };
 
 } // namespace

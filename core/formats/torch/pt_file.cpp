@@ -41,14 +41,6 @@ struct View {
     std::int64_t storageOffset = 0;
 };
 
-tl::unexpected<Error> notOneTensor(std::string_view content) {
-    return fail(translated("the file holds {}, not one tensor", content));
-}
-
-tl::unexpected<Error> malformed(std::string_view part) {
-    return fail(translated("the pickle has no valid {} for the tensor", part));
-}
-
 bool isNatural(const PickleValue* value) {
     return value->kind == Kind::Integer && value->number >= 0;
 }
@@ -68,14 +60,14 @@ Result<ElementType> typeOfStorage(std::string_view name) {
             return type;
         }
     }
-    return fail(translated("the storage type {} is not supported", excerpt(name)));
+    return fail(Message("the storage type {} is not supported", excerpt(name)));
 }
 
 Result<ElementType> typeOfDtype(std::string_view name) {
     // PyTorch does not pack its types of less than a byte, as CANN does those of the same name.
     const std::optional<ElementType> type = parseElementType(name);
     if (!type || traits(*type).bits < 8) {
-        return fail(translated("the element type {} is not supported", excerpt(name)));
+        return fail(Message("the element type {} is not supported", excerpt(name)));
     }
     return *type;
 }
@@ -84,27 +76,32 @@ Result<ElementType> typeOfDtype(std::string_view name) {
 Result<View> viewFromArguments(const PickleValue& arguments, bool hasDtype) {
     const PickleValue& storage = arguments[0][0];
     if (arguments[0].kind != Kind::Persistent || storage[0].text != "storage" || storage[2].kind != Kind::String) {
-        return malformed("storage");
+        return fail(Message("the pickle has no valid storage for the tensor"));
     }
     if (!isNatural(&arguments[1])) {
-        return malformed("storage offset");
+        return fail(Message("the pickle has no valid storage offset for the tensor"));
     }
     View view{.storageKey = storage[2].text, .storageOffset = arguments[1].number};
     ASSIGN_OR_RETURN(view.spec.type, hasDtype ? typeOfDtype(arguments[6].text) : typeOfStorage(storage[1].text));
     view.spec.shape = naturals(arguments[2]);
     if (!view.spec.shape || !elementCount(*view.spec.shape)) {
-        return malformed("shape");
+        return fail(Message("the pickle has no valid shape for the tensor"));
     }
     std::optional<Shape> strides = naturals(arguments[3]);
     if (!strides || strides->size() != view.spec.shape->size()) {
-        return malformed("strides");
+        return fail(Message("the pickle has no valid strides for the tensor"));
     }
     view.spec.strides = std::move(*strides);
     const PickleValue& metadata = arguments[hasDtype ? 7 : 6];
     for (std::size_t key = 0; key < metadata.items.size(); key += 2) {
-        const bool set = metadata[key + 1].number != 0;
-        view.spec.negated |= set && metadata[key].text == "neg";
-        view.spec.conjugated |= set && metadata[key].text == "conj";
+        if (metadata[key + 1].number == 0) {
+            continue;
+        }
+        if (metadata[key].text == "neg") {
+            view.spec.negated = true;
+        } else if (metadata[key].text == "conj") {
+            view.spec.conjugated = true;
+        }
     }
     return view;
 }
@@ -115,7 +112,7 @@ Result<View> viewFromCall(const PickleValue& callee, const PickleValue& argument
         return viewFromArguments(arguments, name.ends_with('3'));
     }
     if (wrappers == kMaxWrappers) {
-        return fail(translated("the tensor is wrapped too deeply"));
+        return fail(Message("the tensor is wrapped too deeply"));
     }
     if (name == "torch._utils._rebuild_parameter" || name == "torch._utils._rebuild_parameter_with_state") {
         return viewFromCall(arguments[0][0], arguments[0][1], wrappers + 1);
@@ -124,9 +121,9 @@ Result<View> viewFromCall(const PickleValue& callee, const PickleValue& argument
         return viewFromCall(arguments[0], arguments[2], wrappers + 1);
     }
     if (name == "collections.OrderedDict") {
-        return notOneTensor(translated("an ordered dictionary, such as a state dict"));
+        return fail(Message("the file holds an ordered dictionary, such as a state dict, not one tensor"));
     }
-    return fail(translated("the pickle calls {}, which is not a known way to build a plain tensor", excerpt(name)));
+    return fail(Message("the pickle calls {}, which is not a known way to build a plain tensor", excerpt(name)));
 }
 
 Result<View> viewFromPickle(Bytes code) {
@@ -136,12 +133,12 @@ Result<View> viewFromPickle(Bytes code) {
     case Kind::Call:
         return viewFromCall(root[0], root[1], 0);
     case Kind::Dict:
-        return notOneTensor(translated("a dictionary, such as a checkpoint or a state dict"));
+        return fail(Message("the file holds a dictionary, such as a checkpoint or a state dict, not one tensor"));
     case Kind::Tuple:
     case Kind::List:
-        return notOneTensor(translated("a list or a tuple"));
+        return fail(Message("the file holds a list or a tuple, not one tensor"));
     default:
-        return notOneTensor(translated("a plain value"));
+        return fail(Message("the file holds a plain value, not one tensor"));
     }
 }
 
@@ -175,16 +172,18 @@ Result<StoredArray> place(View view, std::uint64_t offset, std::uint64_t size) {
         std::int64_t reach = 0;
         overflows |= __builtin_mul_overflow(shape[axis] - 1, spec.strides[axis], &reach);
         overflows |= __builtin_add_overflow(spanned, reach, &spanned);
-        withoutBroadcast *= spec.strides[axis] == 0 ? 1 : shape[axis];
+        if (spec.strides[axis] != 0) {
+            withoutBroadcast *= shape[axis];
+        }
     }
     if (overflows || spanned > stored - view.storageOffset) {
-        return fail(translated("the tensor of shape {} reaches past its storage of {}", shapeText(shape),
-                               countText(stored, translated("element"))));
+        return fail(Message::plural("the tensor of shape {1} reaches past its storage of {0} element",
+                                    "the tensor of shape {1} reaches past its storage of {0} elements", stored,
+                                    shapeText(shape)));
     }
     if (divideUp(withoutBroadcast, kMaxOverlap) > spanned) {
-        return fail(translated("overlapping strides make {} out of {}; the limit is {} times as many",
-                               countText(withoutBroadcast, translated("element")), countText(spanned),
-                               countText(kMaxOverlap)));
+        return fail(Message("overlapping strides make {} elements out of {}; the limit is {} times as many",
+                            countText(withoutBroadcast), countText(spanned), countText(kMaxOverlap)));
     }
     if (isRowMajor(shape, spec.strides)) {
         spec.strides.clear();
@@ -198,12 +197,12 @@ Result<> checkSignature(const File& file, Buffer& scratch) {
     ASSIGN_OR_RETURN(const Bytes start, file.view(0, std::min<std::uint64_t>(file.size(), kOldFormat.size()), scratch));
     if (asText(start) == kOldFormat) {
         return fail(
-            translated("PyTorch's old format, from before version 1.6, is not supported; load the file in PyTorch and "
-                       "save it again"));
+            Message("PyTorch's old format, from before version 1.6, is not supported; load the file in PyTorch and "
+                    "save it again"));
     }
     if (!asText(start).starts_with("PK")) {
-        return fail(start.empty() ? translated("the file is empty")
-                                  : translated("not a PyTorch file: it is not a ZIP archive"));
+        return fail(start.empty() ? Message("the file is empty")
+                                  : Message("not a PyTorch file: it is not a ZIP archive"));
     }
     return {};
 }
@@ -211,8 +210,8 @@ Result<> checkSignature(const File& file, Buffer& scratch) {
 Result<Bytes> smallEntry(const File& file, const ZipEntry& entry, Buffer& scratch) {
     ASSIGN_OR_RETURN(const std::uint64_t offset, zipContentOffset(file, entry));
     if (entry.size > kMaxPickleSize) {
-        return fail(translated("the entry {} has {}, too much for one tensor; the limit is {}", excerpt(entry.name),
-                               sizeText(entry.size), sizeText(kMaxPickleSize)));
+        return fail(Message("the entry {} has {}, too much for one tensor; the limit is {}", excerpt(entry.name),
+                            sizeText(entry.size), sizeText(kMaxPickleSize)));
     }
     return file.view(offset, entry.size, scratch);
 }
@@ -226,7 +225,7 @@ Result<StoredArray> locateTensor(const File& file) {
         return entry.name.ends_with("/data.pkl") && entry.name.find('/') == entry.name.rfind('/');
     });
     if (pickle == entries.end()) {
-        return fail(translated("not a PyTorch file: the archive has no data.pkl"));
+        return fail(Message("not a PyTorch file: the archive has no data.pkl"));
     }
     const std::string folder = pickle->name.substr(0, pickle->name.find('/') + 1);
     ASSIGN_OR_RETURN(const Bytes code, smallEntry(file, *pickle, scratch));
@@ -236,12 +235,12 @@ Result<StoredArray> locateTensor(const File& file) {
         ASSIGN_OR_RETURN(const Bytes word, smallEntry(file, *order, scratch));
         view.spec.bigEndian = asText(word) == "big";
         if (!view.spec.bigEndian && asText(word) != "little") {
-            return fail(translated("the byte order {} is unknown", excerpt(asText(word))));
+            return fail(Message("the byte order {} is unknown", excerpt(asText(word))));
         }
     }
     const auto storage = std::ranges::find(entries, folder + "data/" + view.storageKey, &ZipEntry::name);
     if (storage == entries.end()) {
-        return fail(translated("the archive lacks the storage {}", excerpt(view.storageKey)));
+        return fail(Message("the archive lacks the storage {}", excerpt(view.storageKey)));
     }
     ASSIGN_OR_RETURN(const std::uint64_t offset, zipContentOffset(file, *storage));
     return place(std::move(view), offset, storage->size);

@@ -34,7 +34,7 @@ struct Range {
 };
 
 tl::unexpected<Error> damaged(const File& file) {
-    return file.fail(translated("the ZIP structure is damaged"));
+    return file.fail(Message("the ZIP structure is damaged"));
 }
 
 Result<Bytes> viewRecord(const File& file, const Record& record, std::uint64_t offset, Buffer& scratch) {
@@ -68,7 +68,7 @@ Result<Range> findDirectory(const File& file, Buffer& scratch) {
         }
         return range;
     }
-    return file.fail(translated("the file is cut off: the ZIP directory at its end is missing"));
+    return file.fail(Message("the file is cut off: the ZIP directory at its end is missing"));
 }
 
 /// The content of the ZIP64 block among an entry's extra fields, or no bytes.
@@ -117,8 +117,8 @@ Result<std::vector<ZipEntry>> readZipDirectory(const File& file) {
     Buffer scratch;
     ASSIGN_OR_RETURN(const Range range, findDirectory(file, scratch));
     if (range.size > kMaxZipDirectorySize) {
-        return file.fail(translated("the ZIP directory has {}; the limit is {}", sizeText(range.size),
-                                    sizeText(kMaxZipDirectorySize)));
+        return file.fail(
+            Message("the ZIP directory has {}; the limit is {}", sizeText(range.size), sizeText(kMaxZipDirectorySize)));
     }
     ASSIGN_OR_RETURN(Bytes directory, file.view(range.offset, range.size, scratch));
     std::vector<ZipEntry> entries;
@@ -135,9 +135,9 @@ Result<std::vector<ZipEntry>> readZipDirectory(const File& file) {
 
 Result<std::uint64_t> zipContentOffset(const File& file, const ZipEntry& entry) {
     if (!entry.plain) {
-        return file.fail(translated("the ZIP entry {} is compressed or encrypted, which torch.save never does; "
-                                    "load the file in PyTorch and save it again",
-                                    excerpt(entry.name)));
+        return file.fail(Message("the ZIP entry {} is compressed or encrypted, which torch.save never does; "
+                                 "load the file in PyTorch and save it again",
+                                 excerpt(entry.name)));
     }
     Buffer scratch;
     ASSIGN_OR_RETURN(const Bytes header, viewRecord(file, kLocalHeader, entry.headerOffset, scratch));
@@ -145,7 +145,7 @@ Result<std::uint64_t> zipContentOffset(const File& file, const ZipEntry& entry) 
     const std::uint64_t offset =
         entry.headerOffset + kLocalHeader.size + load<std::uint16_t>(header, 26) + load<std::uint16_t>(header, 28);
     if (offset > file.size() || entry.size > file.size() - offset) {
-        return file.fail(translated("the ZIP entry {} runs past the end of the file", excerpt(entry.name)));
+        return file.fail(Message("the ZIP entry {} runs past the end of the file", excerpt(entry.name)));
     }
     return offset;
 }

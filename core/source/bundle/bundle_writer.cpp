@@ -6,11 +6,10 @@
 #include "core/base/system/host.h"
 #include "core/catalog/graph_set.h"
 #include "core/catalog/spec_codec.h"
-#include "core/diagnose/diagnosis.h"
+#include "core/source/bundle/bundle_file.h"
 #include "core/source/bundle/side_codec.h"
-#include "core/source/folder/side_files.h"
 #include "core/source/scan.h"
-#include "core/source/write_guard.h"
+#include "core/source/value_source.h"
 
 #include <fmt/core.h>
 
@@ -21,7 +20,7 @@ using namespace bundle;
 
 /// What is compressed at once, on the pool.
 constexpr std::size_t kBatch = 64;
-constexpr std::size_t kLeadingFindings = 3;
+
 constexpr int kGraphLevel = 6;
 
 std::uint64_t hashOf(std::span<const std::string> paths) {
@@ -30,36 +29,6 @@ std::uint64_t hashOf(std::span<const std::string> paths) {
         hash.add(resolvedPath(path));
     }
     return hash.value();
-}
-
-/// In falling order of importance, with repeats.
-std::vector<TensorId> wantedValues(const Diagnosis& diagnosis, const BundleOptions& options) {
-    std::vector<TensorId> wanted;
-    const auto addOperator = [&](TensorId id) {
-        wanted.push_back(id);
-        std::ranges::transform(diagnosis.catalog[id].siblings(), std::back_inserter(wanted), &TensorView::id);
-    };
-    const auto addFindings = [&](std::span<const Finding> findings) {
-        for (const Finding& finding : findings) {
-            addOperator(finding.tensor);
-            wanted.push_back(finding.unspoilt.value_or(finding.tensor));
-        }
-    };
-    const std::span findings(diagnosis.findings);
-    addFindings(findings.first(std::min(kLeadingFindings, findings.size())));
-    for (const Incident& incident : diagnosis.incidents) {
-        if (incident.tensor) {
-            addOperator(*incident.tensor);
-        }
-    }
-    wanted.insert(wanted.end(), options.chosen.begin(), options.chosen.end());
-    addFindings(findings);
-    wanted.insert(wanted.end(), options.hits.begin(), options.hits.end());
-    // What a bundle holds was wanted when it was made.
-    for (std::size_t i = 0; diagnosis.catalog.notes().folders.empty() && i < diagnosis.catalog.size(); ++i) {
-        wanted.emplace_back(i);
-    }
-    return wanted;
 }
 
 /// A view's file goes on beyond its last element, with the data of other tensors.
@@ -75,20 +44,22 @@ public:
         : m_catalog(catalog), m_options(options), m_privacy(options.privacy), m_job(job),
           m_container(std::move(output)) {}
 
-    Result<BundleOverflow> run(const Diagnosis& diagnosis) {
+    Result<BundleOverflow> run(const WantedValues& wanted) {
         describe();
-        RETURN_IF_ERROR(
-            addValues(m_privacy.omitsValues ? std::vector<TensorId>() : wantedValues(diagnosis, m_options)));
+        RETURN_IF_ERROR(addValues(wanted.tensors));
         RETURN_IF_ERROR(addUnits());
         RETURN_IF_ERROR(addGraphs());
         addNotes();
         for (const Error& problem : m_catalog.problems()) {
             addProblem(problem);
         }
-        m_overflow.includesOrigin = m_overflow.tensors > 0 && !diagnosis.findings.empty() &&
-                                    m_catalog[diagnosis.findings.front().tensor].hasElements() &&
-                                    !m_values.contains(diagnosis.findings.front().tensor);
-        RETURN_IF_ERROR(m_job.stopped() ? cancelled() : m_container.finish(m_manifest));
+        const bool lacksOrigin =
+            wanted.origin && m_catalog[*wanted.origin].hasElements() && !m_values.contains(*wanted.origin);
+        m_overflow.includesOrigin = m_overflow.tensors > 0 && lacksOrigin;
+        if (m_job.stopped()) {
+            return cancelled();
+        }
+        RETURN_IF_ERROR(m_container.finish(m_manifest));
         return m_overflow;
     }
 
@@ -138,14 +109,13 @@ private:
     }
 
     Result<pb::Values> pack(const TensorView& tensor, std::uint64_t size) {
-        ASSIGN_OR_RETURN(const OpenTensor open, OpenTensor::open(tensor));
+        ASSIGN_OR_RETURN(const File file, openValues(tensor));
         pb::Values values;
         values.set_size(size);
         const auto packBlock = [&](std::size_t block) {
             Buffer scratch;
             const std::uint64_t first = block * kValueBlockBytes;
-            return open.source()
-                .file->view(open.source().offset + first, std::min(kValueBlockBytes, size - first), scratch)
+            return file.view(tensor.record().offset + first, std::min(kValueBlockBytes, size - first), scratch)
                 .map([](Bytes bytes) { return compress(asText(bytes)); });
         };
         RETURN_IF_ERROR(
@@ -218,7 +188,9 @@ private:
             }
             const auto loaded = graphs.load(i, m_job);
             if (!loaded) {
-                RETURN_IF_ERROR(loaded.error().cancelled ? cancelled() : Result<>());
+                if (loaded.error().cancelled) {
+                    return cancelled();
+                }
                 addProblem(loaded.error());
                 continue;
             }
@@ -248,7 +220,10 @@ private:
             }
         }
         // Every shard sees the same logs.
-        for (const HostLog& log : m_manifest.shard().index() == 0 ? m_catalog.notes().logs : std::vector<HostLog>()) {
+        if (m_manifest.shard().index() != 0) {
+            return;
+        }
+        for (const HostLog& log : m_catalog.notes().logs) {
             const auto incidents = log.read(m_job.stop);
             if (!incidents) {
                 addProblem(incidents.error());
@@ -256,7 +231,7 @@ private:
             }
             pb::Log& message = *m_manifest.add_logs();
             message.set_path(m_privacy.fileText(log.path));
-            for (const cann::LoggedIncident& incident : *incidents) {
+            for (const LoggedIncident& incident : *incidents) {
                 encodeIncident(incident, m_privacy, *message.add_incidents());
             }
         }
@@ -265,7 +240,9 @@ private:
     void addProblem(const Error& problem) {
         pb::Problem& message = *m_manifest.add_problems();
         message.set_file(m_privacy.fileText(problem.file));
-        message.set_message(m_privacy.messageText(problem.message.text()));
+        const Message cause = m_privacy.causeOf(problem);
+        message.set_message(cause.english());
+        encodeMessage(cause, *message.mutable_sentence());
     }
 
     const Catalog& m_catalog;
@@ -282,13 +259,10 @@ private:
 
 } // namespace
 
-Result<BundleOverflow> writeBundle(const Catalog& catalog, const std::string& path, const BundleOptions& options,
-                                   const Job& job) {
-    RETURN_IF_ERROR(refuseInsideDump(catalog, path));
-    RETURN_IF_ERROR(scan(catalog, job));
-    ASSIGN_OR_RETURN(const Diagnosis diagnosis, diagnose(catalog, job));
+Result<BundleOverflow> packBundle(const Catalog& catalog, const WantedValues& wanted, const std::string& path,
+                                  const BundleOptions& options, const Job& job) {
     ASSIGN_OR_RETURN(Output output, Output::create(path));
-    return Writer(catalog, options, std::move(output), job).run(diagnosis);
+    return Writer(catalog, options, std::move(output), job).run(wanted);
 }
 
 std::string partFileName(const std::optional<Shard>& shard, std::span<const std::string> paths, std::string_view choice,

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/source/bundle/privacy.h"
-#include "core/source/folder/dump_reader.h"
+#include "core/source/source.h"
 
 namespace dumpscope {
 
@@ -31,7 +31,17 @@ struct BundleOverflow {
     bool includesOrigin = false;
 };
 
-/// Scans and diagnoses the catalog first. The file appears whole or not at all.
+struct WantedValues {
+    /// In falling order of importance, with repeats.
+    std::vector<TensorId> tensors;
+    std::optional<TensorId> origin;
+};
+
+/// For a catalog that has been scanned. The file appears whole or not at all.
+Result<BundleOverflow> packBundle(const Catalog& catalog, const WantedValues& wanted, const std::string& path,
+                                  const BundleOptions& options, const Job& job);
+
+/// TRANSITIONAL: include core/report/bundle_export.h.
 Result<BundleOverflow> writeBundle(const Catalog& catalog, const std::string& path, const BundleOptions& options,
                                    const Job& job);
 

@@ -3,7 +3,7 @@
 #include "core/base/compression.h"
 #include "core/base/hash.h"
 #include "core/base/language.h"
-#include "core/source/folder/side_files.h"
+#include "core/source/bundle/bundle_file.h"
 
 #include <fmt/core.h>
 
@@ -28,11 +28,13 @@ bool isConsistent(const pb::Manifest& manifest) {
         valuesFit &=
             values.size() <= blocks * kValueBlockBytes && values.size() + kValueBlockBytes > blocks * kValueBlockBytes;
     });
-    return valuesFit && (!manifest.has_shard() || manifest.shard().index() < manifest.shard().count()) &&
-           std::ranges::all_of(manifest.units(), isRun, &pb::StoredUnit::run) &&
-           std::ranges::all_of(manifest.histories(), isRun, &pb::History::run) &&
-           std::ranges::all_of(manifest.graphs(),
-                               [&](const auto& graph) { return std::ranges::all_of(graph.runs(), isRun); });
+    const bool shardFits = !manifest.has_shard() || manifest.shard().index() < manifest.shard().count();
+    const bool runsExist = std::ranges::all_of(manifest.units(), isRun, &pb::StoredUnit::run) &&
+                           std::ranges::all_of(manifest.histories(), isRun, &pb::History::run) &&
+                           std::ranges::all_of(manifest.graphs(), [&](const auto& graph) {
+                               return std::ranges::all_of(graph.runs(), isRun);
+                           });
+    return valuesFit && shardFits && runsExist;
 }
 
 } // namespace
@@ -81,41 +83,41 @@ Result<> Container::readManifest(const File& file) {
     Buffer scratch;
     ASSIGN_OR_RETURN(const Bytes heading, file.view(0, std::min(size(), kHeadingBytes), scratch));
     if (!asText(heading).starts_with(kBundleMagic)) {
-        return file.fail(translated("it is not a bundle, or its start is damaged"));
+        return file.fail(Message("it is not a bundle, or its start is damaged"));
     }
     if (size() < kHeadingBytes + kTrailerBytes) {
-        return damaged(translated("it is cut off"));
+        return damaged(Message("it is cut off"));
     }
     if (const auto version = load<std::uint64_t>(heading, kBundleMagic.size()); version != kFormatVersion) {
-        return version == 0
-                   ? damaged(translated("it has no format version"))
-                   : file.fail(translated("the bundle has format version {}, and this Dumpscope reads up to {}; "
-                                          "use a newer one",
-                                          version, kFormatVersion));
+        return version == 0 ? damaged(Message("it has no format version"))
+                            : file.fail(Message("the bundle has format version {}, and this Dumpscope reads up to {}; "
+                                                "use a newer one",
+                                                version, kFormatVersion));
     }
     ASSIGN_OR_RETURN(const Bytes trailer, file.view(size() - kTrailerBytes, kTrailerBytes, scratch));
     if (!asText(trailer).ends_with(kBundleMagic)) {
-        return damaged(translated("its end is missing, as after a copy that was cut off"));
+        return damaged(Message("its end is missing, as after a copy that was cut off"));
     }
     pb::Section section;
     section.set_offset(load<std::uint64_t>(trailer));
     section.set_size(load<std::uint64_t>(trailer, sizeof(std::uint64_t)));
-    section.set_checksum(m_identity = load<std::uint64_t>(trailer, 2 * sizeof(std::uint64_t)));
+    section.set_checksum(load<std::uint64_t>(trailer, 2 * sizeof(std::uint64_t)));
+    m_identity = section.checksum();
     ASSIGN_OR_RETURN(const std::string manifest, unpacked(section, kMaxSectionBytes));
     return m_manifest.ParseFromString(manifest) && isConsistent(m_manifest)
                ? Result<>()
-               : damaged(translated("its manifest makes no sense"));
+               : damaged(Message("its manifest makes no sense"));
 }
 
 Result<std::string> Container::packed(const pb::Section& section) const {
     if (section.offset() > size() || section.size() > std::min(size() - section.offset(), kMaxSectionBytes)) {
-        return damaged(translated("a section lies outside the file"));
+        return damaged(Message("a section lies outside the file"));
     }
     std::string bytes(section.size(), '\0');
     ASSIGN_OR_RETURN(const File file, File::open(m_path));
     RETURN_IF_ERROR(file.read(section.offset(), std::as_writable_bytes(std::span(bytes))));
     if (checksumOf(bytes) != section.checksum()) {
-        return damaged(translated("the section at byte {} does not match its checksum", section.offset()));
+        return damaged(Message("the section at byte {} does not match its checksum", section.offset()));
     }
     return bytes;
 }
@@ -124,7 +126,7 @@ Result<std::string> Container::unpacked(const pb::Section& section, std::uint64_
     ASSIGN_OR_RETURN(const std::string bytes, packed(section));
     std::optional<std::string> plain = decompress(bytes, limit);
     return plain ? Result<std::string>(std::move(*plain))
-                 : damaged(translated("the section at byte {} cannot be unpacked within the limits", section.offset()));
+                 : damaged(Message("the section at byte {} cannot be unpacked within the limits", section.offset()));
 }
 
 Result<> Container::readValues(const pb::Values& values, std::uint64_t offset, std::span<std::byte> target) const {
@@ -139,7 +141,7 @@ Result<> Container::readValues(const pb::Values& values, std::uint64_t offset, s
         const std::size_t skipped = offset % kValueBlockBytes;
         const std::size_t count = std::min<std::size_t>(target.size(), kValueBlockBytes - skipped);
         if (skipped + count > latest.second.size()) {
-            return damaged(translated("a block of values is too short"));
+            return damaged(Message("a block of values is too short"));
         }
         std::memcpy(target.data(), latest.second.data() + skipped, count);
         target = target.subspan(count);
@@ -158,16 +160,20 @@ Result<> Container::verify(const std::stop_token& stop) const {
     }
     std::uint64_t end = 0;
     for (const auto& [offset, section] : sections) {
-        RETURN_IF_ERROR(stop.stop_requested() ? cancelled()
-                        : offset < end        ? damaged(translated("its sections overlap"))
-                                              : packed(*section));
+        if (stop.stop_requested()) {
+            return cancelled();
+        }
+        if (offset < end) {
+            return damaged(Message("its sections overlap"));
+        }
+        RETURN_IF_ERROR(packed(*section));
         end = offset + section->size();
     }
     return {};
 }
 
-tl::unexpected<Error> Container::damaged(std::string_view how) const {
-    return fail(m_path, translated("the bundle is damaged: {}", how));
+tl::unexpected<Error> Container::damaged(const Message& how) const {
+    return fail(m_path, Message("the bundle is damaged: {}", how));
 }
 
 } // namespace dumpscope::bundle

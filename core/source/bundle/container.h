@@ -51,7 +51,7 @@ public:
     Result<> readValues(const pb::Values& values, std::uint64_t offset, std::span<std::byte> target) const;
     /// Checks every section against its checksum, without unpacking any.
     Result<> verify(const std::stop_token& stop) const;
-    tl::unexpected<Error> damaged(std::string_view how) const;
+    tl::unexpected<Error> damaged(const Message& how) const;
 
 private:
     explicit Container(const File& file) : m_path(file.path()), m_size(file.size()) {}

@@ -30,7 +30,9 @@ Result<BundleContents> contentsOf(const std::string& path, const Job& job) {
     BundleContents contents{.file = path,
                             .bytes = container->size(),
                             .logs = static_cast<std::uint64_t>(manifest.logs_size()),
-                            .privacy = {manifest.omits_values(), manifest.omits_paths(), manifest.omits_source()}};
+                            .privacy = {.omitsValues = manifest.omits_values(),
+                                        .omitsPaths = manifest.omits_paths(),
+                                        .omitsSource = manifest.omits_source()}};
     if (manifest.has_shard()) {
         contents.shard = {manifest.shard().index(), manifest.shard().count()};
     }
@@ -39,16 +41,22 @@ Result<BundleContents> contentsOf(const std::string& path, const Job& job) {
     forEachValues(manifest, [&](const pb::Values& values) {
         ++contents.tensorsWithValues;
         for (const pb::Section& block : values.blocks()) {
-            contents.valueBytes += isNew(block) ? block.size() : 0;
+            if (isNew(block)) {
+                contents.valueBytes += block.size();
+            }
         }
     });
     for (const pb::StoredUnit& unit : manifest.units()) {
         for (const pb::Part& part : unit.parts()) {
-            contents.summaryBytes += isNew(part.chunk()) ? part.chunk().size() : 0;
+            if (isNew(part.chunk())) {
+                contents.summaryBytes += part.chunk().size();
+            }
         }
     }
     for (const pb::GraphEntry& graph : manifest.graphs()) {
-        contents.graphs += isNew(graph.content()) ? 1 : 0;
+        if (isNew(graph.content())) {
+            ++contents.graphs;
+        }
     }
     return contents;
 }

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/source/bundle/privacy.h"
-#include "core/source/folder/dump_reader.h"
+#include "core/source/folder/folder_source.h"
 
 namespace dumpscope {
 

@@ -56,8 +56,8 @@ std::vector<Group> groupShards(const Containers& containers, std::vector<Error>&
             manifest.has_shard() ? Hash().add(plan).add(manifest.shard().count()).add(manifest.shard().index()).value()
                                  : container->identity();
         if (const auto [first, isNew] = seen.emplace(identity, container.get()); !isNew) {
-            problems.push_back({container->path(), translated("it repeats {}, and was passed over",
-                                                              afterLast(first->second->path(), '/'))});
+            problems.push_back({container->path(),
+                                Message("it repeats {}, and was passed over", afterLast(first->second->path(), '/'))});
             continue;
         }
         const std::size_t group =
@@ -78,12 +78,11 @@ Error missingShards(const Group& group) {
         present.add(container->manifest().shard().index());
     }
     const std::string& path = group.containers.front()->path();
-    const std::string all = countText(group.manifest().shard().count(), translated("shard"));
-    const std::string missing = present.gaps().text(", ");
+    const NumberSet missing = present.gaps();
     return {path.substr(0, path.rfind('/')),
-            present.gaps().size() > 1
-                ? translated("of {}, numbers {} are missing; run the same bundle command again", all, missing)
-                : translated("of {}, number {} is missing; run the same bundle command again", all, missing)};
+            Message::plural("{} shard of {} is missing (number {}); run the same bundle command again",
+                            "{} shards of {} are missing (numbers {}); run the same bundle command again",
+                            missing.size(), countText(group.manifest().shard().count()), missing.text(", "))};
 }
 
 /// The run that groups with one run each are joined into.
@@ -97,7 +96,9 @@ public:
         const bool isNewHost = m_hosts.insert(group.manifest().host()).second;
         const bool hasRanks = std::ranges::all_of(
             places, [](const StepAndRank& place) { return place.second >= 0 && place.second < kMaxRankOffset; });
-        if (collides && !(isNewHost && hasRanks && group.manifest().is_part() && !group.manifest().has_shard())) {
+        const bool isPartOfHost = group.manifest().is_part() && !group.manifest().has_shard();
+        const bool canBeRenumbered = isPartOfHost && isNewHost && hasRanks;
+        if (collides && !canBeRenumbered) {
             return std::nullopt;
         }
         const std::int64_t offset = collides ? m_nextRank : 0;
@@ -105,7 +106,9 @@ public:
             m_places.emplace(step, hasRanks ? std::optional(*rank + offset) : rank);
             m_nextRank = std::max(m_nextRank, hasRanks ? *rank + offset + 1 : 0);
         }
-        name = name.empty() ? *group.runs().begin() : name;
+        if (name.empty()) {
+            name = *group.runs().begin();
+        }
         return offset;
     }
 
@@ -137,9 +140,11 @@ Merge mergeBundles(const Containers& containers) {
         if (group.manifest().has_shard() &&
             !sharedOut.insert(Hash().add(group.manifest().source()).add(group.manifest().shard().plan()).value())
                  .second) {
-            merge.problems.push_back({group.containers.front()->path(),
-                                      translated("the {} that it is one of repeat the dump, and were passed over",
-                                                 countText(group.manifest().shard().count(), translated("shard")))});
+            merge.problems.push_back(
+                {group.containers.front()->path(),
+                 Message::plural("the set of {} shard that it belongs to repeats the dump, and was passed over",
+                                 "the set of {} shards that it belongs to repeats the dump, and was passed over",
+                                 group.manifest().shard().count())});
             continue;
         }
         if (!group.isWhole()) {
@@ -149,10 +154,13 @@ Merge mergeBundles(const Containers& containers) {
         for (const auto& container : group.containers) {
             Member& member = merge.members.emplace_back(Member{container, {}, offset.value_or(0)});
             for (const std::string& run : container->manifest().runs()) {
-                member.runs.push_back(offset ? joined.name
-                                      : groups.size() == 1
-                                          ? run
-                                          : fmt::format("{} in {}", run, group.containers.front()->path()));
+                if (offset) {
+                    member.runs.push_back(joined.name);
+                } else if (groups.size() == 1) {
+                    member.runs.push_back(run);
+                } else {
+                    member.runs.push_back(fmt::format("{} in {}", run, group.containers.front()->path()));
+                }
             }
         }
     }

@@ -29,17 +29,23 @@ bool Privacy::keepsText(std::string_view text) const {
 }
 
 bool Privacy::keepsAttribute(std::string_view name, std::string_view value) const {
-    return (name != kSourceAttribute || keepsSource()) && (name != "value" || !omitsValues) &&
-           (!omitsPaths || value.find_first_of("/\\") == std::string_view::npos);
+    if (name == kSourceAttribute && !keepsSource()) {
+        return false;
+    }
+    if (name == "value" && omitsValues) {
+        return false;
+    }
+    return !omitsPaths || value.find_first_of("/\\") == std::string_view::npos;
 }
 
 std::string Privacy::fileText(std::string_view path) const {
     return std::string(omitsPaths ? afterLast(path, '/') : path);
 }
 
-std::string Privacy::messageText(std::string_view message) const {
-    return std::string(
-        keepsText(message) ? message : translated("it could not be read; the cause named a path, and is left out"));
+Message Privacy::causeOf(const Error& problem) const {
+    return keepsText(problem.message.english())
+               ? problem.message
+               : Message("it could not be read; the cause named a path, and is left out");
 }
 
 std::string Privacy::runText(const std::string& run) const {
@@ -48,9 +54,11 @@ std::string Privacy::runText(const std::string& run) const {
 
 Redaction Privacy::redactionFor(const std::string& run) const {
     return {[*this, run](const std::string& folder) {
-                return omitsPaths
-                           ? runText(run) + ((folder + "/").starts_with(run + "/") ? folder.substr(run.size()) : "")
-                           : folder;
+                if (!omitsPaths) {
+                    return folder;
+                }
+                const bool isInRun = (folder + "/").starts_with(run + "/");
+                return isInRun ? runText(run) + folder.substr(run.size()) : runText(run);
             },
             [*this](const std::string& name, const std::string& value) { return keepsAttribute(name, value); }};
 }

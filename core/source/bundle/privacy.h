@@ -18,7 +18,7 @@ struct Privacy {
     bool keepsAttribute(std::string_view name, std::string_view value) const;
     /// The path, or only the name of its file.
     std::string fileText(std::string_view path) const;
-    std::string messageText(std::string_view message) const;
+    Message causeOf(const Error& problem) const;
     std::string runText(const std::string& run) const;
     Redaction redactionFor(const std::string& run) const;
 };

@@ -1,23 +1,25 @@
 #pragma once
 
-#include "core/source/folder/dump_reader.h"
+#include "core/source/source.h"
 
 namespace dumpscope {
 
-/// Reads whatever a user may open: a dump, or else the bundles that lie there.
+/// TRANSITIONAL: use `openSource`.
 class RunReader {
 public:
+    using SnapshotHandler = DumpSource::SnapshotHandler;
     RunReader(std::vector<std::string> paths, ReadOptions options)
-        : m_options(options), m_dump(std::move(paths), std::move(options)) {}
-
-    Result<Catalog> read(const Job& job, const DumpReader::SnapshotHandler& onSnapshot = {});
-    Catalog recall(const Job& job) { return m_dump.recall(job); }
-    Result<Survey> survey(const Job& job) { return m_dump.survey(job); }
-    Result<> saveIndex() { return m_dump.saveIndex(); }
+        : m_source(openSource(std::move(paths), std::move(options))) {}
+    Result<Catalog> read(const Job& job, const SnapshotHandler& onSnapshot = {}) {
+        return m_source->read(job, onSnapshot);
+    }
+    Catalog recall(const Job& job) { return m_source->recall(job); }
+    Result<Survey> survey(const Job& job) { return m_source->survey(job); }
+    Result<> saveIndex() { return m_source->saveIndex(); }
 
 private:
-    ReadOptions m_options;
-    DumpReader m_dump;
+    std::unique_ptr<DumpSource> m_source;
 };
+using DumpReader = RunReader;
 
 } // namespace dumpscope

@@ -25,7 +25,7 @@ void encodeNode(const GraphNode& node, const Privacy& privacy, pb::Node& m) {
     m.set_name(node.name);
     m.set_type(node.type);
     m.set_role(static_cast<std::uint32_t>(node.role));
-    for (const std::optional<Source>& input : node.inputs) {
+    for (const std::optional<NodeOutput>& input : node.inputs) {
         pb::Node::Input& added = *m.add_inputs();
         if (input) {
             added.set_node(input->node.index());
@@ -66,22 +66,19 @@ std::optional<GraphNode> decodeNode(const pb::Node& m, const pb::Graph& graph) {
         });
         return ports;
     };
-    GraphNode node{m.name(),
-                   m.type(),
-                   static_cast<NodeRole>(m.role()),
-                   {},
-                   {},
-                   m.selected_output(),
-                   decodePorts(m.input_ports()),
-                   decodePorts(m.output_ports()),
-                   {},
-                   m.source_lines(),
-                   listOf(m.original_names()),
-                   listOf(m.subgraphs())};
+    GraphNode node{.name = m.name(),
+                   .type = m.type(),
+                   .role = static_cast<NodeRole>(m.role()),
+                   .selectedOutput = m.selected_output(),
+                   .inputPorts = decodePorts(m.input_ports()),
+                   .outputPorts = decodePorts(m.output_ports()),
+                   .sourceLines = m.source_lines(),
+                   .originalNames = listOf(m.original_names()),
+                   .subgraphs = listOf(m.subgraphs())};
     for (const pb::Node::Input& input : m.inputs()) {
-        node.inputs.push_back(input.has_node()
-                                  ? std::optional(Source{NodeId(below(input.node(), graph.nodes_size())), input.slot()})
-                                  : std::nullopt);
+        node.inputs.push_back(
+            input.has_node() ? std::optional(NodeOutput{NodeId(below(input.node(), graph.nodes_size())), input.slot()})
+                             : std::nullopt);
     }
     for (const std::uint32_t control : m.control_inputs()) {
         node.controlInputs.emplace_back(below(control, graph.nodes_size()));
@@ -96,18 +93,36 @@ std::optional<GraphNode> decodeNode(const pb::Node& m, const pb::Graph& graph) {
 template <class Messages, class Item, class Decode>
 bool decodeAll(const Messages& messages, std::vector<Item>& items, Decode decode) {
     items.clear();
-    return std::ranges::all_of(messages, [&](const auto& message) {
+    for (const auto& message : messages) {
         std::optional<Item> item = decode(message);
-        return item && (items.push_back(std::move(*item)), true);
-    });
+        if (!item) {
+            return false;
+        }
+        items.push_back(std::move(*item));
+    }
+    return true;
 }
 
-void encodeTexts(const std::vector<std::string>& texts, const Privacy& privacy, Texts& message) {
-    for (const std::string& text : texts) {
-        if (privacy.keepsText(text)) {
-            *message.Add() = text;
+using Sentences = google::protobuf::RepeatedPtrField<proto::catalog::Sentence>;
+
+void encodeMessages(const std::vector<Message>& messages, const Privacy& privacy, Texts& texts, Sentences& sentences) {
+    for (const Message& message : messages) {
+        if (std::string english = message.english(); privacy.keepsText(english)) {
+            *texts.Add() = std::move(english);
+            encodeMessage(message, *sentences.Add());
         }
     }
+}
+
+/// Release 0.1 stored only texts, in the language of its user.
+std::vector<Message> decodeMessages(const Texts& texts, const Sentences& sentences) {
+    std::vector<Message> messages;
+    if (sentences.empty()) {
+        std::ranges::transform(texts, std::back_inserter(messages), Message::verbatim);
+    } else {
+        std::ranges::transform(sentences, std::back_inserter(messages), decodeMessage);
+    }
+    return messages;
 }
 
 } // namespace
@@ -127,7 +142,9 @@ std::string encodeGraphs(const GraphFile& file, const Privacy& privacy) {
         }
     }
     for (const Error& problem : file.problems) {
-        message.add_problems(privacy.messageText(problem.message.text()));
+        const Message cause = privacy.causeOf(problem);
+        message.add_problems(cause.english());
+        encodeMessage(cause, *message.add_problem_sentences());
     }
     const ModelName name = cann::readModelName(file, {});
     message.set_model_name(privacy.fileText(name.text));
@@ -150,14 +167,14 @@ std::optional<GraphFile> decodeGraphs(const std::string& bytes, const std::strin
         !decodeAll(message.graphs(), file.graphs, decodeGraph)) {
         return std::nullopt;
     }
-    for (const std::string& problem : message.problems()) {
+    for (const Message& problem : decodeMessages(message.problems(), message.problem_sentences())) {
         file.problems.push_back({path, problem});
     }
     file.modelName = {message.model_name(), message.model_name_may_be_cut()};
     return file;
 }
 
-void encodeIncident(const cann::LoggedIncident& incident, const Privacy& privacy, pb::Incident& message) {
+void encodeIncident(const LoggedIncident& incident, const Privacy& privacy, pb::Incident& message) {
     message.set_time(incident.time);
     SET_OPTIONAL(message, device, incident.device);
     SET_OPTIONAL(message, stream, incident.stream);
@@ -165,31 +182,33 @@ void encodeIncident(const cann::LoggedIncident& incident, const Privacy& privacy
     message.set_kernel(privacy.keepsText(incident.kernel) ? incident.kernel : privacy.fileText(incident.kernel));
     message.set_op(incident.op);
     message.set_dump_file(incident.dumpFile);
-    for (const cann::LoggedError& error : incident.errors) {
+    for (const LoggedError& error : incident.errors) {
         pb::Incident::Error& m = *message.add_errors();
         m.set_code(error.code);
-        encodeTexts(error.causes, privacy, *m.mutable_causes());
+        encodeMessages(error.causes, privacy, *m.mutable_causes(), *m.mutable_cause_sentences());
         m.set_program_counter(error.programCounter);
         m.mutable_cores()->Add(error.cores.begin(), error.cores.end());
     }
-    encodeTexts(incident.arguments, privacy, *message.mutable_arguments());
-    encodeTexts(incident.observations, privacy, *message.mutable_observations());
+    encodeMessages(incident.arguments, privacy, *message.mutable_arguments(), *message.mutable_argument_sentences());
+    encodeMessages(incident.observations, privacy, *message.mutable_observations(),
+                   *message.mutable_observation_sentences());
 }
 
-cann::LoggedIncident decodeIncident(const pb::Incident& message) {
-    cann::LoggedIncident incident{message.time(),
-                                  GET_OPTIONAL(message, device),
-                                  GET_OPTIONAL(message, stream),
-                                  GET_OPTIONAL(message, task),
-                                  message.kernel(),
-                                  message.op(),
-                                  message.dump_file(),
-                                  {},
-                                  listOf(message.arguments()),
-                                  listOf(message.observations())};
+LoggedIncident decodeIncident(const pb::Incident& message) {
+    LoggedIncident incident{.time = message.time(),
+                            .device = GET_OPTIONAL(message, device),
+                            .stream = GET_OPTIONAL(message, stream),
+                            .task = GET_OPTIONAL(message, task),
+                            .kernel = message.kernel(),
+                            .op = message.op(),
+                            .dumpFile = message.dump_file(),
+                            .arguments = decodeMessages(message.arguments(), message.argument_sentences()),
+                            .observations = decodeMessages(message.observations(), message.observation_sentences())};
     for (const pb::Incident::Error& m : message.errors()) {
-        incident.errors.push_back(
-            {m.code(), listOf(m.causes()), m.program_counter(), {m.cores().begin(), m.cores().end()}});
+        incident.errors.push_back({m.code(),
+                                   decodeMessages(m.causes(), m.cause_sentences()),
+                                   m.program_counter(),
+                                   {m.cores().begin(), m.cores().end()}});
     }
     return incident;
 }

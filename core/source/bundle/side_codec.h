@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/formats/cann/host_log.h"
+#include "core/catalog/kernel_fault.h"
 #include "core/graph/graph.h"
 #include "core/source/bundle/container.h"
 #include "core/source/bundle/privacy.h"
@@ -13,7 +13,7 @@ std::string encodeGraphs(const GraphFile& file, const Privacy& privacy);
 /// Nothing if the bytes are damaged, or anything in them points outside its graph.
 std::optional<GraphFile> decodeGraphs(const std::string& bytes, const std::string& path);
 
-void encodeIncident(const cann::LoggedIncident& incident, const Privacy& privacy, pb::Incident& message);
-cann::LoggedIncident decodeIncident(const pb::Incident& message);
+void encodeIncident(const LoggedIncident& incident, const Privacy& privacy, pb::Incident& message);
+LoggedIncident decodeIncident(const pb::Incident& message);
 
 } // namespace dumpscope::bundle

@@ -1,13 +1,7 @@
 #include "core/source/folder/chunk_builder.h"
 
-#include "core/base/language.h"
-#include "core/base/text.h"
-#include "core/formats/cann/container.h"
-#include "core/formats/cann/overflow_record.h"
-#include "core/formats/cann/type_guess.h"
-#include "core/formats/numpy/npy.h"
-#include "core/formats/statistics_csv.h"
-#include "core/formats/torch/pt_file.h"
+#include "core/formats/dump_format.h"
+#include "core/source/folder/folder_values.h"
 #include "core/tensor/measure.h"
 
 #include <fmt/format.h>
@@ -24,7 +18,6 @@ namespace {
 /// Reading this much costs less than opening the file a second time.
 constexpr std::uint64_t kSmallFileSize = 32 * kKiB;
 constexpr std::uint64_t kUsualHeaderSize = 2 * kKiB;
-constexpr std::uint64_t kMaxOverflowRecordSize = kMiB;
 
 /// `folder` is kept open from one call to the next.
 Result<File> openDumpFile(const PlannedFile& planned, std::optional<OpenFolder>& folder) {
@@ -33,46 +26,24 @@ Result<File> openDumpFile(const PlannedFile& planned, std::optional<OpenFolder>&
     }
     ASSIGN_OR_RETURN(File file, folder->open(planned.name));
     planned.stampWhenOpened = file.stamp();
-    if (file.size() == 0 && planned.meaning.kind != FileKind::Raw) {
-        return file.fail(translated("the file is empty"));
+    if (file.size() == 0 && planned.named.encoding != FileEncoding::Raw) {
+        return file.fail(Message("the file is empty"));
     }
     RETURN_IF_ERROR(file.keepHead(file.size() <= kSmallFileSize ? file.size() : kUsualHeaderSize));
     return file;
 }
 
-Result<StoredArray> readArrayHeader(const File& file, const DumpFileName& name) {
-    if (name.kind == FileKind::Raw) {
-        TensorSpec spec = mindspore::rawSpec(name.parts, file.size());
-        const std::optional<Shape>& shape = spec.shape ? spec.shape : spec.logicalShape;
-        const std::uint64_t needed = shape ? storedBytes(spec.type, elementCount(*shape).value_or(0)) : 1;
-        if (file.size() < needed) {
-            return file.fail(translated("the file is cut off: it has {} bytes, and needs {}", file.size(), needed));
-        }
-        return StoredArray{std::move(spec)};
+Message descriptionOf(std::span<const OverflowReport> reports) {
+    // More than a chip has units; it bounds how deep the message nests.
+    constexpr std::size_t kMostReports = 32;
+    if (reports.empty()) {
+        return Message("the record names no unit");
     }
-    ASSIGN_OR_RETURN(StoredArray array,
-                     name.kind == FileKind::Npy ? numpy::readNpyHeader(file) : torch::readPtHeader(file));
-    mindspore::completeSpec(name.parts, array.spec);
-    return array;
-}
-
-Result<std::vector<cann::OverflowEvent>> readOverflowEvents(const PlannedFile& planned,
-                                                            std::optional<OpenFolder>& folder) {
-    if (planned.meaning.kind == FileKind::OverflowJson) {
-        ASSIGN_OR_RETURN(const std::string text, readFile(planned.path(), kMaxOverflowRecordSize));
-        return cann::decodeOverflowJson(text);
+    Message all = reports.front().description;
+    for (const OverflowReport& report : reports.first(std::min(reports.size(), kMostReports)).subspan(1)) {
+        all = Message("{}; {}", all, report.description);
     }
-    ASSIGN_OR_RETURN(const File file, openDumpFile(planned, folder));
-    ASSIGN_OR_RETURN(const cann::Container container, cann::readContainer(file));
-    if (container.damage || container.op.tensors.empty()) {
-        return file.fail(container.damage ? container.damage->message.text()
-                                          : translated("the overflow record is missing"));
-    }
-    const StoredArray& array = container.op.tensors.front().array;
-    Buffer scratch;
-    ASSIGN_OR_RETURN(const Bytes payload,
-                     file.view(array.offset, std::min(*array.spec.size, kMaxOverflowRecordSize), scratch));
-    return cann::decodeOverflowRecord(payload);
+    return all;
 }
 
 class ChunkBuilder {
@@ -80,6 +51,7 @@ public:
     explicit ChunkBuilder(const BuildContext& context) : m_context(context), m_strings(context.pools.strings) {
         m_graphs = context.graphs.entriesFor(context.place);
         m_chunk->place = context.place;
+        m_chunk->values = folderValues();
         m_chunk->signature = context.signature;
     }
 
@@ -90,7 +62,7 @@ public:
         m_op.firstAttribute = static_cast<std::uint32_t>(m_chunk->attributes.size());
         m_chunk->attributes.insert(m_chunk->attributes.end(), planned.attributes.begin(), planned.attributes.end());
         if (planned.file != nullptr) {
-            const DumpFileName& name = planned.file->meaning;
+            const DumpFile& name = planned.file->named;
             const Result<> read = name.kind == FileKind::Container
                                       ? addContainer(*planned.file, planned.filesOfOperator)
                                       : addTable(*planned.file);
@@ -105,26 +77,29 @@ public:
         m_op.attributeCount = static_cast<std::uint32_t>(m_chunk->attributes.size()) - m_op.firstAttribute;
         if (m_op.tensorCount > 0) {
             takeFullName();
+            if (planned.format != nullptr) {
+                locateExecutions(*planned.format, std::array{&m_op}, m_strings);
+            }
             m_chunk->executions.push_back(m_op);
         }
     }
 
     void addOverflow(const PlannedOverflow& planned, const std::set<std::uint64_t>& dumpedTasks) {
-        const cann::FileName& name = planned.file->meaning.parts.op;
-        OverflowRecord record{addFile(*planned.file, {}), planned.graph, name.time};
-        const auto events = readOverflowEvents(*planned.file, m_openFolder);
-        if (!events) {
-            m_chunk->problems.push_back({planned.file->path(), events.error().message.text()});
-        }
-        std::vector<std::string> causes;
-        for (const cann::OverflowEvent& event : events.value_or(std::vector<cann::OverflowEvent>())) {
-            record.ids.push_back({event.task, event.stream});
-            causes.push_back(event.unit + ": " + event.cause);
+        const LaunchName& name = planned.file->named.parts.op;
+        OverflowRecord record{.file = addFile(*planned.file, {}), .graph = planned.graph, .time = name.time};
+        const DumpFile& named = planned.file->named;
+        const auto reports = openDumpFile(*planned.file, m_openFolder).and_then([&](const File& file) {
+            return named.format->readOverflow(file, named);
+        });
+        if (reports) {
+            std::ranges::transform(*reports, std::back_inserter(record.ids), &OverflowReport::ids);
+            record.description = descriptionOf(*reports);
+        } else {
+            m_chunk->problems.push_back({planned.file->path(), reports.error().message});
+            record.description = Message::fromKey(kUndecodedOverflow);
         }
         record.ids.push_back({name.task, name.stream});
-        record.description = !causes.empty() ? fmt::to_string(fmt::join(causes, "; "))
-                             : events        ? translatable("the record names no unit")
-                                             : std::string(kUndecodedOverflow);
+
         const auto isDumped = [&](const OverflowRecord::Ids& ids) {
             return ids.task && dumpedTasks.contains(*ids.task);
         };
@@ -141,6 +116,7 @@ public:
                             .task = narrowed(ids.task),
                             .stream = narrowed(ids.stream),
                             .time = name.time},
+                 .format = named.format,
                  .tensors = {{nullptr, &absent, planned.file}}});
         }
         m_chunk->overflows.push_back(std::move(record));
@@ -154,9 +130,10 @@ public:
             m_chunk->statistics[index].settle(statistics);
         }
         // A problem may pass, and a guess depends on files that the signature does not cover.
-        if (!m_chunk->problems.empty() || !m_descriptions.empty()) {
+        if (!m_chunk->problems.empty() || m_dependsOnOtherFiles) {
             m_chunk->signature = 0;
         }
+        describeExecutions(*m_chunk, m_strings);
         m_chunk->files.shrink_to_fit();
         m_chunk->executions.shrink_to_fit();
         m_chunk->tensors.shrink_to_fit();
@@ -177,17 +154,18 @@ private:
 
     Result<> addContainer(const PlannedFile& planned, std::uint32_t filesOfOperator) {
         ASSIGN_OR_RETURN(const File file, openDumpFile(planned, m_openFolder));
-        ASSIGN_OR_RETURN(cann::Container container, cann::readContainer(file, planned.meaning.parts.op.thread));
-        OperatorEntry& op = container.op;
-        m_op.name = op.name.empty() ? m_op.name : m_strings.intern(op.name);
-        m_isNamedByHeader = !op.name.empty();
-        m_op.isException |= container.isException;
-        const auto isUntyped = [](const TensorEntry& t) {
-            return t.io <= Direction::Output && t.array.spec.type == ElementType::Untyped;
-        };
-        if (m_op.isException && std::ranges::any_of(op.tensors, isUntyped)) {
-            cann::guessTypes(file, descriptionsIn(*planned.folder), op);
+        ExecutionReader& read = m_readers[planned.named.format];
+        if (!read) {
+            read = planned.named.format->newExecutionReader();
         }
+        ASSIGN_OR_RETURN(ExecutionFile container, read(file, planned.named));
+        OperatorEntry& op = container.op;
+        m_isNamedByHeader = !op.name.empty();
+        if (m_isNamedByHeader) {
+            m_op.name = m_strings.intern(op.name);
+        }
+        m_op.isException |= container.isException;
+        m_dependsOnOtherFiles |= container.dependsOnOtherFiles;
         for (const Attribute& attribute : op.attributes) {
             m_chunk->attributes.push_back({m_strings.intern(attribute.name), m_strings.intern(attribute.value)});
         }
@@ -195,8 +173,8 @@ private:
             addTensor(tensor, planned, &file);
         }
         if (container.slices > filesOfOperator && m_op.occurrence == 0) {
-            m_chunk->problems.push_back({file.path(), translated("only {} of its operator's {} slices are here",
-                                                                 filesOfOperator, container.slices)});
+            m_chunk->problems.push_back({file.path(), Message("only {} of its operator's {} slices are here",
+                                                              filesOfOperator, container.slices)});
         }
         return container.damage ? tl::make_unexpected(*container.damage) : Result<>();
     }
@@ -216,11 +194,13 @@ private:
             return;
         }
         const Result<File> file = openDumpFile(*planned.file, m_openFolder);
-        Result<StoredArray> array =
-            file.and_then([&](const File& open) { return readArrayHeader(open, planned.file->meaning); });
+        Result<StoredArray> array = file.and_then(
+            [&](const File& open) { return planned.file->named.format->readTensor(open, planned.file->named); });
         if (!array) {
             m_chunk->problems.push_back(array.error());
-            tensor.content = tensor.content == Content::Statistics ? Content::Statistics : Content::Unreadable;
+            if (tensor.content != Content::Statistics) {
+                tensor.content = Content::Unreadable;
+            }
             addTensor(tensor, *planned.file, nullptr);
             return;
         }
@@ -241,10 +221,15 @@ private:
                     .shape = spec.logicalShape ? spec.logicalShape : spec.shape};
         }
         const TensorRecord& record = m_chunk->tensors.emplace_back(
-            TensorRecord{static_cast<std::uint32_t>(m_chunk->executions.size()),
-                         addFile(planned, file != nullptr ? file->stamp() : FileStamp()), formOf(tensor),
-                         m_strings.intern(tensor.argument), m_strings.intern(tensor.original), tensor.slot,
-                         tensor.array.offset, tensor.io, tensor.content});
+            TensorRecord{.execution = static_cast<std::uint32_t>(m_chunk->executions.size()),
+                         .file = addFile(planned, file != nullptr ? file->stamp() : FileStamp()),
+                         .form = formOf(tensor),
+                         .argument = m_strings.intern(tensor.argument),
+                         .original = m_strings.intern(tensor.original),
+                         .slot = tensor.slot,
+                         .offset = tensor.array.offset,
+                         .io = tensor.io,
+                         .content = tensor.content});
         const TensorForm& form = m_context.pools.forms[record.form];
         const std::size_t index = m_chunk->tensors.size() - 1;
         if (tensor.content == Content::Statistics && tensor.recorded) {
@@ -269,18 +254,19 @@ private:
     }
 
     void takeFullName() {
-        const std::string& name = m_strings[m_op.name];
-        if (!m_graphs.empty() && !m_isNamedByHeader && name.find('/') == std::string::npos &&
-            m_strings[m_op.type] != "Parameter") {
-            const std::optional<NodeRef> node = findNode();
-            m_op.name = node ? m_strings.intern(node->node().name) : m_op.name;
+        const bool isFull = m_isNamedByHeader || m_strings[m_op.name].find('/') != std::string::npos;
+        if (m_graphs.empty() || isFull || meaningOfKernel(m_strings[m_op.type]).family == Family::Parameter) {
+            return;
+        }
+        if (const std::optional<NodeRef> node = findNode()) {
+            m_op.name = m_strings.intern(node->node().name);
         }
     }
 
     FormId formOf(TensorEntry& tensor) const {
         const FormId form = m_context.pools.formOf(tensor.array.spec);
         const bool isOpen = !m_graphs.empty() && tensor.content == Content::Values &&
-                            m_context.pools.forms[form].doubt() != Doubt::None;
+                            m_context.pools.forms[form].uncertainty() != LayoutUncertainty::None;
         const std::optional<NodeRef> node = isOpen ? findNode() : std::nullopt;
         return node && completeFromGraph(*node, tensor.io, tensor.slot, tensor.array.spec)
                    ? m_context.pools.formOf(tensor.array.spec)
@@ -290,19 +276,8 @@ private:
     void reinterpret(TensorEntry& tensor, const PlannedFile& planned) {
         if (const Result<> applied = dumpscope::reinterpret(m_context.reinterpretations, m_strings[m_op.name], tensor);
             !applied) {
-            m_chunk->problems.push_back({planned.path(), applied.error().message.text()});
+            m_chunk->problems.push_back({planned.path(), applied.error().message});
         }
-    }
-
-    const std::vector<cann::KernelDescription>& descriptionsIn(const Folder& folder) {
-        const auto [found, isNew] = m_descriptions.try_emplace(folder.path);
-        for (const std::string& name : isNew ? entriesOf(folder.path) : std::vector<std::string>()) {
-            if (auto kernel =
-                    name.ends_with(".json") ? cann::readKernelDescription(folder.pathOf(name)) : std::nullopt) {
-                found->second.push_back(std::move(*kernel));
-            }
-        }
-        return found->second;
     }
 
     const BuildContext& m_context;
@@ -315,15 +290,17 @@ private:
     const PlannedFile* m_lastFile = nullptr;
     StringId m_folder;
     std::optional<OpenFolder> m_openFolder;
-    std::map<std::string, std::vector<cann::KernelDescription>> m_descriptions;
+    std::map<const DumpFormat*, ExecutionReader> m_readers;
+    bool m_dependsOnOtherFiles = false;
 };
 
 } // namespace
 
 KnownSummaries::KnownSummaries(ChunkList chunks) : m_chunks(std::move(chunks)) {
+    const Moment now = Moment::now();
     for (const auto& chunk : m_chunks) {
         for (std::size_t i = 0; i < chunk->tensors.size(); ++i) {
-            if (const Summary* summary = chunk->statistics[i].statistics().computed()) {
+            if (const Summary* summary = chunk->statistics[i].at(now).computed()) {
                 m_summaries.emplace(contentKey(chunk->files[chunk->tensors[i].file], chunk->tensors[i]), summary);
             }
         }
@@ -351,7 +328,7 @@ std::shared_ptr<Chunk> buildClosingChunk(const Plan& plan, const BuildContext& c
     builder.addProblems(plan.problems);
     // A record may lie there both as the device wrote it and decoded; the first is the better source.
     const auto keyOf = [](const PlannedOverflow& overflow) {
-        const cann::FileName& name = overflow.file->meaning.parts.op;
+        const LaunchName& name = overflow.file->named.parts.op;
         return std::tuple(name.time, overflow.graph, name.task, name.stream, name.thread);
     };
     std::set<std::uint64_t> dumpedTasks;
@@ -359,8 +336,9 @@ std::shared_ptr<Chunk> buildClosingChunk(const Plan& plan, const BuildContext& c
         dumpedTasks.insert(plan.executions[i].record.task.value_or(UINT32_MAX));
     }
     std::vector<PlannedOverflow> overflows = plan.overflows;
-    std::ranges::sort(overflows, {},
-                      [&](const PlannedOverflow& o) { return std::pair(keyOf(o), o.file->meaning.kind); });
+    std::ranges::sort(overflows, {}, [&](const PlannedOverflow& o) {
+        return std::pair(keyOf(o), o.file->named.encoding != FileEncoding::Native);
+    });
     for (std::size_t i = 0; i < overflows.size(); ++i) {
         if (i == 0 || keyOf(overflows[i]) != keyOf(overflows[i - 1])) {
             builder.addOverflow(overflows[i], dumpedTasks);

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/catalog/graph_set.h"
-#include "core/catalog/reinterpretation.h"
+#include "core/formats/reinterpretation.h"
 #include "core/source/folder/plan.h"
 #include "core/source/scan.h"
 

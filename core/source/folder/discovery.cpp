@@ -5,6 +5,7 @@
 #include "core/base/pool.h"
 #include "core/base/system/path.h"
 #include "core/base/text.h"
+#include "core/formats/dump_format.h"
 
 #include <algorithm>
 #include <map>
@@ -27,9 +28,13 @@ struct Listing {
 Result<Listing> list(const std::string& path, const std::stop_token& stop) {
     Listing listing{.folder = {.path = path}};
     const auto add = [&](const os::FolderEntry& entry) {
-        if (!entry.name.starts_with('.')) {
-            entry.isFolder ? listing.subfolders.push_back({listing.folder.pathOf(entry.name), entry.isLink})
-                           : listing.folder.nameList.append(entry.name).push_back('\0');
+        if (entry.name.starts_with('.')) {
+            return true;
+        }
+        if (entry.isFolder) {
+            listing.subfolders.push_back({listing.folder.pathOf(entry.name), entry.isLink});
+        } else {
+            listing.folder.add(entry.name);
         }
         return !stop.stop_requested();
     };
@@ -38,7 +43,9 @@ Result<Listing> list(const std::string& path, const std::stop_token& stop) {
 }
 
 std::string withoutClosingSlash(std::string path) {
-    path.resize(path.size() - (path.ends_with('/') ? 1 : 0));
+    if (path.ends_with('/')) {
+        path.pop_back();
+    }
     return path;
 }
 
@@ -48,7 +55,10 @@ public:
     Walk(Discovery& result, const Job& job)
         : m_result(result), m_job(job), m_meter(job, translated("Listing files"), 0) {}
 
-    void add(Subfolder folder) { (folder.isLink ? m_links : m_next).push_back(std::move(folder.path)); }
+    void add(Subfolder folder) {
+        std::vector<std::string>& queue = folder.isLink ? m_links : m_next;
+        queue.push_back(std::move(folder.path));
+    }
 
     void run() {
         while (!m_job.stopped() && !(m_next.empty() && m_links.empty())) {
@@ -99,19 +109,6 @@ private:
 
 } // namespace
 
-std::vector<std::string_view> Folder::names() const {
-    std::vector<std::string_view> all;
-    all.reserve(static_cast<std::size_t>(std::ranges::count(nameList, '\0')));
-    for (std::size_t at = 0; at < nameList.size(); at += all.back().size() + 1) {
-        all.emplace_back(&nameList[at]);
-    }
-    return all;
-}
-
-std::string Folder::pathOf(std::string_view name) const {
-    return joinPath(path, name);
-}
-
 Result<std::string> realPathOf(const std::string& path) {
     ASSIGN_OR_RETURN(std::string real, blaming(os::realPath(path), path, translatable("cannot be opened")));
     if (isFolder(real)) {
@@ -134,8 +131,10 @@ Result<Discovery> discover(std::span<const std::string> paths, const Job& job) {
         }
         const std::string folder = real.substr(0, real.rfind('/'));
         chosenFiles[folder].emplace(afterLast(real, '/'));
-        if (std::string values = joinPath(folder, "dump_tensor_data"); real.ends_with(".json") && isFolder(values)) {
-            walk.add({std::move(values)});
+        for (const DumpFormat* format : dumpFormats()) {
+            if (std::string beside = format->folderBeside(real); !beside.empty() && isFolder(beside)) {
+                walk.add({std::move(beside)});
+            }
         }
     }
     walk.run();
@@ -146,23 +145,12 @@ Result<Discovery> discover(std::span<const std::string> paths, const Job& job) {
         if (walk.isNew(path)) {
             Folder& folder = result.folders.emplace_back(Folder{.path = path, .filesWereChosen = true});
             for (const std::string& name : names) {
-                folder.nameList.append(name).push_back('\0');
+                folder.add(name);
             }
         }
     }
     std::ranges::sort(result.folders, {}, &Folder::path);
     return result;
-}
-
-std::vector<std::string> entriesOf(const std::string& folder) {
-    const Listing listing = list(folder, {}).value_or(Listing());
-    const std::vector<std::string_view> files = listing.folder.names();
-    std::vector<std::string> entries(files.begin(), files.end());
-    for (const Subfolder& subfolder : listing.subfolders) {
-        entries.emplace_back(afterLast(subfolder.path, '/'));
-    }
-    std::ranges::sort(entries);
-    return entries;
 }
 
 } // namespace dumpscope

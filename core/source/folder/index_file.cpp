@@ -6,6 +6,8 @@
 #include "core/base/system/path.h"
 #include "core/catalog/chunk_codec.h"
 #include "core/catalog/spec_codec.h"
+#include "core/formats/dump_format.h"
+#include "core/source/folder/folder_values.h"
 #include "proto/index.pb.h"
 
 #include <fmt/core.h>
@@ -19,7 +21,7 @@ namespace {
 namespace fs = std::filesystem;
 
 /// Raise this with any change to the schema, or to what a reader makes of a file.
-constexpr int kIndexVersion = 1;
+constexpr int kIndexVersion = 2;
 constexpr std::string_view kExtension = ".index";
 
 /// The first line of the file vouches for the rest.
@@ -30,13 +32,14 @@ std::string headingFor(std::string_view body) {
 /// Changes whenever encoding the chunks would give something new.
 std::uint64_t revisionOf(const ChunkList& chunks) {
     Hash hash;
+    const Moment now = Moment::now();
     for (const auto& chunk : chunks) {
         hash.add(chunk->signature).add(chunk->tensors.size());
         for (const FileRecord& file : chunk->files) {
             hash.add(static_cast<std::uint64_t>(file.stamp.modifiedNs));
         }
         for (std::size_t i = 0; i < chunk->tensors.size(); ++i) {
-            hash.add(chunk->statistics[i].statistics().known() ? chunk->tensors[i].form.index() : UINT64_MAX);
+            hash.add(chunk->statistics[i].at(now).known() ? chunk->tensors[i].form.index() : UINT64_MAX);
         }
     }
     return hash.value();
@@ -73,7 +76,13 @@ ChunkList IndexFile::load(const Place& place, Pools& pools) {
     }
     Entry& entry = found->second;
     ChunkList chunks(entry.encoded.size());
-    parallelFor(chunks.size(), [&](std::size_t i) { chunks[i] = decodeChunk(entry.encoded[i], place, pools); });
+    parallelFor(chunks.size(), [&](std::size_t i) {
+        if (std::shared_ptr<Chunk> chunk = decodeChunk(entry.encoded[i], place, pools)) {
+            describeExecutions(*chunk, pools.strings);
+            chunk->values = folderValues();
+            chunks[i] = std::move(chunk);
+        }
+    });
     if (std::ranges::count(chunks, nullptr) > 0) {
         return {};
     }
@@ -149,7 +158,8 @@ void trimCache(const std::string& folder, std::uint64_t limit) {
     std::ranges::sort(indexes, std::greater());
     std::uint64_t total = 0;
     for (const auto& [used, size, path] : indexes) {
-        if (total += size; total > limit) {
+        total += size;
+        if (total > limit) {
             fs::remove(path, ignored);
         }
     }

@@ -1,20 +1,8 @@
 #pragma once
 
-#include "core/catalog/chunk.h"
-#include "core/source/folder/discovery.h"
+#include "core/formats/folder.h"
 
 namespace dumpscope {
-
-/// A folder with dump files, and what its path says about them.
-struct PlacedFolder {
-    Folder folder;
-    std::optional<std::uint32_t> graph;
-    /// Where MindSpore keeps `execution_order` for this rank. Empty for other producers.
-    std::string rankFolder;
-
-    std::string executionOrderFile() const;
-    std::string historyFile() const;
-};
 
 /// All the folders of one place. They are read together, as their executions interleave.
 struct Unit {

@@ -1,14 +1,10 @@
 #include "core/source/folder/plan.h"
 
-#include "core/base/hash.h"
-#include "core/base/language.h"
 #include "core/base/pool.h"
 #include "core/base/system/heap.h"
-#include "core/base/text.h"
-#include "core/formats/mindspore/execution_order.h"
 #include "core/formats/name_mapping.h"
-#include "core/source/folder/plan_msprobe.h"
-#include "core/source/folder/twins.h"
+#include "core/ops/names.h"
+#include "core/source/folder/converted_copies.h"
 
 #include <algorithm>
 #include <memory_resource>
@@ -21,7 +17,7 @@ namespace {
 constexpr std::size_t kNamesPerTask = 4096;
 constexpr std::uint32_t kNotListed = UINT32_MAX;
 
-/// MindSpore's list of a graph's kernels, which gives the full names that file names shorten.
+/// The list of a graph's kernels, which gives the full names that file names shorten.
 class ExecutionOrder {
 public:
     struct Entry {
@@ -30,23 +26,11 @@ public:
     };
 
     ExecutionOrder(const PlacedFolder& folder, StringPool& strings, std::vector<Error>& problems) {
-        if (folder.rankFolder.empty() || !stampOf(folder.executionOrderFile())) {
-            return;
-        }
-        const auto names = mindspore::readExecutionOrder(folder.executionOrderFile());
-        if (!names) {
-            problems.push_back(names.error());
-            return;
-        }
-        for (std::uint32_t position = 0; position < names->size(); ++position) {
-            const std::string& name = (*names)[position];
-            const Entry entry{strings.intern(name), position};
-            for (const StringId spelling :
-                 {entry.name, strings.intern(afterLast(name, '/')), strings.intern(cann::fileSpelling(name))}) {
-                // A spelling that two kernels share stays as it is.
-                if (Entry& known = m_entries.try_emplace(spelling, entry).first->second; known.name != entry.name) {
-                    known = {spelling, kNotListed};
-                }
+        for (const DumpFormat* format : dumpFormats()) {
+            if (const Result<std::vector<std::string>> names = format->launchOrder(folder)) {
+                add(*names, strings);
+            } else {
+                problems.push_back(names.error());
             }
         }
     }
@@ -57,6 +41,20 @@ public:
     }
 
 private:
+    void add(std::span<const std::string> names, StringPool& strings) {
+        for (std::uint32_t position = 0; position < names.size(); ++position) {
+            const std::string& name = names[position];
+            const Entry entry{strings.intern(name), position};
+            for (const StringId spelling :
+                 {entry.name, strings.intern(afterLast(name, '/')), strings.intern(fileSpelling(name))}) {
+                // A spelling that two kernels share stays as it is.
+                if (Entry& known = m_entries.try_emplace(spelling, entry).first->second; known.name != entry.name) {
+                    known = {spelling, kNotListed};
+                }
+            }
+        }
+    }
+
     std::unordered_map<StringId, Entry> m_entries;
 };
 
@@ -66,8 +64,9 @@ struct Member {
     std::uint32_t position = kNotListed;
     PlannedTensor tensor;
 
-    bool isWholeExecution() const {
-        return tensor.file != nullptr && tensor.file->meaning.kind <= FileKind::OperatorStatistics;
+    bool isWholeExecution() const { return tensor.file != nullptr && tensor.file->named.holdsWholeExecution(); }
+    const DumpFormat* format() const {
+        return tensor.file != nullptr ? tensor.file->named.format : tensor.listedIn->named.format;
     }
 };
 
@@ -87,48 +86,29 @@ std::uint64_t tensorKey(const Member& member) {
         .value();
 }
 
-/// Without a time or a list, the number in "Conv2D-op12" is the best sign of the order.
-std::uint64_t kernelNumber(std::string_view name) {
-    const std::size_t mark = name.rfind("-op");
-    return mark == std::string_view::npos ? UINT64_MAX
-                                          : parseNumber<std::uint64_t>(name.substr(mark + 3)).value_or(UINT64_MAX);
-}
-
-/// The first touch of fresh memory takes longer than all else that a plan does with it, so the cores share that.
-template <class T>
-std::vector<T> blanks(std::size_t count) {
-    std::vector<T> items;
-    reserveAtOnce(items, count);
-    auto* room = reinterpret_cast<std::byte*>(items.data());
-    parallelForRanges(count * sizeof(T), 2 * kMiB,
-                      [room](std::size_t begin, std::size_t end) { std::fill(room + begin, room + end, std::byte()); });
-    items.resize(count);
-    return items;
-}
-
 class Planner {
 public:
     Planner(StringPool& strings, const std::stop_token& stop) : m_strings(strings), m_stop(stop) {}
 
     Plan plan(const Unit& unit) {
-        std::vector<const PlannedFile*> indexes;
-        std::vector<std::vector<const PlannedFile*>> tensorFiles;
+        std::vector<const PlannedFile*> files;
         for (const PlacedFolder& folder : unit.folders) {
-            std::vector<const PlannedFile*>& files = tensorFiles.emplace_back();
-            for (const PlannedFile& file : classifyAll(folder.folder)) {
-                if (file.meaning.kind == FileKind::MsprobeIndex) {
-                    indexes.push_back(&file);
-                } else if (file.meaning.kind != FileKind::Other) {
+            for (const PlannedFile& file : recogniseAll(folder.folder)) {
+                if (file.named.kind != FileKind::Other) {
                     files.push_back(&file);
                 }
             }
         }
-        for (std::size_t i = unit.folders.size(); i-- > 0;) {
-            // dump_tensor_data sorts after the folder of its index, so it is reached while the index is still unread.
-            if (unit.folders[i].folder.path.ends_with("/dump_tensor_data") || !indexes.empty()) {
-                planMsprobeCalls(std::exchange(indexes, {}), tensorFiles[i], m_plan, m_strings, m_stop);
-            }
-            addMembers(unit.folders[i], tensorFiles[i]);
+        for (const DumpFormat* format : dumpFormats()) {
+            format->planCalls(files, m_plan, m_strings, m_stop);
+        }
+        // The files that are left are still in the order of their folders.
+        auto first = files.begin();
+        for (const PlacedFolder& folder : unit.folders) {
+            const auto end = std::find_if(first, files.end(),
+                                          [&](const PlannedFile* file) { return file->folder != &folder.folder; });
+            addMembers(folder, {first, end});
+            first = end;
         }
         groupMembers();
         numberOccurrences();
@@ -136,18 +116,19 @@ public:
     }
 
 private:
-    const std::vector<PlannedFile>& classifyAll(const Folder& folder) {
+    const std::vector<PlannedFile>& recogniseAll(const Folder& folder) {
         const std::vector<std::string_view> names = folder.names();
-        std::vector<PlannedFile>& files = m_plan.files.emplace_back(blanks<PlannedFile>(names.size()));
+        std::vector<PlannedFile>& files = m_plan.files.emplace_back();
+        resizeAtOnce(files, names.size());
         parallelForRanges(names.size(), kNamesPerTask, [&](std::size_t begin, std::size_t end) {
             for (std::size_t i = begin; i < end; ++i) {
-                files[i] = {&folder, names[i], classify(names[i])};
+                files[i] = {&folder, names[i], recogniseFile(names[i])};
             }
         });
         applyMapping(folder, files);
         for (PlannedFile& file : files) {
-            if (folder.filesWereChosen && file.meaning.kind == FileKind::Other) {
-                file.meaning = classifyByContent(file.path(), file.name);
+            if (folder.filesWereChosen && file.named.kind == FileKind::Other) {
+                file.named = recogniseChosenFile(file.path(), file.name);
             }
         }
         return files;
@@ -166,39 +147,32 @@ private:
         }
         for (PlannedFile& file : files) {
             if (const auto real = mapping->find(std::string(file.name)); real != mapping->end()) {
-                file.meaning = classify(m_plan.mappedNames.emplace_back(afterLast(real->second, '/')));
+                file.named = recogniseFile(m_plan.mappedNames.emplace_back(afterLast(real->second, '/')));
                 mapping->erase(real);
-            } else if (file.meaning.kind == FileKind::Other && isDigits(file.name)) {
+            } else if (file.named.kind == FileKind::Other && isDigits(file.name)) {
                 m_plan.problems.push_back({file.path(), Message("its real name is not in mapping.csv")});
             }
         }
-        for (const std::string& twin : folder.mappedTwins) {
-            mapping->erase(twin);
+        for (const std::string& copy : folder.mappedCopies) {
+            mapping->erase(copy);
         }
         // MindSpore 1.8 writes the row, and then fails to write the tensor.
         for (const auto& [name, real] : *mapping) {
             if (!folder.filesWereChosen && name.find('/') == std::string::npos) {
                 files.push_back({&folder, m_plan.mappedNames.emplace_back(name),
-                                 classify(m_plan.mappedNames.emplace_back(afterLast(real, '/')))});
+                                 recogniseFile(m_plan.mappedNames.emplace_back(afterLast(real, '/')))});
             }
         }
     }
 
     Member memberOf(const PlannedFile& file, const PlacedFolder& folder, const ExecutionOrder& order) const {
-        const cann::FileName& name = file.meaning.parts.op;
+        const LaunchName& name = file.named.parts.op;
         Execution op{.graph = folder.graph,
                      .task = name.task,
                      .stream = name.stream,
-                     .time = name.time,
-                     .isException = name.isException};
-        if (file.meaning.naming == Naming::OldMindSpore) {
-            const auto [fullName, type] = mindspore::oldOperatorName(name.name);
-            op.name = m_strings.intern(fullName);
-            op.type = m_strings.intern(type);
-        } else {
-            op.name = m_strings.intern(name.name);
-            op.type = m_strings.intern(name.type);
-        }
+                     .isException = name.isException,
+                     .time = name.time};
+        file.named.format->nameOperator(file.named, op, m_strings);
         return listedIn(order, {.op = op, .tensor = {&file}});
     }
 
@@ -209,24 +183,26 @@ private:
         return member;
     }
 
-    void addMembers(const PlacedFolder& folder, std::vector<const PlannedFile*>& files) {
+    void addMembers(const PlacedFolder& folder, std::vector<const PlannedFile*> files) {
         const ExecutionOrder order(folder, m_strings, m_plan.problems);
         std::vector<const PlannedFile*> tables;
         std::erase_if(files, [&](const PlannedFile* file) {
-            if (file->meaning.kind == FileKind::StepStatistics) {
+            const FileKind kind = file->named.kind;
+            if (kind == FileKind::StepStatistics) {
                 tables.push_back(file);
-            } else if (file->meaning.kind >= FileKind::OverflowRecord) {
+            } else if (kind == FileKind::Overflow) {
                 m_plan.overflows.push_back({file, folder.graph});
             }
-            return file->meaning.kind >= FileKind::StepStatistics;
+            return kind == FileKind::StepStatistics || kind == FileKind::Overflow;
         });
-        std::vector<Member> members = blanks<Member>(files.size());
+        std::vector<Member> members;
+        resizeAtOnce(members, files.size());
         parallelForRanges(files.size(), kNamesPerTask, [&](std::size_t begin, std::size_t end) {
             for (std::size_t i = begin; i < end; ++i) {
                 members[i] = memberOf(*files[i], folder, order);
             }
         });
-        dropTwins(members);
+        dropCopies(members);
         for (const PlannedFile* table : tables) {
             addRows(*table, folder, order, members);
         }
@@ -238,36 +214,38 @@ private:
     }
 
     /// What was converted from a container, or recorded about it, says nothing new beside the whole container.
-    static void dropTwins(std::vector<Member>& members) {
-        const auto isContainer = [](const Member& m) { return m.tensor.file->meaning.kind == FileKind::Container; };
+    static void dropCopies(std::vector<Member>& members) {
+        const auto isContainer = [](const Member& m) { return m.tensor.file->named.kind == FileKind::Container; };
         if (std::ranges::all_of(members, isContainer)) {
             return;
         }
         std::unordered_map<std::uint64_t, const PlannedFile*> containers;
         for (const Member& member : members) {
             if (isContainer(member)) {
-                containers.emplace(launchOf(member.tensor.file->meaning.parts.op), member.tensor.file);
+                containers.emplace(launchOf(member.tensor.file->named.parts.op), member.tensor.file);
             }
         }
         std::erase_if(members, [&](const Member& member) {
-            const auto container = containers.find(launchOf(member.tensor.file->meaning.parts.op));
-            return !isContainer(member) && container != containers.end() && isWholeContainer(container->second->path());
+            const auto container = containers.find(launchOf(member.tensor.file->named.parts.op));
+            return !isContainer(member) && container != containers.end() &&
+                   isWholeContainer(container->second->path(), *container->second->named.format);
         });
     }
 
     void addRows(const PlannedFile& file, const PlacedFolder& folder, const ExecutionOrder& order,
                  std::vector<Member>& members) {
         Result<StatisticsTable> table = readStatisticsCsv(file.path());
-        if (!table || table->damage) {
-            m_plan.problems.push_back(table ? *table->damage : table.error());
-        }
         if (!table) {
+            m_plan.problems.push_back(table.error());
             return;
+        }
+        if (table->damage) {
+            m_plan.problems.push_back(*table->damage);
         }
         // A full dump has both a row and a file for each tensor.
         std::unordered_set<std::uint64_t> withValues;
         const auto spelledAlike = [this](Member member) {
-            member.op.name = m_strings.intern(cann::fileSpelling(m_strings[member.op.name]));
+            member.op.name = m_strings.intern(fileSpelling(m_strings[member.op.name]));
             return member;
         };
         for (const Member& member : members) {
@@ -291,11 +269,14 @@ private:
 
     /// Among equal times, rows keep their order, and files go by what else is known.
     bool comesBefore(const Member& a, const Member& b) const {
-        if (a.tensor.file == nullptr || b.tensor.file == nullptr) {
-            return a.tensor.file != nullptr ? b.tensor.file == nullptr : b.tensor.file == nullptr && &a < &b;
+        const bool isRowA = a.tensor.file == nullptr;
+        const bool isRowB = b.tensor.file == nullptr;
+        if (isRowA || isRowB) {
+            return isRowA == isRowB ? &a < &b : isRowB;
         }
+        // Without a time or a list, the kernel's number is the best sign of the order.
         const auto keyOf = [this](const Member& m) {
-            return std::tuple(m.position, m.op.task, kernelNumber(m_strings[m.op.name]));
+            return std::tuple(m.position, m.op.task, kernelNumber(m_strings[m.op.name]).value_or(UINT64_MAX));
         };
         return keyOf(a) != keyOf(b) ? keyOf(a) < keyOf(b) : naturallyBefore(a.tensor.file->name, b.tensor.file->name);
     }
@@ -315,14 +296,16 @@ private:
         latest.reserve(m_members.size());
         for (const auto& [time, member] : byTime) {
             if (member->isWholeExecution()) {
-                m_plan.executions.push_back({.record = member->op, .file = member->tensor.file});
+                m_plan.executions.push_back(
+                    {.record = member->op, .format = member->format(), .file = member->tensor.file});
                 continue;
             }
             const std::uint64_t key = Hash().add(operatorKey(member->op)).add(member->op.type.index()).value();
             const auto [open, isFirst] = latest.try_emplace(key);
             if (isFirst || !join(m_plan.executions[open->second], *member)) {
                 open->second = m_plan.executions.size();
-                m_plan.executions.push_back({.record = member->op, .tensors = {member->tensor}});
+                m_plan.executions.push_back(
+                    {.record = member->op, .format = member->format(), .tensors = {member->tensor}});
             }
         }
     }
@@ -339,8 +322,8 @@ private:
             return false;
         }
         // One tensor may have been converted several times. The copy that names its layout says the most.
-        const mindspore::TensorFileName& known = at->file->meaning.parts;
-        const mindspore::TensorFileName& other = member.tensor.file->meaning.parts;
+        const TensorFileName& known = at->file->named.parts;
+        const TensorFileName& other = member.tensor.file->named.parts;
         const bool isCopy = known.op.hasDeviceTime && known.op.time == other.op.time &&
                             std::tie(known.op.task, known.op.stream, known.op.thread) ==
                                 std::tie(other.op.task, other.op.stream, other.op.thread);
@@ -359,7 +342,7 @@ private:
             execution.record.occurrence = counts[operatorKey(execution.record)]++;
         }
         for (PlannedExecution& execution : m_plan.executions) {
-            if (execution.file != nullptr && execution.file->meaning.parts.op.thread) {
+            if (execution.file != nullptr && execution.file->named.parts.op.thread) {
                 execution.filesOfOperator = counts[operatorKey(execution.record)];
             }
         }
@@ -380,11 +363,10 @@ Plan planUnit(const Unit& unit, StringPool& strings, const std::stop_token& stop
 std::vector<std::string> sideFilesOf(const Unit& unit) {
     std::vector<std::string> paths;
     for (const PlacedFolder& folder : unit.folders) {
-        for (const std::string_view name :
-             {kMappingFile, std::string_view("construct.json"), std::string_view("stack.json")}) {
-            paths.push_back(folder.folder.pathOf(name));
+        paths.push_back(folder.folder.pathOf(kMappingFile));
+        for (const DumpFormat* format : dumpFormats()) {
+            std::ranges::move(format->sideFiles(folder), std::back_inserter(paths));
         }
-        paths.push_back(folder.executionOrderFile());
     }
     return paths;
 }

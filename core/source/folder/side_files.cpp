@@ -1,13 +1,15 @@
 #include "core/source/folder/side_files.h"
 
-#include "core/base/text.h"
-#include "core/formats/cann/host_log.h"
+#include "core/formats/dump_format.h"
+#include "core/formats/graph_choice.h"
 
 #include <algorithm>
 #include <set>
 
 namespace dumpscope {
 namespace {
+
+using PathTest = std::function<bool(const std::string& path)>;
 
 std::string parentOf(std::string_view path) {
     return std::string(path.substr(0, path.rfind('/')));
@@ -22,24 +24,29 @@ void addFrom(const std::string& folder, std::span<const std::string_view> names,
     for (const std::string& name : chooseGraphFiles(names)) {
         const std::string path = joinPath(folder, name);
         if (std::ranges::count(entries, path, &GraphSet::Entry::path) == 0) {
-            entries.push_back({path, isOfRank ? parseNumber<std::int64_t>(afterLast(parentName, '_')) : std::nullopt,
-                               isOfRank ? parentOf(parent) : folder});
+            entries.push_back(isOfRank ? graphEntryOf(path, numberOf(afterLast(parentName, '_')), parentOf(parent))
+                                       : graphEntryOf(path, std::nullopt, folder));
         }
     }
 }
 
-std::vector<std::string> takeChosen(Folder& folder, bool (*isWanted)(const std::string& path)) {
+std::vector<std::string> takeChosen(Folder& folder, const PathTest& isWanted) {
     std::vector<std::string> taken;
-    std::string others;
+    Folder others;
     for (const std::string_view name : folder.names()) {
-        isWanted(folder.pathOf(name)) ? taken.push_back(folder.pathOf(name)) : others.append(name).push_back('\0');
+        if (isWanted(folder.pathOf(name))) {
+            taken.push_back(folder.pathOf(name));
+        } else {
+            others.add(name);
+        }
     }
-    folder.nameList = std::move(others);
+    folder.nameList = std::move(others.nameList);
     return taken;
 }
 
-std::vector<std::string> takeFrom(std::vector<Folder>& folders, bool (*isNamedSo)(std::string_view name),
-                                  bool (*isWantedIfChosen)(const std::string& path)) {
+std::vector<std::string> takeFrom(std::vector<Folder>& folders,
+                                  const std::function<bool(std::string_view name)>& isNamedSo,
+                                  const PathTest& isWantedIfChosen) {
     std::vector<std::string> paths;
     for (Folder& folder : folders) {
         if (folder.filesWereChosen) {
@@ -57,10 +64,24 @@ std::vector<std::string> takeFrom(std::vector<Folder>& folders, bool (*isNamedSo
 
 } // namespace
 
-std::vector<std::string> takeLogsFrom(std::vector<Folder>& folders) {
-    return takeFrom(folders, cann::isHostLogName, [](const std::string& path) {
-        return path.ends_with(".log") || cann::isHostLogName(afterLast(path, '/'));
-    });
+std::vector<HostLog> takeLogsFrom(std::vector<Folder>& folders) {
+    std::vector<HostLog> logs;
+    for (const DumpFormat* format : dumpFormats()) {
+        if (!format->hasLogs()) {
+            continue;
+        }
+        const auto isNamedSo = [format](std::string_view name) { return format->isLogName(name); };
+        const auto isChosen = [&](const std::string& path) {
+            return path.ends_with(".log") || isNamedSo(afterLast(path, '/'));
+        };
+        for (const std::string& path : takeFrom(folders, isNamedSo, isChosen)) {
+            logs.push_back(
+                {.path = path,
+                 .size = stampOf(path).value_or(FileStamp()).size,
+                 .read = [format, path](const std::stop_token& stop) { return format->readLog(path, stop); }});
+        }
+    }
+    return logs;
 }
 
 std::vector<std::string> takeBundlesFrom(std::vector<Folder>& folders) {
@@ -72,17 +93,12 @@ std::vector<std::string> takeBundlesFrom(std::vector<Folder>& folders) {
     });
 }
 
-bool isBundleName(std::string_view name) {
-    return name.size() > kBundleExtension.size() &&
-           equalsIgnoringCase(name.substr(name.size() - kBundleExtension.size()), kBundleExtension);
-}
-
 std::vector<GraphSet::Entry> takeGraphsFrom(std::vector<Folder>& folders) {
     std::vector<GraphSet::Entry> entries;
     for (Folder& folder : folders) {
         if (folder.filesWereChosen) {
-            for (std::string& path : takeChosen(folder, isChosenGraph)) {
-                entries.push_back({std::move(path)});
+            for (const std::string& path : takeChosen(folder, isChosenGraph)) {
+                entries.push_back(graphEntryOf(path));
             }
         } else {
             addFrom(folder.path, folder.names(), entries);
@@ -92,7 +108,7 @@ std::vector<GraphSet::Entry> takeGraphsFrom(std::vector<Folder>& folders) {
     if (entries.empty() && folders.size() == 1 && !folders.front().filesWereChosen &&
         folders.front().names().size() == 1) {
         if (const std::string path = folders.front().pathOf(folders.front().names().front()); isChosenGraph(path)) {
-            entries.push_back({path});
+            entries.push_back(graphEntryOf(path));
         }
     }
     return entries;

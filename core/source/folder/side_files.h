@@ -1,6 +1,8 @@
 #pragma once
 
+#include "core/catalog/catalog.h"
 #include "core/catalog/graph_set.h"
+#include "core/source/bundle/bundle_file.h"
 #include "core/source/folder/placement.h"
 
 // Finds what lies beside the tensors: graphs, logs and bundles.
@@ -10,14 +12,10 @@ namespace dumpscope {
 std::vector<GraphSet::Entry> takeGraphsFrom(std::vector<Folder>& folders);
 
 /// The same for the logs of the host.
-std::vector<std::string> takeLogsFrom(std::vector<Folder>& folders);
+std::vector<HostLog> takeLogsFrom(std::vector<Folder>& folders);
 
 /// The same for bundles.
 std::vector<std::string> takeBundlesFrom(std::vector<Folder>& folders);
-
-constexpr std::string_view kBundleExtension = ".dscope";
-constexpr std::string_view kBundleMagic = "DSCOPE\r\n";
-bool isBundleName(std::string_view name);
 
 /// Adds the graphs beside the dump, where only a part of it was opened: in each rank's `graphs`, and around the run.
 void addGraphsBeside(std::span<const Unit> units, std::vector<GraphSet::Entry>& entries);

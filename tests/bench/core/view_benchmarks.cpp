@@ -22,7 +22,7 @@ void map(const TempFolder& data) {
     constexpr std::int64_t kSide = 45056;
     writeLargeMatrix(data / "matrix.npy", kSide);
     syncToDisk(data.path());
-    const TensorMap tensorMap(must(DumpReader({data / "matrix.npy"}, {}).read({})), TensorId());
+    const TensorMap tensorMap(must(openSource({data / "matrix.npy"}, {})->read({})), TensorId());
     const OpenTensor open = must(OpenTensor::open(tensorMap.tensor()));
     const auto everyTile = [&](auto make, const CellRange& cells, Level level) {
         return [=, &tensorMap] {

@@ -23,7 +23,8 @@ ComparedPair compareFiles(const std::string& ours, const std::string& theirs, co
     folder.write("a/x.npy", ours);
     folder.write("b/x.npy", theirs);
     const Result<Comparison> result = compareRuns(
-        {{*DumpReader({folder / "a"}, {}).read({})}, {*DumpReader({folder / "b"}, {}).read({})}, {}, {}, options}, {});
+        {{*openSource({folder / "a"}, {})->read({})}, {*openSource({folder / "b"}, {})->read({})}, {}, {}, options},
+        {});
     return result->pairs.at(0);
 }
 

@@ -11,6 +11,7 @@ namespace dumpscope::test {
 namespace {
 
 using namespace cann;
+using testing::ElementsAre;
 using testing::HasSubstr;
 using Events = std::vector<OverflowEvent>;
 
@@ -34,28 +35,42 @@ const std::string kVectorJson = R"({"magic": "0x5a5a5a5a", "version": 1, "acc_li
 const std::string kKernel = R"({"kernelName": "Gather_1", "opParaSize": 32, "workspace": {"num": 1, "size": [64]},
     "supportInfo": {"outputs": [{"name": "y", "dtype": "bfloat16"}], "inputs": [null, [{"name": "i", "dtype": "int64"}]]}})";
 
+std::vector<std::string> linesOf(const Result<Events>& events) {
+    std::vector<std::string> lines;
+    for (const OverflowEvent& event : must(events)) {
+        lines.push_back(
+            fmt::format("{}: {}; stream {}, task {}", event.unit.text(), event.cause.text(), event.stream, event.task));
+    }
+    return lines;
+}
+
 TEST(OverflowRecord, TheFixedFormGivesEachUnitThatFlagged) {
-    const Events expected{{"AI Core", "floating-point arithmetic overflowed; unknown status bits 0x1", 5, 6},
-                          {"L2 Atomic Add", "the source of an atomic add is NaN", 7, 8}};
-    EXPECT_EQ(
-        must(decode(record(2048, {{8, 99}, {264, 5}, {272, 6}, {1040, 0x21}, {136, 7}, {144, 8}, {768, 0x30000}}))),
-        expected);
+    const auto events =
+        decode(record(2048, {{8, 99}, {264, 5}, {272, 6}, {1040, 0x21}, {136, 7}, {144, 8}, {768, 0x30000}}));
+    EXPECT_THAT(linesOf(events),
+                ElementsAre("AI Core: floating-point arithmetic overflowed; unknown status bits 0x1; stream 5, task 6",
+                            "L2 Atomic Add: the source of an atomic add is NaN; stream 7, task 8"));
     EXPECT_EQ(must(decodeOverflowJson(R"({"L2 Atomic Add": {"stream_id": 7, "task_id": 8, "status": 196608},
         "DHA Atomic Add": {"stream_id": 99, "status": 0}, "AI Core": {"stream_id": 5, "task_id": 6, "status": 33}})")),
-              expected);
-    EXPECT_EQ(must(decode(record(2048, {{512, 0xA00}}))).at(0).cause, "an atomic add underflowed");
-    EXPECT_EQ(must(decode(record(2048, {{512, 0xE00}}))).at(0).cause, "unknown status 0xe00");
+              must(events));
+    EXPECT_EQ(must(decode(record(2048, {{512, 0xA00}}))).at(0).cause.text(), "an atomic add underflowed");
+    EXPECT_EQ(must(decode(record(2048, {{512, 0xE00}}))).at(0).cause.text(), "unknown status 0xe00");
+    EXPECT_EQ(must(decode(record(2048, {{512, 0x100}}))).at(0).cause.text(), "unknown status 0x100");
     EXPECT_EQ(must(decode(record(2048, {}))), Events());
 }
 
 TEST(OverflowRecord, TheTaggedFormHasFieldsByUnit) {
-    const Events vector{{"AI Vector Core",
-                         "status 0x20, 0x0, 0x0, 0x1 (on older chips this means: floating-point arithmetic overflowed)",
-                         4, 9, 2}};
-    EXPECT_EQ(must(decode(kVectorRecord)), vector);
+    const Events vector = must(decode(kVectorRecord));
+    ASSERT_THAT(linesOf(vector), ElementsAre("AI Vector Core: status 0x20, 0x0, 0x0, 0x1 (on older chips this means: "
+                                             "floating-point arithmetic overflowed); stream 4, task 9"));
+    EXPECT_EQ(vector[0].context, 2U);
+    EXPECT_EQ(vector[0].thread, std::nullopt);
     EXPECT_EQ(must(decodeOverflowJson(kVectorJson)), vector);
-    EXPECT_EQ(must(decode(record(88, {{0, 0x5A5A5A5A}, {8, 0x2'00000001}, {56, 65535}, {64, 7}, {72, 3}, {80, 0x20}}))),
-              (Events{{"AI CPU", "status 0x20", 0, 0, std::nullopt, 3}}));
+    const Events cpu =
+        must(decode(record(88, {{0, 0x5A5A5A5A}, {8, 0x2'00000001}, {56, 65535}, {64, 7}, {72, 3}, {80, 0x20}})));
+    ASSERT_THAT(linesOf(cpu), ElementsAre("AI CPU: status 0x20; stream 0, task 0"));
+    EXPECT_EQ(cpu[0].context, std::nullopt);
+    EXPECT_EQ(cpu[0].thread, 3U);
     EXPECT_EQ(must(decode(record(104, {{0, 0x5A5A5A5A}, {8, 0x3'00000001}, {88, 5}}))), Events());
 }
 

@@ -231,7 +231,7 @@ TEST_F(Container, SurvivesAnyDamage) {
 TEST(CannFileName, ParsesEveryGeneration) {
     using Id = std::optional<std::uint32_t>;
     const auto parsed = [](std::string_view text) {
-        const cann::FileName name = cann::parseFileName(text).value();
+        const LaunchName name = cann::parseFileName(text).value();
         return std::tuple(name.name, name.task, name.stream, name.isException);
     };
     EXPECT_EQ(parsed("Add.a_b.3.1767225600000000"), std::tuple("a_b", 3U, Id(), false));

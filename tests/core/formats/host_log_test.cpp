@@ -6,6 +6,8 @@
 #include <fmt/format.h>
 #include <gmock/gmock.h>
 
+#include <algorithm>
+
 namespace dumpscope::test {
 namespace {
 
@@ -13,6 +15,12 @@ using namespace cann;
 using testing::ElementsAre;
 using testing::HasSubstr;
 using testing::IsEmpty;
+
+std::vector<std::string> textsOf(const std::vector<Message>& messages) {
+    std::vector<std::string> texts(messages.size());
+    std::ranges::transform(messages, texts.begin(), &Message::text);
+    return texts;
+}
 
 std::string line(std::string_view text, int process = 70) {
     return fmt::format("[ERROR] RUNTIME({},train):2025-02-03-04:05:06.007.008 [a.cc:1]71 Report:{}\n", process, text);
@@ -88,8 +96,8 @@ TEST_F(HostLog, ReadsAWholeIncidentWithEitherLineEnd) {
         EXPECT_EQ(incident.op, "net/div");
         EXPECT_EQ(incident.dumpFile, "Div.net_div.8.99");
         EXPECT_EQ(incident.errors.at(0).programCounter, "+0x40");
-        EXPECT_THAT(incident.errors.at(0).causes, ElementsAre("the vector unit divided by zero [vec_div0]"));
-        EXPECT_THAT(incident.arguments,
+        EXPECT_THAT(textsOf(incident.errors.at(0).causes), ElementsAre("the vector unit divided by zero [vec_div0]"));
+        EXPECT_THAT(textsOf(incident.arguments),
                     ElementsAre("input 0: float16 4×8 ND", "output 0: float32 scalar ND", "block dim: 2"));
         EXPECT_THAT(incident.observations, IsEmpty());
     }
@@ -100,7 +108,7 @@ TEST_F(HostLog, MergesTheSameErrorOnSeveralCores) {
         only(coreLine(4, "0x9") + coreLine(1, "0x9") + coreLine(2, "0x9", 1, "0x5044") + taskLine(8)).errors;
     ASSERT_EQ(errors.size(), 2U);
     EXPECT_THAT(errors[0].cores, ElementsAre(1, 4));
-    EXPECT_THAT(errors[0].causes, ElementsAre(HasSubstr("[biu_l2_read_oob]"), HasSubstr("[ccu_div0]")));
+    EXPECT_THAT(textsOf(errors[0].causes), ElementsAre(HasSubstr("[biu_l2_read_oob]"), HasSubstr("[ccu_div0]")));
     EXPECT_THAT(errors[1].cores, ElementsAre(2));
 }
 
@@ -134,15 +142,15 @@ TEST_F(HostLog, UsesTheExtendedCodeOnlyInPlaceOfZero) {
         line("The extend info: errcode:(0x8, 0x100, 0x4) errorStr: bad sum. fixp_error0 info: 0");
     const LoggedError error = only(coreLine(0, "0") + extension).errors.at(0);
     EXPECT_EQ(error.code, "0x1000000000000000008");
-    EXPECT_THAT(error.causes, ElementsAre(HasSubstr("[ccu_div0]"), "an operand was NaN or infinite [bit 72]",
-                                          HasSubstr("further error bits 0x4"), "the log says: bad sum"));
+    EXPECT_THAT(textsOf(error.causes), ElementsAre(HasSubstr("[ccu_div0]"), "an operand was NaN or infinite [bit 72]",
+                                                   HasSubstr("further error bits 0x4"), "the log says: bad sum"));
     EXPECT_EQ(only(coreLine(0, "0x2") + extension).errors.at(0).code, "0x2");
 }
 
 TEST_F(HostLog, ReadsWideCodesAsBitsAndDecimalCodesAsNumbers) {
-    EXPECT_THAT(only(coreLine(0, "0x4" + std::string(39, '0'))).errors.at(0).causes,
+    EXPECT_THAT(textsOf(only(coreLine(0, "0x4" + std::string(39, '0'))).errors.at(0).causes),
                 ElementsAre(HasSubstr("logarithm")));
-    EXPECT_THAT(only(coreLine(0, "95")).errors.at(0).causes, ElementsAre("error number 95"));
+    EXPECT_THAT(textsOf(only(coreLine(0, "95")).errors.at(0).causes), ElementsAre("error number 95"));
 }
 
 TEST_F(HostLog, ObservesWhatTheLogProves) {
@@ -151,8 +159,9 @@ TEST_F(HostLog, ObservesWhatTheLogProves) {
                                line("[AIC_INFO] args before execute: 0x1 (nil) 0x3") +
                                line("[AIC_INFO] args(2 to 3) after execute:0x4,") + line("Dump exception info failed"));
     EXPECT_EQ(incident.errors.at(0).programCounter, "0x0");
-    EXPECT_THAT(incident.observations, ElementsAre(HasSubstr("dump failed"), HasSubstr("counter is 0"),
-                                                   HasSubstr("atomic add"), HasSubstr("word 2 from 0x3 to 0x4")));
+    EXPECT_THAT(textsOf(incident.observations),
+                ElementsAre(HasSubstr("dump failed"), HasSubstr("counter is 0"), HasSubstr("atomic add"),
+                            HasSubstr("word 2 from 0x3 to 0x4")));
     EXPECT_THAT(only(coreLine(0, "0x1") + dha).observations, IsEmpty());
 }
 
@@ -191,7 +200,7 @@ TEST_F(HostLog, SaysWhenThereAreTooManyFaults) {
     }
     const auto incidents = read(text);
     ASSERT_EQ(incidents.size(), FaultCollector::kMaxIncidents);
-    EXPECT_THAT(incidents.back().observations, ElementsAre(HasSubstr("More faults follow")));
+    EXPECT_THAT(textsOf(incidents.back().observations), ElementsAre(HasSubstr("More faults follow")));
 }
 
 TEST_F(HostLog, StopsOnRequestAndNamesAMissingFile) {

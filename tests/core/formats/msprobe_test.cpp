@@ -165,7 +165,7 @@ TEST(CallName, FindsTheTypeFromTheEnd) {
 
 TEST(CallName, SplitsTheNameOfATensorFile) {
     const auto parts = [](std::string_view name) {
-        const auto parsed = parseTensorFileName(name);
+        const auto parsed = parseCallFileName(name);
         return parsed ? fmt::format("{} {} {}", parsed->call, directionName(parsed->io), parsed->argument) : "none";
     };
     EXPECT_EQ(parts("Torch.cat.2.forward.input.1.0.pt"), "Torch.cat.2.forward input input_args.1.0");

@@ -4,7 +4,7 @@
 #include "core/demo/demo.h"
 #include "core/diagnose/diagnosis.h"
 #include "core/explore/elements.h"
-#include "core/source/bundle/bundle_writer.h"
+#include "core/report/bundle_export.h"
 #include "core/source/bundle/container.h"
 #include "core/source/bundle/contents.h"
 #include "tests/support/run_writer.h"
@@ -64,7 +64,7 @@ protected:
     }
 
     std::string writeShard(Shard shard, const std::string& name) {
-        const BundlePart part{shard, must(RunReader({run.folder.path()}, {.shard = shard}).survey({}))};
+        const BundlePart part{shard, must(openSource({run.folder.path()}, {.shard = shard})->survey({}))};
         return write(run.folder.path(), name, {.part = part}, {.shard = shard});
     }
 
@@ -177,7 +177,7 @@ TEST_F(Bundle, IsRefusedWhicheverByteIsDamaged) {
     write(run.folder.path(), "run.dscope");
     const std::string whole = own.read("out/run.dscope");
     const auto errorWith = [&](const std::string& bytes) {
-        return errorOf(RunReader({own.write("x.dscope", bytes)}, {}).read({}));
+        return errorOf(openSource({own.write("x.dscope", bytes)}, {})->read({}));
     };
     for (std::size_t at = 0; at < whole.size(); ++at) {
         std::string damaged = whole;

@@ -20,7 +20,7 @@ TEST(ChangingFiles, GiveTheRightStatisticsOrAProblemWhateverTheTiming) {
     for (std::size_t i = 0; i < paths.size(); ++i) {
         paths[i] = dump.write(std::to_string(i) + ".npy", floatNpy(std::vector<float>(kElements, 2)));
     }
-    const Catalog catalog = must(DumpReader({dump.path()}, {}).read({}));
+    const Catalog catalog = must(openSource({dump.path()}, {})->read({}));
     const auto change = [&](std::size_t i) {
         i % 3 == 0   ? (void)fs::remove(paths[i])
         : i % 3 == 1 ? fs::resize_file(paths[i], kElements)
@@ -48,14 +48,14 @@ TEST(ChangingFiles, AreRecalledFromTheIndexAsTheyWereUntilTheyAreReadAgain) {
     const TempFolder dump;
     const TempFolder cache;
     dump.write("a.npy", floatNpy({1}));
-    DumpReader first({dump.path()}, {.cacheFolder = cache.path()});
-    EXPECT_EQ(first.recall({}).size(), 0U);
-    must(first.read({}));
-    must(first.saveIndex());
+    const auto first = openSource({dump.path()}, {.cacheFolder = cache.path()});
+    EXPECT_EQ(first->recall({}).size(), 0U);
+    must(first->read({}));
+    must(first->saveIndex());
     dump.write("a.npy", floatNpy({5, 7}));
-    DumpReader second({dump.path()}, {.cacheFolder = cache.path()});
-    EXPECT_EQ(second.recall({})[TensorId(0)].statistics().mean(), 1);
-    EXPECT_EQ(must(second.read({}))[TensorId(0)].statistics().mean(), 6);
+    const auto second = openSource({dump.path()}, {.cacheFolder = cache.path()});
+    EXPECT_EQ(second->recall({})[TensorId(0)].statistics().mean(), 1);
+    EXPECT_EQ(must(second->read({}))[TensorId(0)].statistics().mean(), 6);
 }
 
 } // namespace

@@ -33,11 +33,11 @@ protected:
     /// The number of tensors that had to be scanned.
     std::uint64_t open(ReadOptions options = {}, const TensorFilter& scanned = {}) {
         options.cacheFolder = cache.path();
-        DumpReader reader({dump.path()}, options);
-        catalog = must(reader.read({}));
+        const auto reader = openSource({dump.path()}, options);
+        catalog = must(reader->read({}));
         const std::uint64_t unscanned = coverageOf(catalog).unscanned;
         must(scan(catalog, selectTensors(catalog, scanned), {}));
-        must(reader.saveIndex());
+        must(reader->saveIndex());
         return unscanned;
     }
 
@@ -120,10 +120,10 @@ TEST_F(Index, IsSharedByReadersAtOnceAndStaysPrivate) {
     dump.write("a.npy", largeNpy(4));
     const auto work = [&] {
         for (int i = 0; i < 30; ++i) {
-            DumpReader reader({dump.path()}, {.cacheFolder = cache / "new"});
-            const Catalog own = must(reader.read({}));
+            const auto reader = openSource({dump.path()}, {.cacheFolder = cache / "new"});
+            const Catalog own = must(reader->read({}));
             must(scan(own, {}));
-            must(reader.saveIndex());
+            must(reader->saveIndex());
             EXPECT_EQ(own[TensorId(0)].statistics().mean(), 4);
             trimCache(cache / "new", 0);
         }

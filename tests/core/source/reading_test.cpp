@@ -259,14 +259,14 @@ TEST_F(Reading, PassesOverStrayFilesAndReportsBadOnes) {
 
 TEST_F(Reading, SaysWhatWasLookedForAndRefusesAMissingPath) {
     EXPECT_THAT(whyEmpty(open()), testing::AllOf(HasSubstr("no dump files"), HasSubstr("dump.json")));
-    EXPECT_THAT(errorOf(DumpReader({folder / "missing"}, {}).read({})), HasSubstr("missing: cannot be opened"));
+    EXPECT_THAT(errorOf(openSource({folder / "missing"}, {})->read({})), HasSubstr("missing: cannot be opened"));
 }
 
 TEST_F(Reading, ReportsFilesThatShrinkOrVanishBeforeTheScan) {
     for (const char* name : {"a.npy", "b.npy", "c.npy"}) {
         folder.write(name, floatNpy(std::vector<float>(20000, 1)));
     }
-    const Catalog catalog = must(DumpReader({folder.path()}, {}).read({}));
+    const Catalog catalog = must(openSource({folder.path()}, {})->read({}));
     fs::resize_file(folder / "a.npy", 1000);
     fs::remove(folder / "b.npy");
     must(scan(catalog, {}));
@@ -281,7 +281,7 @@ TEST_F(Reading, SnapshotsGrowInOrder) {
         folder.write(cannPath(0, task / 1500, "Add", "a", task), oneOutput("a", static_cast<float>(task)));
     }
     std::vector<std::size_t> sizes;
-    must(DumpReader({folder.path()}, {}).read({}, [&](const Catalog& snapshot) {
+    must(openSource({folder.path()}, {})->read({}, [&](const Catalog& snapshot) {
         sizes.push_back(snapshot.size());
         EXPECT_EQ(snapshot[TensorId(snapshot.size() - 1)].statistics().mean(), snapshot.size() - 1);
     }));

@@ -112,7 +112,7 @@ TEST(Check, StopsWhenCancelled) {
     const TempFolder folder;
     folder.write("a.npy", floatNpy(std::vector<float>(20000, 1)));
     const auto evaluator =
-        std::make_shared<Evaluator>(must(DumpReader({folder.path()}, {}).read({})), std::make_shared<ValueCache>());
+        std::make_shared<Evaluator>(must(openSource({folder.path()}, {})->read({})), std::make_shared<ValueCache>());
     const std::stop_source source;
     const Job job{source.get_token(), [&](const Progress&) { source.request_stop(); }};
     EXPECT_TRUE(check(evaluator, {{Watchpoint()}}, {}, job).error().cancelled);
@@ -134,10 +134,10 @@ TEST(Follow, WaitsForAFileThatIsStillGrowing) {
 
 TEST(Follow, TellsOfEachHitOnce) {
     const TempFolder folder;
-    DumpReader reader({folder.path()}, {.willReadAgain = true, .keepsDeletedSteps = true});
+    const auto reader = openSource({folder.path()}, {.willReadAgain = true, .keepsDeletedSteps = true});
     NewHits fresh;
     const auto look = [&] {
-        const auto evaluator = std::make_shared<Evaluator>(must(reader.read({})), std::make_shared<ValueCache>());
+        const auto evaluator = std::make_shared<Evaluator>(must(reader->read({})), std::make_shared<ValueCache>());
         return fresh.of(must(check(evaluator, {{Watchpoint()}}, {}, {}))).size();
     };
     folder.write(mindsporePath(1, "Add-op1"), floatNpy({NAN}));
@@ -147,7 +147,7 @@ TEST(Follow, TellsOfEachHitOnce) {
     folder.write(mindsporePath(1, "Add-op2"), floatNpy({NAN}));
     EXPECT_EQ(look(), 2);
     std::filesystem::remove_all(folder / "rank_0/Net/0/0");
-    EXPECT_EQ(must(reader.read({})).size(), 3);
+    EXPECT_EQ(must(reader->read({})).size(), 3);
 }
 
 } // namespace

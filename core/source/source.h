@@ -3,13 +3,10 @@
 #include "core/base/job.h"
 #include "core/base/number_set.h"
 #include "core/catalog/catalog.h"
-#include "core/catalog/reinterpretation.h"
+#include "core/formats/reinterpretation.h"
 #include "core/source/scan.h"
 
 namespace dumpscope {
-
-class IndexFile;
-struct Unit;
 
 /// One of `count` workers' share of the steps and ranks, which are dealt out in turn.
 struct Shard {
@@ -46,44 +43,34 @@ struct ReadOptions {
 
 bool admits(const ReadOptions& options, const Place& place);
 
-/// Turns folders into a catalog, from names and headers. For one thread at a time.
-class DumpReader {
+/// Where a run comes from. It gives catalogs, and with them graphs, logs and a `ValueSource` for each chunk, which all
+/// outlive it. For one thread at a time.
+class DumpSource {
 public:
     using SnapshotHandler = std::function<void(const Catalog&)>;
 
-    DumpReader(std::vector<std::string> paths, ReadOptions options);
-    ~DumpReader();
+    DumpSource() = default;
+    DumpSource(const DumpSource&) = delete;
+    DumpSource& operator=(const DumpSource&) = delete;
+    virtual ~DumpSource() = default;
 
-    /// Reads what is there now; what is unchanged since the index was saved, or since the last call, is not read again.
-    /// `onSnapshot` is given the catalog as it grows, from any thread but never from two at once.
-    Result<Catalog> read(const Job& job, const SnapshotHandler& onSnapshot = {});
+    /// Reads what is there now. Call it again to learn of changes: what is unchanged is not read twice.
+    /// `onSnapshot` may be empty. It is given the catalog as it grows, from any thread but never from two at once.
+    virtual Result<Catalog> read(const Job& job, const SnapshotHandler& onSnapshot) = 0;
+    Result<Catalog> read(const Job& job) { return read(job, {}); }
 
-    /// What the index holds, with no file of the dump looked at: provisional until `read` is done. May be empty.
-    Catalog recall(const Job& job);
+    /// What was kept from an earlier time, with no file of the run looked at: provisional until `read` is done. May be
+    /// empty.
+    virtual Catalog recall(const Job& job) = 0;
 
-    Result<Survey> survey(const Job& job);
+    virtual Result<Survey> survey(const Job& job) = 0;
 
     /// Keeps all that has been read and scanned so far for the next time, also after a cancelled job.
-    Result<> saveIndex();
-
-private:
-    class Pass;
-    struct Listing;
-
-    Result<Listing> list(const Job& job);
-    /// A hash of what, beside its own files, the records of a place depend on.
-    std::uint64_t settingsSignature() const;
-
-    std::vector<std::string> m_paths;
-    ReadOptions m_options;
-    std::shared_ptr<Pools> m_pools = std::make_shared<Pools>();
-    std::unique_ptr<IndexFile> m_index;
-    /// Kept as long as its files stay the same, so that they are read once.
-    std::shared_ptr<const GraphSet> m_graphs;
-    std::uint64_t m_graphsSignature = 0;
-    /// The places that were read to their end.
-    std::map<Place, ChunkList> m_whole;
+    virtual Result<> saveIndex() = 0;
 };
+
+/// The one door to whatever a user may open. Nothing is touched before the first call of the source.
+std::unique_ptr<DumpSource> openSource(std::vector<std::string> paths, ReadOptions options = {});
 
 /// The user's cache folder for this program, or empty if there is none.
 std::string defaultCacheFolder();

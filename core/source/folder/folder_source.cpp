@@ -1,15 +1,15 @@
-#include "core/source/folder/dump_reader.h"
+#include "core/source/folder/folder_source.h"
 
 #include "core/base/hash.h"
 #include "core/base/language.h"
 #include "core/base/pool.h"
-#include "core/base/system/host.h"
 #include "core/base/text.h"
-#include "core/formats/mindspore/execution_order.h"
+#include "core/formats/graph_choice.h"
 #include "core/source/folder/chunk_builder.h"
+#include "core/source/folder/converted_copies.h"
+#include "core/source/folder/discovery.h"
 #include "core/source/folder/index_file.h"
 #include "core/source/folder/side_files.h"
-#include "core/source/folder/twins.h"
 
 #include <algorithm>
 #include <numeric>
@@ -38,8 +38,10 @@ bool mayBeTable(std::string_view name) {
 /// With a plan whose files have been read, those count as they were when they were opened.
 std::uint64_t stampsOf(const Unit& unit, FileGroup group, const Job& job, const Plan* plan = nullptr) {
     std::atomic<std::uint64_t> sum = 0;
-    for (const std::string& path : group == FileGroup::Tables ? sideFilesOf(unit) : std::vector<std::string>()) {
-        sum += stampHash({}, path, stampOf(path));
+    if (group == FileGroup::Tables) {
+        for (const std::string& path : sideFilesOf(unit)) {
+            sum += stampHash({}, path, stampOf(path));
+        }
     }
     for (std::size_t at = 0; at < unit.folders.size(); ++at) {
         const PlacedFolder& placed = unit.folders[at];
@@ -75,6 +77,17 @@ std::vector<std::span<const PlannedExecution>> batchesOf(std::span<const Planned
     return batches;
 }
 
+void addHistory(const PlacedFolder& folder, const GraphKey& key, CatalogNotes& notes) {
+    for (const DumpFormat* format : dumpFormats()) {
+        auto history = format->stepHistory(folder);
+        if (!history) {
+            notes.problems.push_back(history.error());
+        } else if (*history) {
+            notes.histories[key] = std::move(**history);
+        }
+    }
+}
+
 std::shared_ptr<CatalogNotes> notesOf(Discovery& discovery, const std::vector<Unit>& units) {
     auto notes = std::make_shared<CatalogNotes>(
         CatalogNotes{.paths = std::move(discovery.paths), .problems = std::move(discovery.problems)});
@@ -84,12 +97,8 @@ std::shared_ptr<CatalogNotes> notesOf(Discovery& discovery, const std::vector<Un
             notes->folders.emplace(folder.folder.path,
                                    unit.place.step || unit.place.rank || !folder.folder.filesWereChosen);
             const GraphKey key{unit.place.run, unit.place.rank, folder.graph};
-            if (!folder.rankFolder.empty() && tried.insert(key).second && stampOf(folder.historyFile())) {
-                if (auto history = mindspore::readGraphHistory(folder.historyFile())) {
-                    notes->histories[key] = std::move(*history);
-                } else {
-                    notes->problems.push_back(history.error());
-                }
+            if (!folder.rankFolder.empty() && tried.insert(key).second) {
+                addHistory(folder, key, *notes);
             }
         }
     }
@@ -99,7 +108,7 @@ std::shared_ptr<CatalogNotes> notesOf(Discovery& discovery, const std::vector<Un
 /// Takes chunks as threads finish them, and appends them to the catalog in order.
 class Assembly {
 public:
-    Assembly(Catalog catalog, std::size_t units, const DumpReader::SnapshotHandler& onSnapshot)
+    Assembly(Catalog catalog, std::size_t units, const FolderSource::SnapshotHandler& onSnapshot)
         : m_catalog(std::move(catalog)), m_units(units), m_onSnapshot(onSnapshot) {}
 
     void expect(std::size_t unit, std::size_t chunks) {
@@ -131,7 +140,7 @@ private:
     std::mutex m_mutex;
     Catalog m_catalog;
     std::vector<ChunkList> m_units;
-    const DumpReader::SnapshotHandler& m_onSnapshot;
+    const FolderSource::SnapshotHandler& m_onSnapshot;
     std::size_t m_unit = 0;
     std::size_t m_index = 0;
 };
@@ -163,24 +172,27 @@ std::uint64_t fileCount(const Unit& unit) {
 } // namespace
 
 /// One reading of all units.
-class DumpReader::Pass {
+class FolderSource::Reading {
 public:
-    Pass(const DumpReader& reader, Assembly& assembly, const Job& job, std::uint64_t files)
-        : m_reader(reader), m_assembly(assembly), m_job(job), m_meter(job, translated("Reading headers"), files) {}
+    Reading(const FolderSource& source, Assembly& assembly, const Job& job, std::uint64_t files)
+        : m_source(source), m_assembly(assembly), m_job(job), m_meter(job, translated("Reading headers"), files) {}
 
     void read(std::size_t index, const Unit& unit) {
-        const ReadOptions& options = m_reader.m_options;
+        const ReadOptions& options = m_source.m_options;
         ChunkList earlier = earlierChunks(unit.place);
         // Each file is stamped before it is read, so that one that changes meanwhile is read again the next time.
-        const bool isSigned = m_reader.m_index || options.willReadAgain;
+        const bool isSigned = m_source.m_index || options.willReadAgain;
         const std::uint64_t ofTables =
-            isSigned ? stampsOf(unit, FileGroup::Tables, m_job) + m_reader.settingsSignature() : 0;
+            isSigned ? stampsOf(unit, FileGroup::Tables, m_job) + m_source.settingsSignature() : 0;
         const auto sign = [&](const Plan* plan) {
             return isSigned ? (ofTables + stampsOf(unit, FileGroup::Tensors, m_job, plan)) | 1 : 0;
         };
         const std::uint64_t files = fileCount(unit);
-        if (!earlier.empty() && (unit.folders.empty() || (std::ranges::all_of(earlier, mayBeKept) &&
-                                                          earlier.back()->signature == sign(nullptr)))) {
+        const bool wasDeleted = unit.folders.empty();
+        const auto isUnchanged = [&] {
+            return std::ranges::all_of(earlier, mayBeKept) && earlier.back()->signature == sign(nullptr);
+        };
+        if (!earlier.empty() && (wasDeleted || isUnchanged())) {
             m_assembly.expect(index, earlier.size());
             for (std::size_t i = 0; i < earlier.size() && !m_job.stopped(); ++i) {
                 m_assembly.put(index, i, earlier[i]);
@@ -192,9 +204,15 @@ public:
             return;
         }
         const KnownSummaries known(std::move(earlier));
-        BuildContext context{*m_reader.m_pools,         unit.place,        isSigned ? 1U : 0U, known,
-                             options.reinterpretations, options.whileOpen, *m_reader.m_graphs, m_job.stop};
-        const Plan plan = planUnit(unit, m_reader.m_pools->strings, m_job.stop);
+        BuildContext context{.pools = *m_source.m_pools,
+                             .place = unit.place,
+                             .signature = isSigned ? 1U : 0U,
+                             .known = known,
+                             .reinterpretations = options.reinterpretations,
+                             .whileOpen = options.whileOpen,
+                             .graphs = *m_source.m_graphs,
+                             .stop = m_job.stop};
+        const Plan plan = planUnit(unit, m_source.m_pools->strings, m_job.stop);
         const auto batches = batchesOf(plan.executions);
         const auto put = [&](std::size_t i, std::shared_ptr<const Chunk> chunk) {
             if (!m_job.stopped()) {
@@ -210,10 +228,10 @@ public:
 
 private:
     ChunkList earlierChunks(const Place& place) const {
-        if (const auto found = m_reader.m_whole.find(place); found != m_reader.m_whole.end()) {
+        if (const auto found = m_source.m_whole.find(place); found != m_source.m_whole.end()) {
             return found->second;
         }
-        return m_reader.m_index ? m_reader.m_index->load(place, *m_reader.m_pools) : ChunkList();
+        return m_source.m_index ? m_source.m_index->load(place, *m_source.m_pools) : ChunkList();
     }
 
     static bool mayBeKept(const std::shared_ptr<const Chunk>& chunk) {
@@ -221,37 +239,30 @@ private:
         return chunk->signature != 0 && chunk->readFailures.empty();
     }
 
-    const DumpReader& m_reader;
+    const FolderSource& m_source;
     Assembly& m_assembly;
     const Job& m_job;
     ProgressMeter m_meter;
 };
 
-bool admits(const ReadOptions& options, const Place& place) {
-    const auto passes = [&](const NumberSet& chosen, std::optional<std::int64_t> number) {
-        return (options.keepsUnnumbered && !number) || chosen.admits(number);
-    };
-    return passes(options.steps, place.step) && passes(options.ranks, place.rank);
-}
-
-DumpReader::DumpReader(std::vector<std::string> paths, ReadOptions options)
+FolderSource::FolderSource(std::vector<std::string> paths, ReadOptions options)
     : m_paths(std::move(paths)), m_options(std::move(options)) {}
 
-DumpReader::~DumpReader() = default;
+FolderSource::~FolderSource() = default;
 
-struct DumpReader::Listing {
+struct FolderSource::Listing {
     std::shared_ptr<CatalogNotes> notes;
     std::vector<Unit> units;
 };
 
-Result<DumpReader::Listing> DumpReader::list(const Job& job) {
+Result<FolderSource::Listing> FolderSource::list(const Job& job) {
     ASSIGN_OR_RETURN(Discovery discovery, discover(m_paths, job));
     std::vector<std::string> bundles = takeBundlesFrom(discovery.folders);
-    std::vector<std::string> logs = takeLogsFrom(discovery.folders);
+    std::vector<HostLog> logs = takeLogsFrom(discovery.folders);
     std::vector<GraphSet::Entry> graphs = takeGraphsFrom(discovery.folders);
     for (const std::string& path : m_options.graphs) {
-        ASSIGN_OR_RETURN(std::string real, realPathOf(path));
-        graphs.insert(graphs.begin(), {std::move(real)});
+        ASSIGN_OR_RETURN(const std::string real, realPathOf(path));
+        graphs.insert(graphs.begin(), graphEntryOf(real));
     }
     std::vector<Unit> units = placeFolders(std::move(discovery.folders));
     addGraphsBeside(units, graphs);
@@ -259,20 +270,19 @@ Result<DumpReader::Listing> DumpReader::list(const Job& job) {
     for (const GraphSet::Entry& entry : graphs) {
         graphsSignature.add(stampHash({}, entry.path, stampOf(entry.path)));
     }
-    if (std::exchange(m_graphsSignature, graphsSignature.value()) != graphsSignature.value() || !m_graphs) {
+    if (!m_graphs || m_graphsSignature != graphsSignature.value()) {
+        m_graphsSignature = graphsSignature.value();
         m_graphs = std::make_shared<const GraphSet>(std::move(graphs));
     }
     const std::shared_ptr<CatalogNotes> notes = notesOf(discovery, units);
-    dropTwinsInOtherFolders(units, job.stop);
+    dropCopiesInOtherFolders(units, job.stop);
     notes->graphs = m_graphs;
     notes->bundles = std::move(bundles);
-    for (std::string& log : logs) {
-        notes->logs.push_back({std::move(log)});
-    }
+    notes->logs = std::move(logs);
     return Listing{notes, std::move(units)};
 }
 
-std::uint64_t DumpReader::settingsSignature() const {
+std::uint64_t FolderSource::settingsSignature() const {
     Hash settings;
     for (const Reinterpretation& reinterpretation : m_options.reinterpretations) {
         settings.add(reinterpretation.text());
@@ -280,7 +290,7 @@ std::uint64_t DumpReader::settingsSignature() const {
     return settings.add(m_graphsSignature).value();
 }
 
-Catalog DumpReader::recall(const Job& job) {
+Catalog FolderSource::recall(const Job& job) {
     const auto notes = std::make_shared<CatalogNotes>();
     for (const std::string& path : m_paths) {
         notes->paths.push_back(realPathOf(path).value_or(path));
@@ -292,8 +302,11 @@ Catalog DumpReader::recall(const Job& job) {
     m_index = std::make_unique<IndexFile>(m_options.cacheFolder, notes->paths);
     const std::vector<Place> places = m_index->places();
     std::vector<ChunkList> loaded(places.size());
-    parallelFor(places.size(),
-                [&](std::size_t i) { loaded[i] = job.stopped() ? ChunkList() : m_index->load(places[i], *m_pools); });
+    parallelFor(places.size(), [&](std::size_t i) {
+        if (!job.stopped()) {
+            loaded[i] = m_index->load(places[i], *m_pools);
+        }
+    });
     std::set<StringId> folders;
     for (const ChunkList& chunks : loaded) {
         for (const auto& chunk : chunks) {
@@ -308,7 +321,7 @@ Catalog DumpReader::recall(const Job& job) {
     return catalog;
 }
 
-Result<Survey> DumpReader::survey(const Job& job) {
+Result<Survey> FolderSource::survey(const Job& job) {
     ASSIGN_OR_RETURN(Listing listing, list(job));
     Hash signature;
     const std::uint64_t plan = keepChosen(listing.units, m_options);
@@ -318,14 +331,18 @@ Result<Survey> DumpReader::survey(const Job& job) {
     for (const HostLog& log : listing.notes->logs) {
         signature.add(stampHash({}, log.path, stampOf(log.path)));
     }
-    for (const std::string& bundle :
-         listing.notes->folders.empty() ? listing.notes->bundles : std::vector<std::string>()) {
-        signature.add(stampHash({}, bundle, stampOf(bundle)));
+    if (listing.notes->folders.empty()) {
+        for (const std::string& bundle : listing.notes->bundles) {
+            signature.add(stampHash({}, bundle, stampOf(bundle)));
+        }
     }
-    return job.stopped() ? cancelled() : Result<Survey>({plan, signature.add(settingsSignature()).add(plan).value()});
+    if (job.stopped()) {
+        return cancelled();
+    }
+    return Survey{.plan = plan, .signature = signature.add(settingsSignature()).add(plan).value()};
 }
 
-Result<Catalog> DumpReader::read(const Job& job, const SnapshotHandler& onSnapshot) {
+Result<Catalog> FolderSource::read(const Job& job, const SnapshotHandler& onSnapshot) {
     ASSIGN_OR_RETURN(Listing listing, list(job));
     const std::shared_ptr<CatalogNotes>& notes = listing.notes;
     std::vector<Unit>& units = listing.units;
@@ -348,11 +365,11 @@ Result<Catalog> DumpReader::read(const Job& job, const SnapshotHandler& onSnapsh
     keepChosen(units, m_options);
 
     Assembly assembly(Catalog(m_pools, notes), units.size(), onSnapshot);
-    Pass pass(*this, assembly, job,
-              std::transform_reduce(units.begin(), units.end(), std::uint64_t{0}, std::plus(), fileCount));
+    Reading reading(*this, assembly, job,
+                    std::transform_reduce(units.begin(), units.end(), std::uint64_t{0}, std::plus(), fileCount));
     parallelFor(units.size(), [&](std::size_t i) {
         if (!job.stopped()) {
-            pass.read(i, units[i]);
+            reading.read(i, units[i]);
         }
         units[i].folders = {};
     });
@@ -368,13 +385,8 @@ Result<Catalog> DumpReader::read(const Job& job, const SnapshotHandler& onSnapsh
     return assembly.catalog();
 }
 
-Result<> DumpReader::saveIndex() {
+Result<> FolderSource::saveIndex() {
     return m_index ? m_index->save(m_whole, *m_pools) : Result<>();
-}
-
-std::string defaultCacheFolder() {
-    const std::string caches = os::cacheFolder();
-    return caches.empty() ? caches : joinPath(caches, "dumpscope");
 }
 
 } // namespace dumpscope

@@ -1,4 +1,4 @@
-#include "core/catalog/reinterpretation.h"
+#include "core/formats/reinterpretation.h"
 
 #include "core/base/language.h"
 #include "core/base/text.h"
@@ -33,7 +33,7 @@ Result<ElementType> readType(std::string_view name) {
     for (const ElementTraits& known : allElementTypes()) {
         names.push_back(known.name);
     }
-    return fail(translated("\"{}\" is not an element type; did you mean {}?", name, nearestName(name, names)));
+    return fail(Message("\"{}\" is not an element type; did you mean {}?", name, nearestName(name, names)));
 }
 
 } // namespace
@@ -60,7 +60,7 @@ Result<Reinterpretation> Reinterpretation::parse(std::string_view text) {
         result.shape = parseShape(text);
         if (!result.shape || !elementCount(*result.shape)) {
             return fail(
-                translated("\"{}\" is not a shape such as 4x64x128, with a layout such as FRACTAL_NZ after it", text));
+                Message("\"{}\" is not a shape such as 4x64x128, with a layout such as FRACTAL_NZ after it", text));
         }
     }
     return result;
@@ -74,7 +74,7 @@ std::string Reinterpretation::text() const {
 bool Reinterpretation::matches(std::string_view opName, const TensorEntry& tensor) const {
     const bool isOpen = tensor.content == Content::Values && isOpenToReinterpretation(tensor.array.spec);
     const bool isTensor =
-        tensor.io <= Direction::Output && tensor.argument != cann::kTilingArgument && tensor.argument != "workspace";
+        isPort(tensor.io) && tensor.argument != cann::kTilingArgument && tensor.argument != "workspace";
     return isOpen && (port || isTensor) && addresses(opName, tensor.io, tensor.slot);
 }
 
@@ -85,9 +85,13 @@ bool Reinterpretation::addresses(std::string_view opName, Direction io, std::uin
 Result<> reinterpret(std::span<const Reinterpretation> wishes, std::string_view opName, TensorEntry& tensor) {
     const auto wish = std::find_if(wishes.rbegin(), wishes.rend(),
                                    [&](const Reinterpretation& as) { return as.matches(opName, tensor); });
-    return wish == wishes.rend() ? Result<>() : wish->applyTo(tensor.array.spec).map_error([&](const Error& error) {
-        return Error{{}, fmt::format("{} {}: {}", directionName(tensor.io), tensor.slot, error.message.text())};
-    });
+    if (wish == wishes.rend()) {
+        return {};
+    }
+    if (const Result<> applied = wish->applyTo(tensor.array.spec); !applied) {
+        return fail(Message("{} {}: {}", directionName(tensor.io), tensor.slot, applied.error().message));
+    }
+    return {};
 }
 
 Result<> Reinterpretation::applyTo(TensorSpec& spec) const {
@@ -100,9 +104,9 @@ Result<> Reinterpretation::applyTo(TensorSpec& spec) const {
         changed.logicalShape = shape;
     }
     const TensorForm form(changed);
-    if (form.doubt() == Doubt::ShorterThanShape || (changed.logicalShape && !form.deviceShape())) {
-        return fail(translated("its {} bytes do not fit {} {} in the layout {}", *spec.size,
-                               shapeText(shape ? *shape : *spec.shape), traits(type).name, form.formatName()));
+    if (form.uncertainty() == LayoutUncertainty::ShorterThanShape || (changed.logicalShape && !form.deviceShape())) {
+        return fail(Message("its {} bytes do not fit {} {} in the layout {}", *spec.size,
+                            shapeText(shape ? *shape : *spec.shape), traits(type).name, form.formatName()));
     }
     spec = std::move(changed);
     return {};

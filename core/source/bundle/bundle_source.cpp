@@ -1,13 +1,16 @@
-#include "core/source/bundle/run_reader.h"
+#include "core/source/bundle/bundle_source.h"
 
 #include "core/base/language.h"
 #include "core/base/pool.h"
 #include "core/catalog/graph_set.h"
 #include "core/catalog/spec_codec.h"
+#include "core/formats/dump_format.h"
 #include "core/source/bundle/merge.h"
 #include "core/source/bundle/side_codec.h"
+#include "core/source/value_source.h"
 
 #include <algorithm>
+#include <set>
 
 namespace dumpscope {
 namespace {
@@ -18,21 +21,52 @@ using namespace bundle;
 /// read.
 constexpr std::uint64_t kMostCheckedAtOnce = 512 * kMiB;
 
+using KeptValues = std::unordered_map<const TensorRecord*, const pb::Values*>;
+
+/// Unpacks a tensor's values to the offset that they had in its dump file.
+class BundleValues final : public ValueSource {
+public:
+    BundleValues(std::shared_ptr<const Container> container, KeptValues values)
+        : m_container(std::move(container)), m_values(std::move(values)) {}
+
+    Result<File> openFile(const TensorView& tensor) const override {
+        const auto found = m_values.find(&tensor.record());
+        const pb::Values& kept = found != m_values.end() ? *found->second : pb::Values::default_instance();
+        const std::uint64_t first = tensor.record().offset;
+        const auto read = [container = m_container, &kept, first](std::uint64_t offset,
+                                                                  std::span<std::byte> target) -> Result<> {
+            if (offset < first) {
+                return container->damaged(Message("a tensor begins before its values"));
+            }
+            return container->readValues(kept, offset - first, target);
+        };
+        return File::unpacking(m_container->path(), first + kept.size(), read);
+    }
+
+private:
+    std::shared_ptr<const Container> m_container;
+    KeptValues m_values;
+};
+
 /// Gives a tensor another form, as the user asks. Its statistics are then computed again.
 void reinterpretAll(Chunk& chunk, Pools& pools, std::span<const Reinterpretation> wishes, const std::string& path) {
     std::vector<StatisticsSlot> statistics(chunk.tensors.size());
+    const Moment now = Moment::now();
     for (std::size_t i = 0; i < chunk.tensors.size(); ++i) {
         TensorRecord& tensor = chunk.tensors[i];
         const FormId before = tensor.form;
-        TensorEntry entry{tensor.io, tensor.slot,    pools.strings[tensor.argument],
-                          {},        tensor.content, {pools.forms[before].spec()}};
+        TensorEntry entry{.io = tensor.io,
+                          .slot = tensor.slot,
+                          .argument = pools.strings[tensor.argument],
+                          .content = tensor.content,
+                          .array = {pools.forms[before].spec()}};
         if (const Result<> applied = reinterpret(wishes, pools.strings[chunk.executions[tensor.execution].name], entry);
             !applied) {
-            chunk.problems.push_back({path, applied.error().message.text()});
+            chunk.problems.push_back({path, applied.error().message});
         }
         tensor.form = pools.formOf(entry.array.spec);
-        if (tensor.form == before && chunk.statistics[i].settled()) {
-            statistics[i].settle(chunk.statistics[i].statistics());
+        if (tensor.form == before && chunk.statistics[i].isSettledAt(now)) {
+            statistics[i].settle(chunk.statistics[i].at(now));
         }
     }
     chunk.statistics = std::move(statistics);
@@ -44,12 +78,12 @@ Result<std::shared_ptr<Chunk>> readPart(const Member& member, const pb::StoredUn
     ASSIGN_OR_RETURN(const std::string packed, container->packed(part.chunk()));
     std::shared_ptr<Chunk> chunk = decodeChunk(packed, member.placeOf(unit), pools);
     if (!chunk) {
-        return container->damaged(translated("its records make no sense"));
+        return container->damaged(Message("its records make no sense"));
     }
-    std::unordered_map<const TensorRecord*, const pb::Values*> values;
+    KeptValues values;
     for (const pb::Values& kept : part.values()) {
         if (kept.tensor() >= chunk->tensors.size() || chunk->tensors[kept.tensor()].offset > UINT64_MAX - kept.size()) {
-            return container->damaged(translated("it has values of no tensor"));
+            return container->damaged(Message("it has values of no tensor"));
         }
         values.emplace(&chunk->tensors[kept.tensor()], &kept);
     }
@@ -62,15 +96,7 @@ Result<std::shared_ptr<Chunk>> readPart(const Member& member, const pb::StoredUn
     for (FileRecord& file : chunk->files) {
         file.stamp = {container->identity()};
     }
-    chunk->openBundled = [container, values = std::move(values)](const TensorRecord& tensor) {
-        const pb::Values& kept = values.contains(&tensor) ? *values.at(&tensor) : pb::Values::default_instance();
-        return File::unpacking(
-            container->path(), tensor.offset + kept.size(),
-            [container, &kept, first = tensor.offset](std::uint64_t offset, std::span<std::byte> target) {
-                return offset < first ? container->damaged(translated("a tensor begins before its values"))
-                                      : container->readValues(kept, offset - first, target);
-            });
-    };
+    chunk->values = std::make_shared<const BundleValues>(container, std::move(values));
     return chunk;
 }
 
@@ -93,29 +119,47 @@ Result<ChunkList> readChunks(const Member& member, Pools& pools, const ReadOptio
         }
         meter.advance(1);
     });
+    std::map<Place, std::vector<Chunk*>> byPlace;
     ChunkList chunks;
-    for (Result<std::shared_ptr<Chunk>>& chunk : read) {
-        ASSIGN_OR_RETURN(chunks.emplace_back(), std::move(chunk));
+    for (Result<std::shared_ptr<Chunk>>& result : read) {
+        ASSIGN_OR_RETURN(std::shared_ptr<Chunk> chunk, std::move(result));
+        byPlace[chunk->place].push_back(chunk.get());
+        chunks.push_back(std::move(chunk));
     }
+    std::vector<std::span<Chunk* const>> places;
+    places.reserve(byPlace.size());
+    for (const auto& [place, ofPlace] : byPlace) {
+        places.emplace_back(ofPlace);
+    }
+    parallelFor(places.size(), [&](std::size_t i) {
+        locateStoredExecutions(places[i], pools.strings);
+        for (Chunk* chunk : places[i]) {
+            describeExecutions(*chunk, pools.strings);
+        }
+    });
     return chunks;
 }
 
-void addGraphs(const Member& member, std::vector<GraphSet::Entry>& entries) {
+/// By checksum, rank and root.
+using KnownGraphs = std::set<std::tuple<std::uint64_t, std::optional<std::int64_t>, std::string>>;
+
+void addGraphs(const Member& member, std::vector<GraphSet::Entry>& entries, KnownGraphs& known) {
     for (const pb::GraphEntry& graph : member.container->manifest().graphs()) {
-        const auto unpack = [container = member.container, &graph]() -> Result<GraphFile> {
+        const auto unpack = [container = member.container, &graph](const Job& /*job*/) -> Result<GraphFile> {
             ASSIGN_OR_RETURN(const std::string bytes, container->unpacked(graph.content(), kMaxSectionBytes));
             std::optional<GraphFile> file = decodeGraphs(bytes, graph.path());
             return file ? Result<GraphFile>(std::move(*file))
-                        : container->damaged(translated("a graph in it makes no sense"));
+                        : container->damaged(Message("a graph in it makes no sense"));
         };
         for (int i = 0; i < std::max(graph.runs_size(), 1); ++i) {
-            const GraphSet::Entry entry{graph.path(), member.rankOf(GET_OPTIONAL(graph, rank)),
-                                        graph.runs().empty() ? "" : member.runs[graph.runs(i)], unpack,
-                                        graph.content().checksum()};
-            if (std::ranges::none_of(entries, [&](const GraphSet::Entry& known) {
-                    return known.content == entry.content && known.rank == entry.rank && known.root == entry.root;
-                })) {
-                entries.push_back(entry);
+            const std::uint64_t checksum = graph.content().checksum();
+            GraphSet::Entry entry{.path = graph.path(),
+                                  .rank = member.rankOf(GET_OPTIONAL(graph, rank)),
+                                  .root = graph.runs().empty() ? "" : member.runs[graph.runs(i)],
+                                  .read = unpack,
+                                  .checksum = [checksum](const Job& /*job*/) { return checksum; }};
+            if (known.emplace(checksum, entry.rank, entry.root).second) {
+                entries.push_back(std::move(entry));
             }
         }
     }
@@ -130,42 +174,59 @@ void addNotes(const Member& member, CatalogNotes& notes) {
         std::ranges::sort(steps);
     }
     for (const pb::Log& log : manifest.logs()) {
-        auto& incidents = notes.logs.emplace_back(HostLog{log.path()}).incidents.emplace();
+        std::vector<LoggedIncident> incidents;
         std::ranges::transform(log.incidents(), std::back_inserter(incidents), decodeIncident);
+        notes.logs.push_back(
+            {.path = log.path(), .read = [incidents](const std::stop_token& /*stop*/) { return incidents; }});
     }
     for (const pb::Problem& problem : manifest.problems()) {
-        notes.problems.push_back({problem.file(), problem.message()});
+        notes.problems.push_back({problem.file(), problem.has_sentence() ? decodeMessage(problem.sentence())
+                                                                         : Message::verbatim(problem.message())});
     }
 }
 
-/// `found` has what discovery saw beside the bundles: logs and graphs.
+} // namespace
+
 Result<Catalog> readBundles(const Catalog& found, const ReadOptions& options, const Job& job) {
     const auto notes = std::make_shared<CatalogNotes>(found.notes());
+    if (options.shard.count > 1) {
+        return fail(notes->bundles.front(), Message("a bundle cannot be shared out again"));
+    }
     std::vector<Error> failures;
     std::vector<std::shared_ptr<const Container>> containers;
     std::uint64_t bytes = 0;
     for (const std::string& path : notes->bundles) {
         const auto container = Container::open(path);
-        bytes += container ? (*container)->size() : 0;
+        if (container) {
+            bytes += (*container)->size();
+        }
         const Result<> outcome = container.and_then(
             [&](const auto& open) { return bytes <= kMostCheckedAtOnce ? open->verify(job.stop) : Result<>(); });
-        outcome ? containers.push_back(*container) : failures.push_back(outcome.error());
+        if (outcome) {
+            containers.push_back(*container);
+        } else {
+            failures.push_back(outcome.error());
+        }
     }
     Merge merge = mergeBundles(containers);
     const auto pools = std::make_shared<Pools>();
     std::vector<GraphSet::Entry> graphs = found.graphs().entries();
+    KnownGraphs knownGraphs;
     ChunkList chunks;
     for (const Member& member : merge.members) {
         if (const Result<ChunkList> own = readChunks(member, *pools, options, job)) {
             chunks.insert(chunks.end(), own->begin(), own->end());
-            addGraphs(member, graphs);
+            addGraphs(member, graphs, knownGraphs);
             addNotes(member, *notes);
         } else {
             failures.push_back(own.error());
         }
     }
-    if (job.stopped() || failures.size() == notes->bundles.size()) {
-        return job.stopped() ? cancelled() : tl::make_unexpected(failures.front());
+    if (job.stopped()) {
+        return cancelled();
+    }
+    if (failures.size() == notes->bundles.size()) {
+        return tl::make_unexpected(failures.front());
     }
     notes->problems.insert(notes->problems.end(), failures.begin(), failures.end());
     notes->problems.insert(notes->problems.end(), merge.problems.begin(), merge.problems.end());
@@ -176,22 +237,6 @@ Result<Catalog> readBundles(const Catalog& found, const ReadOptions& options, co
         catalog.append(std::move(chunk));
     }
     return catalog;
-}
-
-} // namespace
-
-Result<Catalog> RunReader::read(const Job& job, const DumpReader::SnapshotHandler& onSnapshot) {
-    ASSIGN_OR_RETURN(Catalog dump, m_dump.read(job, onSnapshot));
-    const CatalogNotes& notes = dump.notes();
-    if (notes.folders.empty() && !notes.bundles.empty()) {
-        return m_options.shard.count > 1
-                   ? fail(notes.bundles.front(), translated("a bundle cannot be shared out again"))
-                   : readBundles(dump, m_options, job);
-    }
-    if (const auto chosen = std::ranges::find_first_of(notes.bundles, notes.paths); chosen != notes.bundles.end()) {
-        return fail(*chosen, translated("a bundle cannot be opened together with a dump"));
-    }
-    return dump;
 }
 
 } // namespace dumpscope

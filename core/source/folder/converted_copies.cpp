@@ -1,10 +1,6 @@
-#include "core/source/folder/twins.h"
+#include "core/source/folder/converted_copies.h"
 
-#include "core/base/hash.h"
-#include "core/base/text.h"
-#include "core/formats/cann/container.h"
 #include "core/formats/name_mapping.h"
-#include "core/source/folder/dump_file.h"
 
 #include <algorithm>
 #include <unordered_map>
@@ -15,6 +11,7 @@ namespace {
 struct Original {
     const Folder* folder;
     std::string name;
+    const DumpFormat* format;
     std::optional<bool> isWhole;
 };
 
@@ -35,7 +32,7 @@ void forEachFile(const Folder& folder, Visit visit) {
     }
 }
 
-bool mayHoldTwins(const Unit& unit, const Folder& folder) {
+bool mayHoldCopies(const Unit& unit, const Folder& folder) {
     return !unit.place.step && !unit.place.rank && !folder.filesWereChosen &&
            (folder.nameList.find("put.") != std::string::npos || hasMapping(folder));
 }
@@ -45,9 +42,10 @@ Originals containersIn(const std::vector<Unit>& units) {
     for (const Unit& unit : units) {
         for (const PlacedFolder& placed : unit.folders) {
             forEachFile(placed.folder, [&](std::string_view name, std::string_view realName) {
-                const DumpFileName file = realName.ends_with(".npy") ? DumpFileName() : classify(realName);
+                const DumpFile file = realName.ends_with(".npy") ? DumpFile() : recogniseFile(realName);
                 if (file.kind == FileKind::Container && !file.isTentative()) {
-                    originals.try_emplace(launchOf(file.parts.op), Original{&placed.folder, std::string(name)});
+                    originals.try_emplace(launchOf(file.parts.op),
+                                          Original{&placed.folder, std::string(name), file.format});
                 }
             });
         }
@@ -55,23 +53,22 @@ Originals containersIn(const std::vector<Unit>& units) {
     return originals;
 }
 
-bool isTwin(const Folder& folder, std::string_view name, Originals& originals) {
-    const DumpFileName file = classify(name);
+bool isCopy(const Folder& folder, std::string_view name, Originals& originals) {
+    const DumpFile file = recogniseFile(name);
     const auto found = originals.find(launchOf(file.parts.op));
-    if (file.kind < FileKind::Npy || file.kind > FileKind::Raw || found == originals.end() ||
-        found->second.folder == &folder) {
+    if (file.kind != FileKind::Tensor || found == originals.end() || found->second.folder == &folder) {
         return false;
     }
     Original& original = found->second;
     if (!original.isWhole) {
-        original.isWhole = isWholeContainer(original.folder->pathOf(original.name));
+        original.isWhole = isWholeContainer(original.folder->pathOf(original.name), *original.format);
     }
     return *original.isWhole;
 }
 
 } // namespace
 
-std::uint64_t launchOf(const cann::FileName& op) {
+std::uint64_t launchOf(const LaunchName& op) {
     return Hash()
         .add(op.type)
         .add(op.task.value_or(UINT32_MAX))
@@ -80,35 +77,38 @@ std::uint64_t launchOf(const cann::FileName& op) {
         .value();
 }
 
-bool isWholeContainer(const std::string& path) {
-    const Result<cann::Container> container =
-        File::open(path).and_then([](const File& file) { return cann::readContainer(file); });
+bool isWholeContainer(const std::string& path, const DumpFormat& format) {
+    const Result<ExecutionFile> container =
+        File::open(path).and_then([&](const File& file) { return format.newExecutionReader()(file, {}); });
     return container && !container->damage;
 }
 
-void dropTwinsInOtherFolders(std::vector<Unit>& units, const std::stop_token& stop) {
+void dropCopiesInOtherFolders(std::vector<Unit>& units, const std::stop_token& stop) {
     std::vector<Folder*> suspects;
     for (Unit& unit : units) {
         for (PlacedFolder& placed : unit.folders) {
-            if (mayHoldTwins(unit, placed.folder)) {
+            if (mayHoldCopies(unit, placed.folder)) {
                 suspects.push_back(&placed.folder);
             }
         }
     }
-    Originals originals = suspects.empty() || units.size() == 1 ? Originals() : containersIn(units);
+    if (suspects.empty() || units.size() == 1) {
+        return;
+    }
+    Originals originals = containersIn(units);
     if (originals.empty()) {
         return;
     }
     for (Folder* folder : suspects) {
         std::string kept;
         forEachFile(*folder, [&](std::string_view name, std::string_view realName) {
-            if (stop.stop_requested() || !isTwin(*folder, realName, originals)) {
+            if (stop.stop_requested() || !isCopy(*folder, realName, originals)) {
                 kept.append(name).push_back('\0');
             } else if (name != realName) {
-                folder->mappedTwins.emplace_back(name);
+                folder->mappedCopies.emplace_back(name);
             }
         });
-        const bool keepsOnlyMapping = !folder->mappedTwins.empty() && kept == std::string(kMappingFile) + '\0';
+        const bool keepsOnlyMapping = !folder->mappedCopies.empty() && kept == std::string(kMappingFile) + '\0';
         folder->nameList = keepsOnlyMapping ? "" : std::move(kept);
     }
     std::erase_if(units, [](const Unit& unit) {

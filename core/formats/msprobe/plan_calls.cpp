@@ -1,4 +1,4 @@
-#include "core/source/folder/plan_msprobe.h"
+#include "core/formats/msprobe/plan_calls.h"
 
 #include "core/base/text.h"
 #include "core/formats/msprobe/call_name.h"
@@ -8,7 +8,7 @@
 #include <algorithm>
 #include <map>
 
-namespace dumpscope {
+namespace dumpscope::msprobe {
 namespace {
 
 using FilesByName = std::unordered_map<std::string_view, const PlannedFile*>;
@@ -26,8 +26,8 @@ public:
                 }
             }
         };
-        readIfPresent("construct.json", msprobe::readConstruct, m_parents);
-        readIfPresent("stack.json", msprobe::readStacks, m_stacks);
+        readIfPresent(kConstructFile, readConstruct, m_parents);
+        readIfPresent(kStackFile, readStacks, m_stacks);
     }
 
     StringId scopeOf(const std::string& call) {
@@ -53,35 +53,39 @@ private:
         if (std::ranges::count(path, '/') > kMaxDepth) {
             path = module;
         }
-        return m_paths[module] = m_strings.intern(path);
+        const StringId id = m_strings.intern(path);
+        m_paths[module] = id;
+        return id;
     }
 
     StringPool& m_strings;
     std::unordered_map<std::string, std::string> m_parents;
     std::unordered_map<std::string, StringId> m_paths;
-    msprobe::Stacks m_stacks;
+    Stacks m_stacks;
 };
 
 void planListedCalls(const PlannedFile& index, FilesByName& unused, Plan& plan, StringPool& strings,
                      const std::stop_token& stop) {
-    Result<msprobe::DumpJson> dump = msprobe::readDumpJson(index.path(), stop);
-    if (!dump || dump->damage) {
-        plan.problems.push_back(dump ? *dump->damage : dump.error());
-    }
+    Result<DumpJson> dump = readDumpJson(index.path(), stop);
     if (!dump) {
+        plan.problems.push_back(dump.error());
         return;
+    }
+    if (dump->damage) {
+        plan.problems.push_back(*dump->damage);
     }
     plan.executions.reserve(plan.executions.size() + dump->operators.size());
     const FilesByName files = unused;
     CallContext context(*index.folder, strings, plan.problems);
     for (OperatorEntry& call : dump->operators) {
         PlannedExecution& execution = plan.executions.emplace_back();
-        execution.record = {strings.intern(call.name), strings.intern(call.type), context.scopeOf(call.name)};
+        execution.record = {.name = strings.intern(call.name),
+                            .type = strings.intern(call.type),
+                            .scope = context.scopeOf(call.name),
+                            .stack = context.stackOf(call.name),
+                            .framework = dump->framework};
         for (const Attribute& attribute : call.attributes) {
             execution.attributes.push_back({strings.intern(attribute.name), strings.intern(attribute.value)});
-        }
-        if (const StringId stack = context.stackOf(call.name); stack != StringId()) {
-            execution.attributes.push_back({strings.intern(kSourceAttribute), stack});
         }
         execution.tensors.reserve(call.tensors.size());
         for (const TensorEntry& tensor : plan.listedTensors.emplace_back(std::move(call.tensors))) {
@@ -97,13 +101,13 @@ void planListedCalls(const PlannedFile& index, FilesByName& unused, Plan& plan, 
 void planUnlistedCalls(FilesByName& unused, Plan& plan, StringPool& strings) {
     struct Unlisted {
         std::int64_t written;
-        msprobe::TensorFileName name;
+        CallFileName name;
         const PlannedFile* file;
     };
     std::vector<Unlisted> tensors;
     std::map<std::string_view, std::int64_t> callTimes;
     std::erase_if(unused, [&](const auto& entry) {
-        std::optional<msprobe::TensorFileName> name = msprobe::parseTensorFileName(entry.first);
+        std::optional<CallFileName> name = parseCallFileName(entry.first);
         if (name) {
             const std::int64_t written = stampOf(entry.second->path()).value_or(FileStamp()).modifiedNs;
             std::int64_t& finished = callTimes[name->call];
@@ -120,10 +124,9 @@ void planUnlistedCalls(FilesByName& unused, Plan& plan, StringPool& strings) {
         return keyOf(a) != keyOf(b) ? keyOf(a) < keyOf(b) : naturallyBefore(a.name.argument, b.name.argument);
     });
     for (std::size_t i = 0; i < tensors.size(); ++i) {
-        const msprobe::TensorFileName& name = tensors[i].name;
+        const CallFileName& name = tensors[i].name;
         if (i == 0 || name.call != tensors[i - 1].name.call) {
-            plan.executions.push_back(
-                {.record = {strings.intern(name.call), strings.intern(msprobe::callType(name.call))}});
+            plan.executions.push_back({.record = {strings.intern(name.call), strings.intern(callType(name.call))}});
         }
         std::vector<PlannedTensor>& siblings = plan.executions.back().tensors;
         const std::uint32_t slot = siblings.empty() || siblings.back().io() != name.io ? 0 : siblings.back().slot() + 1;
@@ -134,20 +137,26 @@ void planUnlistedCalls(FilesByName& unused, Plan& plan, StringPool& strings) {
 
 } // namespace
 
-void planMsprobeCalls(std::span<const PlannedFile* const> indexes, std::vector<const PlannedFile*>& arrays, Plan& plan,
-                      StringPool& strings, const std::stop_token& stop) {
-    const auto isMsprobes = [](const PlannedFile* file) { return file->folder->path.ends_with("/dump_tensor_data"); };
+void addCalls(std::vector<const PlannedFile*>& files, Plan& plan, StringPool& strings, const std::stop_token& stop) {
+    const auto isInTensorFolder = [](const PlannedFile* file) {
+        return afterLast(file->folder->path, '/') == kTensorFolder;
+    };
+    const auto isList = [](const PlannedFile* file) { return file->named.kind == FileKind::CallList; };
     FilesByName unused;
-    for (const PlannedFile* file : arrays) {
-        if (isMsprobes(file)) {
+    for (const PlannedFile* file : files) {
+        if (isInTensorFolder(file) && !isList(file)) {
             unused.emplace(file->name, file);
         }
     }
-    for (const PlannedFile* index : indexes) {
-        planListedCalls(*index, unused, plan, strings, stop);
+    for (const PlannedFile* file : files) {
+        if (isList(file)) {
+            planListedCalls(*file, unused, plan, strings, stop);
+        }
     }
     planUnlistedCalls(unused, plan, strings);
-    std::erase_if(arrays, [&](const PlannedFile* file) { return isMsprobes(file) && !unused.contains(file->name); });
+    std::erase_if(files, [&](const PlannedFile* file) {
+        return isList(file) || (isInTensorFolder(file) && !unused.contains(file->name));
+    });
 }
 
-} // namespace dumpscope
+} // namespace dumpscope::msprobe

@@ -1,0 +1,80 @@
+#pragma once
+
+#include "core/base/text.h"
+#include "core/catalog/records.h"
+
+// What the name of a file says. The views point into the name.
+namespace dumpscope {
+
+class DumpFormat;
+
+/// One launch of an operator.
+struct LaunchName {
+    std::string_view type;
+    /// As the file spells it.
+    std::string_view name;
+    std::optional<std::uint32_t> task;
+    std::optional<std::uint32_t> stream;
+    /// Of a slice of an operator that was cut up to run in parallel.
+    std::optional<std::uint32_t> context;
+    std::optional<std::uint32_t> thread;
+    /// Only for ordering: microseconds, or the digits of a local time. 0 if absent.
+    std::uint64_t time = 0;
+    /// The time has the digits that a device writes. Without them, this may be any file with numbers in its name.
+    bool hasDeviceTime = false;
+    /// The name shows that it was written after a kernel fault.
+    bool isException = false;
+};
+
+/// One tensor of a launch.
+struct TensorFileName {
+    LaunchName op;
+    Direction io = Direction::Output;
+    std::uint32_t slot = 0;
+    /// Each is empty where the name lacks it. The shape's extents are joined by `_` or `x`.
+    std::string_view format;
+    std::string_view typeName;
+    std::string_view shape;
+};
+
+enum class FileKind : std::uint8_t {
+    /// Passed over.
+    Other,
+    /// All tensors of one execution.
+    Container,
+    /// The statistics of one execution.
+    OperatorStatistics,
+    Tensor,
+    /// The statistics of a whole step, to be merged with the files beside it.
+    StepStatistics,
+    /// The calls of a whole step, in order.
+    CallList,
+    /// A device's report of one overflow.
+    Overflow,
+};
+
+/// How a file's bytes are laid out, where its kind leaves a choice.
+enum class FileEncoding : std::uint8_t { Native, Npy, Pt, Raw, Json };
+
+/// What stands before the extension, if the name has this one in any letter case.
+inline std::optional<std::string_view> stemOf(std::string_view name, std::string_view extension) {
+    const std::size_t stemSize = name.size() - std::min(name.size(), extension.size());
+    return equalsIgnoringCase(name.substr(stemSize), extension) ? std::optional(name.substr(0, stemSize))
+                                                                : std::nullopt;
+}
+
+struct DumpFile {
+    bool holdsWholeExecution() const { return kind == FileKind::Container || kind == FileKind::OperatorStatistics; }
+    /// The name alone is weak evidence, so a failure to read the file is no problem.
+    bool isTentative() const { return kind == FileKind::Container && !parts.op.hasDeviceTime; }
+
+    /// Null if its kind is `Other`.
+    const DumpFormat* format = nullptr;
+    FileKind kind = FileKind::Other;
+    FileEncoding encoding = FileEncoding::Native;
+    /// No producer gave it this name, so numbers in its folder's path mean nothing.
+    bool hasPlainName = false;
+    TensorFileName parts;
+};
+
+} // namespace dumpscope

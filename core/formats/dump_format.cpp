@@ -1,0 +1,70 @@
+#include "core/formats/dump_format.h"
+
+#include "core/formats/numpy/npy.h"
+#include "core/formats/torch/pt_file.h"
+#include "core/ops/names.h"
+
+// What a format does unless it says otherwise.
+namespace dumpscope {
+
+std::string DumpFormat::folderBeside(const std::string& /*chosenPath*/) const {
+    return {};
+}
+
+bool DumpFormat::place(Placement& /*placement*/, const DumpFile& /*sample*/) const {
+    return false;
+}
+
+std::vector<std::string> DumpFormat::sideFiles(const PlacedFolder& /*folder*/) const {
+    return {};
+}
+
+Result<std::vector<std::string>> DumpFormat::launchOrder(const PlacedFolder& /*folder*/) const {
+    return {};
+}
+
+Result<std::optional<std::vector<std::int64_t>>> DumpFormat::stepHistory(const PlacedFolder& /*folder*/) const {
+    return {};
+}
+
+void DumpFormat::planCalls(std::vector<const PlannedFile*>& /*files*/, Plan& /*plan*/, StringPool& /*strings*/,
+                           const std::stop_token& /*stop*/) const {}
+
+void DumpFormat::nameOperator(const DumpFile& file, Execution& execution, StringPool& strings) const {
+    execution.name = strings.intern(file.parts.op.name);
+    execution.type = strings.intern(file.parts.op.type);
+}
+
+ExecutionReader DumpFormat::newExecutionReader() const {
+    return {};
+}
+
+Result<StoredArray> DumpFormat::readTensor(const File& file, const DumpFile& named) const {
+    return named.encoding == FileEncoding::Npy ? numpy::readNpyHeader(file) : torch::readPtHeader(file);
+}
+
+Result<std::vector<OverflowReport>> DumpFormat::readOverflow(const File& /*file*/, const DumpFile& /*named*/) const {
+    return {};
+}
+
+bool DumpFormat::isLogName(std::string_view /*fileName*/) const {
+    return false;
+}
+
+Result<std::vector<LoggedIncident>> DumpFormat::readLog(const std::string& /*path*/,
+                                                        const std::stop_token& /*stop*/) const {
+    return {};
+}
+
+void DumpFormat::locate(std::span<Execution* const> executions, StringPool& strings) const {
+    for (Execution* execution : executions) {
+        execution->pass = passOfKernel(strings[execution->name]);
+        execution->module = strings.intern(moduleOfKernel(strings[execution->name]));
+    }
+}
+
+bool DumpFormat::wrote(std::string_view /*operatorName*/, std::string_view fileName) const {
+    return recogniseFile(fileName).format == this;
+}
+
+} // namespace dumpscope

@@ -1,0 +1,65 @@
+#pragma once
+
+#include "core/base/text.h"
+#include "core/catalog/chunk.h"
+
+namespace dumpscope {
+
+/// The files directly in one folder.
+struct Folder {
+    void add(std::string_view name) { nameList.append(name).push_back('\0'); }
+    std::vector<std::string_view> names() const;
+    std::string pathOf(std::string_view name) const { return joinPath(path, name); }
+
+    /// Absolute, without a closing slash.
+    std::string path;
+    /// All names, each ended by a zero byte: one allocation, as there can be a million.
+    std::string nameList;
+    /// The user named these files, so they are read whatever they are called.
+    bool filesWereChosen = false;
+    /// Short names from mapping.csv that were taken off the list as copies of other files, and are not missing.
+    std::vector<std::string> mappedCopies;
+};
+
+/// A folder with dump files, and what its path says about them.
+struct PlacedFolder {
+    Folder folder;
+    std::optional<std::uint32_t> graph;
+    /// The folder above it that is named after its rank, if there is one.
+    std::string rankFolder;
+};
+
+/// What a folder's path says, as it is taken apart from its end. What is left of it in the end is the run.
+struct Placement {
+    /// The last part of the path that is left, or one before it.
+    std::string_view back(std::size_t skipped = 0) const;
+    std::string_view pop();
+
+    std::string_view rest;
+    /// Tells apart runs that share a folder.
+    std::string runSuffix;
+    std::optional<std::int64_t> step;
+    std::optional<std::int64_t> rank;
+    std::optional<std::int64_t> graph;
+    std::string rankFolder;
+    /// The name of a folder that tells when dumping was set up: YYYYMMDDhhmmss.
+    std::string time;
+    /// It was set up again for every step.
+    bool timeIsOfStep = false;
+};
+
+/// The number after `word`, with or without an underscore: "rank_3", "step12".
+std::optional<std::int64_t> numberAfter(std::string_view text, std::string_view word);
+
+inline std::optional<std::int64_t> numberOf(std::string_view text) {
+    return numberAfter(text, "");
+}
+
+/// Whether two values of `Placement::time` are so close that one job may have made both.
+bool areMomentsApart(std::string_view a, std::string_view b);
+
+/// The names of the files and folders directly in a folder, sorted and without hidden ones. None if it cannot be
+/// listed.
+std::vector<std::string> entriesOf(const std::string& folder);
+
+} // namespace dumpscope

@@ -1,0 +1,172 @@
+#include "core/formats/msprobe/msprobe_format.h"
+
+#include "core/formats/msprobe/plan_calls.h"
+#include "core/ops/names.h"
+
+#include <algorithm>
+#include <array>
+#include <unordered_map>
+
+namespace dumpscope::msprobe {
+namespace {
+
+bool isOneOf(std::string_view word, std::initializer_list<std::string_view> words) {
+    return std::ranges::count(words, word) > 0;
+}
+
+/// Older dumps do not name their framework, and the two share some prefixes.
+Framework frameworkOf(std::span<Execution* const> calls, const StringPool& strings) {
+    for (const Execution* call : calls) {
+        if (call->framework != Framework::Unknown) {
+            return call->framework;
+        }
+        const std::string_view name = strings[call->name];
+        if (isOneOf(name.substr(0, name.find('.')),
+                    {"Cell", "Primitive", "Jit", "Mint", "MintFunctional", "MintDistributed"})) {
+            return Framework::MindSpore;
+        }
+    }
+    return Framework::PyTorch;
+}
+
+/// The innermost module among the calls that `scope` lists.
+std::string_view moduleOfScope(std::string_view scope) {
+    for (std::string_view rest = scope; !rest.empty();) {
+        const std::string_view inner = afterLast(rest, '/');
+        if (const std::optional<CallName> call = CallName::parse(inner); call && call->kind == CallKind::Module) {
+            return call->modulePath;
+        }
+        rest.remove_suffix(std::min(rest.size(), inner.size() + 1));
+    }
+    return {};
+}
+
+/// The parent that construct.json gives a backward call is the module whose hook ran last, which may be another.
+void takeModulesOfForwardCalls(std::span<Execution* const> calls, const StringPool& strings) {
+    std::unordered_map<std::string_view, StringId> modules;
+    for (const Execution* call : calls) {
+        if (call->kind == CallKind::Api && call->module != StringId() && call->pass == Pass::Forward) {
+            modules.emplace(strings[call->name], call->module);
+        }
+    }
+    if (modules.empty()) {
+        return;
+    }
+    for (Execution* call : calls) {
+        if (call->kind == CallKind::Api && call->pass == Pass::Backward) {
+            const auto forward = modules.find(forwardNameOf(strings[call->name]));
+            call->module = forward != modules.end() ? forward->second : StringId();
+        }
+    }
+}
+
+const Meaning* meaningOfCall(const CallName& call, Framework framework) {
+    if (call.prefix == "Primitive") {
+        return &meaningOfKernel(afterLast(call.function, '.'), Framework::MindSpore);
+    }
+    std::string qualified = inPyTorchTerms(std::string(call.prefix) + '.');
+    if (call.prefix.starts_with("Mint")) {
+        framework = Framework::PyTorch;
+    } else if (call.prefix == "Cell") {
+        qualified = "Cell.";
+    }
+    const bool hasOrdinaryOperators =
+        isOneOf(qualified, {"Tensor.", "Torch.", "Functional.", "VF.", "Aten.", "NPU.", "MindSpeed."});
+    // The dispatcher's operators may have an overload after their name.
+    const bool mayHaveOverload = isOneOf(call.prefix, {"Aten", "NPU"});
+    const std::string_view function =
+        mayHaveOverload ? call.function.substr(0, call.function.find('.')) : call.function;
+    if (const Meaning* meaning = findMeaning(framework, qualified.append(function))) {
+        return meaning;
+    }
+    return hasOrdinaryOperators ? findMeaning(framework, function) : nullptr;
+}
+
+class MsprobeFormat final : public DumpFormat {
+public:
+    std::string_view name() const override { return "msprobe"; }
+    Message description() const override { return Message("msprobe's dump.json"); }
+
+    std::optional<DumpFile> recognise(std::string_view fileName) const override {
+        const bool isIndex = equalsIgnoringCase(fileName, "dump.json") || equalsIgnoringCase(fileName, "debug.json");
+        return isIndex ? recogniseChosen(fileName, {}) : std::nullopt;
+    }
+
+    std::optional<DumpFile> recogniseChosen(std::string_view fileName, Bytes /*head*/) const override {
+        if (!stemOf(fileName, ".json")) {
+            return std::nullopt;
+        }
+        return DumpFile{.format = this, .kind = FileKind::CallList};
+    }
+
+    std::string folderBeside(const std::string& chosenPath) const override {
+        return stemOf(chosenPath, ".json") ? joinPath(chosenPath.substr(0, chosenPath.rfind('/')), kTensorFolder) : "";
+    }
+
+    /// Steps and ranks are in folders that say what they are, which every format understands.
+    bool place(Placement& placement, const DumpFile& /*sample*/) const override {
+        if (placement.back() == kTensorFolder) {
+            placement.pop();
+        }
+        return false;
+    }
+
+    std::vector<std::string> sideFiles(const PlacedFolder& placed) const override {
+        return {placed.folder.pathOf(kConstructFile), placed.folder.pathOf(kStackFile)};
+    }
+
+    void planCalls(std::vector<const PlannedFile*>& files, Plan& plan, StringPool& strings,
+                   const std::stop_token& stop) const override {
+        const std::size_t first = plan.executions.size();
+        addCalls(files, plan, strings, stop);
+        std::vector<Execution*> calls;
+        for (PlannedExecution& call : std::span(plan.executions).subspan(first)) {
+            calls.push_back(&call.record);
+        }
+        locateExecutions(*this, calls, strings);
+    }
+
+    void locate(std::span<Execution* const> executions, StringPool& strings) const override {
+        const Framework framework = frameworkOf(executions, strings);
+        for (Execution* execution : executions) {
+            execution->framework = framework;
+            const std::string_view name = strings[execution->name];
+            const std::optional<CallName> call = CallName::parse(name);
+            if (!call) {
+                execution->kind = name.ends_with(".debug") ? CallKind::Saved : CallKind::Api;
+                continue;
+            }
+            const std::string_view scope = strings[execution->scope];
+            execution->kind = call->kind;
+            execution->module = strings.intern(call->kind == CallKind::Api ? moduleOfScope(scope) : call->modulePath);
+            if (call->isBackward()) {
+                execution->pass = Pass::Backward;
+            } else if (isOneOf(scope.substr(0, scope.find('/')), {"optimizer", "clip_grad"})) {
+                execution->pass = Pass::Update;
+            }
+        }
+        takeModulesOfForwardCalls(executions, strings);
+    }
+
+    const Meaning& meaningOf(const Execution& execution, const StringPool& strings) const override {
+        const std::optional<CallName> call = CallName::parse(strings[execution.name]);
+        if (!call || call->kind == CallKind::ParameterGradients) {
+            return unknownMeaning();
+        }
+        const Meaning* meaning = meaningOfCall(*call, execution.framework);
+        return meaning != nullptr ? *meaning : unknownMeaning();
+    }
+
+    bool wrote(std::string_view operatorName, std::string_view fileName) const override {
+        return CallName::parse(operatorName) || operatorName.ends_with(".debug") || recognise(fileName);
+    }
+};
+
+} // namespace
+
+const DumpFormat& format() {
+    static const MsprobeFormat kFormat;
+    return kFormat;
+}
+
+} // namespace dumpscope::msprobe

@@ -1,0 +1,63 @@
+#pragma once
+
+#include "core/formats/dump_file.h"
+#include "core/formats/folder.h"
+#include "core/formats/statistics_csv.h"
+
+#include <deque>
+
+// A plan puts the files of a place in execution order from their names and from index files, before any is opened.
+namespace dumpscope {
+
+struct PlannedFile {
+    const Folder* folder = nullptr;
+    /// On disk. What it says may come from a longer name in `mapping.csv`.
+    std::string_view name;
+    DumpFile named;
+    /// Set by the one thread that opens it, before it reads.
+    mutable std::optional<FileStamp> stampWhenOpened;
+
+    std::string path() const { return folder->pathOf(name); }
+};
+
+struct PlannedTensor {
+    /// The file with its values, if there is one.
+    const PlannedFile* file = nullptr;
+    /// What an index file says about it, if anything, and that file.
+    const TensorEntry* listed = nullptr;
+    const PlannedFile* listedIn = nullptr;
+
+    Direction io() const { return listed != nullptr ? listed->io : file->named.parts.io; }
+    std::uint32_t slot() const { return listed != nullptr ? listed->slot : file->named.parts.slot; }
+};
+
+struct PlannedExecution {
+    Execution record;
+    /// The format that is still to describe it, once its name is final.
+    const DumpFormat* format = nullptr;
+    /// The file that holds the whole execution; or else its tensors are listed.
+    const PlannedFile* file = nullptr;
+    /// How many files its operator has in this step, slices included.
+    std::uint32_t filesOfOperator = 0;
+    std::vector<PlannedTensor> tensors;
+    std::vector<AttributeRecord> attributes;
+};
+
+struct PlannedOverflow {
+    const PlannedFile* file;
+    std::optional<std::uint32_t> graph;
+};
+
+struct Plan {
+    std::vector<PlannedExecution> executions;
+    std::vector<PlannedOverflow> overflows;
+    std::vector<Error> problems;
+
+    /// What the pointers above point into. `files` begins with those of each folder of the place, in their order.
+    std::deque<std::vector<PlannedFile>> files;
+    std::deque<std::vector<TensorEntry>> listedTensors;
+    std::deque<std::vector<StatisticsRow>> rows;
+    std::deque<std::string> mappedNames;
+};
+
+} // namespace dumpscope

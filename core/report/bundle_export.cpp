@@ -1,0 +1,60 @@
+#include "core/report/bundle_export.h"
+
+#include "core/diagnose/diagnosis.h"
+#include "core/source/write_guard.h"
+
+#include <algorithm>
+
+namespace dumpscope {
+namespace {
+
+constexpr std::size_t kLeadingFindings = 3;
+
+/// In falling order of importance, with repeats.
+std::vector<TensorId> wantedValues(const Diagnosis& diagnosis, const BundleOptions& options) {
+    std::vector<TensorId> wanted;
+    const auto addOperator = [&](TensorId id) {
+        wanted.push_back(id);
+        std::ranges::transform(diagnosis.catalog[id].siblings(), std::back_inserter(wanted), &TensorView::id);
+    };
+    const auto addFindings = [&](std::span<const Finding> findings) {
+        for (const Finding& finding : findings) {
+            addOperator(finding.tensor);
+            wanted.push_back(finding.cleanOriginal.value_or(finding.tensor));
+        }
+    };
+    const std::span findings(diagnosis.findings);
+    addFindings(findings.first(std::min(kLeadingFindings, findings.size())));
+    for (const Incident& incident : diagnosis.incidents) {
+        if (incident.tensor) {
+            addOperator(*incident.tensor);
+        }
+    }
+    wanted.insert(wanted.end(), options.chosen.begin(), options.chosen.end());
+    addFindings(findings);
+    wanted.insert(wanted.end(), options.hits.begin(), options.hits.end());
+    // What a bundle holds was wanted when it was made.
+    for (std::size_t i = 0; diagnosis.catalog.notes().folders.empty() && i < diagnosis.catalog.size(); ++i) {
+        wanted.emplace_back(i);
+    }
+    return wanted;
+}
+
+} // namespace
+
+Result<BundleOverflow> writeBundle(const Catalog& catalog, const std::string& path, const BundleOptions& options,
+                                   const Job& job) {
+    RETURN_IF_ERROR(refuseInsideDump(catalog, path));
+    ASSIGN_OR_RETURN(const Catalog scanned, scan(catalog, job));
+    ASSIGN_OR_RETURN(const Diagnosis diagnosis, diagnose(scanned, job));
+    WantedValues wanted;
+    if (!options.privacy.omitsValues) {
+        wanted.tensors = wantedValues(diagnosis, options);
+    }
+    if (!diagnosis.findings.empty()) {
+        wanted.origin = diagnosis.findings.front().tensor;
+    }
+    return packBundle(scanned, wanted, path, options, job);
+}
+
+} // namespace dumpscope

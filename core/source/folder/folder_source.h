@@ -1,0 +1,40 @@
+#pragma once
+
+#include "core/source/source.h"
+
+namespace dumpscope {
+
+class IndexFile;
+struct Unit;
+
+/// Turns folders into a catalog, from names and headers. It only notes the bundles that lie there.
+class FolderSource final : public DumpSource {
+public:
+    FolderSource(std::vector<std::string> paths, ReadOptions options);
+    ~FolderSource() override;
+
+    Result<Catalog> read(const Job& job, const SnapshotHandler& onSnapshot) override;
+    Catalog recall(const Job& job) override;
+    Result<Survey> survey(const Job& job) override;
+    Result<> saveIndex() override;
+
+private:
+    class Reading;
+    struct Listing;
+
+    Result<Listing> list(const Job& job);
+    /// A hash of what, beside its own files, the records of a place depend on.
+    std::uint64_t settingsSignature() const;
+
+    std::vector<std::string> m_paths;
+    ReadOptions m_options;
+    std::shared_ptr<Pools> m_pools = std::make_shared<Pools>();
+    std::unique_ptr<IndexFile> m_index;
+    /// Kept as long as its files stay the same, so that they are read once.
+    std::shared_ptr<const GraphSet> m_graphs;
+    std::uint64_t m_graphsSignature = 0;
+    /// The places that were read to their end.
+    std::map<Place, ChunkList> m_whole;
+};
+
+} // namespace dumpscope

@@ -1,0 +1,24 @@
+#include "core/source/folder/folder_values.h"
+
+namespace dumpscope {
+namespace {
+
+class FolderValues final : public ValueSource {
+public:
+    Result<File> openFile(const TensorView& tensor) const override {
+        ASSIGN_OR_RETURN(File file, File::open(tensor.path()));
+        if (file.stamp() != tensor.file().stamp) {
+            return file.fail(Message("the file has changed since its header was read; open the dump again"));
+        }
+        return file;
+    }
+};
+
+} // namespace
+
+std::shared_ptr<const ValueSource> folderValues() {
+    static const auto kValues = std::make_shared<const FolderValues>();
+    return kValues;
+}
+
+} // namespace dumpscope
