@@ -8,6 +8,7 @@
 #include "core/source/folder/side_files.h"
 #include "core/watch/check.h"
 #include "core/watch/watch_file.h"
+#include "core/report/bundle_export.h"
 
 namespace dumpscope::cli {
 namespace {
@@ -139,14 +140,14 @@ Result<ExitCode> runBundle(const Arguments& arguments, const Job& job) {
         options.part = {shard, survey};
     }
     const bool isDone = intoFolder && isUpToDate(path, options.part->survey, job);
-    ASSIGN_OR_RETURN(const Catalog catalog, isDone ? Catalog() : dump.read(job));
+    ASSIGN_OR_RETURN(Catalog catalog, isDone ? Catalog() : dump.read(job));
     BundleOverflow overflow;
     if (isDone) {
         say(translated("{} is up to date.", path));
     } else if (holdsNothing(catalog) && (!shard || catalog.notes().folders.empty())) {
         return fail(emptyReason(catalog));
     } else {
-        ASSIGN_OR_RETURN(overflow, pack(catalog, path, options, arguments, watch, job));
+        ASSIGN_OR_RETURN(overflow, pack(catalog, path, options, arguments, watch, job)); catalog = catalog.latest();
     }
     // The same part from a run with or without --no-paths.
     if (intoFolder && !shard) {

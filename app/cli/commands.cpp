@@ -58,16 +58,16 @@ Result<> refuseUnwritable(const Arguments& arguments) {
 
 OpenDump::OpenDump(const Arguments& arguments, std::vector<std::string> paths, bool everyStep,
                    OpenTensorHandler whileOpen)
-    : m_arguments(arguments), m_reader(std::move(paths), readOptionsFor(arguments, everyStep, std::move(whileOpen))) {}
+    : m_arguments(arguments), m_source(openSource(std::move(paths), readOptionsFor(arguments, everyStep, std::move(whileOpen)))) {}
 
 OpenDump::~OpenDump() {
-    if (const Result<> saved = m_reader.saveIndex(); !saved) {
+    if (const Result<> saved = m_source->saveIndex(); !saved) {
         say(translated("The index was not saved, so the next run will scan again: {}", saved.error().text()));
     }
 }
 
 Result<Catalog> OpenDump::read(const Job& job) {
-    ASSIGN_OR_RETURN(Catalog catalog, m_reader.read(job));
+    ASSIGN_OR_RETURN(Catalog catalog, m_source->read(job));
     if (!m_arguments.output.empty()) {
         RETURN_IF_ERROR(refuseInsideDump(catalog, m_arguments.output));
         RETURN_IF_ERROR(refuseUnwritable(m_arguments));
@@ -115,9 +115,9 @@ ExitCode exitCodeFor(bool found, bool incomplete, bool anythingRead) {
 
 Result<ExitCode> runStats(const Arguments& arguments, const Job& job) {
     OpenDump dump(arguments, arguments.paths);
-    ASSIGN_OR_RETURN(const Catalog catalog, dump.read(job));
+    ASSIGN_OR_RETURN(Catalog catalog, dump.read(job));
     const std::vector<TensorId> tensors = selectTensors(catalog, arguments.filter);
-    RETURN_IF_ERROR(scan(catalog, tensors, job));
+    ASSIGN_OR_RETURN(catalog, scan(catalog, tensors, job));
     Report report = statsReport(catalog, tensors);
     if (arguments.showsDetail) {
         RETURN_IF_ERROR(addDetail(report, catalog, tensors, job));
@@ -129,8 +129,8 @@ Result<ExitCode> runStats(const Arguments& arguments, const Job& job) {
 
 Result<ExitCode> runDiagnose(const Arguments& arguments, const Job& job) {
     OpenDump dump(arguments, arguments.paths);
-    ASSIGN_OR_RETURN(const Catalog catalog, dump.read(job));
-    RETURN_IF_ERROR(scan(catalog, job));
+    ASSIGN_OR_RETURN(Catalog catalog, dump.read(job));
+    ASSIGN_OR_RETURN(catalog, scan(catalog, job));
     ASSIGN_OR_RETURN(const Diagnosis diagnosis, diagnose(catalog, job));
     RETURN_IF_ERROR(deliver(diagnosisReport(diagnosis, arguments.format, job), arguments, arguments.output, job));
     return exitCodeFor(diagnosis.foundAnything(), diagnosis.checked > 0 && !diagnosis.isComplete(),
@@ -139,14 +139,12 @@ Result<ExitCode> runDiagnose(const Arguments& arguments, const Job& job) {
 
 Result<ExitCode> runGraph(const Arguments& arguments, const Job& job) {
     OpenDump dump(arguments, arguments.paths, true);
-    ASSIGN_OR_RETURN(const Catalog catalog, dump.read(job));
+    ASSIGN_OR_RETURN(Catalog catalog, dump.read(job));
     const std::optional<Place> place = placeToShow(catalog, arguments.filter, {});
     FlowCache flows;
     ASSIGN_OR_RETURN(Networks networks, networksOf(catalog, place, flows, job));
     if (place && (arguments.infersGraph || networks.networks.front().isInferred())) {
-        RETURN_IF_ERROR(
-            scan(catalog,
-                 selectTensors(catalog, {.steps = NumberSet::only(place->step), .ranks = NumberSet::only(place->rank)}),
+        ASSIGN_OR_RETURN(catalog, scan(catalog, selectTensors(catalog, {.steps = NumberSet::only(place->step), .ranks = NumberSet::only(place->rank)}),
                  job));
         ASSIGN_OR_RETURN(const Flow flow, Flow::of(catalog, chunksOf(catalog, *place), {.usesGraph = false}, job));
         if (arguments.infersGraph) {
@@ -161,11 +159,11 @@ Result<ExitCode> runGraph(const Arguments& arguments, const Job& job) {
 
 Result<ExitCode> runExport(const Arguments& arguments, const Job& job) {
     OpenDump dump(arguments, arguments.paths);
-    ASSIGN_OR_RETURN(const Catalog catalog, dump.read(job));
+    ASSIGN_OR_RETURN(Catalog catalog, dump.read(job));
     const std::vector<TensorId> tensors = selectTensors(catalog, arguments.filter);
     ASSIGN_OR_RETURN(const std::vector<ExportedTensor> exported,
                      exportTensors(catalog, tensors, arguments.output, job));
-    RETURN_IF_ERROR(deliver(exportReport(catalog, exported), arguments, {}, job));
+    catalog = catalog.latest(); RETURN_IF_ERROR(deliver(exportReport(catalog, exported), arguments, {}, job));
     const auto written =
         static_cast<std::size_t>(std::ranges::count_if(exported, [](const auto& e) { return e.path.has_value(); }));
     return exitCodeFor(false, !catalog.problems().empty() || (written > 0 && written < exported.size()), written > 0);

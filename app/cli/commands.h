@@ -1,7 +1,7 @@
 #pragma once
 
 #include "app/cli/arguments.h"
-#include "core/source/bundle/run_reader.h"
+#include "core/source/source.h"
 
 namespace dumpscope::cli {
 
@@ -28,11 +28,11 @@ public:
 
     /// Fails early, before any values are scanned, if the output could not go where it should.
     Result<Catalog> read(const Job& job);
-    Result<Survey> survey(const Job& job) { return m_reader.survey(job); }
+    Result<Survey> survey(const Job& job) { return m_source->survey(job); }
 
 private:
     const Arguments& m_arguments;
-    RunReader m_reader;
+    std::unique_ptr<DumpSource> m_source;
 };
 
 /// Writes the report to the file of `--output`, or to standard output. Its summary then goes to standard error, unless

@@ -54,7 +54,7 @@ struct Comparison {
     /// By `Agreement`.
     std::array<std::uint64_t, 5> counts{};
     std::uint64_t comparedByStatistics = 0;
-    /// Among the unchecked: they differ, the operator may leave them unwritten, and nothing after them was compared.
+    /// Among the unchecked: they differ and may be unwritten memory, and no later result shows whether that matters.
     std::uint64_t undecided = 0;
     /// The subject's, and then the `otherProblems` of the reference and the mapping.
     std::vector<Error> problems;

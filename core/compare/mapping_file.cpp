@@ -64,7 +64,7 @@ Result<Mapping> readMapping(const std::string& path) {
     for (CsvLines lines(text); lines.next();) {
         const Result<CsvCells> cells = splitter.split(lines.text(), firstSeparator(lines.text()));
         if (!cells) {
-            return fail(path, lines.at(cells.error().message.text()));
+            return fail(path, lines.at(cells.error().message));
         }
         const auto filled = std::ranges::count_if(*cells, [](std::string_view cell) { return !cell.empty(); });
         if (const std::optional<Columns> columns = vendor ? std::nullopt : vendorColumns(*cells)) {
@@ -81,14 +81,14 @@ Result<Mapping> readMapping(const std::string& path) {
         if (std::max(columns.subject, columns.reference) >= cells->size() || (*cells)[columns.reference].empty()) {
             return fail(
                 path,
-                lines.at(Message("{} lacks the reference's name; write * for none", excerpt(lines.text())).text()));
+                lines.at(Message("{} lacks the reference's name; write * for none", excerpt(lines.text()))));
         }
         // The vendor lists all that was fused into an operator, whose output is that of the last.
         const std::string_view reference = (*cells)[columns.reference];
         Mapping::Entry entry{parseName((*cells)[columns.subject]),
                              parseName(vendor ? trimmed(afterLast(reference, ',')) : reference)};
         if (const std::optional<Message> mistake = mistakeIn(entry)) {
-            return fail(path, lines.at(mistake->text()));
+            return fail(path, lines.at(*mistake));
         }
         if (mapping.entries.empty() || mapping.entries.back() != entry) {
             mapping.entries.push_back(std::move(entry));

@@ -7,11 +7,11 @@
 #include "core/tensor/pair_measure.h"
 
 #include <cmath>
+#include "core/source/value_source.h"
 
 namespace dumpscope {
 namespace {
 
-constexpr std::int64_t kSampledElements = 16384;
 /// Frameworks mask with -Inf, a type's lowest value, -1e9, or -1e4 as bfloat16 rounds it.
 constexpr double kMaskLevel = -9984;
 /// An extreme is one element, whose error can be several times that of the whole tensor.
@@ -21,22 +21,7 @@ double ratio(long double part, long double whole) {
     return part == 0 ? 0 : static_cast<double>(part / whole);
 }
 
-/// The root mean square of the first elements, which is known before the one pass over all of them.
-Result<double> scaleOf(const TensorView& tensor, const TensorSource& source) {
-    const Layout& layout = source.form->layout();
-    Summary sample;
-    if (const Summary* whole = tensor.statistics().computed(); whole != nullptr && layout.count() <= kSampledElements) {
-        sample = *whole;
-    } else {
-        for (const Region& region : regionsOfRange(layout.shape(), {0, std::min(layout.count(), kSampledElements)})) {
-            ASSIGN_OR_RETURN(const Elements elements, threadReader().readLogical(source, region));
-            sample.merge(summarize(elements, source.form->originalType()));
-        }
-    }
-    return std::hypot(sample.moments.mean, sample.moments.spread);
-}
-
-ValueMetrics metricsOf(const PairAnswers& answers) {
+ValueMetrics metricsOf(const PairMeasurements& answers) {
     const Difference& d = answers.difference;
     const auto count = static_cast<long double>(d.finite);
     const bool lacksScale = d.bb == 0 && d.dd > 0;
@@ -54,31 +39,21 @@ ValueMetrics metricsOf(const PairAnswers& answers) {
             .isBitEqual = answers.isBitEqual};
 }
 
-ValueRange rangeOf(const TensorView& tensor) {
-    return {toDouble(tensor.statistics().min().value_or(0.0)), toDouble(tensor.statistics().max().value_or(0.0))};
-}
-
 Result<Metrics> measureValues(const TensorView& subject, const TensorView& reference, const Alignment& alignment,
                               const CompareOptions& options, bool ignoresMasks, const Job& job, ProgressMeter* meter) {
-    ASSIGN_OR_RETURN(const OpenTensor ours, OpenTensor::open(subject));
-    ASSIGN_OR_RETURN(const OpenTensor theirs, OpenTensor::open(reference));
-    TensorSource a = ours.source();
-    TensorSource b = theirs.source();
-    if (alignment.first) {
-        a.form = alignment.first.get();
-    }
-    if (alignment.second) {
-        b.form = alignment.second.get();
-    }
-
-    const double noise = std::max(roundingNoiseOf(a.form->originalType()), roundingNoiseOf(b.form->originalType()));
-    const double relative = options.relative.value_or(noise > 0 ? options.tolerance.value_or(noise) : 0);
-    ASSIGN_OR_RETURN(const double scale, options.absolute || relative == 0 ? 0 : scaleOf(reference, b));
-    const DifferenceRules rules{{relative, options.absolute.value_or(relative * scale)},
-                                ignoresMasks ? std::optional(kMaskLevel) : std::nullopt};
-    ASSIGN_OR_RETURN(const PairAnswers answers,
-                     measurePair(a, b, {rules, subject.awaitsScan(), reference.awaitsScan()}, job, meter));
-    if (answers.firstSummary) {
+    const TensorRef a(subject, alignment.first.get());
+ const TensorRef b(reference, alignment.second.get());
+ const double noise = std::max(roundingNoiseOf(a.form->originalType()), roundingNoiseOf(b.form->originalType()));
+ const double relative = options.relative.value_or(noise > 0 ? options.tolerance.value_or(noise) : 0);
+ PairRequest request{.rules = {{relative, options.absolute.value_or(0)}, ignoresMasks ? std::optional(kMaskLevel) : std::nullopt},
+  .scalesTolerance = !options.absolute && relative != 0, .firstSummary = subject.awaitsScan(), .secondSummary = reference.awaitsScan(), .divergence = options.wantsKullbackLeibler};
+ // The summary of a small tensor saves reading it twice.
+ if (const Summary* whole = reference.statistics().computed(); request.scalesTolerance && whole != nullptr && b.form->layout().count() <= kScaleSampleSize) {
+  request.rules.tolerance.absolute = relative * std::hypot(whole->moments.mean, whole->moments.spread);
+  request.scalesTolerance = false;
+ }
+ ASSIGN_OR_RETURN(const PairMeasurements answers, valuesOf(subject).pair(a, b, request, job, meter));
+if (answers.firstSummary) {
         subject.setSummary(*answers.firstSummary);
     }
     if (answers.secondSummary) {
@@ -88,8 +63,8 @@ Result<Metrics> measureValues(const TensorView& subject, const TensorView& refer
     Metrics metrics{Metrics::Basis::Values, 0, static_cast<double>(std::sqrt(answers.difference.dd)),
                     metricsOf(answers)};
     ValueMetrics& values = metrics.values;
-    values.relativeTolerance = rules.tolerance.relative;
-    values.absoluteTolerance = rules.tolerance.absolute;
+    values.relativeTolerance = answers.tolerance.relative;
+    values.absoluteTolerance = answers.tolerance.absolute;
     values.alignment = alignment.kind;
     if (values.mismatched > 0) {
         metrics.error = INFINITY;
@@ -98,17 +73,24 @@ Result<Metrics> measureValues(const TensorView& subject, const TensorView& refer
     } else {
         metrics.error = ratio(values.outOfTolerance, a.form->layout().count());
     }
-    if (options.wantsKullbackLeibler) {
-        ASSIGN_OR_RETURN(values.kullbackLeibler, measureDivergence(a, rangeOf(subject), b, rangeOf(reference), job));
-    }
-    return metrics;
+    values.kullbackLeibler = answers.divergence;
+return metrics;
+}
+
+/// False if its file cannot be opened, which the catalog then notes.
+bool scanIfReadable(const TensorView& tensor, const Job& job) {
+ if (!tensor.hasElements()) { return true; }
+ if (const Result<File> file = openValues(tensor); !file) { tensor.setUnreadable(file.error()); return false; }
+ (void)scanTensor(tensor, job);
+ return true;
 }
 
 /// The differences of the norms and of the means are lower bounds of the relative L2 error.
 Metrics measureStatistics(const TensorView& subject, const TensorView& reference, bool ignoresMasks) {
     const Statistics& a = subject.statistics();
     const Statistics& b = reference.statistics();
-    const auto real = [](const std::optional<Number>& number) { return toDouble(number.value_or(NAN)); };
+    if (!a.known() || !b.known()) { return {.obstacle = a.known() ? Metrics::Obstacle::ReferenceLacksValues : Metrics::Obstacle::SubjectLacksValues}; }
+ const auto real = [](const std::optional<Number>& number) { return toDouble(number.value_or(NAN)); };
     const bool areMasked = ignoresMasks && isMasked(a) && isMasked(b);
     std::optional<double> error;
     for (const auto has : {&Statistics::hasNan, &Statistics::hasPosInf, &Statistics::hasNegInf}) {
@@ -200,17 +182,9 @@ Result<Metrics> measure(const TensorView& subject, const TensorView& reference, 
             return metrics;
         }
     }
-    for (const TensorView& tensor : {subject, reference}) {
-        if (const Result<> opened = tensor.hasElements() ? OpenTensor::open(tensor).map([](auto&&) {}) : Result<>();
-            !opened) {
-            tensor.setUnreadable(opened.error());
-            return Metrics{.obstacle = tensor.id() == subject.id() && &tensor.chunk() == &subject.chunk()
-                                           ? Metrics::Obstacle::SubjectLacksValues
-                                           : Metrics::Obstacle::ReferenceLacksValues};
-        }
-        (void)scanTensor(tensor, job);
-    }
-    if (job.stopped()) {
+    if (!scanIfReadable(subject, job)) { return Metrics{.obstacle = Metrics::Obstacle::SubjectLacksValues}; }
+ if (!scanIfReadable(reference, job)) { return Metrics{.obstacle = Metrics::Obstacle::ReferenceLacksValues}; }
+if (job.stopped()) {
         return cancelled();
     }
     if (a.count() && b.count() && a.count() != b.count()) {
@@ -220,11 +194,7 @@ Result<Metrics> measure(const TensorView& subject, const TensorView& reference, 
     if (a.count() == 0 && b.count() == 0) {
         return Metrics{Metrics::Basis::Sizes};
     }
-    if (!subject.statistics().known() || !reference.statistics().known()) {
-        return Metrics{.obstacle = subject.statistics().known() ? Metrics::Obstacle::ReferenceLacksValues
-                                                                : Metrics::Obstacle::SubjectLacksValues};
-    }
-    return measureStatistics(subject, reference, ignoresMasks);
+    return measureStatistics(subject.latest(), reference.latest(), ignoresMasks);
 }
 
 } // namespace dumpscope

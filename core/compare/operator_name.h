@@ -8,7 +8,7 @@
 
 namespace dumpscope {
 
-/// An operator's name, as hashes that are blind to the spelling of files and frameworks.
+/// An operator's name, as hashes that ignore the spelling of files and frameworks.
 struct OperatorName {
     explicit OperatorName(std::string_view name = {});
 

@@ -1,9 +1,9 @@
 #include "core/compare/operators.h"
 
 #include "core/base/text.h"
-#include "core/diagnose/operator_kind.h"
 
 #include <algorithm>
+#include "core/ops/names.h"
 
 namespace dumpscope {
 namespace {
@@ -28,7 +28,7 @@ Operators::Operators(const Catalog& catalog, ChunkRange chunks, std::span<const 
             const TensorView first = catalog.tensorIn(chunk, op.firstTensor);
             const auto [type, isNew] = types.try_emplace(op.type);
             if (isNew) {
-                type->second = Hash().add(plainType(first.opType())).value();
+                type->second = Hash().add(comparableType(first.opType())).value();
             }
             const auto tensors = std::span(first.chunk().tensors).subspan(op.firstTensor, op.tensorCount);
             const auto output = std::ranges::find(tensors, Direction::Output, &TensorRecord::io);

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include "core/source/value_source.h"
 
 namespace dumpscope {
 namespace {
@@ -137,9 +138,7 @@ Result<PairPictures> picturesOf(const Comparison& comparison, PairId id, const J
     ours.range = ValueRange{toDouble(both.min), toDouble(both.max)};
     theirs.range = ours.range;
     const auto histogramIn = [&](const TensorMap& tensorMap) -> Result<Histogram> {
-        ASSIGN_OR_RETURN(const OpenTensorMap open, OpenTensorMap::open(tensorMap));
-        return computeHistogram(open.source(), both, kBins, job);
-    };
+        return valuesOf(tensorMap.tensor()).histogram(tensorMap.tensor(), both, kBins, job);};
     ASSIGN_OR_RETURN(Histogram histogram, histogramIn(ours));
     ASSIGN_OR_RETURN(Histogram other, histogramIn(theirs));
     // Integers have bins of their own kind.
@@ -154,20 +153,20 @@ Result<PairPictures> picturesOf(const Comparison& comparison, PairId id, const J
                         std::move(other.bins)};
 }
 
-Result<std::optional<WorstPairElement>> findWorstElement(const TensorMap& difference, const CellRange& cells,
-                                                         const Job& job) {
+Result<std::optional<LargestDifference>> findLargestDifference(const TensorMap& difference, const CellRange& cells,
+                                                     const Job& job) {
     ASSIGN_OR_RETURN(const std::optional<ElementDetails> worst, worstElementIn(difference, cells, job));
     if (!worst) {
         return std::nullopt;
     }
     const auto textIn = [&](const TensorMap& tensorMap) -> Result<std::string> {
-        ASSIGN_OR_RETURN(const OpenTensorMap open, OpenTensorMap::open(tensorMap));
-        ASSIGN_OR_RETURN(const Elements element, threadReader().readLogical(open.source(), regionAt(worst->index)));
-        return valueText(element, 0, false);
-    };
+        const std::int64_t position = positionOf(tensorMap.plane.shape(), worst->index);
+ ASSIGN_OR_RETURN(const ElementArray element, valuesOf(tensorMap.tensor()).elements(tensorMap.reference(), {position, position + 1}));
+ return valueText(element.view(), 0, false);
+};
     ASSIGN_OR_RETURN(const std::string ours, textIn(difference));
     ASSIGN_OR_RETURN(const std::string theirs, textIn(*difference.subtracted));
-    return WorstPairElement{worst->index, ours, theirs};
+    return LargestDifference{worst->index, ours, theirs};
 }
 
 } // namespace dumpscope

@@ -48,14 +48,14 @@ struct PairPictures {
 /// For a pair that was compared by its values.
 Result<PairPictures> picturesOf(const Comparison& comparison, PairId id, const Job& job);
 
-struct WorstPairElement {
+struct LargestDifference {
     Shape index;
     std::string subject;
     std::string reference;
 };
 
 /// The element in these cells that differs most, with its two values as they are shown.
-Result<std::optional<WorstPairElement>> findWorstElement(const TensorMap& difference, const CellRange& cells,
-                                                         const Job& job);
+Result<std::optional<LargestDifference>> findLargestDifference(const TensorMap& difference, const CellRange& cells,
+                                                     const Job& job);
 
 } // namespace dumpscope

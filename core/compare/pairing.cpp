@@ -187,9 +187,9 @@ std::optional<Error> unusedEntries(const Mapping& mapping, const NamesFound& fou
         const auto& [subject, reference] = mapping.entries[i];
         const bool isHeading = i == 0 && mapping.entries.size() > 1 && !found[i].inSubject && !found[i].inReference;
         if (!isHeading && !found[i].inSubject && !subject.op.empty()) {
-            log.add(Message("the run has no operator {}", excerpt(subject.op)).text());
+            log.add(Message("the run has no operator {}", excerpt(subject.op)));
         } else if (!isHeading && !found[i].inReference && !reference.op.empty()) {
-            log.add(Message("the reference has no operator {}", excerpt(reference.op)).text());
+            log.add(Message("the reference has no operator {}", excerpt(reference.op)));
         }
     }
     return log.error(mapping.file);

@@ -1,12 +1,13 @@
 // Walks each rank in execution order, carrying along the error that rounding has explained so far.
 #include "core/compare/verdict.h"
 
-#include "core/diagnose/operator_kind.h"
 #include "core/diagnose/trace.h"
 
 #include <algorithm>
 #include <cmath>
 #include <unordered_set>
+#include "core/diagnose/benign.h"
+#include "core/compare/divergence.h"
 
 namespace dumpscope {
 namespace {
@@ -21,30 +22,13 @@ constexpr double kErrorOfRemainder = 0.3;
 constexpr double kMostFlipped = 0.05;
 /// Recorded statistics were summed in single precision, and may have been printed with six digits.
 constexpr double kNoiseOfStatistics = 1e-4;
-constexpr std::size_t kMostContributors = 10;
 
-bool holdsData(const TensorView& tensor) {
-    constexpr auto kTypes = std::to_array<std::string_view>(
-        {"Parameter", "Variable", "VariableV2", "Const", "Constant", "CST", "Data", "RefData", "GetNext"});
-    return std::ranges::count(kTypes, tensor.opType()) > 0;
-}
 
 /// Whether the result can be far smaller than the terms, whose errors stay.
-bool mayCancel(std::string_view type) {
-    const std::string plain = plainType(type);
-    return kindOfType(type) == OperatorKind::Add || kindOfType(type) == OperatorKind::Reduce || plain == "addn" ||
-           plain == "biasaddgrad" || plain.ends_with("sum");
-}
+bool mayCancel(const Meaning& meaning) { return meaning.family == Family::Add || meaning.family == Family::Sum || meaning.family == Family::Reduce; }
 
 /// Whether an element jumps when its input crosses a threshold, as rounding makes a few of them do.
-bool mayFlip(std::string_view type, bool isBackward) {
-    const std::string plain = plainType(type);
-    const auto has = [&](std::string_view part) { return plain.find(part) != std::string::npos; };
-    constexpr auto kSteps = std::to_array<std::string_view>({"sign", "round", "rint", "floor", "ceil", "trunc"});
-    constexpr auto kKinks = std::to_array<std::string_view>({"relu", "threshold", "maxpool", "hardtanh", "abs"});
-    return std::ranges::count(kSteps, plain) > 0 ||
-           ((isBackward || has("grad") || has("backward")) && std::ranges::any_of(kKinks, has));
-}
+bool mayFlip(const TensorView& tensor) { return tensor.meaning().isDiscontinuous || (tensor.meaning().hasDiscontinuousGradient && tensor.pass() == Pass::Backward); }
 
 double normOf(const TensorView& tensor) {
     const double norm = tensor.statistics().norm().value_or(0);
@@ -68,26 +52,25 @@ public:
     void judge(std::span<ComparedPair> pairs) {
         const TensorView first = m_comparison.subject[pairs.front().subject];
         if (first.place().step != m_step) {
-            m_step = first.place().step;
-            m_earlier = std::exchange(m_seen, {});
-        }
-        const auto [known, isNew] = m_kinds.try_emplace(first.execution().type);
-        if (isNew) {
-            const std::string_view type = first.opType();
-            known->second = {kindOfType(type), mayCancel(type), mayFlip(type, false), mayFlip(type, true)};
-        }
-        const Nature& nature = known->second;
-        Inherited inherited{.kind = nature.kind,
-                            .mayCancel = nature.mayCancel,
-                            .mayFlip = nature.mayFlip || (nature.mayFlipBackward && isInBackwardPass(first.op()))};
-        for (ComparedPair& pair : pairs) {
-            const TensorView tensor = m_comparison.subject[pair.subject];
-            if (pair.metrics.basis != Metrics::Basis::Nothing) {
-                tensor.io() == Direction::Input ? judgeInput(pair, tensor, inherited)
-                                                : judgeOutput(pair, tensor, inherited);
-            }
-        }
-    }
+            finishStep(); m_step = first.place().step; }
+ Inherited inherited{.meaning = effectiveMeaning(first)};
+ bool hasResult = false;
+ for (ComparedPair& pair : pairs) {
+  if (pair.metrics.basis == Metrics::Basis::Nothing) { continue; }
+  const TensorView tensor = m_comparison.subject[pair.subject];
+  if (tensor.io() == Direction::Input) { judgeInput(pair, tensor, inherited); continue; }
+  if (!hasResult) { m_unconfirmed.clear(); }
+  hasResult = true;
+  judgeOutput(pair, tensor, inherited);
+ }
+ if (!hasResult && !onlyPassesValuesOn(inherited.meaning)) { for (const UnwrittenInput& input : inherited.unwrittenInputs) { leaveUndecided(*input.pair); } }
+ }
+
+ void finishStep() {
+  for (ComparedPair* pair : m_unconfirmed) { leaveUndecided(*pair); }
+  m_unconfirmed.clear();
+  m_earlier = std::exchange(m_seen, {});
+ }
 
 private:
     /// What is known of a tensor's content, wherever it shows again.
@@ -96,24 +79,17 @@ private:
         double error;
         /// It is what remains of larger values, and little but their rounding.
         bool isRemainder;
-    };
+/// The output that it came from, if the operator was thought to leave that unwritten.
+ComparedPair* unwrittenOutput = nullptr; };
 
-    /// Of an operator type.
-    struct Nature {
-        OperatorKind kind;
-        bool mayCancel;
-        bool mayFlip;
-        bool mayFlipBackward;
-    };
+    /// An input that differs, and was set aside as unwritten memory.
+ struct UnwrittenInput { ComparedPair* pair;
+ /// As in `Seen`.
+ ComparedPair* unwrittenOutput; };
 
-    /// What an operator's inputs hand on to its outputs.
-    struct Inherited {
-        OperatorKind kind;
-        bool mayCancel;
-        bool mayFlip;
-        bool isKnown = false;
-        bool hasGarbage = false;
-        bool hasRemainder = false;
+ /// What an operator's inputs hand on to its outputs.
+ struct Inherited { const Meaning& meaning; std::vector<UnwrittenInput> unwrittenInputs; bool isKnown = false;
+bool hasRemainder = false;
         double rounding = 0;
         double error = 0;
         /// What the rounding of the inputs can amount to in a sum, as an L2 norm.
@@ -126,7 +102,7 @@ private:
                          pair.metrics.basis == Metrics::Basis::Statistics ? kNoiseOfStatistics : 0});
     }
 
-    bool isExcused(const ComparedPair& pair, bool (*test)(BenignReason)) const {
+    bool hasBenignReason(const ComparedPair& pair, bool (*test)(BenignReason)) const {
         return test(m_comparison.subjectTrace->benignReasonOf(pair.subject)) ||
                test(m_comparison.referenceTrace->benignReasonOf(pair.reference));
     }
@@ -141,16 +117,15 @@ private:
                       underflowNoise(tensor, reference), underflowNoise(reference, reference)}));
         // Frameworks differ in what they mask with, and a huge mask drowns the error of the other elements.
         if (!pair.metrics.values.isBitEqual && isMasked(tensor.statistics()) && isMasked(reference.statistics()) &&
-            isExcused(pair, [](BenignReason benignReason) { return benignReason != BenignReason::None; })) {
+            hasBenignReason(pair, [](BenignReason benignReason) { return benignReason != BenignReason::None; })) {
             const Metrics unmasked = measure(tensor, reference, m_options, true, m_job).value_or(pair.metrics);
             pair.metrics.error = unmasked.error;
             pair.metrics.distance = unmasked.distance;
         }
         const double error = pair.metrics.error;
-        pair.agreement = error == 0 ? Agreement::Equal : error <= pair.allowed ? Agreement::Close : Agreement::Differs;
+        if (error == 0) { pair.agreement = Agreement::Equal; } else { pair.agreement = error <= pair.allowed ? Agreement::Close : Agreement::Differs; }
         // Once a coarse type has rounded, wider ones carry its error on. Equal statistics can hide that it has.
-        m_noise =
-            pair.agreement == Agreement::Close || pair.metrics.basis == Metrics::Basis::Statistics ? noise : m_noise;
+        if (pair.agreement == Agreement::Close || pair.metrics.basis == Metrics::Basis::Statistics) { m_noise = noise; }
     }
 
     static std::optional<std::uint64_t> keyOf(const TensorView& tensor, const TensorView& reference) {
@@ -174,16 +149,13 @@ private:
         const Seen* seen = recall(key);
         decide(pair, tensor, m_rounding,
                seen != nullptr && seen->agreement == Agreement::Close ? kGrowth * seen->error : 0);
-        const bool isDestination = tensor.slot() == 0 && (inherited.kind == OperatorKind::Overwrite ||
-                                                          inherited.kind == OperatorKind::Receive);
-        if (pair.agreement == Agreement::Differs &&
-            (isDestination || inherited.kind == OperatorKind::Allocate || isExcused(pair, isGarbage) ||
-             (seen != nullptr && seen->agreement == Agreement::SetAside))) {
-            pair.agreement = Agreement::SetAside;
-            inherited.hasGarbage |= !isDestination;
-            return;
-        }
-        pair.isSource = seen == nullptr;
+        if (pair.agreement == Agreement::Differs) {
+ const bool isUnread = tensor.role() == PortRole::WrittenOnly || inherited.meaning.effect == Effect::Allocates;
+ const bool isUnwritten = hasBenignReason(pair, isGarbage) || (seen != nullptr && seen->agreement == Agreement::SetAside);
+ if (isUnwritten && !isUnread) { inherited.unwrittenInputs.push_back({&pair, seen != nullptr ? seen->unwrittenOutput : nullptr}); }
+ if (isUnwritten || isUnread) { pair.agreement = Agreement::SetAside; return; }
+ }
+pair.isSource = seen == nullptr;
         inherited.isKnown = true;
         // What a weight or a constant brings in is put down to the operator that takes it first.
         inherited.error = std::max(inherited.error, pair.isSource ? 0 : pair.metrics.error);
@@ -199,15 +171,29 @@ private:
 
     bool hasCancelled(const ComparedPair& pair, const TensorView& tensor, const Inherited& inherited) const {
         const Metrics& metrics = pair.metrics;
-        const double ofTerms = inherited.isKnown                   ? inherited.distance
-                               : metrics.error > kErrorOfRemainder ? kGrowth * m_recentDistance
-                                                                   : 0;
-        return inherited.mayCancel && metrics.distance <= ofTerms && traits(tensor.form().type()).isFloating() &&
-               metrics.values.mismatched == 0 &&
-               (std::isfinite(metrics.error) || metrics.basis == Metrics::Basis::Values);
-    }
+        const bool isComparable = metrics.values.mismatched == 0 && (std::isfinite(metrics.error) || metrics.basis == Metrics::Basis::Values);
+ if (!mayCancel(tensor.meaning()) || !traits(tensor.form().type()).isFloating() || !isComparable) { return false; }
+ if (inherited.isKnown) { return metrics.distance <= inherited.distance; }
+ return metrics.distance <= (metrics.error > kErrorOfRemainder ? kGrowth * m_recentDistance : 0);
+ }
 
-    /// If a share p of the elements flips, the L2 error is about √p; and p is about the rounding of the input.
+ void leaveUndecided(ComparedPair& pair) { pair.agreement = Agreement::Unchecked; ++m_comparison.undecided; }
+
+ /// For an output that differs. Unwritten memory is set aside only until a calculation that read it differs too.
+ void weighUnwrittenMemory(ComparedPair& pair, const TensorView& tensor, const Inherited& inherited) {
+  const bool movesUnwritten = !inherited.unwrittenInputs.empty() && onlyPassesValuesOn(inherited.meaning);
+  if (inherited.meaning.effect == Effect::Allocates || movesUnwritten || mayBeUnwritten(tensor) || hasBenignReason(pair, isGarbage)) {
+   pair.agreement = Agreement::SetAside;
+   if (tensor.role() == PortRole::MaybeUnwritten) { m_unconfirmed.push_back(&pair); }
+   return;
+  }
+  for (const UnwrittenInput& input : inherited.unwrittenInputs) {
+   input.pair->agreement = Agreement::Differs;
+   if (input.unwrittenOutput != nullptr && input.unwrittenOutput->agreement == Agreement::SetAside) { input.unwrittenOutput->agreement = Agreement::Differs; }
+  }
+ }
+
+/// If a share p of the elements flips, the L2 error is about √p; and p is about the rounding of the input.
     double errorOfFlips(const ComparedPair& pair, const TensorView& tensor, double rounding) const {
         const double noise = std::max(noiseOf(pair, tensor), m_noise);
         const bool areFew = static_cast<double>(pair.metrics.values.outOfTolerance) <=
@@ -216,31 +202,26 @@ private:
     }
 
     void judgeOutput(ComparedPair& pair, const TensorView& tensor, const Inherited& inherited) {
-        using enum OperatorKind;
+        
         const TensorView reference = m_comparison.reference[pair.reference];
         // The statistics of the inputs can agree by chance, far better than their values do.
         const bool knowsInputs = inherited.isKnown && pair.metrics.basis != Metrics::Basis::Statistics;
         const double rounding = std::max(inherited.rounding, knowsInputs ? 0 : m_rounding);
         const bool isCancellation = hasCancelled(pair, tensor, inherited);
-        const double flips = inherited.mayFlip ? errorOfFlips(pair, tensor, rounding) : 0;
+        const double flips = mayFlip(tensor) ? errorOfFlips(pair, tensor, rounding) : 0;
         decide(pair, tensor, rounding,
                isCancellation ? pair.metrics.error : std::max(flips, inherited.hasRemainder ? kGrowth * rounding : 0));
-        const bool isSpare = inherited.kind == SpareOutputs && tensor.slot() > 0 && !isInBackwardPass(tensor.op());
-        if (pair.agreement == Agreement::Differs &&
-            (inherited.kind == Allocate || isSpare || isExcused(pair, isGarbage) ||
-             (inherited.hasGarbage && (inherited.kind == Move || inherited.kind == Cast)))) {
-            pair.agreement = Agreement::SetAside;
-        }
-        const bool isRemainder = pair.agreement == Agreement::Close &&
+        if (pair.agreement == Agreement::Differs) { weighUnwrittenMemory(pair, tensor, inherited); }
+const bool isRemainder = pair.agreement == Agreement::Close &&
                                  pair.metrics.error > std::max({noiseOf(pair, tensor), m_noise, flips}) &&
                                  (isCancellation || inherited.hasRemainder || pair.metrics.error > kGrowth * rounding);
         const std::optional<std::uint64_t> key = keyOf(tensor, reference);
         const bool isRepeated = recall(key) != nullptr;
-        pair.isSource = holdsData(tensor) && !isRepeated;
+        const bool isData = tensor.meaning().effect == Effect::Holds; pair.isSource = isData && !isRepeated;
         if (key) {
-            m_seen.insert_or_assign(*key, Seen{pair.agreement, pair.metrics.error, isRemainder});
+            m_seen.insert_or_assign(*key, Seen{pair.agreement, pair.metrics.error, isRemainder, mayBeUnwritten(tensor) ? &pair : nullptr});
         }
-        if (pair.agreement != Agreement::SetAside && !holdsData(tensor)) {
+        if (pair.agreement != Agreement::SetAside && !isData) {
             passOn(pair, inherited, isRemainder, isRepeated);
         }
     }
@@ -258,7 +239,8 @@ private:
     const CompareOptions& m_options;
 
     const Job& m_job;
-    std::unordered_map<StringId, Nature> m_kinds;
+    /// Outputs that may or may not have been written, and after which no result has been compared yet.
+std::vector<ComparedPair*> m_unconfirmed;
     std::optional<std::int64_t> m_step;
     /// By the contents of both sides, in this step and in the one before.
     std::unordered_map<std::uint64_t, Seen> m_seen;
@@ -272,91 +254,6 @@ private:
     double m_recentDistance = 0;
 };
 
-/// Calls `use` with the pairs of each execution.
-template <class Use>
-void forEachExecution(Comparison& comparison, Use use) {
-    for (auto begin = comparison.pairs.begin(); begin != comparison.pairs.end();) {
-        const TensorView first = comparison.subject[begin->subject];
-        const TensorId last = first.siblings().back().id();
-        const auto end =
-            std::find_if(begin, comparison.pairs.end(), [&](const auto& pair) { return pair.subject > last; });
-        use(first, std::span(begin, end));
-        begin = end;
-    }
-}
-
-std::optional<Divergence> divergenceIn(const Comparison& comparison, std::span<const ComparedPair> pairs) {
-    Divergence divergence;
-    std::optional<PairId> output;
-    bool hasOutputs = false;
-    for (const ComparedPair& pair : pairs) {
-        const PairId id(&pair - comparison.pairs.data());
-        const bool isInput = comparison.subject[pair.subject].io() == Direction::Input;
-        divergence.comparedInputs += isInput && pair.agreement >= Agreement::Equal ? 1 : 0;
-        hasOutputs |= !isInput && pair.agreement != Agreement::Unchecked;
-        if (pair.agreement == Agreement::Differs && isInput) {
-            divergence.differingInputs.push_back(id);
-        } else if (pair.agreement == Agreement::Differs && !output) {
-            output = id;
-        }
-    }
-    // In a dump of inputs, they are all the evidence there is.
-    if (!output && (hasOutputs || divergence.differingInputs.empty())) {
-        return std::nullopt;
-    }
-    divergence.pair = output ? *output : divergence.differingInputs.front();
-    return divergence;
-}
-
-/// The ranks of a step run side by side, so the earliest is the one with the fewest executions before it. A weight or
-/// an input stands only where no operator's output differs in that step.
-void findFirstDivergence(Comparison& comparison) {
-    using Order = std::tuple<std::optional<std::int64_t>, bool, std::size_t>;
-    std::optional<Order> best;
-    Place place;
-    std::size_t position = 0;
-    forEachExecution(comparison, [&](const TensorView& first, std::span<const ComparedPair> pairs) {
-        position = first.place() == place ? position + 1 : 0;
-        place = position == 0 ? first.place() : place;
-        if (best && *best < Order(place.step, false, position)) {
-            return;
-        }
-        if (std::optional<Divergence> found = divergenceIn(comparison, pairs)) {
-            const bool isData =
-                holdsData(first) || comparison.subject[comparison[found->pair].subject].io() == Direction::Input;
-            if (const Order order(place.step, isData, position); !best || order < *best) {
-                best = order;
-                comparison.firstDivergence = std::move(found);
-            }
-        }
-    });
-}
-
-void sumUp(Comparison& comparison) {
-    const ComparedPair* first = comparison.firstDivergence ? &comparison[comparison.firstDivergence->pair] : nullptr;
-    std::unordered_map<StringId, PairId> worstOfOperator;
-    for (const ComparedPair& pair : comparison.pairs) {
-        const PairId id(&pair - comparison.pairs.data());
-        ++comparison.counts.at(static_cast<std::size_t>(pair.agreement));
-        comparison.comparedByStatistics += pair.metrics.basis == Metrics::Basis::Statistics ? 1 : 0;
-        if (pair.isSource && pair.agreement >= Agreement::Equal && (first == nullptr || &pair <= first)) {
-            ++comparison.comparedSources;
-            if (pair.agreement == Agreement::Differs) {
-                comparison.differingSources.push_back(id);
-            }
-        }
-        if (pair.added > 0) {
-            PairId& worst =
-                worstOfOperator.try_emplace(comparison.subject[pair.subject].execution().name, id).first->second;
-            worst = pair.added > comparison[worst].added ? id : worst;
-        }
-    }
-    std::vector<PairId>& top = comparison.contributors;
-    std::ranges::transform(worstOfOperator, std::back_inserter(top), [](const auto& entry) { return entry.second; });
-    std::ranges::sort(top, {}, [&](PairId id) { return std::pair(-comparison[id].added, id); });
-    top.resize(std::min(top.size(), kMostContributors));
-}
-
 } // namespace
 
 Result<> judge(Comparison& comparison, const CompareOptions& options, const Job& job) {
@@ -366,9 +263,8 @@ Result<> judge(Comparison& comparison, const CompareOptions& options, const Job&
             ranks.try_emplace(first.place().rank, comparison, options, job).first->second.judge(pairs);
         }
     });
-    findFirstDivergence(comparison);
-    sumUp(comparison);
-    return job.stopped() ? cancelled() : Result<>();
+    if (job.stopped()) { return cancelled(); } for (auto& [rank, rankJudge] : ranks) { rankJudge.finishStep(); } summarize(comparison);
+    return {};
 }
 
 } // namespace dumpscope

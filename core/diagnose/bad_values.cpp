@@ -21,11 +21,6 @@ BadValues::BadValues(const TensorView& tensor) {
     }
 }
 
-bool isLoneArray(const TensorView& tensor) {
-    const Execution& op = tensor.execution();
-    return op.type == StringId() && op.time == 0 && !op.task && op.tensorCount == 1;
-}
-
 std::vector<TensorView> knownInputsOf(const TensorView& tensor) {
     std::vector<TensorView> inputs = tensor.siblings();
     std::erase_if(inputs, [](const TensorView& t) { return t.io() != Direction::Input || !t.statistics().known(); });

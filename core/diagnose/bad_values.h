@@ -19,9 +19,6 @@ struct BadValues {
     bool atLowest = false;
 };
 
-/// A file that was saved by hand: nothing tells what made it, or when.
-bool isLoneArray(const TensorView& tensor);
-
 /// Those inputs of the tensor's operator that have statistics.
 std::vector<TensorView> knownInputsOf(const TensorView& tensor);
 

@@ -32,7 +32,7 @@ struct Reach {
 
 std::map<CauseId, Reach> reachOfOrigins(const Catalog& catalog, const Trace& trace) {
     std::map<CauseId, Reach> origins;
-    std::unordered_map<StringId, bool> updatesWeights;
+    
     for (const Mark& mark : trace.marks) {
         if (mark.role == Role::Expected) {
             continue;
@@ -42,11 +42,8 @@ std::map<CauseId, Reach> reachOfOrigins(const Catalog& catalog, const Trace& tra
         const TensorView origin = catalog[trace[root].tensor];
         Reach& reach = origins[root];
         const bool beginsHere = isOrigin(mark.role);
-        const auto [updates, isNewType] = updatesWeights.try_emplace(tensor.execution().type);
-        if (isNewType) {
-            updates->second = tensor.opType() == "Parameter" || kindOfType(tensor.opType()) == OperatorKind::Optimizer;
-        }
-        const bool isNextOperator = &tensor.execution() != reach.latest && &tensor.execution() != &origin.execution();
+        const bool writesWeights = tensor.callKind() == CallKind::Parameter || tensor.meaning().effect == Effect::UpdatesWeights;
+const bool isNextOperator = &tensor.execution() != reach.latest && &tensor.execution() != &origin.execution();
         reach.latest = &tensor.execution();
         if (isNextOperator && !beginsHere) {
             ++reach.spread.operators;
@@ -56,7 +53,7 @@ std::map<CauseId, Reach> reachOfOrigins(const Catalog& catalog, const Trace& tra
         }
         reach.spread.lastsIntoLaterSteps |= mark.role == Role::Inherited && mark.tensor == trace[mark.cause].tensor &&
                                             tensor.place().step > origin.place().step;
-        reach.spread.reachesWeights |= updates->second && tensor.io() == Direction::Output;
+        reach.spread.reachesWeights |= writesWeights && tensor.io() == Direction::Output;
         if (beginsHere) {
             reach.stepsBegunIn.insert(tensor.place().step);
         } else if (tensor.place().rank != origin.place().rank) {
@@ -77,7 +74,7 @@ std::vector<Finding> findingsOf(const Diagnosis& diagnosis) {
         spread.otherRanks = reach.ranks.size();
         spread.isInEveryStep = steps.size() > 1 && reach.stepsBegunIn.size() == steps.size();
         const bool isScaled =
-            traits(tensor.form().originalType()).bits <= 16 && isInBackwardPass(tensor.op()) &&
+            traits(tensor.form().originalType()).bits <= 16 && tensor.pass() == Pass::Backward &&
             (trace[root].originKind == OriginKind::Computed || trace[root].originKind == OriginKind::Flagged);
         const bool leftNoTrace = !steps.empty() && tensor.place().step < steps.back() && !spread.lastsIntoLaterSteps &&
                                  !spread.reachesWeights;

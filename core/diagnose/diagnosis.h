@@ -3,8 +3,7 @@
 #include "core/catalog/coverage.h"
 #include "core/diagnose/index_check.h"
 #include "core/diagnose/trace.h"
-#include "core/explore/pattern.h"
-#include "core/formats/cann/host_log.h"
+#include "core/tensor/pattern.h"
 
 namespace dumpscope {
 
@@ -59,7 +58,7 @@ enum class NextStep : std::uint8_t {
 /// What was learnt about an origin beyond the statistics of its operator.
 struct Evidence {
     /// Where the bad values lie, unless they are everywhere.
-    std::optional<Pattern> pattern;
+    std::optional<ElementPattern> pattern;
     /// Why they could not be located.
     std::optional<Error> readFailure;
     /// The denominator, or the argument of a logarithm or root, and the output that it came from.
@@ -95,8 +94,7 @@ struct Finding {
     std::optional<Number> value;
     /// The earlier, clean tensor of which this one is a corrupted copy.
     std::optional<TensorId> cleanOriginal;
-    /// TRANSITIONAL: use `cleanOriginal`.
-    std::optional<TensorId> unspoilt;
+    
 };
 
 /// A kernel fault, from a host log, an exception dump or both.

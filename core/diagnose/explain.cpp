@@ -3,10 +3,13 @@
 #include "core/base/text.h"
 #include "core/diagnose/bad_values.h"
 #include "core/diagnose/index_check.h"
-#include "core/explore/pattern.h"
 
 #include <algorithm>
 #include <cmath>
+#include "core/catalog/call.h"
+#include "core/diagnose/benign.h"
+#include "core/explore/elements.h"
+#include "core/source/value_source.h"
 
 namespace dumpscope {
 namespace {
@@ -18,24 +21,20 @@ class Explainer {
 public:
     Explainer(const Diagnosis& diagnosis, Finding& finding, bool readsValues, const Job& job)
         : m_diagnosis(diagnosis), m_catalog(diagnosis.catalog), m_finding(finding), m_evidence(finding.evidence),
-          m_tensor(m_catalog[finding.tensor]), m_kind(kindOfType(m_tensor.opType())), m_bad(m_tensor),
+          m_tensor(m_catalog[finding.tensor]), m_meaning(effectiveMeaning(m_tensor)), m_bad(m_tensor),
           m_readsValues(readsValues), m_job(job), m_inputs(knownInputsOf(m_tensor)) {}
 
-    void run() {
+    void run() { bool isDecoded = true;
         if (m_readsValues && m_diagnosis.coverage.overflowRecords > 0) {
             const Overflows overflows(m_catalog);
-            if (const auto* report = overflows.of(m_tensor)) {
-                m_evidence.deviceReport = *report;
-            }
+            if (const OverflowRecord* record = overflows.recordOf(m_tensor)) { m_evidence.deviceReport = record->description; isDecoded = record->isDecoded(); }
         }
         switch (m_finding.originKind) {
         case OriginKind::IndexOutOfRange:
             explainIndex();
             break;
         case OriginKind::Flagged:
-            conclude(Mechanism::DeviceOverflow, m_evidence.deviceReport.key == translated(kUndecodedOverflow)
-                                                    ? Confidence::Possible
-                                                    : Confidence::Likely);
+            conclude(Mechanism::DeviceOverflow, isDecoded ? Confidence::Likely : Confidence::Possible);
             break;
         case OriginKind::Arrived:
             locate();
@@ -76,15 +75,15 @@ private:
         }
     }
 
-    Sought sought() const {
+    SearchTarget searchTarget() const {
         if (m_bad.nan) {
-            return Sought::NaN;
+            return SearchTarget::NaN;
         }
         if (m_bad.isOnlySaturated()) {
-            return Sought::Saturated;
+            return SearchTarget::Saturated;
         }
         // A mask may lie among the values that overflowed.
-        return m_bad.posInf && hasBenignInput() ? Sought::PosInf : Sought::Inf;
+        return m_bad.posInf && hasBenignInput() ? SearchTarget::PosInf : SearchTarget::Inf;
     }
 
     /// Finds the first bad element, and the pattern of all.
@@ -92,22 +91,22 @@ private:
         if (!m_readsValues || !m_tensor.hasElements()) {
             return;
         }
-        Result<Pattern> pattern = patternOf(m_tensor, sought(), m_job);
+        Result<ElementPattern> pattern = findPattern(m_tensor, searchTarget(), m_job);
         if (!pattern) {
             m_evidence.readFailure = pattern.error();
             return;
         }
-        if (pattern->count() == 0) {
+        if (pattern->count == 0) {
             return;
         }
-        pointAt(pattern->first());
-        m_isWholeRows = pattern->isWholeRows();
+        pointAt(pattern->first);
+        m_isWholeRows = pattern->isWholeRows;
         if (!isUniform(m_tensor)) {
             m_evidence.pattern = std::move(*pattern);
         }
     }
 
-    bool divides() const { return m_kind == OperatorKind::Divide || m_kind == OperatorKind::Reciprocal; }
+    bool divides() const { return m_meaning.family == Family::Divide || m_meaning.family == Family::Reciprocal; }
 
     /// Any bad values in the inputs of an origin were set aside.
     bool hasBenignInput() const { return anyHasBadValues(m_inputs); }
@@ -170,7 +169,7 @@ private:
     }
 
     void explainComputation() {
-        if (m_tensor.opType() == "Parameter") {
+        if (m_tensor.callKind() == CallKind::Parameter) {
             m_evidence.isSavedWeight = true;
             m_finding.nextStep = NextStep::DumpOperators;
             conclude(Mechanism::Arrived, Confidence::Likely);
@@ -180,13 +179,13 @@ private:
         if (lacksInputs) {
             m_finding.nextStep = NextStep::DumpInputs;
         }
-        const Confidence confidence = lacksInputs || m_tensor.op().find(".backward") != std::string::npos
+        const Confidence confidence = lacksInputs || holdsOnlyGradients(m_tensor.execution())
                                           ? Confidence::Likely
                                           : Confidence::Certain;
         const bool hasMaskedScores = hasBenignInput() || (lacksInputs && m_isWholeRows);
         if (m_finding.originKind == OriginKind::FromGarbage) {
             conclude(Mechanism::UnwrittenMemory, Confidence::Likely);
-        } else if (m_kind == OperatorKind::Softmax && m_bad.nan && hasMaskedScores) {
+        } else if (m_meaning.family == Family::Softmax && m_bad.nan && hasMaskedScores) {
             conclude(Mechanism::MaskedRow, m_isWholeRows ? confidence : Confidence::Likely);
         } else if (!explainByOperand(confidence)) {
             explainOverflow(confidence);
@@ -200,17 +199,16 @@ private:
                 conclude(Mechanism::ZeroDenominator, Confidence::Possible);
                 return true;
             }
-            if (m_kind == OperatorKind::Logarithm) {
+            if (m_meaning.family == Family::Logarithm) {
                 conclude(Mechanism::NonPositiveArgument, confidence);
                 return true;
             }
             return false;
         }
-        const bool needsPositive = (m_kind == OperatorKind::Logarithm || m_kind == OperatorKind::Root) &&
-                                   (m_bad.nan || plainType(m_tensor.opType()) != "pow");
-        const std::uint32_t slot = m_kind == OperatorKind::Divide && !m_tensor.opType().starts_with("__r") ? 1 : 0;
-        const auto operand = std::ranges::find(m_inputs, slot, &TensorView::slot);
-        if (operand == m_inputs.end() || !(divides() || needsPositive)) {
+        const Family family = m_meaning.family;
+ const bool needsPositive = family == Family::Logarithm || family == Family::Root || (family == Family::Power && m_bad.nan);
+ const auto operand = std::ranges::find(m_inputs, family == Family::Divide ? 1U : 0U, &TensorView::operandPosition);
+if (operand == m_inputs.end() || !(divides() || needsPositive)) {
             return false;
         }
         const double value = operandAtFault(*operand).value_or(NAN);
@@ -223,7 +221,7 @@ private:
     }
 
     Mechanism overflowMechanism() const {
-        if (m_kind == OperatorKind::Cast && !m_bad.nan) {
+        if (m_meaning.effect == Effect::Casts && !m_bad.nan) {
             return Mechanism::OverflowingCast;
         }
         if (m_bad.isOnlySaturated()) {
@@ -237,7 +235,7 @@ private:
         const auto isSmall = [](const TensorView& input) {
             return input.statistics().largestMagnitude().value_or(HUGE_VAL) <= 1;
         };
-        const bool addsOrMultiplies = m_kind == OperatorKind::Add || m_kind == OperatorKind::Multiply;
+        const bool addsOrMultiplies = m_meaning.family == Family::Add || m_meaning.family == Family::Multiply;
         m_evidence.inputsAreSmall = addsOrMultiplies && !m_inputs.empty() && std::ranges::all_of(m_inputs, isSmall);
         conclude(overflowMechanism(), m_evidence.inputsAreSmall ? Confidence::Possible : confidence);
     }
@@ -256,11 +254,6 @@ private:
 
     /// Whether the two agree wherever the bad one is finite, in a stretch at either end that has such values.
     bool isCorruptedCopyOf(const TensorView& good) const {
-        const Result<OpenTensor> ours = OpenTensor::open(m_tensor);
-        const Result<OpenTensor> theirs = OpenTensor::open(good);
-        if (!ours || !theirs) {
-            return false;
-        }
         const std::int64_t count = m_tensor.form().layout().count();
         bool sharesValue = false;
         const auto agrees = [&](double a, double b) {
@@ -269,15 +262,11 @@ private:
         };
         for (const Range stretch : {Range{0, std::min(count, kComparedElements)},
                                     {std::max<std::int64_t>(count - kComparedElements, 0), count}}) {
-            for (const Region& region : regionsOfRange(m_tensor.form().layout().shape(), stretch)) {
-                const Result<std::span<double>> now = readValues(ours->source(), region);
-                const Result<std::span<double>> before = readValues(theirs->source(), region, 1);
-                if (!now || !before || !std::ranges::equal(*now, *before, agrees)) {
-                    return false;
-                }
-            }
-        }
-        return sharesValue;
+            const Result<ElementArray> now = valuesOf(m_tensor).elements(m_tensor, stretch);
+ const Result<ElementArray> before = valuesOf(good).elements(good, stretch);
+ if (!now || !before || !std::ranges::equal(now->values(), before->values(), agrees)) { return false; }
+ }
+return sharesValue;
     }
 
     std::optional<TensorId> findCleanOriginal() const {
@@ -301,19 +290,19 @@ private:
     }
 
     void explainArrival() {
-        if (isLoneArray(m_tensor)) {
+        if (m_tensor.callKind() == CallKind::Saved) {
             conclude(Mechanism::Saved, Confidence::Certain);
             return;
         }
         m_finding.cleanOriginal = findCleanOriginal();
-        m_finding.unspoilt = m_finding.cleanOriginal; // TRANSITIONAL
+        
         if (m_finding.cleanOriginal) {
             conclude(Mechanism::Changed, Confidence::Likely);
             return;
         }
         const std::optional<std::int64_t> step = m_tensor.place().step;
         const bool followsGap = step > 0 && !m_diagnosis.coverage.steps.admits(*step - 1);
-        m_evidence.worksInPlace = m_tensor.opType().ends_with('_') && !m_tensor.opType().ends_with("__");
+        m_evidence.worksInPlace = m_meaning.isInPlace;
         m_finding.nextStep = followsGap ? NextStep::DumpPreviousStep : NextStep::DumpEarlierOperators;
         conclude(Mechanism::Arrived, Confidence::Likely);
     }
@@ -324,31 +313,16 @@ private:
         if (!m_readsValues) {
             return;
         }
-        const Result<OpenTensor> open = OpenTensor::open(m_tensor);
-        if (!open) {
-            return;
-        }
-        const auto isOutside = [extent = static_cast<double>(m_evidence.indexFault->extent)](double index) {
-            return index >= extent || index < -extent;
-        };
-        std::int64_t done = 0;
-        for (const Region& slab :
-             splitInLogicalOrder(wholeRegion(m_tensor.form().layout().shape()), kComparedElements)) {
-            const std::span<double> indices = readValues(open->source(), slab).value_or(std::span<double>());
-            if (const auto found = std::ranges::find_if(indices, isOutside); found != indices.end()) {
-                pointAt(done + (found - indices.begin()));
-                return;
-            }
-            done += elementCount(slab);
-        }
-    }
+        const auto extent = static_cast<double>(m_evidence.indexFault->extent);
+ if (const std::optional<std::int64_t> position = findOutside(m_tensor, {-extent, extent - 1}, m_job).value_or(std::nullopt)) { pointAt(*position); }
+ }
 
-    const Diagnosis& m_diagnosis;
+const Diagnosis& m_diagnosis;
     const Catalog& m_catalog;
     Finding& m_finding;
     Evidence& m_evidence;
     TensorView m_tensor;
-    OperatorKind m_kind;
+    const Meaning& m_meaning;
     BadValues m_bad;
     bool m_readsValues;
     const Job& m_job;
@@ -364,11 +338,8 @@ void explain(const Diagnosis& diagnosis, Finding& finding, bool readsValues, con
 }
 
 std::string sourceLineOf(const Catalog& catalog, const TensorView& tensor, const Job& job) {
-    const std::vector<Attribute> attributes = tensor.attributes();
-    if (const auto own = std::ranges::find(attributes, kSourceAttribute, &Attribute::name); own != attributes.end()) {
-        return usersLineOf(own->value);
-    }
-    const GraphSet& graphs = catalog.graphs();
+    if (!tensor.stack().empty()) { return usersLineOf(tensor.stack()); }
+const GraphSet& graphs = catalog.graphs();
     const std::optional<NodeRef> node =
         graphs.find(graphs.entriesFor(tensor.place()), tensor.execution().graph, tensor.op(), job);
     return node ? usersLineOf(node->node().sourceLines) : std::string();

@@ -4,9 +4,6 @@
 
 namespace dumpscope {
 
-/// Whether operators of this type look up or write rows by index.
-bool takesIndices(std::string_view type);
-
 struct IndexFault {
     TensorId indices;
     TensorId table;
@@ -15,7 +12,7 @@ struct IndexFault {
     std::int64_t extent;
 };
 
-/// For the tensors of one execution of such an operator. Nothing if all is in range, or too little is known.
+/// For the tensors of one execution. Nothing if it takes no indices, all is in range, or too little is known.
 std::optional<IndexFault> checkIndices(std::span<const TensorView> tensors);
 
 } // namespace dumpscope

@@ -5,7 +5,7 @@
 namespace dumpscope {
 
 struct CollectiveCall {
-    OperatorKind kind;
+    Family family;
     StringId type;
     /// What share of the type's range this rank's inputs take; 1 if that is unknown.
     double shareOfRange;

@@ -52,7 +52,7 @@ bool sumCanOverflow(std::span<const CollectiveCall* const> calls) {
     for (const CollectiveCall* call : calls) {
         share += call->shareOfRange;
     }
-    return calls.size() > 1 && calls.front()->kind == OperatorKind::Reduce && share > kNearlyAll;
+    return calls.size() > 1 && calls.front()->family == Family::Reduce && share > kNearlyAll;
 }
 
 /// The first fault that a rank sent to another. One that it made goes before one that it had received.
@@ -60,7 +60,7 @@ std::optional<CauseId> firstSentIn(const Trace& trace, std::span<const Walked> r
     std::optional<CauseId> first;
     for (const Walked& rank : ranks) {
         for (const CollectiveCall& call : rank.collectives) {
-            if (call.kind == OperatorKind::Send && call.sent &&
+            if (call.family == Family::Send && call.sent &&
                 (!first || trace[*first].originKind == OriginKind::Collective)) {
                 first = call.sent;
             }
@@ -91,7 +91,7 @@ void pairCollectives(Trace& trace, std::span<const Walked> ranks) {
     }
     std::vector<CauseId> fromOutside;
     for (const auto& [key, calls] : groups) {
-        std::optional<CauseId> source = calls.front()->kind == OperatorKind::Receive ? firstSent : sentInto(calls);
+        std::optional<CauseId> source = calls.front()->family == Family::Receive ? firstSent : sentInto(calls);
         for (const CollectiveCall* call : calls) {
             if (call->received && source) {
                 adopt(trace, *call->received, *source);
@@ -118,7 +118,7 @@ bool leavesBadValues(OriginKind kind) {
 
 /// Whether the bad values may have been there before the step began.
 bool mayPredateStep(const Cause& cause, const TensorView& tensor, bool isFirstFault) {
-    if (cause.originKind == OriginKind::Arrived || tensor.opType() == "Parameter") {
+    if (cause.originKind == OriginKind::Arrived || tensor.callKind() == CallKind::Parameter) {
         return true;
     }
     const bool lacksInputs = tensor.siblings().front().io() != Direction::Input;

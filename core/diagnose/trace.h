@@ -1,7 +1,6 @@
 #pragma once
 
 #include "core/catalog/overflows.h"
-#include "core/diagnose/operator_kind.h"
 #include "core/flow/flow.h"
 
 // Gives every bad tensor a role and a cause, from statistics alone.

@@ -4,7 +4,7 @@
 #include "core/base/text.h"
 #include "core/graph/outline.h"
 #include "core/ops/meaning.h"
-#include "core/source/scan.h"
+#include "core/source/value_source.h"
 #include "core/tensor/block_walk.h"
 
 #include <algorithm>
@@ -43,20 +43,9 @@ bool isCommonplace(const TensorView& tensor) {
 
 /// A hash of the first elements in logical order, which a reshape keeps and a transposition does not.
 std::optional<std::uint64_t> probe(const TensorView& tensor) {
-    const Result<OpenTensor> open = OpenTensor::open(tensor);
-    if (!open) {
-        return std::nullopt;
-    }
-    Hash hash;
-    const Range first{0, std::min(kProbedElements, tensor.form().layout().count())};
-    std::string bytes;
-    for (const Region& region : regionsOfRange(tensor.form().layout().shape(), first)) {
-        const Result<Elements> elements = threadReader().readLogical(open->source(), region);
-        if (elements) {
-            bytes += asText(elements->bytes);
-        }
-    }
-    return hash.add(bytes).value();
+    if (!tensor.hasElements()) { return std::nullopt; }
+ const Result<ElementArray> first = valuesOf(tensor).elements(tensor, {0, std::min(kProbedElements, tensor.form().layout().count())});
+ return first ? std::optional(Hash().add(asText(first->view().bytes)).value()) : std::nullopt;
 }
 
 } // namespace
@@ -232,7 +221,7 @@ private:
             if (!node.inputs[port] || (port < node.inputPorts.size() && node.inputPorts[port].isInL1)) {
                 continue;
             }
-            for (const Source source : realSources(*ref.graph, *node.inputs[port])) {
+            for (const NodeOutput source : realSources(*ref.graph, *node.inputs[port])) {
                 const auto input = std::ranges::find(tensors, std::pair(Direction::Input, slot++),
                                                      [](const TensorView& t) { return std::pair(t.io(), t.slot()); });
                 linkFrom(*ref.graph, source, execution, input == tensors.end() ? nullptr : &*input);
@@ -240,12 +229,12 @@ private:
         }
     }
 
-    void linkFrom(const Graph& graph, Source source, ExecutionIndex consumer, const TensorView* input) {
+    void linkFrom(const Graph& graph, NodeOutput source, ExecutionIndex consumer, const TensorView* input) {
         for (int skipped = 0; !m_latest.contains(&graph[source.node]); ++skipped) {
             if (!passesInputOn(graph[source.node])) {
                 return;
             }
-            const std::vector<Source> before = realSources(graph, *graph[source.node].inputs.front());
+            const std::vector<NodeOutput> before = realSources(graph, *graph[source.node].inputs.front());
             if (before.size() != 1 || skipped == kMostSkippedNodes) {
                 return;
             }

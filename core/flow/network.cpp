@@ -9,6 +9,7 @@
 #include <algorithm>
 #include <cmath>
 #include <numeric>
+#include "core/ops/names.h"
 
 namespace dumpscope {
 namespace {
@@ -17,9 +18,14 @@ namespace {
 std::string nodeName(const TensorView& tensor) {
     // These take and feed nothing, and there are hundreds.
     const std::string scope =
-        tensor.op().find(".parameters_grad") != std::string::npos ? "Parameter gradients" : tensor.scope();
+        tensor.callKind() == CallKind::ParameterGradients ? "Parameter gradients" : tensor.scope();
     std::string name = scope.empty() ? tensor.op() : scope + "/" + tensor.op();
     return tensor.execution().occurrence == 0 ? name : fmt::format("{}#{}", name, tensor.execution().occurrence + 1);
+}
+
+std::string weightName(const TensorView& weight) {
+ if (const SignatureEntry* entry = weight.parameter(); entry != nullptr && !entry->isRepeated) { return std::string(entry->name); }
+ return weight.callKind() == CallKind::Module ? std::string(afterLast(weight.argument(), '.')) : fmt::format("weight {}", weight.slot());
 }
 
 void addFile(const Catalog& catalog, std::size_t entry, const Flow* flow, Networks& result, const Job& job) {
@@ -90,9 +96,9 @@ Graph inferGraph(const Catalog& catalog, const Flow& flow) {
                 node.outputPorts.back() = port;
             } else if (link != flow.linksInto(execution).end()) {
                 inputs.push_back({std::to_string(link->producer), link->output ? catalog[*link->output].slot() : 0});
-            } else if (tensor.argument().starts_with("parameters.")) {
+            } else if (tensor.role() == PortRole::Weight) {
                 inputs.push_back({fmt::format("weight {}", weights.size())});
-                weights.push_back({.name = node.name + "/" + tensor.argument().substr(11),
+                weights.push_back({.name = node.name + "/" + weightName(tensor),
                                    .type = "Parameter",
                                    .role = NodeRole::Parameter,
                                    .outputPorts = {port}});
@@ -216,7 +222,7 @@ std::optional<NodeId> searchNodes(const Graph& graph, const Outline& outline, st
     const std::vector<std::string_view> parts = split(lower, ' ');
     for (std::size_t tried = 0; tried < graph.nodes.size() && !lower.empty(); ++tried) {
         const std::size_t i = (tried + (after ? after->index() + 1 : 0)) % graph.nodes.size();
-        const std::string text = lowerCase(graph.nodes[i].name + " " + graph.nodes[i].type);
+        const GraphNode& node = graph.nodes[i]; const std::string text = lowerCase(fmt::format("{} {} {}", node.name, node.type, moduleOfKernel(node.name)));
         if (outline.itemOf(NodeId(i)) &&
             std::ranges::all_of(parts, [&](std::string_view part) { return text.find(part) != std::string::npos; })) {
             return NodeId(i);

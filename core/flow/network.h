@@ -68,7 +68,7 @@ struct Annotations {
 Overlay overlayOf(const Catalog& catalog, const Flow& flow, const Network& network, const Outline& outline,
                   const Annotations& annotations);
 
-/// The first node whose name or type has these words, or the next beyond `after`, going round at the end.
+/// The first node whose name, type or module path has these words, or the next beyond `after`, going round at the end.
 std::optional<NodeId> searchNodes(const Graph& graph, const Outline& outline, std::string_view words,
                                   std::optional<NodeId> after = {});
 

@@ -2,7 +2,6 @@
 
 #include "core/base/language.h"
 #include "core/base/text.h"
-#include "core/diagnose/operator_kind.h"
 
 #include <fmt/core.h>
 
@@ -69,7 +68,7 @@ std::string causeText(const Comparison& comparison, const Divergence& divergence
     if (!divergence.differingInputs.empty()) {
         return differingInputText(comparison, comparison[divergence.differingInputs.front()]);
     }
-    if (plainType(tensor.opType()) == "dropout") {
+    if (tensor.meaning().effect == Effect::DrawsRandom) {
         return translated("It draws random numbers: fix the seeds, or switch it off.");
     }
     return divergence.comparedInputs == 0 ? translated("None of its inputs was compared.")
@@ -124,9 +123,9 @@ std::string obstacleText(const Comparison& comparison, const ComparedPair& pair)
     case Metrics::Obstacle::None:
         break;
     case Metrics::Obstacle::SubjectLacksValues:
-        return std::string(comparison.subject[pair.subject].whyNoValues());
+        return comparison.subject[pair.subject].reasonForNoValues().text();
     case Metrics::Obstacle::ReferenceLacksValues:
-        return std::string(comparison.reference[pair.reference].whyNoValues());
+        return comparison.reference[pair.reference].reasonForNoValues().text();
     case Metrics::Obstacle::NoCommonStatistic:
         return translated("the two sides have no statistic in common");
     case Metrics::Obstacle::UnknownPadding:
@@ -195,7 +194,7 @@ std::string noteOn(const Comparison& comparison, const ComparedPair& pair) {
         return obstacleText(comparison, pair);
     }
     if (pair.agreement == Agreement::Unchecked) {
-        return translated("it differs, but the operator may leave it unwritten, and nothing after it was compared");
+        return translated("it differs and may be unwritten memory; no later result shows whether that matters");
     }
     if (pair.agreement == Agreement::SetAside) {
         return translated("it differs, but it is memory that need not hold a result");
@@ -258,7 +257,7 @@ Details detailsOf(const Comparison& comparison) {
 }
 
 Result<std::string> describeWorst(const TensorMap& difference, const CellRange& cells, const Job& job) {
-    ASSIGN_OR_RETURN(const std::optional<WorstPairElement> worst, findWorstElement(difference, cells, job));
+    ASSIGN_OR_RETURN(const std::optional<LargestDifference> worst, findLargestDifference(difference, cells, job));
     return worst ? fmt::format("{}   {}", indexText(worst->index),
                                translated("{} against {}", worst->subject, worst->reference))
                  : "";

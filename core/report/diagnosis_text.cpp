@@ -2,7 +2,7 @@
 
 #include "core/base/language.h"
 #include "core/base/text.h"
-#include "core/explore/plane.h"
+#include "core/tensor/plane.h"
 #include "core/report/report.h"
 
 #include <fmt/format.h>
@@ -54,6 +54,8 @@ std::string titleOf(Mechanism mechanism, std::string_view op) {
     return {};
 }
 
+std::vector<std::string> textsOf(const std::vector<Message>& messages) { std::vector<std::string> texts; std::ranges::transform(messages, std::back_inserter(texts), &Message::text); return texts; }
+
 std::string errorLine(const LoggedError& error) {
     std::vector<std::string> where;
     if (!error.programCounter.empty()) {
@@ -63,13 +65,12 @@ std::string errorLine(const LoggedError& error) {
         where.push_back(translatedPlural("{} core: {}", "{} cores: {}", error.cores.size(),
                                          fmt::to_string(fmt::join(error.cores, ", "))));
     }
-    return translated("Error {}: {}", withRemark(error.code, listText(where, "; ")),
-                      fmt::join(textsOf(error.causes), "; "));
+    return translated("Error {}: {}", withRemark(error.code, listText(where, "; ")), listText(textsOf(error.causes), "; "));
 }
 
 std::string argumentsText(const Incident& incident) {
     if (!incident.logged.arguments.empty()) {
-        return fmt::to_string(fmt::join(textsOf(incident.logged.arguments), "; "));
+        return listText(textsOf(incident.logged.arguments), "; ");
     }
     std::vector<std::string> ports;
     for (const Incident::Port& port : incident.ports) {
@@ -191,7 +192,7 @@ Details detailsOf(const Catalog& catalog, const Finding& finding) {
                               shortText(*finding.value));
     }
     Details details{{translated("Operator"), tensor.op()},
-                    {translated("First element"), element},
+                    {translated("Module"), tensor.module()}, {translated("First element"), element},
                     {translated("Source"), finding.sourceLine},
                     {translated("Remedy"), remedyOf(finding.mechanism)},
                     {translated("Next step"), nextStepOf(catalog, finding)},
@@ -221,7 +222,7 @@ std::vector<std::string> linesOf(const Incident& incident) {
     const auto& logged = incident.logged;
     std::vector<std::string> lines;
     std::ranges::transform(logged.errors, std::back_inserter(lines), errorLine);
-    std::ranges::move(textsOf(logged.observations), std::back_inserter(lines));
+    std::ranges::transform(logged.observations, std::back_inserter(lines), &Message::text);
     const Details details{
         {translated("Operator"), logged.op},         {translated("Kernel"), logged.kernel},
         {translated("Source"), incident.sourceLine}, {translated("Arguments"), argumentsText(incident)},

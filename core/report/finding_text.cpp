@@ -6,6 +6,7 @@
 #include <fmt/core.h>
 
 #include <cmath>
+#include "core/report/element_text.h"
 
 namespace dumpscope {
 namespace {
@@ -38,11 +39,11 @@ std::string badValuesText(const TensorView& tensor) {
                             countText(*total), type.name, port, kind);
 }
 
-std::string patternText(const Evidence& evidence) {
+std::string locationText(const Evidence& evidence) {
     if (evidence.readFailure) {
         return translated("They could not be located: {}.", evidence.readFailure->text());
     }
-    return evidence.pattern ? translated("Pattern: {}.", evidence.pattern->text()) : "";
+    return evidence.pattern ? translated("Pattern: {}.", patternText(*evidence.pattern)) : "";
 }
 
 /// Empty if no input has statistics.
@@ -122,7 +123,7 @@ std::string causeText(const Catalog& catalog, const Finding& finding) {
     const TensorView tensor = catalog[finding.tensor];
     const Evidence& evidence = finding.evidence;
     const std::string inputs = inputsText(tensor);
-    const std::string bad = paragraph({badValuesText(tensor), patternText(evidence)});
+    const std::string bad = paragraph({badValuesText(tensor), locationText(evidence)});
     switch (finding.mechanism) {
     case Mechanism::Overflow:
     case Mechanism::OverflowingCast:

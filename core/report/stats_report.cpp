@@ -3,13 +3,14 @@
 #include "core/base/language.h"
 #include "core/base/text.h"
 #include "core/catalog/query.h"
-#include "core/explore/pattern.h"
+#include "core/report/element_text.h"
 #include "core/report/common_parts.h"
 
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <array>
+#include "core/source/scan.h"
 
 namespace dumpscope {
 namespace {
@@ -34,14 +35,12 @@ std::string_view sourceOf(const TensorView& tensor) {
 }
 
 Cell noteOn(const TensorView& tensor) {
-    const std::string_view note = tensor.form().note();
-    if (tensor.content() == Content::Statistics) {
-        return note.empty() ? std::string_view("recorded") : note;
-    }
-    if (tensor.content() == Content::SummaryOnly) {
-        return textCell(note);
-    }
-    return textCell(tensor.content() == Content::Values && !note.empty() ? note : tensor.whyNoValues());
+    const Message caveat = tensor.form().caveat();
+ if (tensor.content() == Content::Statistics && caveat.empty()) { return std::string_view(translated("recorded")); }
+ const bool isLost = tensor.content() == Content::NotDumped || tensor.content() == Content::Unreadable;
+ const bool saysWhy = isLost || (tensor.content() == Content::Values && caveat.empty());
+ const Message note = saysWhy ? tensor.reasonForNoValues() : caveat;
+ return note.empty() ? Cell() : Cell(note.text());
 }
 
 /// One character for each bin, as tall as the logarithm of its count.
@@ -188,7 +187,7 @@ Report exportReport(const Catalog& catalog, std::span<const ExportedTensor> expo
         const auto& [id, path] = exported[row];
         appendRef(catalog, catalog[id], cells);
         cells.push_back(path ? Cell(std::string_view(*path)) : Cell());
-        cells.push_back(textCell(path ? catalog[id].form().note() : path.error().message.text()));
+        cells.push_back(textCell(path ? catalog[id].form().caveat().text() : path.error().message.text()));
     };
     report.tables = {{"tensors", translated("Tensors"),
                       refColumns(catalog, {{"file", translated("File")}, {"note", translated("Note")}}),

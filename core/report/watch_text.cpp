@@ -181,7 +181,7 @@ std::string evidenceOf(const CheckResult& result, const Outcome& hit) {
             parts.push_back(nonFiniteText(tensor));
             break;
         case Quantity::DeviceOverflow:
-            parts.push_back(*result.evaluator->overflows().of(tensor));
+            parts.push_back(result.evaluator->overflows().recordOf(tensor)->description.text());
             break;
         case Quantity::Unchanged:
             parts.emplace_back(translated("every element is within the tolerance"));
@@ -211,7 +211,7 @@ std::string noteOn(const CheckResult& result, const Outcome& hit) {
         notes.emplace_back(translated("NaN and Inf in the previous value were left out"));
     }
     if (tensor.form().mayIncludePadding() || tensor.form().spec().typeSource == TypeSource::Guess) {
-        notes.emplace_back(tensor.form().note());
+        notes.push_back(tensor.form().caveat().text());
     }
     return listText(notes, "; ");
 }
@@ -230,7 +230,7 @@ std::string uncheckedReasonOf(const CheckResult& result, const Outcome& unchecke
     case Reason::NotScanned:
         break;
     case Reason::NoValues:
-        return std::string(tensor.whyNoValues());
+        return tensor.reasonForNoValues().text();
     case Reason::NotRecorded:
         return translated("only statistics were dumped, and they do not decide this");
     case Reason::NothingFinite:

@@ -48,13 +48,14 @@ public:
                     }
                 }
             });
-            if (demand.questions.summary || demand.previous || !demand.questions.ranges.empty()) {
+            if (demand.request.summary || demand.previous || !demand.request.ranges.empty()) {
                 list.push_back(std::move(demand));
             }
         });
     }
 
-    CheckResult judge(const Job& job) const {
+    /// By all that has been scanned by now.
+CheckResult judge(const Job& job) const { const std::shared_ptr<const Evaluator> evaluator = m_evaluator.latest();
         struct Part {
             std::vector<Outcome> hits;
             std::vector<Outcome> unchecked;
@@ -66,12 +67,12 @@ public:
                 return;
             }
             Part part = parts[chunk];
-            m_catalog.forEachIn(chunk, [&](const TensorView& tensor) {
+            evaluator->catalog().forEachIn(chunk, [&](const TensorView& tensor) {
                 forEachRule(tensor, [&](std::size_t index) {
                     if (tensor.form().count() != 0) {
                         ++part.selected[index];
                     }
-                    const Verdict verdict = m_evaluator.judge(tensor, m_blank.rules[index]);
+                    const Verdict verdict = evaluator->judge(tensor, m_blank.rules[index]);
                     const Outcome outcome{tensor.id(), static_cast<std::uint16_t>(index), verdict.reason};
                     if (verdict.hit) {
                         part.hits.push_back(outcome);
@@ -82,7 +83,7 @@ public:
             });
             parts[chunk] = std::move(part);
         });
-        CheckResult result = m_blank;
+        CheckResult result = m_blank; result.evaluator = evaluator;
         for (const Part& part : parts) {
             result.hits.insert(result.hits.end(), part.hits.begin(), part.hits.end());
             result.unchecked.insert(result.unchecked.end(), part.unchecked.begin(), part.unchecked.end());
@@ -144,7 +145,7 @@ private:
 
 Result<CheckResult> check(const std::shared_ptr<const Evaluator>& evaluator, const WatchSet& set,
                           const CheckOptions& options, const Job& job) {
-    const Checker checker(evaluator, set, options.filter);
+    const Checker checker(evaluator->latest(), set, options.filter);
     CheckResult result = checker.judge(job);
     const auto isUnread = [](const Outcome& outcome) { return outcome.reason == Reason::NotScanned; };
     // A hit on one test of a range may leave another without its value.
@@ -162,7 +163,7 @@ Result<CheckResult> check(const std::shared_ptr<const Evaluator>& evaluator, con
             }
         };
         RETURN_IF_ERROR(
-            meetDemands(*evaluator, checker.demands(), job, options.onPartial ? showPartial : std::function<void()>()));
+            meetDemands(*result.evaluator, checker.demands(), job, options.onPartial ? showPartial : std::function<void()>()));
         result = checker.judge(job);
     }
     checker.addProblems(result);

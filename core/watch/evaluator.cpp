@@ -72,19 +72,20 @@ bool Rule::measures(Quantity quantity) const {
 }
 
 Evaluator::Evaluator(Catalog catalog, std::shared_ptr<ValueCache> values)
-    : m_catalog(std::move(catalog)), m_overflows(m_catalog), m_values(std::move(values)) {}
+    : m_catalog(std::move(catalog)), m_index(std::make_shared<Index>(m_catalog)), m_values(std::move(values)) {}
 
-std::shared_ptr<const Evaluator> Evaluator::after(std::shared_ptr<const Evaluator> earlier, const Catalog& catalog) {
+std::shared_ptr<const Evaluator> Evaluator::after(const std::shared_ptr<const Evaluator>& earlier, const Catalog& catalog) {
     if (!earlier || &earlier->catalog().pools() != &catalog.pools()) {
         return std::make_shared<Evaluator>(catalog);
     }
-    return earlier->catalog().isSameAs(catalog) ? std::move(earlier)
+    return earlier->catalog().isSameAs(catalog) ? earlier->latest()
                                                 : std::make_shared<const Evaluator>(catalog, earlier->m_values);
 }
 
+std::shared_ptr<const Evaluator> Evaluator::latest() const { auto newer = std::make_shared<Evaluator>(*this); newer->m_catalog = m_catalog.latest(); return newer; }
+
 const PreviousSteps& Evaluator::previousSteps() const {
-    std::call_once(m_previousOnce, [this] { m_previousSteps.emplace(m_catalog); });
-    return *m_previousSteps;
+    std::call_once(m_index->previousOnce, [this] { m_index->previousSteps.emplace(m_index->catalog); }); return *m_index->previousSteps;
 }
 
 std::optional<TensorView> Evaluator::comparablePrevious(const TensorView& tensor) const {
@@ -98,7 +99,7 @@ std::optional<TensorView> Evaluator::comparablePrevious(const TensorView& tensor
 
 Reading Evaluator::read(const TensorView& tensor, const Rule& rule, Quantity quantity) const {
     if (quantity == Quantity::DeviceOverflow) {
-        return m_overflows.recordedIn(tensor.place().run) ? flag(m_overflows.of(tensor) != nullptr)
+        return overflows().recordedIn(tensor.place().run) ? flag(overflows().recordOf(tensor) != nullptr)
                                                           : Reading{.doubt = Reason::NoOverflowRecords};
     }
     if (needsPreviousStep(quantity)) {

@@ -39,12 +39,14 @@ class Evaluator {
 public:
     explicit Evaluator(Catalog catalog, std::shared_ptr<ValueCache> values = std::make_shared<ValueCache>());
 
-    /// `earlier` itself if its catalog is the same; else a new one that keeps what is still true. `earlier` may be
-    /// null.
-    static std::shared_ptr<const Evaluator> after(std::shared_ptr<const Evaluator> earlier, const Catalog& catalog);
+    /// One for `catalog` that keeps what is still true of `earlier`, which may be null.
+static std::shared_ptr<const Evaluator> after(const std::shared_ptr<const Evaluator>& earlier, const Catalog& catalog);
 
-    const Catalog& catalog() const { return m_catalog; }
-    const Overflows& overflows() const { return m_overflows; }
+    /// The same with all that has been scanned by now.
+std::shared_ptr<const Evaluator> latest() const;
+
+const Catalog& catalog() const { return m_catalog; }
+    const Overflows& overflows() const { return m_index->overflows; }
     ValueCache& values() const { return *m_values; }
     /// Worked out at the first call.
     const PreviousSteps& previousSteps() const;
@@ -56,14 +58,17 @@ public:
     std::optional<TensorView> comparablePrevious(const TensorView& tensor) const;
 
 private:
+ /// What a scan does not change.
+ struct Index { explicit Index(const Catalog& snapshot) : catalog(snapshot), overflows(catalog) {}
+
+ Catalog catalog; Overflows overflows; std::once_flag previousOnce; std::optional<PreviousSteps> previousSteps; };
+
+
     Reading readAgainstPrevious(const TensorView& tensor, const Rule& rule, Quantity quantity) const;
     Reading readChange(const TensorView& tensor, const TensorView& previous, const Rule& rule, Quantity quantity) const;
 
     Catalog m_catalog;
-    Overflows m_overflows;
-    std::shared_ptr<ValueCache> m_values;
-    mutable std::once_flag m_previousOnce;
-    mutable std::optional<PreviousSteps> m_previousSteps;
+    std::shared_ptr<Index> m_index; std::shared_ptr<ValueCache> m_values;
 };
 
 } // namespace dumpscope

@@ -12,7 +12,7 @@ std::uint64_t stateOf(const Catalog& catalog) {
     Hash hash;
     // A job that dies may write nothing more but its log.
     for (const HostLog& log : catalog.notes().logs) {
-        hash.add(log.path).add(stampOf(log.path).value_or(FileStamp()).size);
+        hash.add(log.path).add(log.size);
     }
     for (const auto& chunk : catalog.chunks()) {
         hash.add(chunk->signature).add(chunk->tensors.size());

@@ -22,7 +22,7 @@ bool isExpected(const CheckResult& result, const Outcome& hit) {
 }
 
 /// A role depends on the neighbours, which the watchpoints may not select.
-Result<> scanAroundBadHits(const CheckResult& result, const Job& job) {
+Result<Catalog> scanAroundBadHits(const CheckResult& result, const Job& job) {
     std::set<Place> places;
     const Place* latest = nullptr;
     for (const Outcome& hit : result.hits) {
@@ -46,7 +46,7 @@ Result<> assignRoles(CheckResult& result, const CheckOptions& options, const Job
         return {};
     }
     if (options.readsValues) {
-        RETURN_IF_ERROR(scanAroundBadHits(result, job));
+        RETURN_IF_ERROR(scanAroundBadHits(result, job)); result.evaluator = result.evaluator->latest();
     }
     ASSIGN_OR_RETURN(result.trace, traceOf(result.catalog(), options.trace, job));
     std::erase_if(result.hits, [&](const Outcome& hit) {

@@ -2,13 +2,23 @@
 
 #include "core/base/text.h"
 #include "core/catalog/query.h"
-#include "core/flow/flow.h"
 
 #include <algorithm>
 #include <unordered_set>
 
 namespace dumpscope {
 namespace {
+
+using TensorTrait = bool (*)(const TensorView&);
+
+/// Null for an ordinary glob.
+TensorTrait traitNamed(std::string_view word) {
+ if (word == "@parameter") { return [](const TensorView& t) { return t.callKind() == CallKind::Parameter; }; }
+ if (word == "@weight") { return [](const TensorView& t) { return t.role() == PortRole::Weight && t.io() == Direction::Input; }; }
+ if (word == "@backward") { return [](const TensorView& t) { return t.pass() == Pass::Backward; }; }
+ if (word == "@activation") { return [](const TensorView& t) { return t.meaning().isActivation; }; }
+ return nullptr;
+}
 
 bool selectsAny(const Catalog& catalog, const Selector& selector, const Categories& categories) {
     const SelectorMatcher matcher(catalog, selector, categories);
@@ -39,11 +49,10 @@ std::string suggestion(const Catalog& catalog, std::string_view text, StringId E
 
 SelectorMatcher::Globs::Globs(const StringPool& strings, std::span<const std::string> globs)
     : m_strings(strings), m_memo(strings) {
-    std::ranges::transform(globs, std::back_inserter(m_globs), lowerCase);
+    for (const std::string& glob : globs) { std::string lower = lowerCase(glob); if (const TensorTrait trait = traitNamed(lower)) { m_traits.push_back(trait); } else { m_globs.push_back(std::move(lower)); } }
 }
 
-bool SelectorMatcher::Globs::matches(StringId text) const {
-    return !empty() && m_memo.get(text, [&] {
+bool SelectorMatcher::Globs::matches(const TensorView& tensor, StringId text) const { if (std::ranges::any_of(m_traits, [&](TensorTrait trait) { return trait(tensor); })) { return true; } return !m_globs.empty() && m_memo.get(text, [&] {
         const std::string lower = lowerCase(m_strings[text]);
         return std::ranges::any_of(m_globs, [&](const std::string& glob) { return matchesGlob(glob, lower); });
     });
@@ -51,9 +60,9 @@ bool SelectorMatcher::Globs::matches(StringId text) const {
 
 bool SelectorMatcher::CategoryGlobs::matches(const TensorView& tensor) const {
     const Execution& op = tensor.execution();
-    const bool byOperator = !(types.empty() && names.empty()) && (types.empty() || types.matches(op.type)) &&
-                            (names.empty() || names.matches(op.name));
-    return (byOperator || arguments.matches(tensor.record().argument)) && !exclude.matches(op.name);
+    const bool byOperator = !(types.empty() && names.empty()) && (types.empty() || types.matches(tensor, op.type)) &&
+                            (names.empty() || names.matches(tensor, op.name));
+    return (byOperator || arguments.matches(tensor, tensor.record().argument)) && !exclude.matches(tensor, op.name);
 }
 
 SelectorMatcher::SelectorMatcher(const Catalog& catalog, Selector selector, const Categories& categories)
@@ -76,7 +85,7 @@ bool SelectorMatcher::matches(const TensorView& tensor) const {
     if (!hasDirection || !isInPlace() || !m_nodes.matches(tensor)) {
         return false;
     }
-    if (!m_types.empty() && !m_types.matches(tensor.execution().type)) {
+    if (!m_types.empty() && !m_types.matches(tensor, tensor.execution().type)) {
         return false;
     }
     return m_categories.empty() || std::ranges::any_of(m_categories, [&](const auto& c) { return c.matches(tensor); });

@@ -19,12 +19,13 @@ private:
     class Globs {
     public:
         Globs(const StringPool& strings, std::span<const std::string> globs);
-        bool empty() const { return m_globs.empty(); }
-        bool matches(StringId text) const;
+        bool empty() const { return m_globs.empty() && m_traits.empty(); }
+        /// `text` is the tensor's name, type or argument.
+bool matches(const TensorView& tensor, StringId text) const;
 
     private:
         const StringPool& m_strings;
-        std::vector<std::string> m_globs;
+        std::vector<std::string> m_globs; std::vector<bool (*)(const TensorView&)> m_traits;
         StringMemo m_memo;
     };
 

@@ -44,7 +44,7 @@ std::optional<bool> ValueCache::isClose(const TensorView& tensor, const TensorVi
 void ValueCache::countInRanges(std::uint64_t contentKey, const TensorSource& source,
                                const std::vector<ValueRange>& ranges) {
     const SeriesMember only{source, {.ranges = ranges}};
-    if (const Result<std::vector<Answers>> answers = measureSeries({&only, 1}, {}, nullptr)) {
+    if (const Result<std::vector<Measurements>> answers = measureSeries({&only, 1}, {}, nullptr)) {
         const std::scoped_lock lock(m_mutex);
         for (std::size_t i = 0; i < ranges.size(); ++i) {
             m_counts[keyOf(contentKey, 0, ranges[i].low, ranges[i].high)] = answers->front().inRange[i];
@@ -52,17 +52,17 @@ void ValueCache::countInRanges(std::uint64_t contentKey, const TensorSource& sou
     }
 }
 
-void ValueCache::store(const TensorView& tensor, const TensorView* previous, const Questions& questions,
-                       const Answers& answers) {
+void ValueCache::store(const TensorView& tensor, const TensorView* previous, const MeasureRequest& request,
+                       const Measurements& answers) {
     const std::scoped_lock lock(m_mutex);
-    for (std::size_t i = 0; i < questions.ranges.size(); ++i) {
-        m_counts[keyOf(tensor, nullptr, questions.ranges[i].low, questions.ranges[i].high)] = answers.inRange[i];
+    for (std::size_t i = 0; i < request.ranges.size(); ++i) {
+        m_counts[keyOf(tensor, nullptr, request.ranges[i].low, request.ranges[i].high)] = answers.inRange[i];
     }
-    if (questions.change) {
+    if (request.change) {
         m_changes[keyOf(tensor, previous)] = answers.change;
     }
-    for (std::size_t i = 0; i < questions.tolerances.size(); ++i) {
-        const Tolerance tolerance = questions.tolerances[i];
+    for (std::size_t i = 0; i < request.tolerances.size(); ++i) {
+        const Tolerance tolerance = request.tolerances[i];
         m_closeness[keyOf(tensor, previous, tolerance.relative, tolerance.absolute)] = answers.close[i];
     }
 }

@@ -18,8 +18,8 @@ public:
     /// Counts a small tensor now, so that the check need not open it again.
     void countInRanges(std::uint64_t contentKey, const TensorSource& source, const std::vector<ValueRange>& ranges);
 
-    void store(const TensorView& tensor, const TensorView* previous, const Questions& questions,
-               const Answers& answers);
+    void store(const TensorView& tensor, const TensorView* previous, const MeasureRequest& request,
+               const Measurements& answers);
 
 private:
     mutable std::shared_mutex m_mutex;

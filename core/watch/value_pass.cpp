@@ -5,7 +5,7 @@
 #include "core/source/scan.h"
 
 #include <algorithm>
-#include <deque>
+#include "core/source/value_source.h"
 
 namespace dumpscope {
 namespace {
@@ -79,44 +79,40 @@ public:
 
 private:
     Result<> tryToRead(std::span<const Demand> series) {
-        std::deque<OpenTensor> files;
-        std::vector<SeriesMember> members;
-        for (const Demand& demand : series) {
-            const TensorView tensor = m_catalog[demand.tensor];
-            ASSIGN_OR_RETURN(OpenTensor open, OpenTensor::open(tensor));
-            members.push_back({files.emplace_back(std::move(open)).source(), demand.questions});
-            members.back().questions.summary = tensor.awaitsScan();
-        }
-        forgetPrevious(members.front().questions);
-        if (members.front().source.form != members.back().source.form) {
-            ASSIGN_OR_RETURN(const Answers answers, measureAcrossForms(members.back(), members.front().source, m_job));
-            const Questions& asked = members.back().questions;
+        std::vector<SeriesRequest> members;
+ members.reserve(series.size());
+ for (const Demand& demand : series) { const TensorView tensor = m_catalog[demand.tensor].latest(); members.push_back({tensor, demand.request}); members.back().request.summary = tensor.awaitsScan(); }
+ const ValueSource& values = valuesOf(members.front().tensor);
+forgetPrevious(members.front().request);
+        if (&members.front().tensor.form() != &members.back().tensor.form()) {
+            ASSIGN_OR_RETURN(const Measurements answers, values.change(members.back(), members.front().tensor, m_job));
+            const MeasureRequest& asked = members.back().request;
             store(series.back(), {.change = true, .tolerances = asked.tolerances}, answers);
             RETURN_IF_ERROR(tryToRead(series.first(1)));
             return tryToRead(series.last(1));
         }
-        if (members.size() == 1 && !members.front().questions.summary && members.front().questions.ranges.empty()) {
+        if (members.size() == 1 && !members.front().request.summary && members.front().request.ranges.empty()) {
             return {};
         }
-        ASSIGN_OR_RETURN(const std::vector<Answers> answers, measureSeries(members, m_job, &m_meter));
+        ASSIGN_OR_RETURN(const std::vector<Measurements> answers, values.series(members, m_job, &m_meter));
         for (std::size_t i = 0; i < series.size(); ++i) {
-            store(series[i], members[i].questions, answers[i]);
+            store(series[i], members[i].request, answers[i]);
         }
         return {};
     }
 
-    static void forgetPrevious(Questions& questions) {
-        questions.change = false;
-        questions.tolerances.clear();
+    static void forgetPrevious(MeasureRequest& request) {
+        request.change = false;
+        request.tolerances.clear();
     }
 
-    void store(const Demand& demand, const Questions& questions, const Answers& answers) {
+    void store(const Demand& demand, const MeasureRequest& request, const Measurements& answers) {
         const TensorView tensor = m_catalog[demand.tensor];
         const TensorView previous = m_catalog[demand.previous.value_or(demand.tensor)];
-        if (questions.summary) {
+        if (request.summary) {
             tensor.setSummary(answers.summary);
         }
-        m_evaluator.values().store(tensor, &previous, questions, answers);
+        m_evaluator.values().store(tensor, &previous, request, answers);
     }
 
     const Evaluator& m_evaluator;
@@ -132,11 +128,11 @@ bool addDemands(const Evaluator& evaluator, const TensorView& tensor, const Rule
         (rule.onlyInFirstStep && !evaluator.previousSteps().isInFirstDumpedStep(tensor))) {
         return false;
     }
-    Questions& questions = demand.questions;
-    questions.summary = tensor.awaitsScan();
+    MeasureRequest& request = demand.request;
+    request.summary = tensor.awaitsScan();
     if (rule.measures(Quantity::RangePercentage) &&
         evaluator.read(tensor, rule, Quantity::RangePercentage).doubt == Reason::NotScanned) {
-        addOnce(questions.ranges, rule.range);
+        addOnce(request.ranges, rule.range);
     }
     const bool needsCloseness = rule.measures(Quantity::Unchanged);
     if (!needsCloseness && !rule.measures(Quantity::UpdateRatio)) {
@@ -147,9 +143,9 @@ bool addDemands(const Evaluator& evaluator, const TensorView& tensor, const Rule
         previous &&
         (!values.change(tensor, *previous) || (needsCloseness && !values.isClose(tensor, *previous, rule.tolerance)))) {
         demand.previous = previous->id();
-        questions.change = true;
+        request.change = true;
         if (needsCloseness) {
-            addOnce(questions.tolerances, rule.tolerance);
+            addOnce(request.tolerances, rule.tolerance);
         }
     }
     return false;

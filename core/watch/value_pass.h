@@ -7,8 +7,8 @@ namespace dumpscope {
 /// What the watchpoints need from the values of one tensor.
 struct Demand {
     TensorId tensor;
-    Questions questions;
-    /// Set if the questions are about change.
+    MeasureRequest request;
+    /// Set if the request is about change.
     std::optional<TensorId> previous;
 };
 

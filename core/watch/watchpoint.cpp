@@ -96,24 +96,14 @@ std::optional<Number> Watchpoint::valueOf(std::string_view parameter) const {
 }
 
 const Categories& defaultCategories() {
-    static const std::vector<std::string> kVariables{"Parameter", "Variable", "VariableV2"};
-    static const std::vector<std::string> kBackward{"gradients/*", "gradients_*", "*.backward", "*.backward.*",
-                                                    "*.parameters_grad*"};
-    static const Categories kCategories{
-        {"parameter", {.types = kVariables, .arguments = {"parameters.*"}}},
-        {"weight",
-         {.types = kVariables,
-          .names = {"*weight", "*bias", "*gamma", "*beta", "*embedding_table", "*kernel"},
-          .arguments = {"parameters.*"},
-          .exclude = {"*optimizer-*", "gradients/*", "moment*", "accum*", "adam_*", "exp_avg*", "vhat*"}}},
-        {"gradient", {.names = kBackward}},
-        {"activation",
-         {.types = {"elu",        "fastgelu",   "gelu",        "hsigmoid",  "hswish", "leakyrelu", "leaky_relu",
-                    "logsigmoid", "logsoftmax", "log_softmax", "prelu",     "relu",   "relu6",     "reluv2",
-                    "sigmoid",    "silu",       "softmax",     "softmaxv2", "swish",  "tanh"},
-          .exclude = kBackward}},
-    };
-    return kCategories;
+    // Only its name, which the model's author chose, tells a trained weight from an optimizer's state.
+ static const Categories kCategories{
+ {"parameter", {.types = {"@parameter"}, .arguments = {"@weight"}}},
+ {"weight", {.types = {"@parameter"}, .names = {"*weight", "*bias", "*gamma", "*beta", "*embedding_table", "*kernel"}, .arguments = {"@weight"}, .exclude = {"@backward", "*optimizer-*", "moment*", "accum*", "adam_*", "exp_avg*", "vhat*"}}},
+ {"gradient", {.names = {"@backward"}}},
+ {"activation", {.types = {"@activation"}, .exclude = {"@backward"}}},
+ };
+return kCategories;
 }
 
 std::string WatchSet::freeName(std::string_view wish) const {
