@@ -3,12 +3,12 @@
 #include "core/base/language.h"
 #include "core/base/system/path.h"
 #include "core/base/text.h"
+#include "core/report/bundle_export.h"
 #include "core/report/bundle_report.h"
 #include "core/report/coverage_text.h"
 #include "core/source/folder/side_files.h"
 #include "core/watch/check.h"
 #include "core/watch/watch_file.h"
-#include "core/report/bundle_export.h"
 
 namespace dumpscope::cli {
 namespace {
@@ -147,7 +147,8 @@ Result<ExitCode> runBundle(const Arguments& arguments, const Job& job) {
     } else if (holdsNothing(catalog) && (!shard || catalog.notes().folders.empty())) {
         return fail(emptyReason(catalog));
     } else {
-        ASSIGN_OR_RETURN(overflow, pack(catalog, path, options, arguments, watch, job)); catalog = catalog.latest();
+        ASSIGN_OR_RETURN(overflow, pack(catalog, path, options, arguments, watch, job));
+        catalog = catalog.latest();
     }
     // The same part from a run with or without --no-paths.
     if (intoFolder && !shard) {

@@ -58,7 +58,8 @@ Result<> refuseUnwritable(const Arguments& arguments) {
 
 OpenDump::OpenDump(const Arguments& arguments, std::vector<std::string> paths, bool everyStep,
                    OpenTensorHandler whileOpen)
-    : m_arguments(arguments), m_source(openSource(std::move(paths), readOptionsFor(arguments, everyStep, std::move(whileOpen)))) {}
+    : m_arguments(arguments),
+      m_source(openSource(std::move(paths), readOptionsFor(arguments, everyStep, std::move(whileOpen)))) {}
 
 OpenDump::~OpenDump() {
     if (const Result<> saved = m_source->saveIndex(); !saved) {
@@ -144,8 +145,10 @@ Result<ExitCode> runGraph(const Arguments& arguments, const Job& job) {
     FlowCache flows;
     ASSIGN_OR_RETURN(Networks networks, networksOf(catalog, place, flows, job));
     if (place && (arguments.infersGraph || networks.networks.front().isInferred())) {
-        ASSIGN_OR_RETURN(catalog, scan(catalog, selectTensors(catalog, {.steps = NumberSet::only(place->step), .ranks = NumberSet::only(place->rank)}),
-                 job));
+        ASSIGN_OR_RETURN(catalog, scan(catalog,
+                                       selectTensors(catalog, {.steps = NumberSet::only(place->step),
+                                                               .ranks = NumberSet::only(place->rank)}),
+                                       job));
         ASSIGN_OR_RETURN(const Flow flow, Flow::of(catalog, chunksOf(catalog, *place), {.usesGraph = false}, job));
         if (arguments.infersGraph) {
             networks.networks.resize(1);
@@ -163,7 +166,8 @@ Result<ExitCode> runExport(const Arguments& arguments, const Job& job) {
     const std::vector<TensorId> tensors = selectTensors(catalog, arguments.filter);
     ASSIGN_OR_RETURN(const std::vector<ExportedTensor> exported,
                      exportTensors(catalog, tensors, arguments.output, job));
-    catalog = catalog.latest(); RETURN_IF_ERROR(deliver(exportReport(catalog, exported), arguments, {}, job));
+    catalog = catalog.latest();
+    RETURN_IF_ERROR(deliver(exportReport(catalog, exported), arguments, {}, job));
     const auto written =
         static_cast<std::size_t>(std::ranges::count_if(exported, [](const auto& e) { return e.path.has_value(); }));
     return exitCodeFor(false, !catalog.problems().empty() || (written > 0 && written < exported.size()), written > 0);

@@ -69,15 +69,17 @@ Result<Comparison> compareRuns(const CompareRequest& request, const Job& job) {
     ProgressMeter meter(job, translated("Comparing values"), elements);
     parallelFor(result.pairs.size(), [&](std::size_t i) {
         if (ComparedPair& pair = result.pairs[i]; !job.stopped()) {
-            pair.metrics = measure(result.subject[pair.subject].latest(), result.reference[pair.reference].latest(), request.options,
-                                   false, job, &meter)
+            pair.metrics = measure(result.subject[pair.subject].latest(), result.reference[pair.reference].latest(),
+                                   request.options, false, job, &meter)
                                .value_or(Metrics());
         }
     });
     if (job.stopped()) {
         return cancelled();
     }
-    result.subject = result.subject.latest(); result.reference = result.reference.latest(); ASSIGN_OR_RETURN(result.subjectTrace, traceOf(result.subject, request.subject.trace, job));
+    result.subject = result.subject.latest();
+    result.reference = result.reference.latest();
+    ASSIGN_OR_RETURN(result.subjectTrace, traceOf(result.subject, request.subject.trace, job));
     ASSIGN_OR_RETURN(result.referenceTrace, traceOf(result.reference, request.reference.trace, job));
     RETURN_IF_ERROR(judge(result, request.options, job));
 

@@ -15,7 +15,9 @@ std::optional<Divergence> divergenceIn(const Comparison& comparison, std::span<c
     for (const ComparedPair& pair : pairs) {
         const PairId id(&pair - comparison.pairs.data());
         const bool isInput = comparison.subject[pair.subject].io() == Direction::Input;
-        if (isInput && wasJudged(pair.agreement)) { ++divergence.comparedInputs; }
+        if (isInput && wasJudged(pair.agreement)) {
+            ++divergence.comparedInputs;
+        }
         hasOutputs |= !isInput && pair.agreement != Agreement::Unchecked;
         if (pair.agreement == Agreement::Differs && isInput) {
             divergence.differingInputs.push_back(id);
@@ -39,13 +41,18 @@ void findFirstDivergence(Comparison& comparison) {
     Place place;
     std::size_t position = 0;
     forEachExecution(comparison, [&](const TensorView& first, std::span<const ComparedPair> pairs) {
-        if (first.place() == place) { ++position; } else { place = first.place(); position = 0; }
+        if (first.place() == place) {
+            ++position;
+        } else {
+            place = first.place();
+            position = 0;
+        }
         if (best && *best < Order(place.step, false, position)) {
             return;
         }
         if (std::optional<Divergence> found = divergenceIn(comparison, pairs)) {
-            const bool isData =
-                first.meaning().effect == Effect::Holds || comparison.subject[comparison[found->pair].subject].io() == Direction::Input;
+            const bool isData = first.meaning().effect == Effect::Holds ||
+                                comparison.subject[comparison[found->pair].subject].io() == Direction::Input;
             if (const Order order(place.step, isData, position); !best || order < *best) {
                 best = order;
                 comparison.firstDivergence = std::move(found);
@@ -60,7 +67,9 @@ void sumUp(Comparison& comparison) {
     for (const ComparedPair& pair : comparison.pairs) {
         const PairId id(&pair - comparison.pairs.data());
         ++comparison.counts.at(static_cast<std::size_t>(pair.agreement));
-        if (pair.metrics.basis == Metrics::Basis::Statistics) { ++comparison.comparedByStatistics; }
+        if (pair.metrics.basis == Metrics::Basis::Statistics) {
+            ++comparison.comparedByStatistics;
+        }
         if (pair.isSource && wasJudged(pair.agreement) && (first == nullptr || &pair <= first)) {
             ++comparison.comparedSources;
             if (pair.agreement == Agreement::Differs) {
@@ -70,7 +79,9 @@ void sumUp(Comparison& comparison) {
         if (pair.added > 0) {
             PairId& worst =
                 worstOfOperator.try_emplace(comparison.subject[pair.subject].execution().name, id).first->second;
-            if (pair.added > comparison[worst].added) { worst = id; }
+            if (pair.added > comparison[worst].added) {
+                worst = id;
+            }
         }
     }
     std::vector<PairId>& top = comparison.contributors;
@@ -81,6 +92,9 @@ void sumUp(Comparison& comparison) {
 
 } // namespace
 
-void summarize(Comparison& comparison) { findFirstDivergence(comparison); sumUp(comparison); }
+void summarize(Comparison& comparison) {
+    findFirstDivergence(comparison);
+    sumUp(comparison);
+}
 
 } // namespace dumpscope

@@ -79,9 +79,8 @@ Result<Mapping> readMapping(const std::string& path) {
             static_cast<std::size_t>(std::ranges::find(*cells, false, &std::string_view::empty) - cells->begin());
         const Columns columns = vendor.value_or(Columns{first, first + 1});
         if (std::max(columns.subject, columns.reference) >= cells->size() || (*cells)[columns.reference].empty()) {
-            return fail(
-                path,
-                lines.at(Message("{} lacks the reference's name; write * for none", excerpt(lines.text()))));
+            return fail(path,
+                        lines.at(Message("{} lacks the reference's name; write * for none", excerpt(lines.text()))));
         }
         // The vendor lists all that was fused into an operator, whose output is that of the last.
         const std::string_view reference = (*cells)[columns.reference];

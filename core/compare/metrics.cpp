@@ -3,11 +3,11 @@
 #include "core/base/text.h"
 #include "core/formats/csv.h"
 #include "core/source/scan.h"
+#include "core/source/value_source.h"
 #include "core/tensor/block_walk.h"
 #include "core/tensor/pair_measure.h"
 
 #include <cmath>
-#include "core/source/value_source.h"
 
 namespace dumpscope {
 namespace {
@@ -42,18 +42,23 @@ ValueMetrics metricsOf(const PairMeasurements& answers) {
 Result<Metrics> measureValues(const TensorView& subject, const TensorView& reference, const Alignment& alignment,
                               const CompareOptions& options, bool ignoresMasks, const Job& job, ProgressMeter* meter) {
     const TensorRef a(subject, alignment.first.get());
- const TensorRef b(reference, alignment.second.get());
- const double noise = std::max(roundingNoiseOf(a.form->originalType()), roundingNoiseOf(b.form->originalType()));
- const double relative = options.relative.value_or(noise > 0 ? options.tolerance.value_or(noise) : 0);
- PairRequest request{.rules = {{relative, options.absolute.value_or(0)}, ignoresMasks ? std::optional(kMaskLevel) : std::nullopt},
-  .scalesTolerance = !options.absolute && relative != 0, .firstSummary = subject.awaitsScan(), .secondSummary = reference.awaitsScan(), .divergence = options.wantsKullbackLeibler};
- // The summary of a small tensor saves reading it twice.
- if (const Summary* whole = reference.statistics().computed(); request.scalesTolerance && whole != nullptr && b.form->layout().count() <= kScaleSampleSize) {
-  request.rules.tolerance.absolute = relative * std::hypot(whole->moments.mean, whole->moments.spread);
-  request.scalesTolerance = false;
- }
- ASSIGN_OR_RETURN(const PairMeasurements answers, valuesOf(subject).pair(a, b, request, job, meter));
-if (answers.firstSummary) {
+    const TensorRef b(reference, alignment.second.get());
+    const double noise = std::max(roundingNoiseOf(a.form->originalType()), roundingNoiseOf(b.form->originalType()));
+    const double relative = options.relative.value_or(noise > 0 ? options.tolerance.value_or(noise) : 0);
+    PairRequest request{
+        .rules = {{relative, options.absolute.value_or(0)}, ignoresMasks ? std::optional(kMaskLevel) : std::nullopt},
+        .firstSummary = subject.awaitsScan(),
+        .secondSummary = reference.awaitsScan(),
+        .scalesTolerance = !options.absolute && relative != 0,
+        .divergence = options.wantsKullbackLeibler};
+    // The summary of a small tensor saves reading it twice.
+    if (const Summary* whole = reference.statistics().computed();
+        request.scalesTolerance && whole != nullptr && b.form->layout().count() <= kScaleSampleSize) {
+        request.rules.tolerance.absolute = relative * std::hypot(whole->moments.mean, whole->moments.spread);
+        request.scalesTolerance = false;
+    }
+    ASSIGN_OR_RETURN(const PairMeasurements answers, valuesOf(subject).pair(a, b, request, job, meter));
+    if (answers.firstSummary) {
         subject.setSummary(*answers.firstSummary);
     }
     if (answers.secondSummary) {
@@ -74,23 +79,31 @@ if (answers.firstSummary) {
         metrics.error = ratio(values.outOfTolerance, a.form->layout().count());
     }
     values.kullbackLeibler = answers.divergence;
-return metrics;
+    return metrics;
 }
 
 /// False if its file cannot be opened, which the catalog then notes.
 bool scanIfReadable(const TensorView& tensor, const Job& job) {
- if (!tensor.hasElements()) { return true; }
- if (const Result<File> file = openValues(tensor); !file) { tensor.setUnreadable(file.error()); return false; }
- (void)scanTensor(tensor, job);
- return true;
+    if (!tensor.hasElements()) {
+        return true;
+    }
+    if (const Result<File> file = openValues(tensor); !file) {
+        tensor.setUnreadable(file.error());
+        return false;
+    }
+    (void)scanTensor(tensor, job);
+    return true;
 }
 
 /// The differences of the norms and of the means are lower bounds of the relative L2 error.
 Metrics measureStatistics(const TensorView& subject, const TensorView& reference, bool ignoresMasks) {
     const Statistics& a = subject.statistics();
     const Statistics& b = reference.statistics();
-    if (!a.known() || !b.known()) { return {.obstacle = a.known() ? Metrics::Obstacle::ReferenceLacksValues : Metrics::Obstacle::SubjectLacksValues}; }
- const auto real = [](const std::optional<Number>& number) { return toDouble(number.value_or(NAN)); };
+    if (!a.known() || !b.known()) {
+        return {.obstacle =
+                    a.known() ? Metrics::Obstacle::ReferenceLacksValues : Metrics::Obstacle::SubjectLacksValues};
+    }
+    const auto real = [](const std::optional<Number>& number) { return toDouble(number.value_or(NAN)); };
     const bool areMasked = ignoresMasks && isMasked(a) && isMasked(b);
     std::optional<double> error;
     for (const auto has : {&Statistics::hasNan, &Statistics::hasPosInf, &Statistics::hasNegInf}) {
@@ -182,9 +195,13 @@ Result<Metrics> measure(const TensorView& subject, const TensorView& reference, 
             return metrics;
         }
     }
-    if (!scanIfReadable(subject, job)) { return Metrics{.obstacle = Metrics::Obstacle::SubjectLacksValues}; }
- if (!scanIfReadable(reference, job)) { return Metrics{.obstacle = Metrics::Obstacle::ReferenceLacksValues}; }
-if (job.stopped()) {
+    if (!scanIfReadable(subject, job)) {
+        return Metrics{.obstacle = Metrics::Obstacle::SubjectLacksValues};
+    }
+    if (!scanIfReadable(reference, job)) {
+        return Metrics{.obstacle = Metrics::Obstacle::ReferenceLacksValues};
+    }
+    if (job.stopped()) {
         return cancelled();
     }
     if (a.count() && b.count() && a.count() != b.count()) {

@@ -1,9 +1,9 @@
 #include "core/compare/operators.h"
 
 #include "core/base/text.h"
+#include "core/ops/names.h"
 
 #include <algorithm>
-#include "core/ops/names.h"
 
 namespace dumpscope {
 namespace {

@@ -1,11 +1,11 @@
 #include "core/compare/pair_views.h"
 
 #include "core/explore/elements.h"
+#include "core/source/value_source.h"
 #include "core/tensor/block_walk.h"
 
 #include <algorithm>
 #include <cmath>
-#include "core/source/value_source.h"
 
 namespace dumpscope {
 namespace {
@@ -138,7 +138,8 @@ Result<PairPictures> picturesOf(const Comparison& comparison, PairId id, const J
     ours.range = ValueRange{toDouble(both.min), toDouble(both.max)};
     theirs.range = ours.range;
     const auto histogramIn = [&](const TensorMap& tensorMap) -> Result<Histogram> {
-        return valuesOf(tensorMap.tensor()).histogram(tensorMap.tensor(), both, kBins, job);};
+        return valuesOf(tensorMap.tensor()).histogram(tensorMap.tensor(), both, kBins, job);
+    };
     ASSIGN_OR_RETURN(Histogram histogram, histogramIn(ours));
     ASSIGN_OR_RETURN(Histogram other, histogramIn(theirs));
     // Integers have bins of their own kind.
@@ -154,16 +155,17 @@ Result<PairPictures> picturesOf(const Comparison& comparison, PairId id, const J
 }
 
 Result<std::optional<LargestDifference>> findLargestDifference(const TensorMap& difference, const CellRange& cells,
-                                                     const Job& job) {
+                                                               const Job& job) {
     ASSIGN_OR_RETURN(const std::optional<ElementDetails> worst, worstElementIn(difference, cells, job));
     if (!worst) {
         return std::nullopt;
     }
     const auto textIn = [&](const TensorMap& tensorMap) -> Result<std::string> {
         const std::int64_t position = positionOf(tensorMap.plane.shape(), worst->index);
- ASSIGN_OR_RETURN(const ElementArray element, valuesOf(tensorMap.tensor()).elements(tensorMap.reference(), {position, position + 1}));
- return valueText(element.view(), 0, false);
-};
+        ASSIGN_OR_RETURN(const ElementArray element,
+                         valuesOf(tensorMap.tensor()).elements(tensorMap.reference(), {position, position + 1}));
+        return valueText(element.view(), 0, false);
+    };
     ASSIGN_OR_RETURN(const std::string ours, textIn(difference));
     ASSIGN_OR_RETURN(const std::string theirs, textIn(*difference.subtracted));
     return LargestDifference{worst->index, ours, theirs};

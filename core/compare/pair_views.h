@@ -56,6 +56,6 @@ struct LargestDifference {
 
 /// The element in these cells that differs most, with its two values as they are shown.
 Result<std::optional<LargestDifference>> findLargestDifference(const TensorMap& difference, const CellRange& cells,
-                                                     const Job& job);
+                                                               const Job& job);
 
 } // namespace dumpscope

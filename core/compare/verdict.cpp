@@ -1,13 +1,13 @@
 // Walks each rank in execution order, carrying along the error that rounding has explained so far.
 #include "core/compare/verdict.h"
 
+#include "core/compare/divergence.h"
+#include "core/diagnose/benign.h"
 #include "core/diagnose/trace.h"
 
 #include <algorithm>
 #include <cmath>
 #include <unordered_set>
-#include "core/diagnose/benign.h"
-#include "core/compare/divergence.h"
 
 namespace dumpscope {
 namespace {
@@ -23,12 +23,16 @@ constexpr double kMostFlipped = 0.05;
 /// Recorded statistics were summed in single precision, and may have been printed with six digits.
 constexpr double kNoiseOfStatistics = 1e-4;
 
-
 /// Whether the result can be far smaller than the terms, whose errors stay.
-bool mayCancel(const Meaning& meaning) { return meaning.family == Family::Add || meaning.family == Family::Sum || meaning.family == Family::Reduce; }
+bool mayCancel(const Meaning& meaning) {
+    return meaning.family == Family::Add || meaning.family == Family::Sum || meaning.family == Family::Reduce;
+}
 
 /// Whether an element jumps when its input crosses a threshold, as rounding makes a few of them do.
-bool mayFlip(const TensorView& tensor) { return tensor.meaning().isDiscontinuous || (tensor.meaning().hasDiscontinuousGradient && tensor.pass() == Pass::Backward); }
+bool mayFlip(const TensorView& tensor) {
+    return tensor.meaning().isDiscontinuous ||
+           (tensor.meaning().hasDiscontinuousGradient && tensor.pass() == Pass::Backward);
+}
 
 double normOf(const TensorView& tensor) {
     const double norm = tensor.statistics().norm().value_or(0);
@@ -52,25 +56,40 @@ public:
     void judge(std::span<ComparedPair> pairs) {
         const TensorView first = m_comparison.subject[pairs.front().subject];
         if (first.place().step != m_step) {
-            finishStep(); m_step = first.place().step; }
- Inherited inherited{.meaning = effectiveMeaning(first)};
- bool hasResult = false;
- for (ComparedPair& pair : pairs) {
-  if (pair.metrics.basis == Metrics::Basis::Nothing) { continue; }
-  const TensorView tensor = m_comparison.subject[pair.subject];
-  if (tensor.io() == Direction::Input) { judgeInput(pair, tensor, inherited); continue; }
-  if (!hasResult) { m_unconfirmed.clear(); }
-  hasResult = true;
-  judgeOutput(pair, tensor, inherited);
- }
- if (!hasResult && !onlyPassesValuesOn(inherited.meaning)) { for (const UnwrittenInput& input : inherited.unwrittenInputs) { leaveUndecided(*input.pair); } }
- }
+            finishStep();
+            m_step = first.place().step;
+        }
+        Inherited inherited{.meaning = effectiveMeaning(first)};
+        bool hasResult = false;
+        for (ComparedPair& pair : pairs) {
+            if (pair.metrics.basis == Metrics::Basis::Nothing) {
+                continue;
+            }
+            const TensorView tensor = m_comparison.subject[pair.subject];
+            if (tensor.io() == Direction::Input) {
+                judgeInput(pair, tensor, inherited);
+                continue;
+            }
+            if (!hasResult) {
+                m_unconfirmed.clear();
+            }
+            hasResult = true;
+            judgeOutput(pair, tensor, inherited);
+        }
+        if (!hasResult && !onlyPassesValuesOn(inherited.meaning)) {
+            for (const UnwrittenInput& input : inherited.unwrittenInputs) {
+                leaveUndecided(*input.pair);
+            }
+        }
+    }
 
- void finishStep() {
-  for (ComparedPair* pair : m_unconfirmed) { leaveUndecided(*pair); }
-  m_unconfirmed.clear();
-  m_earlier = std::exchange(m_seen, {});
- }
+    void finishStep() {
+        for (ComparedPair* pair : m_unconfirmed) {
+            leaveUndecided(*pair);
+        }
+        m_unconfirmed.clear();
+        m_earlier = std::exchange(m_seen, {});
+    }
 
 private:
     /// What is known of a tensor's content, wherever it shows again.
@@ -79,17 +98,23 @@ private:
         double error;
         /// It is what remains of larger values, and little but their rounding.
         bool isRemainder;
-/// The output that it came from, if the operator was thought to leave that unwritten.
-ComparedPair* unwrittenOutput = nullptr; };
+        /// The output that it came from, if the operator was thought to leave that unwritten.
+        ComparedPair* unwrittenOutput = nullptr;
+    };
 
     /// An input that differs, and was set aside as unwritten memory.
- struct UnwrittenInput { ComparedPair* pair;
- /// As in `Seen`.
- ComparedPair* unwrittenOutput; };
+    struct UnwrittenInput {
+        ComparedPair* pair;
+        /// As in `Seen`.
+        ComparedPair* unwrittenOutput;
+    };
 
- /// What an operator's inputs hand on to its outputs.
- struct Inherited { const Meaning& meaning; std::vector<UnwrittenInput> unwrittenInputs; bool isKnown = false;
-bool hasRemainder = false;
+    /// What an operator's inputs hand on to its outputs.
+    struct Inherited {
+        const Meaning& meaning;
+        std::vector<UnwrittenInput> unwrittenInputs;
+        bool isKnown = false;
+        bool hasRemainder = false;
         double rounding = 0;
         double error = 0;
         /// What the rounding of the inputs can amount to in a sum, as an L2 norm.
@@ -123,9 +148,15 @@ bool hasRemainder = false;
             pair.metrics.distance = unmasked.distance;
         }
         const double error = pair.metrics.error;
-        if (error == 0) { pair.agreement = Agreement::Equal; } else { pair.agreement = error <= pair.allowed ? Agreement::Close : Agreement::Differs; }
+        if (error == 0) {
+            pair.agreement = Agreement::Equal;
+        } else {
+            pair.agreement = error <= pair.allowed ? Agreement::Close : Agreement::Differs;
+        }
         // Once a coarse type has rounded, wider ones carry its error on. Equal statistics can hide that it has.
-        if (pair.agreement == Agreement::Close || pair.metrics.basis == Metrics::Basis::Statistics) { m_noise = noise; }
+        if (pair.agreement == Agreement::Close || pair.metrics.basis == Metrics::Basis::Statistics) {
+            m_noise = noise;
+        }
     }
 
     static std::optional<std::uint64_t> keyOf(const TensorView& tensor, const TensorView& reference) {
@@ -150,12 +181,19 @@ bool hasRemainder = false;
         decide(pair, tensor, m_rounding,
                seen != nullptr && seen->agreement == Agreement::Close ? kGrowth * seen->error : 0);
         if (pair.agreement == Agreement::Differs) {
- const bool isUnread = tensor.role() == PortRole::WrittenOnly || inherited.meaning.effect == Effect::Allocates;
- const bool isUnwritten = hasBenignReason(pair, isGarbage) || (seen != nullptr && seen->agreement == Agreement::SetAside);
- if (isUnwritten && !isUnread) { inherited.unwrittenInputs.push_back({&pair, seen != nullptr ? seen->unwrittenOutput : nullptr}); }
- if (isUnwritten || isUnread) { pair.agreement = Agreement::SetAside; return; }
- }
-pair.isSource = seen == nullptr;
+            const bool isUnread =
+                tensor.role() == PortRole::WrittenOnly || inherited.meaning.effect == Effect::Allocates;
+            const bool isUnwritten =
+                hasBenignReason(pair, isGarbage) || (seen != nullptr && seen->agreement == Agreement::SetAside);
+            if (isUnwritten && !isUnread) {
+                inherited.unwrittenInputs.push_back({&pair, seen != nullptr ? seen->unwrittenOutput : nullptr});
+            }
+            if (isUnwritten || isUnread) {
+                pair.agreement = Agreement::SetAside;
+                return;
+            }
+        }
+        pair.isSource = seen == nullptr;
         inherited.isKnown = true;
         // What a weight or a constant brings in is put down to the operator that takes it first.
         inherited.error = std::max(inherited.error, pair.isSource ? 0 : pair.metrics.error);
@@ -171,29 +209,42 @@ pair.isSource = seen == nullptr;
 
     bool hasCancelled(const ComparedPair& pair, const TensorView& tensor, const Inherited& inherited) const {
         const Metrics& metrics = pair.metrics;
-        const bool isComparable = metrics.values.mismatched == 0 && (std::isfinite(metrics.error) || metrics.basis == Metrics::Basis::Values);
- if (!mayCancel(tensor.meaning()) || !traits(tensor.form().type()).isFloating() || !isComparable) { return false; }
- if (inherited.isKnown) { return metrics.distance <= inherited.distance; }
- return metrics.distance <= (metrics.error > kErrorOfRemainder ? kGrowth * m_recentDistance : 0);
- }
+        const bool isComparable =
+            metrics.values.mismatched == 0 && (std::isfinite(metrics.error) || metrics.basis == Metrics::Basis::Values);
+        if (!mayCancel(tensor.meaning()) || !traits(tensor.form().type()).isFloating() || !isComparable) {
+            return false;
+        }
+        if (inherited.isKnown) {
+            return metrics.distance <= inherited.distance;
+        }
+        return metrics.distance <= (metrics.error > kErrorOfRemainder ? kGrowth * m_recentDistance : 0);
+    }
 
- void leaveUndecided(ComparedPair& pair) { pair.agreement = Agreement::Unchecked; ++m_comparison.undecided; }
+    void leaveUndecided(ComparedPair& pair) {
+        pair.agreement = Agreement::Unchecked;
+        ++m_comparison.undecided;
+    }
 
- /// For an output that differs. Unwritten memory is set aside only until a calculation that read it differs too.
- void weighUnwrittenMemory(ComparedPair& pair, const TensorView& tensor, const Inherited& inherited) {
-  const bool movesUnwritten = !inherited.unwrittenInputs.empty() && onlyPassesValuesOn(inherited.meaning);
-  if (inherited.meaning.effect == Effect::Allocates || movesUnwritten || mayBeUnwritten(tensor) || hasBenignReason(pair, isGarbage)) {
-   pair.agreement = Agreement::SetAside;
-   if (tensor.role() == PortRole::MaybeUnwritten) { m_unconfirmed.push_back(&pair); }
-   return;
-  }
-  for (const UnwrittenInput& input : inherited.unwrittenInputs) {
-   input.pair->agreement = Agreement::Differs;
-   if (input.unwrittenOutput != nullptr && input.unwrittenOutput->agreement == Agreement::SetAside) { input.unwrittenOutput->agreement = Agreement::Differs; }
-  }
- }
+    /// For an output that differs. Unwritten memory is set aside only until a calculation that read it differs too.
+    void weighUnwrittenMemory(ComparedPair& pair, const TensorView& tensor, const Inherited& inherited) {
+        const bool movesUnwritten = !inherited.unwrittenInputs.empty() && onlyPassesValuesOn(inherited.meaning);
+        if (inherited.meaning.effect == Effect::Allocates || movesUnwritten || mayBeUnwritten(tensor) ||
+            hasBenignReason(pair, isGarbage)) {
+            pair.agreement = Agreement::SetAside;
+            if (tensor.role() == PortRole::MaybeUnwritten) {
+                m_unconfirmed.push_back(&pair);
+            }
+            return;
+        }
+        for (const UnwrittenInput& input : inherited.unwrittenInputs) {
+            input.pair->agreement = Agreement::Differs;
+            if (input.unwrittenOutput != nullptr && input.unwrittenOutput->agreement == Agreement::SetAside) {
+                input.unwrittenOutput->agreement = Agreement::Differs;
+            }
+        }
+    }
 
-/// If a share p of the elements flips, the L2 error is about √p; and p is about the rounding of the input.
+    /// If a share p of the elements flips, the L2 error is about √p; and p is about the rounding of the input.
     double errorOfFlips(const ComparedPair& pair, const TensorView& tensor, double rounding) const {
         const double noise = std::max(noiseOf(pair, tensor), m_noise);
         const bool areFew = static_cast<double>(pair.metrics.values.outOfTolerance) <=
@@ -202,7 +253,7 @@ pair.isSource = seen == nullptr;
     }
 
     void judgeOutput(ComparedPair& pair, const TensorView& tensor, const Inherited& inherited) {
-        
+
         const TensorView reference = m_comparison.reference[pair.reference];
         // The statistics of the inputs can agree by chance, far better than their values do.
         const bool knowsInputs = inherited.isKnown && pair.metrics.basis != Metrics::Basis::Statistics;
@@ -211,15 +262,19 @@ pair.isSource = seen == nullptr;
         const double flips = mayFlip(tensor) ? errorOfFlips(pair, tensor, rounding) : 0;
         decide(pair, tensor, rounding,
                isCancellation ? pair.metrics.error : std::max(flips, inherited.hasRemainder ? kGrowth * rounding : 0));
-        if (pair.agreement == Agreement::Differs) { weighUnwrittenMemory(pair, tensor, inherited); }
-const bool isRemainder = pair.agreement == Agreement::Close &&
+        if (pair.agreement == Agreement::Differs) {
+            weighUnwrittenMemory(pair, tensor, inherited);
+        }
+        const bool isRemainder = pair.agreement == Agreement::Close &&
                                  pair.metrics.error > std::max({noiseOf(pair, tensor), m_noise, flips}) &&
                                  (isCancellation || inherited.hasRemainder || pair.metrics.error > kGrowth * rounding);
         const std::optional<std::uint64_t> key = keyOf(tensor, reference);
         const bool isRepeated = recall(key) != nullptr;
-        const bool isData = tensor.meaning().effect == Effect::Holds; pair.isSource = isData && !isRepeated;
+        const bool isData = tensor.meaning().effect == Effect::Holds;
+        pair.isSource = isData && !isRepeated;
         if (key) {
-            m_seen.insert_or_assign(*key, Seen{pair.agreement, pair.metrics.error, isRemainder, mayBeUnwritten(tensor) ? &pair : nullptr});
+            m_seen.insert_or_assign(
+                *key, Seen{pair.agreement, pair.metrics.error, isRemainder, mayBeUnwritten(tensor) ? &pair : nullptr});
         }
         if (pair.agreement != Agreement::SetAside && !isData) {
             passOn(pair, inherited, isRemainder, isRepeated);
@@ -240,7 +295,7 @@ const bool isRemainder = pair.agreement == Agreement::Close &&
 
     const Job& m_job;
     /// Outputs that may or may not have been written, and after which no result has been compared yet.
-std::vector<ComparedPair*> m_unconfirmed;
+    std::vector<ComparedPair*> m_unconfirmed;
     std::optional<std::int64_t> m_step;
     /// By the contents of both sides, in this step and in the one before.
     std::unordered_map<std::uint64_t, Seen> m_seen;
@@ -263,7 +318,13 @@ Result<> judge(Comparison& comparison, const CompareOptions& options, const Job&
             ranks.try_emplace(first.place().rank, comparison, options, job).first->second.judge(pairs);
         }
     });
-    if (job.stopped()) { return cancelled(); } for (auto& [rank, rankJudge] : ranks) { rankJudge.finishStep(); } summarize(comparison);
+    if (job.stopped()) {
+        return cancelled();
+    }
+    for (auto& [rank, rankJudge] : ranks) {
+        rankJudge.finishStep();
+    }
+    summarize(comparison);
     return {};
 }
 

@@ -12,20 +12,21 @@ const Meaning& effectiveMeaning(const TensorView& tensor);
 /// Whether the results are elements of the inputs, or constants.
 bool onlyPassesValuesOn(const Meaning& meaning);
 
-/// Whether the operator need not have written any of this output. Not so for a call's only result, of which a part is real.
+/// Whether the operator need not have written any of this output. Not so for a call's only result, of which a part is
+/// real.
 bool mayBeUnwritten(const TensorView& output);
 
 /// The tensors of one execution.
 struct CallTensors {
- bool hasBadOutput() const;
- /// An operator that works in place may have had this input dumped after it was changed.
- bool equalsAnOutput(const TensorView& input) const;
- /// Whether the operator only writes to this input.
- bool isDestination(const TensorView& input) const;
+    bool hasBadOutput() const;
+    /// An operator that works in place may have had this input dumped after it was changed.
+    bool equalsAnOutput(const TensorView& input) const;
+    /// Whether the operator only writes to this input.
+    bool isDestination(const TensorView& input) const;
 
- const Meaning& meaning;
- std::vector<TensorView> inputs;
- std::vector<TensorView> outputs;
+    const Meaning& meaning;
+    std::vector<TensorView> inputs;
+    std::vector<TensorView> outputs;
 };
 
 /// For an input that no recorded operator made.

@@ -32,7 +32,7 @@ struct Reach {
 
 std::map<CauseId, Reach> reachOfOrigins(const Catalog& catalog, const Trace& trace) {
     std::map<CauseId, Reach> origins;
-    
+
     for (const Mark& mark : trace.marks) {
         if (mark.role == Role::Expected) {
             continue;
@@ -42,8 +42,9 @@ std::map<CauseId, Reach> reachOfOrigins(const Catalog& catalog, const Trace& tra
         const TensorView origin = catalog[trace[root].tensor];
         Reach& reach = origins[root];
         const bool beginsHere = isOrigin(mark.role);
-        const bool writesWeights = tensor.callKind() == CallKind::Parameter || tensor.meaning().effect == Effect::UpdatesWeights;
-const bool isNextOperator = &tensor.execution() != reach.latest && &tensor.execution() != &origin.execution();
+        const bool writesWeights =
+            tensor.callKind() == CallKind::Parameter || tensor.meaning().effect == Effect::UpdatesWeights;
+        const bool isNextOperator = &tensor.execution() != reach.latest && &tensor.execution() != &origin.execution();
         reach.latest = &tensor.execution();
         if (isNextOperator && !beginsHere) {
             ++reach.spread.operators;

@@ -94,7 +94,6 @@ struct Finding {
     std::optional<Number> value;
     /// The earlier, clean tensor of which this one is a corrupted copy.
     std::optional<TensorId> cleanOriginal;
-    
 };
 
 /// A kernel fault, from a host log, an exception dump or both.

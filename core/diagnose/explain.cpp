@@ -1,15 +1,15 @@
 #include "core/diagnose/explain.h"
 
 #include "core/base/text.h"
+#include "core/catalog/call.h"
 #include "core/diagnose/bad_values.h"
+#include "core/diagnose/benign.h"
 #include "core/diagnose/index_check.h"
+#include "core/explore/elements.h"
+#include "core/source/value_source.h"
 
 #include <algorithm>
 #include <cmath>
-#include "core/catalog/call.h"
-#include "core/diagnose/benign.h"
-#include "core/explore/elements.h"
-#include "core/source/value_source.h"
 
 namespace dumpscope {
 namespace {
@@ -24,10 +24,14 @@ public:
           m_tensor(m_catalog[finding.tensor]), m_meaning(effectiveMeaning(m_tensor)), m_bad(m_tensor),
           m_readsValues(readsValues), m_job(job), m_inputs(knownInputsOf(m_tensor)) {}
 
-    void run() { bool isDecoded = true;
+    void run() {
+        bool isDecoded = true;
         if (m_readsValues && m_diagnosis.coverage.overflowRecords > 0) {
             const Overflows overflows(m_catalog);
-            if (const OverflowRecord* record = overflows.recordOf(m_tensor)) { m_evidence.deviceReport = record->description; isDecoded = record->isDecoded(); }
+            if (const OverflowRecord* record = overflows.recordOf(m_tensor)) {
+                m_evidence.deviceReport = record->description;
+                isDecoded = record->isDecoded();
+            }
         }
         switch (m_finding.originKind) {
         case OriginKind::IndexOutOfRange:
@@ -179,9 +183,8 @@ private:
         if (lacksInputs) {
             m_finding.nextStep = NextStep::DumpInputs;
         }
-        const Confidence confidence = lacksInputs || holdsOnlyGradients(m_tensor.execution())
-                                          ? Confidence::Likely
-                                          : Confidence::Certain;
+        const Confidence confidence =
+            lacksInputs || holdsOnlyGradients(m_tensor.execution()) ? Confidence::Likely : Confidence::Certain;
         const bool hasMaskedScores = hasBenignInput() || (lacksInputs && m_isWholeRows);
         if (m_finding.originKind == OriginKind::FromGarbage) {
             conclude(Mechanism::UnwrittenMemory, Confidence::Likely);
@@ -206,9 +209,11 @@ private:
             return false;
         }
         const Family family = m_meaning.family;
- const bool needsPositive = family == Family::Logarithm || family == Family::Root || (family == Family::Power && m_bad.nan);
- const auto operand = std::ranges::find(m_inputs, family == Family::Divide ? 1U : 0U, &TensorView::operandPosition);
-if (operand == m_inputs.end() || !(divides() || needsPositive)) {
+        const bool needsPositive =
+            family == Family::Logarithm || family == Family::Root || (family == Family::Power && m_bad.nan);
+        const auto operand =
+            std::ranges::find(m_inputs, family == Family::Divide ? 1U : 0U, &TensorView::operandPosition);
+        if (operand == m_inputs.end() || !(divides() || needsPositive)) {
             return false;
         }
         const double value = operandAtFault(*operand).value_or(NAN);
@@ -263,10 +268,12 @@ if (operand == m_inputs.end() || !(divides() || needsPositive)) {
         for (const Range stretch : {Range{0, std::min(count, kComparedElements)},
                                     {std::max<std::int64_t>(count - kComparedElements, 0), count}}) {
             const Result<ElementArray> now = valuesOf(m_tensor).elements(m_tensor, stretch);
- const Result<ElementArray> before = valuesOf(good).elements(good, stretch);
- if (!now || !before || !std::ranges::equal(now->values(), before->values(), agrees)) { return false; }
- }
-return sharesValue;
+            const Result<ElementArray> before = valuesOf(good).elements(good, stretch);
+            if (!now || !before || !std::ranges::equal(now->values(), before->values(), agrees)) {
+                return false;
+            }
+        }
+        return sharesValue;
     }
 
     std::optional<TensorId> findCleanOriginal() const {
@@ -295,7 +302,7 @@ return sharesValue;
             return;
         }
         m_finding.cleanOriginal = findCleanOriginal();
-        
+
         if (m_finding.cleanOriginal) {
             conclude(Mechanism::Changed, Confidence::Likely);
             return;
@@ -314,10 +321,13 @@ return sharesValue;
             return;
         }
         const auto extent = static_cast<double>(m_evidence.indexFault->extent);
- if (const std::optional<std::int64_t> position = findOutside(m_tensor, {-extent, extent - 1}, m_job).value_or(std::nullopt)) { pointAt(*position); }
- }
+        if (const std::optional<std::int64_t> position =
+                findOutside(m_tensor, {-extent, extent - 1}, m_job).value_or(std::nullopt)) {
+            pointAt(*position);
+        }
+    }
 
-const Diagnosis& m_diagnosis;
+    const Diagnosis& m_diagnosis;
     const Catalog& m_catalog;
     Finding& m_finding;
     Evidence& m_evidence;
@@ -338,8 +348,10 @@ void explain(const Diagnosis& diagnosis, Finding& finding, bool readsValues, con
 }
 
 std::string sourceLineOf(const Catalog& catalog, const TensorView& tensor, const Job& job) {
-    if (!tensor.stack().empty()) { return usersLineOf(tensor.stack()); }
-const GraphSet& graphs = catalog.graphs();
+    if (!tensor.stack().empty()) {
+        return usersLineOf(tensor.stack());
+    }
+    const GraphSet& graphs = catalog.graphs();
     const std::optional<NodeRef> node =
         graphs.find(graphs.entriesFor(tensor.place()), tensor.execution().graph, tensor.op(), job);
     return node ? usersLineOf(node->node().sourceLines) : std::string();

@@ -1,31 +1,33 @@
 #include "core/diagnose/place_walk.h"
 
 #include "core/base/text.h"
+#include "core/catalog/call.h"
 #include "core/diagnose/bad_values.h"
+#include "core/diagnose/benign.h"
 #include "core/diagnose/index_check.h"
 
 #include <algorithm>
 #include <cmath>
-#include "core/catalog/call.h"
-#include "core/diagnose/benign.h"
 
 namespace dumpscope {
 namespace {
 
 /// One execution, and what has been found to flow into it.
 struct Visit : CallTensors {
- bool isCollective() const { return meaning.effect == Effect::Communicates; }
+    bool isCollective() const { return meaning.effect == Effect::Communicates; }
 
- ExecutionIndex execution;
- /// The earliest of those that came in.
- std::optional<CauseId> fault;
- std::vector<CauseId> benignInputs;
- /// Something that it read was not dumped, so its inputs cannot clear it of inheriting.
- bool hasUnknownInputs = false;
+    ExecutionIndex execution;
+    /// The earliest of those that came in.
+    std::optional<CauseId> fault;
+    std::vector<CauseId> benignInputs;
+    /// Something that it read was not dumped, so its inputs cannot clear it of inheriting.
+    bool hasUnknownInputs = false;
 };
 
 bool takesNonFiniteScalar(const TensorView& tensor) {
- return std::ranges::any_of(tensor.arguments(), [](const Argument& argument) { return !argument.isDefault && argument.value.hasNonFinite(); });
+    return std::ranges::any_of(tensor.arguments(), [](const Argument& argument) {
+        return !argument.isDefault && argument.value.hasNonFinite();
+    });
 }
 
 double shareOfRange(const Visit& visit) {
@@ -55,64 +57,100 @@ public:
             }
         }
         for (Cause& cause : m_result.trace.causes) {
-            if (cause.needsProof) { cause.benignReason = BenignReason::None; }
+            if (cause.needsProof) {
+                cause.benignReason = BenignReason::None;
+            }
         }
         std::ranges::sort(m_result.trace.marks, {}, &Mark::tensor);
-        if (job.stopped()) { return cancelled(); } return std::move(m_result);
+        if (job.stopped()) {
+            return cancelled();
+        }
+        return std::move(m_result);
     }
 
 private:
     Cause& cause(CauseId id) { return m_result.trace.causes[id.index()]; }
 
     /// Most executions have nothing to do with any bad value.
- bool isOfInterest(const Visit& visit, std::span<const TensorView> tensors) const {
-  if (visit.isCollective() || visit.meaning.effect == Effect::Allocates || (visit.meaning.family == Family::Softmax && m_latestMask)) { return true; }
-  return std::ranges::any_of(tensors, [&](const TensorView& t) { return BadValues(t).any() || (!m_garbage.empty() && m_garbage.contains(contentOf(t).value_or(0))); });
- }
+    bool isOfInterest(const Visit& visit, std::span<const TensorView> tensors) const {
+        if (visit.isCollective() || visit.meaning.effect == Effect::Allocates ||
+            (visit.meaning.family == Family::Softmax && m_latestMask)) {
+            return true;
+        }
+        return std::ranges::any_of(tensors, [&](const TensorView& t) {
+            return BadValues(t).any() || (!m_garbage.empty() && m_garbage.contains(contentOf(t).value_or(0)));
+        });
+    }
 
- void visit(ExecutionIndex execution, const TensorView& first, bool isLate) {
-  const std::vector<TensorView> tensors = first.siblings();
-  Visit visit{{effectiveMeaning(first)}, execution};
-  if (const std::optional<IndexFault> fault = checkIndices(tensors)) { visit.fault = begin(visit, m_catalog[fault->indices], OriginKind::IndexOutOfRange, BenignReason::None); }
-  const bool isFlagged = m_overflows.recordOf(first) != nullptr;
-  if (!isFlagged && !isOfInterest(visit, tensors)) { return; }
-  for (const TensorView& tensor : tensors) {
-   if (tensor.io() == Direction::Input) { visit.inputs.push_back(tensor); }
-   else if (tensor.io() == Direction::Output) { visit.outputs.push_back(tensor); }
-   else if (BadValues(tensor).any()) { begin(visit, tensor, OriginKind::Computed, BenignReason::Buffer); }
-  }
-  visit.hasUnknownInputs = isLate || lacksInputs(visit, first);
-  gatherSources(visit);
-  if (visit.isCollective()) { m_result.collectives.push_back({visit.meaning.family, first.execution().type, shareOfRange(visit), visit.hasUnknownInputs && !visit.fault ? m_liveFault : visit.fault}); }
-  for (const TensorView& output : visit.outputs) { judgeOutput(visit, output); }
-  weighBenignInputs(visit);
-  if (isFlagged && !visit.fault && !visit.hasBadOutput() && visit.benignInputs.empty()) { begin(visit, visit.outputs.empty() ? first : visit.outputs.front(), OriginKind::Flagged, BenignReason::None); }
- }
+    void visit(ExecutionIndex execution, const TensorView& first, bool isLate) {
+        const std::vector<TensorView> tensors = first.siblings();
+        Visit visit{{effectiveMeaning(first)}, execution};
+        if (const std::optional<IndexFault> fault = checkIndices(tensors)) {
+            visit.fault = begin(visit, m_catalog[fault->indices], OriginKind::IndexOutOfRange, BenignReason::None);
+        }
+        const bool isFlagged = m_overflows.recordOf(first) != nullptr;
+        if (!isFlagged && !isOfInterest(visit, tensors)) {
+            return;
+        }
+        for (const TensorView& tensor : tensors) {
+            if (tensor.io() == Direction::Input) {
+                visit.inputs.push_back(tensor);
+            } else if (tensor.io() == Direction::Output) {
+                visit.outputs.push_back(tensor);
+            } else if (BadValues(tensor).any()) {
+                begin(visit, tensor, OriginKind::Computed, BenignReason::Buffer);
+            }
+        }
+        visit.hasUnknownInputs = isLate || lacksInputs(visit, first);
+        gatherSources(visit);
+        if (visit.isCollective()) {
+            m_result.collectives.push_back({visit.meaning.family, first.execution().type, shareOfRange(visit),
+                                            visit.hasUnknownInputs && !visit.fault ? m_liveFault : visit.fault});
+        }
+        for (const TensorView& output : visit.outputs) {
+            judgeOutput(visit, output);
+        }
+        weighBenignInputs(visit);
+        if (isFlagged && !visit.fault && !visit.hasBadOutput() && visit.benignInputs.empty()) {
+            begin(visit, visit.outputs.empty() ? first : visit.outputs.front(), OriginKind::Flagged,
+                  BenignReason::None);
+        }
+    }
 
- /// What a consumer makes of them confirms a mask, or leaves it open whether unwritten memory did harm.
- void weighBenignInputs(const Visit& visit) {
-  const Meaning& meaning = visit.meaning;
-  const bool mayHoldSoftmax = meaning.family == Family::Attention || !meaning.isKnown();
-  const bool confirmsMask = meaning.family == Family::Softmax || (mayHoldSoftmax && !visit.hasBadOutput());
-  const bool hidesResult = !onlyPassesValuesOn(meaning) && std::ranges::none_of(visit.outputs, [](const TensorView& t) { return t.statistics().known(); });
-  for (const CauseId id : visit.benignInputs) {
-   Cause& input = cause(id);
-   if (confirmsMask) { input.needsProof = false; }
-   if (hidesResult && isGarbage(input.benignReason) && BadValues(m_catalog[input.tensor]).any()) { input.benignReason = BenignReason::UnknownEffect; }
-  }
- }
+    /// What a consumer makes of them confirms a mask, or leaves it open whether unwritten memory did harm.
+    void weighBenignInputs(const Visit& visit) {
+        const Meaning& meaning = visit.meaning;
+        const bool mayHoldSoftmax = meaning.family == Family::Attention || !meaning.isKnown();
+        const bool confirmsMask = meaning.family == Family::Softmax || (mayHoldSoftmax && !visit.hasBadOutput());
+        const bool hidesResult =
+            !onlyPassesValuesOn(meaning) &&
+            std::ranges::none_of(visit.outputs, [](const TensorView& t) { return t.statistics().known(); });
+        for (const CauseId id : visit.benignInputs) {
+            Cause& input = cause(id);
+            if (confirmsMask) {
+                input.needsProof = false;
+            }
+            if (hidesResult && isGarbage(input.benignReason) && BadValues(m_catalog[input.tensor]).any()) {
+                input.benignReason = BenignReason::UnknownEffect;
+            }
+        }
+    }
 
- bool lacksInputs(const Visit& visit, const TensorView& first) const {
-  if (holdsOnlyGradients(first.execution()) || takesNonFiniteScalar(first)) { return true; }
-  if (visit.inputs.empty()) {
-   const std::optional<NodeRef>& node = m_flow.nodeOf(visit.execution);
-   return !node || m_flow.linksInto(visit.execution).size() < node->node().inputs.size();
-  }
-  return std::ranges::any_of(visit.inputs, [](const TensorView& input) { return !input.statistics().known() && input.form().count() != 0; });
- }
+    bool lacksInputs(const Visit& visit, const TensorView& first) const {
+        if (holdsOnlyGradients(first.execution()) || takesNonFiniteScalar(first)) {
+            return true;
+        }
+        if (visit.inputs.empty()) {
+            const std::optional<NodeRef>& node = m_flow.nodeOf(visit.execution);
+            return !node || m_flow.linksInto(visit.execution).size() < node->node().inputs.size();
+        }
+        return std::ranges::any_of(visit.inputs, [](const TensorView& input) {
+            return !input.statistics().known() && input.form().count() != 0;
+        });
+    }
 
- void gatherSources(Visit& visit) {
-for (const Flow::Link& link : m_flow.linksInto(visit.execution)) {
+    void gatherSources(Visit& visit) {
+        for (const Flow::Link& link : m_flow.linksInto(visit.execution)) {
             if (const auto known = link.output ? m_causes.find(*link.output) : m_causes.end();
                 known != m_causes.end() && (!link.input || !m_catalog[*link.input].statistics().known())) {
                 take(visit, known->second);
@@ -133,7 +171,8 @@ for (const Flow::Link& link : m_flow.linksInto(visit.execution)) {
             admit(visit, input);
         }
         // An addition is not given the benefit of the doubt: what follows it shows whether it added a mask.
-        if (visit.inputs.empty() && visit.benignInputs.empty() && visit.hasUnknownInputs && m_latestMask && visit.meaning.family != Family::Add) {
+        if (visit.inputs.empty() && visit.benignInputs.empty() && visit.hasUnknownInputs && m_latestMask &&
+            visit.meaning.family != Family::Add) {
             visit.benignInputs.push_back(*m_latestMask);
         }
     }
@@ -163,7 +202,9 @@ for (const Flow::Link& link : m_flow.linksInto(visit.execution)) {
     bool isOwnResult(const Visit& visit, const TensorView& input) const {
         const std::optional<TensorId> producer = producerOf(visit, input);
         const bool wasGood = producer && m_catalog[*producer].statistics().known();
-        const bool keepsValues = visit.meaning.effect == Effect::Moves || visit.meaning.effect == Effect::Casts; const bool isFirstBadSum = visit.meaning.family == Family::Reduce && !m_liveFault; return visit.equalsAnOutput(input) && !keepsValues && (wasGood || isFirstBadSum);
+        const bool keepsValues = visit.meaning.effect == Effect::Moves || visit.meaning.effect == Effect::Casts;
+        const bool isFirstBadSum = visit.meaning.family == Family::Reduce && !m_liveFault;
+        return visit.equalsAnOutput(input) && !keepsValues && (wasGood || isFirstBadSum);
     }
 
     void admit(Visit& visit, const TensorView& input) {
@@ -224,7 +265,11 @@ for (const Flow::Link& link : m_flow.linksInto(visit.execution)) {
     }
 
     /// A finite mask that was widened is no longer at the limit of its type, and is again after the cast back.
-    bool castsMaskBack(const Visit& visit, const TensorView& output) { if (!m_latestMask || visit.meaning.effect != Effect::Casts || !BadValues(output).isOnlyNegative() || isUniform(output)) { return false; }
+    bool castsMaskBack(const Visit& visit, const TensorView& output) {
+        if (!m_latestMask || visit.meaning.effect != Effect::Casts || !BadValues(output).isOnlyNegative() ||
+            isUniform(output)) {
+            return false;
+        }
         const double lowest = -traits(m_catalog[cause(*m_latestMask).tensor].form().originalType()).largest;
         return !visit.inputs.empty() &&
                std::abs(toDouble(visit.inputs.front().statistics().min().value_or(0.0)) / lowest - 1) < 0.01;
@@ -242,10 +287,14 @@ for (const Flow::Link& link : m_flow.linksInto(visit.execution)) {
             mark(output, Role::Inherited, *unproven);
             return;
         }
-        const bool readGarbage =
-            std::ranges::any_of(visit.benignInputs, [&](CauseId id) { return isGarbage(cause(id).benignReason) || cause(id).benignReason == BenignReason::UnknownEffect; });
-        OriginKind originKind = readGarbage ? OriginKind::FromGarbage : OriginKind::Computed; if (visit.isCollective()) { originKind = OriginKind::Collective; }
-const CauseId id = begin(visit, output, originKind, BenignReason::None);
+        const bool readGarbage = std::ranges::any_of(visit.benignInputs, [&](CauseId id) {
+            return isGarbage(cause(id).benignReason) || cause(id).benignReason == BenignReason::UnknownEffect;
+        });
+        OriginKind originKind = readGarbage ? OriginKind::FromGarbage : OriginKind::Computed;
+        if (visit.isCollective()) {
+            originKind = OriginKind::Collective;
+        }
+        const CauseId id = begin(visit, output, originKind, BenignReason::None);
         take(visit, id);
         if (originKind == OriginKind::Collective) {
             m_result.collectives.back().received = id;
@@ -253,17 +302,28 @@ const CauseId id = begin(visit, output, originKind, BenignReason::None);
     }
 
     BenignReason benignReasonOfForm(const TensorView& tensor) const {
- const BadValues bad(tensor);
- if (bad.isOnlySaturated() && traits(tensor.form().originalType()).bits <= 8) { return BenignReason::Limit; }
- const bool mayBePadding = bad.any() && tensor.form().mayIncludePadding() && !isUniform(tensor);
- return mayBePadding && m_overflows.recordOf(tensor) == nullptr ? BenignReason::UnknownPadding : BenignReason::None;
-}
+        const BadValues bad(tensor);
+        if (bad.isOnlySaturated() && traits(tensor.form().originalType()).bits <= 8) {
+            return BenignReason::Limit;
+        }
+        const bool mayBePadding = bad.any() && tensor.form().mayIncludePadding() && !isUniform(tensor);
+        return mayBePadding && m_overflows.recordOf(tensor) == nullptr ? BenignReason::UnknownPadding
+                                                                       : BenignReason::None;
+    }
 
-CauseId begin(const Visit& visit, const TensorView& tensor, OriginKind originKind, BenignReason benignReason) {
-        if (benignReason == BenignReason::None) { benignReason = benignReasonOfForm(tensor); }
-const CauseId id(m_result.trace.causes.size());
-        m_result.trace.causes.push_back({.tensor = tensor.id(), .originKind = originKind, .benignReason = benignReason, .collectivesBefore = static_cast<std::uint32_t>(m_result.collectives.size()), .position = visit.execution});
-        if (benignReason == BenignReason::Mask) { m_latestMask = id; }
+    CauseId begin(const Visit& visit, const TensorView& tensor, OriginKind originKind, BenignReason benignReason) {
+        if (benignReason == BenignReason::None) {
+            benignReason = benignReasonOfForm(tensor);
+        }
+        const CauseId id(m_result.trace.causes.size());
+        m_result.trace.causes.push_back({.tensor = tensor.id(),
+                                         .originKind = originKind,
+                                         .benignReason = benignReason,
+                                         .collectivesBefore = static_cast<std::uint32_t>(m_result.collectives.size()),
+                                         .position = visit.execution});
+        if (benignReason == BenignReason::Mask) {
+            m_latestMask = id;
+        }
         mark(tensor, originKind == OriginKind::Arrived ? Role::Arrived : Role::Created, id);
         return id;
     }
@@ -271,7 +331,9 @@ const CauseId id(m_result.trace.causes.size());
     void mark(const TensorView& tensor, Role role, CauseId id) {
         m_result.trace.marks.push_back({tensor.id(), role, id});
         if (BadValues(tensor).any()) {
-            if (cause(id).benignReason == BenignReason::None) { m_liveFault = id; }
+            if (cause(id).benignReason == BenignReason::None) {
+                m_liveFault = id;
+            }
             m_causes[tensor.id()] = id;
             m_byContent[contentOf(tensor).value_or(1)] = id;
         }
@@ -281,7 +343,7 @@ const CauseId id(m_result.trace.causes.size());
     const Flow& m_flow;
     const Overflows& m_overflows;
     PlaceTrace m_result;
-    
+
     std::unordered_map<TensorId, CauseId> m_causes;
     std::unordered_map<std::uint64_t, CauseId> m_byContent;
     /// Fresh buffers by content, with bad values or not.

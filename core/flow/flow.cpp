@@ -43,9 +43,12 @@ bool isCommonplace(const TensorView& tensor) {
 
 /// A hash of the first elements in logical order, which a reshape keeps and a transposition does not.
 std::optional<std::uint64_t> probe(const TensorView& tensor) {
-    if (!tensor.hasElements()) { return std::nullopt; }
- const Result<ElementArray> first = valuesOf(tensor).elements(tensor, {0, std::min(kProbedElements, tensor.form().layout().count())});
- return first ? std::optional(Hash().add(asText(first->view().bytes)).value()) : std::nullopt;
+    if (!tensor.hasElements()) {
+        return std::nullopt;
+    }
+    const Result<ElementArray> first =
+        valuesOf(tensor).elements(tensor, {0, std::min(kProbedElements, tensor.form().layout().count())});
+    return first ? std::optional(Hash().add(asText(first->view().bytes)).value()) : std::nullopt;
 }
 
 } // namespace

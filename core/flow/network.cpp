@@ -3,13 +3,13 @@
 #include "core/base/language.h"
 #include "core/base/text.h"
 #include "core/graph/graph_builder.h"
+#include "core/ops/names.h"
 
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <cmath>
 #include <numeric>
-#include "core/ops/names.h"
 
 namespace dumpscope {
 namespace {
@@ -24,8 +24,11 @@ std::string nodeName(const TensorView& tensor) {
 }
 
 std::string weightName(const TensorView& weight) {
- if (const SignatureEntry* entry = weight.parameter(); entry != nullptr && !entry->isRepeated) { return std::string(entry->name); }
- return weight.callKind() == CallKind::Module ? std::string(afterLast(weight.argument(), '.')) : fmt::format("weight {}", weight.slot());
+    if (const SignatureEntry* entry = weight.parameter(); entry != nullptr && !entry->isRepeated) {
+        return std::string(entry->name);
+    }
+    return weight.callKind() == CallKind::Module ? std::string(afterLast(weight.argument(), '.'))
+                                                 : fmt::format("weight {}", weight.slot());
 }
 
 void addFile(const Catalog& catalog, std::size_t entry, const Flow* flow, Networks& result, const Job& job) {
@@ -222,7 +225,8 @@ std::optional<NodeId> searchNodes(const Graph& graph, const Outline& outline, st
     const std::vector<std::string_view> parts = split(lower, ' ');
     for (std::size_t tried = 0; tried < graph.nodes.size() && !lower.empty(); ++tried) {
         const std::size_t i = (tried + (after ? after->index() + 1 : 0)) % graph.nodes.size();
-        const GraphNode& node = graph.nodes[i]; const std::string text = lowerCase(fmt::format("{} {} {}", node.name, node.type, moduleOfKernel(node.name)));
+        const GraphNode& node = graph.nodes[i];
+        const std::string text = lowerCase(fmt::format("{} {} {}", node.name, node.type, moduleOfKernel(node.name)));
         if (outline.itemOf(NodeId(i)) &&
             std::ranges::all_of(parts, [&](std::string_view part) { return text.find(part) != std::string::npos; })) {
             return NodeId(i);

@@ -45,7 +45,8 @@ std::vector<Column> refColumns(const Catalog& catalog, std::initializer_list<Col
                                 {"occurrence"},
                                 {"io", translated("I/O")},
                                 {"slot", "#", true},
-                                {"argument"}, {.key = "module", .title = translated("Module"), .comesLast = true}};
+                                {"argument"},
+                                {.key = "module", .title = translated("Module"), .comesLast = true}};
     if (catalog.hasSeveralRuns()) {
         columns.insert(columns.begin(), {"run", translated("Run")});
     }
@@ -65,7 +66,8 @@ void appendRef(const Catalog& catalog, const TensorView& tensor, std::vector<Cel
     cells.push_back(countCell(tensor.execution().occurrence));
     cells.emplace_back(directionName(tensor.io()));
     cells.push_back(countCell(tensor.slot()));
-    cells.push_back(textCell(std::string_view(tensor.argument()))); cells.push_back(textCell(std::string_view(tensor.module())));
+    cells.push_back(textCell(std::string_view(tensor.argument())));
+    cells.push_back(textCell(std::string_view(tensor.module())));
 }
 
 CellList listOf(const std::vector<std::string>& texts) {

@@ -44,11 +44,22 @@ std::string extentOf(const Coverage& coverage) {
     return listText(parts, "; ");
 }
 
-std::vector<std::string> gapsOf(const Coverage& coverage) { std::vector<std::string> gaps;
- if (const NumberSet steps = coverage.steps.gaps(); !steps.empty()) { gaps.push_back(steps.size() == 1 ? translated("step {} not dumped", steps.text()) : translated("steps {} not dumped", steps.text(", "))); }
- if (const NumberSet ranks = coverage.ranks.gaps(); !ranks.empty()) { gaps.push_back(ranks.size() == 1 ? translated("rank {} not dumped", ranks.text()) : translated("ranks {} not dumped", ranks.text(", "))); }
- for (const auto& [rank, steps] : coverage.missingSteps) { gaps.push_back(steps.size() == 1 ? translated("rank {} lacks step {}", rank, steps.text()) : translated("rank {} lacks steps {}", rank, steps.text(", "))); }
- return gaps; }
+std::vector<std::string> gapsOf(const Coverage& coverage) {
+    std::vector<std::string> gaps;
+    if (const NumberSet steps = coverage.steps.gaps(); !steps.empty()) {
+        gaps.push_back(steps.size() == 1 ? translated("step {} not dumped", steps.text())
+                                         : translated("steps {} not dumped", steps.text(", ")));
+    }
+    if (const NumberSet ranks = coverage.ranks.gaps(); !ranks.empty()) {
+        gaps.push_back(ranks.size() == 1 ? translated("rank {} not dumped", ranks.text())
+                                         : translated("ranks {} not dumped", ranks.text(", ")));
+    }
+    for (const auto& [rank, steps] : coverage.missingSteps) {
+        gaps.push_back(steps.size() == 1 ? translated("rank {} lacks step {}", rank, steps.text())
+                                         : translated("rank {} lacks steps {}", rank, steps.text(", ")));
+    }
+    return gaps;
+}
 
 std::vector<std::string> limitationsOf(const Coverage& coverage) {
     std::vector<std::string> items;

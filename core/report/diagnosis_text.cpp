@@ -2,8 +2,8 @@
 
 #include "core/base/language.h"
 #include "core/base/text.h"
-#include "core/tensor/plane.h"
 #include "core/report/report.h"
+#include "core/tensor/plane.h"
 
 #include <fmt/format.h>
 
@@ -54,8 +54,6 @@ std::string titleOf(Mechanism mechanism, std::string_view op) {
     return {};
 }
 
-std::vector<std::string> textsOf(const std::vector<Message>& messages) { std::vector<std::string> texts; std::ranges::transform(messages, std::back_inserter(texts), &Message::text); return texts; }
-
 std::string errorLine(const LoggedError& error) {
     std::vector<std::string> where;
     if (!error.programCounter.empty()) {
@@ -65,7 +63,8 @@ std::string errorLine(const LoggedError& error) {
         where.push_back(translatedPlural("{} core: {}", "{} cores: {}", error.cores.size(),
                                          fmt::to_string(fmt::join(error.cores, ", "))));
     }
-    return translated("Error {}: {}", withRemark(error.code, listText(where, "; ")), listText(textsOf(error.causes), "; "));
+    return translated("Error {}: {}", withRemark(error.code, listText(where, "; ")),
+                      listText(textsOf(error.causes), "; "));
 }
 
 std::string argumentsText(const Incident& incident) {
@@ -192,7 +191,8 @@ Details detailsOf(const Catalog& catalog, const Finding& finding) {
                               shortText(*finding.value));
     }
     Details details{{translated("Operator"), tensor.op()},
-                    {translated("Module"), tensor.module()}, {translated("First element"), element},
+                    {translated("Module"), tensor.module()},
+                    {translated("First element"), element},
                     {translated("Source"), finding.sourceLine},
                     {translated("Remedy"), remedyOf(finding.mechanism)},
                     {translated("Next step"), nextStepOf(catalog, finding)},

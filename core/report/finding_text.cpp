@@ -2,11 +2,11 @@
 #include "core/base/text.h"
 #include "core/diagnose/bad_values.h"
 #include "core/report/diagnosis_text.h"
+#include "core/report/element_text.h"
 
 #include <fmt/core.h>
 
 #include <cmath>
-#include "core/report/element_text.h"
 
 namespace dumpscope {
 namespace {

@@ -3,14 +3,14 @@
 #include "core/base/language.h"
 #include "core/base/text.h"
 #include "core/catalog/query.h"
-#include "core/report/element_text.h"
 #include "core/report/common_parts.h"
+#include "core/report/element_text.h"
+#include "core/source/scan.h"
 
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <array>
-#include "core/source/scan.h"
 
 namespace dumpscope {
 namespace {
@@ -36,11 +36,13 @@ std::string_view sourceOf(const TensorView& tensor) {
 
 Cell noteOn(const TensorView& tensor) {
     const Message caveat = tensor.form().caveat();
- if (tensor.content() == Content::Statistics && caveat.empty()) { return std::string_view(translated("recorded")); }
- const bool isLost = tensor.content() == Content::NotDumped || tensor.content() == Content::Unreadable;
- const bool saysWhy = isLost || (tensor.content() == Content::Values && caveat.empty());
- const Message note = saysWhy ? tensor.reasonForNoValues() : caveat;
- return note.empty() ? Cell() : Cell(note.text());
+    if (tensor.content() == Content::Statistics && caveat.empty()) {
+        return std::string_view(translated("recorded"));
+    }
+    const bool isLost = tensor.content() == Content::NotDumped || tensor.content() == Content::Unreadable;
+    const bool saysWhy = isLost || (tensor.content() == Content::Values && caveat.empty());
+    const Message note = saysWhy ? tensor.reasonForNoValues() : caveat;
+    return note.empty() ? Cell() : Cell(note.text());
 }
 
 /// One character for each bin, as tall as the logarithm of its count.

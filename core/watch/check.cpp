@@ -55,7 +55,8 @@ public:
     }
 
     /// By all that has been scanned by now.
-CheckResult judge(const Job& job) const { const std::shared_ptr<const Evaluator> evaluator = m_evaluator.latest();
+    CheckResult judge(const Job& job) const {
+        const std::shared_ptr<const Evaluator> evaluator = m_evaluator.latest();
         struct Part {
             std::vector<Outcome> hits;
             std::vector<Outcome> unchecked;
@@ -83,7 +84,8 @@ CheckResult judge(const Job& job) const { const std::shared_ptr<const Evaluator>
             });
             parts[chunk] = std::move(part);
         });
-        CheckResult result = m_blank; result.evaluator = evaluator;
+        CheckResult result = m_blank;
+        result.evaluator = evaluator;
         for (const Part& part : parts) {
             result.hits.insert(result.hits.end(), part.hits.begin(), part.hits.end());
             result.unchecked.insert(result.unchecked.end(), part.unchecked.begin(), part.unchecked.end());
@@ -162,8 +164,8 @@ Result<CheckResult> check(const std::shared_ptr<const Evaluator>& evaluator, con
                       std::max<Clock::duration>(std::chrono::milliseconds(250), 5 * (Clock::now() - start));
             }
         };
-        RETURN_IF_ERROR(
-            meetDemands(*result.evaluator, checker.demands(), job, options.onPartial ? showPartial : std::function<void()>()));
+        RETURN_IF_ERROR(meetDemands(*result.evaluator, checker.demands(), job,
+                                    options.onPartial ? showPartial : std::function<void()>()));
         result = checker.judge(job);
     }
     checker.addProblems(result);

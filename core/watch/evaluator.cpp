@@ -74,7 +74,8 @@ bool Rule::measures(Quantity quantity) const {
 Evaluator::Evaluator(Catalog catalog, std::shared_ptr<ValueCache> values)
     : m_catalog(std::move(catalog)), m_index(std::make_shared<Index>(m_catalog)), m_values(std::move(values)) {}
 
-std::shared_ptr<const Evaluator> Evaluator::after(const std::shared_ptr<const Evaluator>& earlier, const Catalog& catalog) {
+std::shared_ptr<const Evaluator> Evaluator::after(const std::shared_ptr<const Evaluator>& earlier,
+                                                  const Catalog& catalog) {
     if (!earlier || &earlier->catalog().pools() != &catalog.pools()) {
         return std::make_shared<Evaluator>(catalog);
     }
@@ -82,10 +83,15 @@ std::shared_ptr<const Evaluator> Evaluator::after(const std::shared_ptr<const Ev
                                                 : std::make_shared<const Evaluator>(catalog, earlier->m_values);
 }
 
-std::shared_ptr<const Evaluator> Evaluator::latest() const { auto newer = std::make_shared<Evaluator>(*this); newer->m_catalog = m_catalog.latest(); return newer; }
+std::shared_ptr<const Evaluator> Evaluator::latest() const {
+    auto newer = std::make_shared<Evaluator>(*this);
+    newer->m_catalog = m_catalog.latest();
+    return newer;
+}
 
 const PreviousSteps& Evaluator::previousSteps() const {
-    std::call_once(m_index->previousOnce, [this] { m_index->previousSteps.emplace(m_index->catalog); }); return *m_index->previousSteps;
+    std::call_once(m_index->previousOnce, [this] { m_index->previousSteps.emplace(m_index->catalog); });
+    return *m_index->previousSteps;
 }
 
 std::optional<TensorView> Evaluator::comparablePrevious(const TensorView& tensor) const {

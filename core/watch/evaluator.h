@@ -40,12 +40,13 @@ public:
     explicit Evaluator(Catalog catalog, std::shared_ptr<ValueCache> values = std::make_shared<ValueCache>());
 
     /// One for `catalog` that keeps what is still true of `earlier`, which may be null.
-static std::shared_ptr<const Evaluator> after(const std::shared_ptr<const Evaluator>& earlier, const Catalog& catalog);
+    static std::shared_ptr<const Evaluator> after(const std::shared_ptr<const Evaluator>& earlier,
+                                                  const Catalog& catalog);
 
     /// The same with all that has been scanned by now.
-std::shared_ptr<const Evaluator> latest() const;
+    std::shared_ptr<const Evaluator> latest() const;
 
-const Catalog& catalog() const { return m_catalog; }
+    const Catalog& catalog() const { return m_catalog; }
     const Overflows& overflows() const { return m_index->overflows; }
     ValueCache& values() const { return *m_values; }
     /// Worked out at the first call.
@@ -58,17 +59,22 @@ const Catalog& catalog() const { return m_catalog; }
     std::optional<TensorView> comparablePrevious(const TensorView& tensor) const;
 
 private:
- /// What a scan does not change.
- struct Index { explicit Index(const Catalog& snapshot) : catalog(snapshot), overflows(catalog) {}
+    /// What a scan does not change.
+    struct Index {
+        explicit Index(const Catalog& snapshot) : catalog(snapshot), overflows(catalog) {}
 
- Catalog catalog; Overflows overflows; std::once_flag previousOnce; std::optional<PreviousSteps> previousSteps; };
-
+        Catalog catalog;
+        Overflows overflows;
+        std::once_flag previousOnce;
+        std::optional<PreviousSteps> previousSteps;
+    };
 
     Reading readAgainstPrevious(const TensorView& tensor, const Rule& rule, Quantity quantity) const;
     Reading readChange(const TensorView& tensor, const TensorView& previous, const Rule& rule, Quantity quantity) const;
 
     Catalog m_catalog;
-    std::shared_ptr<Index> m_index; std::shared_ptr<ValueCache> m_values;
+    std::shared_ptr<Index> m_index;
+    std::shared_ptr<ValueCache> m_values;
 };
 
 } // namespace dumpscope

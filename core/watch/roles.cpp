@@ -46,7 +46,8 @@ Result<> assignRoles(CheckResult& result, const CheckOptions& options, const Job
         return {};
     }
     if (options.readsValues) {
-        RETURN_IF_ERROR(scanAroundBadHits(result, job)); result.evaluator = result.evaluator->latest();
+        RETURN_IF_ERROR(scanAroundBadHits(result, job));
+        result.evaluator = result.evaluator->latest();
     }
     ASSIGN_OR_RETURN(result.trace, traceOf(result.catalog(), options.trace, job));
     std::erase_if(result.hits, [&](const Outcome& hit) {

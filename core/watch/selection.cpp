@@ -13,11 +13,19 @@ using TensorTrait = bool (*)(const TensorView&);
 
 /// Null for an ordinary glob.
 TensorTrait traitNamed(std::string_view word) {
- if (word == "@parameter") { return [](const TensorView& t) { return t.callKind() == CallKind::Parameter; }; }
- if (word == "@weight") { return [](const TensorView& t) { return t.role() == PortRole::Weight && t.io() == Direction::Input; }; }
- if (word == "@backward") { return [](const TensorView& t) { return t.pass() == Pass::Backward; }; }
- if (word == "@activation") { return [](const TensorView& t) { return t.meaning().isActivation; }; }
- return nullptr;
+    if (word == "@parameter") {
+        return [](const TensorView& t) { return t.callKind() == CallKind::Parameter; };
+    }
+    if (word == "@weight") {
+        return [](const TensorView& t) { return t.role() == PortRole::Weight && t.io() == Direction::Input; };
+    }
+    if (word == "@backward") {
+        return [](const TensorView& t) { return t.pass() == Pass::Backward; };
+    }
+    if (word == "@activation") {
+        return [](const TensorView& t) { return t.meaning().isActivation; };
+    }
+    return nullptr;
 }
 
 bool selectsAny(const Catalog& catalog, const Selector& selector, const Categories& categories) {
@@ -49,10 +57,21 @@ std::string suggestion(const Catalog& catalog, std::string_view text, StringId E
 
 SelectorMatcher::Globs::Globs(const StringPool& strings, std::span<const std::string> globs)
     : m_strings(strings), m_memo(strings) {
-    for (const std::string& glob : globs) { std::string lower = lowerCase(glob); if (const TensorTrait trait = traitNamed(lower)) { m_traits.push_back(trait); } else { m_globs.push_back(std::move(lower)); } }
+    for (const std::string& glob : globs) {
+        std::string lower = lowerCase(glob);
+        if (const TensorTrait trait = traitNamed(lower)) {
+            m_traits.push_back(trait);
+        } else {
+            m_globs.push_back(std::move(lower));
+        }
+    }
 }
 
-bool SelectorMatcher::Globs::matches(const TensorView& tensor, StringId text) const { if (std::ranges::any_of(m_traits, [&](TensorTrait trait) { return trait(tensor); })) { return true; } return !m_globs.empty() && m_memo.get(text, [&] {
+bool SelectorMatcher::Globs::matches(const TensorView& tensor, StringId text) const {
+    if (std::ranges::any_of(m_traits, [&](TensorTrait trait) { return trait(tensor); })) {
+        return true;
+    }
+    return !m_globs.empty() && m_memo.get(text, [&] {
         const std::string lower = lowerCase(m_strings[text]);
         return std::ranges::any_of(m_globs, [&](const std::string& glob) { return matchesGlob(glob, lower); });
     });

@@ -21,11 +21,12 @@ private:
         Globs(const StringPool& strings, std::span<const std::string> globs);
         bool empty() const { return m_globs.empty() && m_traits.empty(); }
         /// `text` is the tensor's name, type or argument.
-bool matches(const TensorView& tensor, StringId text) const;
+        bool matches(const TensorView& tensor, StringId text) const;
 
     private:
         const StringPool& m_strings;
-        std::vector<std::string> m_globs; std::vector<bool (*)(const TensorView&)> m_traits;
+        std::vector<std::string> m_globs;
+        std::vector<bool (*)(const TensorView&)> m_traits;
         StringMemo m_memo;
     };
 

@@ -3,9 +3,9 @@
 #include "core/base/language.h"
 #include "core/base/pool.h"
 #include "core/source/scan.h"
+#include "core/source/value_source.h"
 
 #include <algorithm>
-#include "core/source/value_source.h"
 
 namespace dumpscope {
 namespace {
@@ -80,10 +80,14 @@ public:
 private:
     Result<> tryToRead(std::span<const Demand> series) {
         std::vector<SeriesRequest> members;
- members.reserve(series.size());
- for (const Demand& demand : series) { const TensorView tensor = m_catalog[demand.tensor].latest(); members.push_back({tensor, demand.request}); members.back().request.summary = tensor.awaitsScan(); }
- const ValueSource& values = valuesOf(members.front().tensor);
-forgetPrevious(members.front().request);
+        members.reserve(series.size());
+        for (const Demand& demand : series) {
+            const TensorView tensor = m_catalog[demand.tensor].latest();
+            members.push_back({tensor, demand.request});
+            members.back().request.summary = tensor.awaitsScan();
+        }
+        const ValueSource& values = valuesOf(members.front().tensor);
+        forgetPrevious(members.front().request);
         if (&members.front().tensor.form() != &members.back().tensor.form()) {
             ASSIGN_OR_RETURN(const Measurements answers, values.change(members.back(), members.front().tensor, m_job));
             const MeasureRequest& asked = members.back().request;

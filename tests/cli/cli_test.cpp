@@ -119,9 +119,9 @@ TEST_F(Cli, CsvListsWhatWasNotChecked) {
     const std::string csv = check(kNanRule, {"--format", "csv"}).output;
     const std::vector<std::string_view> lines = split(trimmed(csv), '\n');
     EXPECT_THAT(lines, testing::ElementsAre("status,step,rank,graph,op,op_type,occurrence,io,slot,argument,watchpoint,"
-                                            "role,values,evidence,previous_step,note,file",
-                                            "unchecked,,,,bad,,0,output,0,,bad,,,,,its file could not be read,",
-                                            "problem,,,,,,,,,,,,,,,the file is empty," + (dump / "bad.npy")));
+                                            "role,values,evidence,previous_step,note,file,module",
+                                            "unchecked,,,,bad,,0,output,0,,bad,,,,,its file could not be read,,",
+                                            "problem,,,,,,,,,,,,,,,the file is empty," + (dump / "bad.npy") + ","));
 }
 
 TEST_F(Cli, FollowWaitsForAHalfWrittenFileAndRunsTheCommandOnce) {

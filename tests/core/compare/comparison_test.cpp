@@ -186,6 +186,35 @@ TEST_F(Compare, SetsAsideFreshBuffersAndWhatMasksAreMadeOf) {
     const Comparison result = run();
     EXPECT_EQ(divergence(result), "none");
     EXPECT_EQ(result.count(Agreement::SetAside), 2U);
+    EXPECT_EQ(headlineOf(result), "No divergence was found, but 2 tensors differ that may be unwritten memory");
+}
+
+TEST_F(Compare, ABufferDiffersOnceACalculationThatReadsItDoes) {
+    for (const auto& [writer, garbage] : {std::pair(&ours, 7.0), {&theirs, -3.0}}) {
+        writer->add("Empty-op1", {out(scaled(garbage))});
+        writer->add("Neg-op2", {in(scaled(garbage)), out(scaled(-garbage))});
+    }
+    const Comparison result = run();
+    EXPECT_EQ(divergence(result), "Neg-op2");
+    EXPECT_EQ(result.firstDivergence->differingInputs.size(), 1U);
+}
+
+TEST_F(Compare, LetsLaterResultsDecideAboutAnOutputThatMayBeUnwritten) {
+    for (const auto& [writer, reserve] : {std::pair(&ours, 7.0), {&theirs, -3.0}}) {
+        writer->add("BatchNorm-op1", {in({1, 3}), out({-1, 1}), out({2}), out({1}), out({reserve})});
+    }
+    EXPECT_EQ(run().pairs.at(4).agreement, Agreement::Unchecked);
+    EXPECT_FALSE(run().isComplete());
+
+    for (RunWriter* writer : {&ours, &theirs}) {
+        writer->add("Relu-op2", {in({-1, 1}), out({0, 1})});
+    }
+    EXPECT_EQ(run().pairs.at(4).agreement, Agreement::SetAside);
+
+    for (const auto& [writer, reserve] : {std::pair(&ours, 7.0), {&theirs, -3.0}}) {
+        writer->add("Neg-op3", {in({reserve}), out({-reserve})});
+    }
+    EXPECT_EQ(divergence(run()), "BatchNorm-op1");
 }
 
 TEST_F(Compare, HoldsStepsOrRanksOfOneRunAgainstEachOther) {

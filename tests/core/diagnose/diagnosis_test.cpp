@@ -141,11 +141,35 @@ TEST_F(Diagnose, PaddingIsNotPartOfATensor) {
 }
 
 TEST_F(Diagnose, AnUnusedOutputIsAFaultOnceItIsRead) {
-    add("BatchNorm", {in({1, 3}), out({-1, 1}), out({kNan, 4})});
+    // The tables list its fourth output as reserve space.
+    add("BatchNorm", {in({1, 3}), out({-1, 1}), out({2}), out({1}), out({kNan, 4})});
     EXPECT_THAT(findings(), IsEmpty());
     EXPECT_THAT(benignReasons(), ElementsAre(BenignReason::UnusedOutput));
     add("Mul", {in({kNan, 4}), in({2}), out({kNan, 8})});
     EXPECT_THAT(findings(), ElementsAre("Mul unwritten_memory"));
+}
+
+TEST_F(Diagnose, AStatisticOfANormalizationIsARealResult) {
+    add("LayerNorm", {in({1, 3}), out({-1, 1}), out({kNan})});
+    EXPECT_THAT(findings(), ElementsAre("LayerNorm invalid_operation"));
+}
+
+TEST_F(Diagnose, ABufferIsUncheckedIfTheResultOfItsReaderIsMissing) {
+    add("Empty", {out({kNan, 7, 9})});
+    add("Exp", {in({kNan, 7, 9})});
+    EXPECT_THAT(findings(), IsEmpty());
+    EXPECT_THAT(benignReasons(), ElementsAre(BenignReason::UnknownEffect));
+    EXPECT_FALSE(result.isComplete());
+}
+
+TEST_F(Diagnose, UsesATraceOnlyForTheCatalogThatItIsOf) {
+    add("Exp", {in({20}), out({kInf})});
+    const Catalog catalog = openDump(folder.path());
+    const std::shared_ptr<const Trace> trace = must(traceOf(catalog, nullptr, {}));
+    EXPECT_EQ(must(diagnose(catalog, {}, trace)).trace, trace);
+    EXPECT_EQ(must(check(std::make_shared<Evaluator>(catalog), {{Watchpoint()}}, {.trace = trace}, {})).trace, trace);
+    add("Log", {in({0}), out({-kInf})});
+    EXPECT_EQ(must(diagnose(openDump(folder.path()), {}, trace)).findings.size(), 2);
 }
 
 TEST_F(Diagnose, ASentinelIsAFaultOnceItReachesArithmetic) {

@@ -52,6 +52,14 @@ TEST_F(Networks, AGraphSuppliesTheLogicalShape) {
     EXPECT_EQ(catalog[TensorId()].statistics().nan(), 0);
 }
 
+TEST_F(Networks, SearchFindsANodeByItsModulePath) {
+    add("Default/encoder-Net/fc2-Dense/MatMul-op2", {out({1})});
+    writeGraph(R"(op { name: "Default/encoder-Net/fc1-Dense/MatMul-op1" type: "MatMul" }
+                  op { name: "Default/encoder-Net/fc2-Dense/MatMul-op2" type: "MatMul" })");
+    const std::shared_ptr<const Graph> graph = read().networks.at(0).graph;
+    EXPECT_EQ(searchNodes(*graph, Outline(*graph), "encoder.fc2"), NodeId(1));
+}
+
 TEST_F(Networks, SaysThatAGraphIsFromAnotherRun) {
     add("a", {out({1})});
     writeGraph(R"(op { name: "other" type: "Relu" })");
