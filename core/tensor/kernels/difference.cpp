@@ -171,8 +171,12 @@ std::size_t findWorstPlaceAny(const Elements& a, const Elements& b, const Differ
         };
         const std::size_t half = count / 2;
         const bool isLater = measure(first, half).isMilderThan(measure(first + half, count - half));
-        first += isLater ? half : 0;
-        count = isLater ? count - half : half;
+        if (isLater) {
+            first += half;
+            count -= half;
+        } else {
+            count = half;
+        }
     }
     return first;
 }

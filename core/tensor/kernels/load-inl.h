@@ -182,16 +182,32 @@ HWY_INLINE bool withIntegers(const Elements& elements, Use use) {
     }
     switch (traits(elements.type).bytes()) {
     case 1:
-        isSigned ? use(typed<std::int8_t>(elements)) : use(typed<std::uint8_t>(elements));
+        if (isSigned) {
+            use(typed<std::int8_t>(elements));
+        } else {
+            use(typed<std::uint8_t>(elements));
+        }
         break;
     case 2:
-        isSigned ? use(typed<std::int16_t>(elements)) : use(typed<std::uint16_t>(elements));
+        if (isSigned) {
+            use(typed<std::int16_t>(elements));
+        } else {
+            use(typed<std::uint16_t>(elements));
+        }
         break;
     case 4:
-        isSigned ? use(typed<std::int32_t>(elements)) : use(typed<std::uint32_t>(elements));
+        if (isSigned) {
+            use(typed<std::int32_t>(elements));
+        } else {
+            use(typed<std::uint32_t>(elements));
+        }
         break;
     default:
-        isSigned ? use(typed<std::int64_t>(elements)) : use(typed<std::uint64_t>(elements));
+        if (isSigned) {
+            use(typed<std::int64_t>(elements));
+        } else {
+            use(typed<std::uint64_t>(elements));
+        }
     }
     return true;
 }

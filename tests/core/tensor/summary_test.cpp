@@ -51,9 +51,10 @@ struct Stored {
         const auto unused = static_cast<int>(64 - 8 * bytes.size());
         switch (traits(type).kind) {
         case ElementKind::Float:
-            return type == Float64   ? load<double>(bytes)
-                   : type == Float32 ? load<float>(bytes)
-                                     : decodeFloat(type, static_cast<std::uint16_t>(bits));
+            if (type == Float64) {
+                return load<double>(bytes);
+            }
+            return type == Float32 ? load<float>(bytes) : decodeFloat(type, static_cast<std::uint16_t>(bits));
         case ElementKind::Signed:
             return static_cast<long double>(static_cast<std::int64_t>(bits << unused) >> unused);
         default:
@@ -90,7 +91,9 @@ void expectLikeReference(const Stored& stored) {
         mean += (x - finite[0]) / size;
         absMean += std::abs(x) / size;
     }
-    mean += finite.empty() ? 0 : finite[0];
+    if (!finite.empty()) {
+        mean += finite[0];
+    }
     for (const long double x : finite) {
         variance += (x - mean) * (x - mean) / size;
     }
@@ -175,9 +178,9 @@ TEST(Summary, StaysAccurateOnHardDistributions) {
 TEST(Summary, StaysRightWhenTheKindOfValuesChangesAlongATensor) {
     const auto valueOf = [](int kind, auto& random) {
         const float ordinary = std::normal_distribution(0.5F, 1.0F)(random);
-        const std::array kinds{ordinary, random() % 2 == 0 ? -HUGE_VALF : ordinary,
-                               NAN,      9000 + ordinary,
-                               0.0F,     random() % 3 == 0 ? -FLT_MAX : random() % 2 == 0 ? NAN : -std::abs(ordinary)};
+        const float nanOrNegative = random() % 2 == 0 ? NAN : -std::abs(ordinary);
+        const std::array kinds{ordinary, random() % 2 == 0 ? -HUGE_VALF : ordinary,   NAN, 9000 + ordinary,
+                               0.0F,     random() % 3 == 0 ? -FLT_MAX : nanOrNegative};
         return kinds.at(static_cast<std::size_t>(kind));
     };
     for (int first = 0; first < 6; ++first) {
