@@ -4,7 +4,7 @@
 #include "core/base/output.h"
 #include "core/base/system/path.h"
 #include "core/base/text.h"
-#include "core/formats/numpy/npy.h"
+#include "core/formats/export_format.h"
 #include "core/source/open_tensor.h"
 #include "core/source/write_guard.h"
 #include "core/tensor/block_walk.h"
@@ -21,20 +21,6 @@ constexpr std::int64_t kSlabBytes = 2 * kBlockBytes;
 /// Above any real tensor. A broadcast view in a tiny file can claim more.
 constexpr std::uint64_t kMaxExportSize = 256 * kGiB;
 constexpr std::size_t kMaxOperatorNameLength = 150;
-
-ElementType exportedType(ElementType type) {
-    switch (type) {
-    case ElementType::Untyped:
-    case ElementType::UInt1:
-        return ElementType::UInt8;
-    case ElementType::Int4:
-        return ElementType::Int8;
-    case ElementType::Complex32:
-        return ElementType::Complex64;
-    default:
-        return numpy::npyHeader(type, {}) ? type : ElementType::Float32;
-    }
-}
 
 Bytes converted(Elements elements, ElementType target) {
     if (traits(target).bytes() == traits(elements.type).bytes()) {
@@ -72,7 +58,7 @@ Result<> exportTensor(const TensorView& tensor, const std::string& path, const J
     for (const Range& range : whole) {
         shape.push_back(range.size());
     }
-    const std::string header = *numpy::npyHeader(type, shape);
+    const std::string header = exportHeader(type, shape);
     const std::vector<Region> slabs = splitInLogicalOrder(whole, elementsIn(kSlabBytes, *source.form));
     std::vector<std::uint64_t> offsets{header.size()};
     for (const Region& slab : slabs) {

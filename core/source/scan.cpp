@@ -27,8 +27,8 @@ Result<Catalog> scanAll(const Catalog& catalog, const std::vector<TensorView>& p
 } // namespace
 
 Result<TensorView> scanTensor(const TensorView& tensor, const Job& job, ProgressMeter* meter) {
-    if (!tensor.awaitsScan()) {
-        return tensor.latest();
+    if (const TensorView latest = tensor.latest(); !latest.awaitsScan()) {
+        return latest;
     }
     const Result<Summary> summary = valuesOf(tensor).summary(tensor, job, meter);
     if (summary) {
@@ -44,7 +44,7 @@ Result<TensorView> scanTensor(const TensorView& tensor, const Job& job, Progress
 Result<Histogram> histogramOf(const TensorView& tensor, std::size_t maxBins, const Job& job) {
     ASSIGN_OR_RETURN(const TensorView scanned, scanTensor(tensor, job));
     if (!scanned.hasElements()) {
-        return fail(std::string(scanned.whyNoValues()));
+        return fail(scanned.reasonForNoValues());
     }
     return valuesOf(scanned).histogram(scanned, *scanned.statistics().computed(), maxBins, job);
 }
@@ -52,7 +52,7 @@ Result<Histogram> histogramOf(const TensorView& tensor, std::size_t maxBins, con
 ScanResult scan(const Catalog& catalog, std::span<const TensorId> tensors, const Job& job) {
     std::vector<TensorView> pending;
     for (const TensorId id : tensors) {
-        if (const TensorView tensor = catalog[id]; tensor.awaitsScan()) {
+        if (const TensorView tensor = catalog[id].latest(); tensor.awaitsScan()) {
             pending.push_back(tensor);
         }
     }
@@ -61,7 +61,7 @@ ScanResult scan(const Catalog& catalog, std::span<const TensorId> tensors, const
 
 ScanResult scan(const Catalog& catalog, const Job& job) {
     std::vector<TensorView> pending;
-    catalog.forEach([&](const TensorView& tensor) {
+    catalog.latest().forEach([&](const TensorView& tensor) {
         if (tensor.awaitsScan()) {
             pending.push_back(tensor);
         }
