@@ -111,6 +111,16 @@ std::vector<Argument> argumentsOf(const Chunk& chunk, const Execution& execution
     return arguments;
 }
 
+std::vector<Attribute> otherAttributesOf(const Chunk& chunk, const Execution& execution, const StringPool& strings) {
+    std::vector<Attribute> others;
+    for (const AttributeRecord& attribute : chunk.attributesOf(execution)) {
+        if (holdsOnlyGradients(execution) || !positionOfAttribute(execution, strings[attribute.name])) {
+            others.push_back({strings[attribute.name], strings[attribute.value]});
+        }
+    }
+    return others;
+}
+
 void assignRoles(Chunk& chunk, const Execution& execution, const StringPool& strings) {
     for (TensorRecord& tensor : std::span(chunk.tensors).subspan(execution.firstTensor, execution.tensorCount)) {
         tensor.role = roleOf(chunk, execution, tensor, strings);

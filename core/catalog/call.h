@@ -21,6 +21,9 @@ const SignatureEntry* signatureEntryOf(const Execution& execution, const TensorR
 
 std::vector<Argument> argumentsOf(const Chunk& chunk, const Execution& execution, const StringPool& strings);
 
+/// The attributes that are not among its arguments, such as logs and checksums.
+std::vector<Attribute> otherAttributesOf(const Chunk& chunk, const Execution& execution, const StringPool& strings);
+
 /// Sets the roles of the execution's tensors, from its meaning, kind and pass.
 void assignRoles(Chunk& chunk, const Execution& execution, const StringPool& strings);
 

@@ -225,7 +225,7 @@ namespace dumpscope {
 Result<> writeDemo(const std::string& folder) {
     if (const std::vector<std::string> entries = entriesOf(folder);
         !entries.empty() && std::ranges::count(entries, demo::kNoticeName) == 0) {
-        return fail(folder, "the folder is not empty; choose a new one for the demo");
+        return fail(folder, Message("the folder is not empty; choose a new one for the demo"));
     }
     RETURN_IF_ERROR(createFolders(folder));
     RETURN_IF_ERROR(writeFile(fmt::format("{}/{}", folder, demo::kNoticeName), demo::kNotice));

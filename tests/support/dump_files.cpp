@@ -57,9 +57,7 @@ std::string cannPath(int rank, int step, std::string_view type, std::string_view
 }
 
 Catalog openDump(const std::string& path, ReadOptions options) {
-    Catalog catalog = must(openSource({path}, std::move(options))->read({}));
-    must(scan(catalog, {}));
-    return catalog;
+    return must(scan(must(openSource({path}, std::move(options))->read({})), {}));
 }
 
 std::vector<std::string> tensorNames(const Catalog& catalog) {

@@ -17,6 +17,7 @@
 #include "core/formats/torch/pt_file.h"
 #include "core/report/bundle_export.h"
 #include "core/source/bundle/container.h"
+#include "core/source/value_source.h"
 #include "core/tensor/measure.h"
 #include "tests/support/pt_writer.h"
 #include "tests/support/run_writer.h"
@@ -122,19 +123,29 @@ void useCatalog(const Catalog& catalog) {
     if (!isSmall) {
         return;
     }
-    catalog.forEach([](const TensorView& tensor) { (void)histogramOf(tensor, 8, {}); });
-    (void)diagnose(catalog, {});
+    catalog.forEach([](const TensorView& tensor) {
+        (void)histogramOf(tensor, 8, {});
+        (void)tensor.arguments();
+    });
+    (void)diagnose(catalog.latest(), {});
     (void)compareRuns({{catalog}, {catalog}}, {});
     for (std::size_t entry = 0; entry < catalog.graphs().entries().size(); ++entry) {
-        (void)catalog.graphs().load(entry).map([](const auto& graphs) { useGraphs(graphs->file()); });
+        (void)catalog.graphs().load(entry, {}).map([](const auto& graphs) { useGraphs(graphs->file()); });
     }
 }
+
+class EmptyFiles final : public ValueSource {
+public:
+    Result<File> openFile(const TensorView& /*tensor*/) const override { return inMemory({}); }
+};
 
 /// The input is a chunk before compression: checksums would stop any mutation at the door.
 void index(std::string_view input) {
     const auto pools = std::make_shared<Pools>();
     if (const std::shared_ptr<Chunk> chunk = decodeChunk(compress(input), {}, *pools)) {
-        chunk->openBundled = [](const TensorRecord&) { return inMemory({}); };
+        chunk->values = std::make_shared<const EmptyFiles>();
+        locateStoredExecutions(std::array{chunk.get()}, pools->strings);
+        describeExecutions(*chunk, pools->strings);
         Catalog catalog(pools, std::make_shared<CatalogNotes>());
         catalog.append(chunk);
         useCatalog(catalog);

@@ -159,7 +159,14 @@ public:
     }
 
     const Meaning& meaningOf(const Execution& execution, const StringPool& strings) const override {
-        return meaningOfKernel(strings[execution.type], Framework::Cann);
+        std::string_view type = strings[execution.type];
+        // The type of an aclnn dump is "<api>_<sequence>_<level>". Its name is the function, with or without its
+        // engine.
+        if (type.ends_with("_L0") || type.ends_with("_L2")) {
+            type = afterLast(strings[execution.name], '.');
+            type = stemOf(type, "AiCore").value_or(stemOf(type, "AiCpu").value_or(type));
+        }
+        return meaningOfKernel(type, Framework::Cann);
     }
 };
 

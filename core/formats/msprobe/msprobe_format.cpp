@@ -72,10 +72,14 @@ const Meaning* meaningOfCall(const CallName& call, Framework framework) {
     }
     const bool hasOrdinaryOperators =
         isOneOf(qualified, {"Tensor.", "Torch.", "Functional.", "VF.", "Aten.", "NPU.", "MindSpeed."});
+    std::string_view function = call.function;
+    if (call.prefix == "NPU" && function.starts_with("atb.")) {
+        function = afterLast(function, '.');
+    }
     // The dispatcher's operators may have an overload after their name.
-    const bool mayHaveOverload = isOneOf(call.prefix, {"Aten", "NPU"});
-    const std::string_view function =
-        mayHaveOverload ? call.function.substr(0, call.function.find('.')) : call.function;
+    if (call.prefix == "Aten" || call.prefix == "NPU") {
+        function = function.substr(0, function.find('.'));
+    }
     if (const Meaning* meaning = findMeaning(framework, qualified.append(function))) {
         return meaning;
     }

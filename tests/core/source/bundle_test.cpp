@@ -5,6 +5,7 @@
 #include "core/diagnose/diagnosis.h"
 #include "core/explore/elements.h"
 #include "core/report/bundle_export.h"
+#include "core/report/diagnosis_text.h"
 #include "core/source/bundle/container.h"
 #include "core/source/bundle/contents.h"
 #include "tests/support/run_writer.h"
@@ -33,8 +34,8 @@ std::vector<std::string> describe(const Catalog& catalog) {
                                     t.statistics().nan().value_or(0)));
     });
     for (const Finding& finding : must(diagnose(catalog, {})).findings) {
-        lines.push_back(
-            fmt::format("{} {} {}", titleOf(catalog, finding), finding.explanation, finding.index.value_or(-1)));
+        lines.push_back(fmt::format("{} {} {}", titleOf(catalog, finding), explanationOf(catalog, finding),
+                                    finding.index.value_or(-1)));
     }
     return lines;
 }
@@ -168,7 +169,7 @@ TEST_F(Bundle, KeepsGraphsAndTheFaultsOfLogs) {
     const auto node = catalog.graphs().find(catalog.graphs().entriesFor(catalog[TensorId(0)].place()), {}, "b");
     ASSERT_TRUE(node);
     EXPECT_EQ((*node->graph)[node->node().inputs.at(0)->node].name, "a");
-    EXPECT_EQ(must(catalog.graphs().load(0))->file().modelName->text, "model");
+    EXPECT_EQ(must(catalog.graphs().load(0, {}))->file().modelName->text, "model");
     EXPECT_EQ(must(diagnose(catalog, {})).incidents.at(0).lines(), expected.at(0).lines());
 }
 
@@ -247,9 +248,9 @@ TEST(BundleVersion1, StillOpensWhole) {
     EXPECT_THAT(saved, ElementsAre("bool bool 2×3 1", "complex complex64 2×3 4", "double float64 2×3 4",
                                    "long int64 2×3 4", "octet uint8 2×3 4"));
     const Diagnosis diagnosis = must(diagnose(catalog, {}));
-    EXPECT_EQ(diagnosis.headline(), "Overflow in MatMul-op4 (step 2, rank 1)");
+    EXPECT_EQ(headlineOf(diagnosis), "Overflow in MatMul-op4 (step 2, rank 1)");
     EXPECT_EQ(diagnosis.findings.at(0).index, 17 * 24 + 17);
-    EXPECT_EQ(must(catalog.graphs().load(0))->file().graphs.at(0).nodes.size(), 2U);
+    EXPECT_EQ(must(catalog.graphs().load(0, {}))->file().graphs.at(0).nodes.size(), 2U);
 }
 
 } // namespace

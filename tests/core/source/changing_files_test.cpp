@@ -20,7 +20,7 @@ TEST(ChangingFiles, GiveTheRightStatisticsOrAProblemWhateverTheTiming) {
     for (std::size_t i = 0; i < paths.size(); ++i) {
         paths[i] = dump.write(std::to_string(i) + ".npy", floatNpy(std::vector<float>(kElements, 2)));
     }
-    const Catalog catalog = must(openSource({dump.path()}, {})->read({}));
+    Catalog catalog = must(openSource({dump.path()}, {})->read({}));
     const auto change = [&](std::size_t i) {
         i % 3 == 0   ? (void)fs::remove(paths[i])
         : i % 3 == 1 ? fs::resize_file(paths[i], kElements)
@@ -32,7 +32,7 @@ TEST(ChangingFiles, GiveTheRightStatisticsOrAProblemWhateverTheTiming) {
             change(i);
         }
     });
-    must(scan(catalog, {}));
+    catalog = must(scan(catalog, {}));
     meddling.get();
     std::size_t unreadable = 0;
     catalog.forEach([&](const TensorView& tensor) {

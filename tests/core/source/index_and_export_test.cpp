@@ -36,7 +36,7 @@ protected:
         const auto reader = openSource({dump.path()}, options);
         catalog = must(reader->read({}));
         const std::uint64_t unscanned = coverageOf(catalog).unscanned;
-        must(scan(catalog, selectTensors(catalog, scanned), {}));
+        catalog = must(scan(catalog, selectTensors(catalog, scanned), {}));
         must(reader->saveIndex());
         return unscanned;
     }
@@ -121,8 +121,7 @@ TEST_F(Index, IsSharedByReadersAtOnceAndStaysPrivate) {
     const auto work = [&] {
         for (int i = 0; i < 30; ++i) {
             const auto reader = openSource({dump.path()}, {.cacheFolder = cache / "new"});
-            const Catalog own = must(reader->read({}));
-            must(scan(own, {}));
+            const Catalog own = must(scan(must(reader->read({})), {}));
             must(reader->saveIndex());
             EXPECT_EQ(own[TensorId(0)].statistics().mean(), 4);
             trimCache(cache / "new", 0);
