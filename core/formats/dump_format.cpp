@@ -11,7 +11,7 @@ std::string DumpFormat::folderBeside(const std::string& /*chosenPath*/) const {
     return {};
 }
 
-bool DumpFormat::place(Placement& /*placement*/, const DumpFile& /*sample*/) const {
+bool DumpFormat::place(FolderPath& /*placement*/, const DumpFile& /*sample*/) const {
     return false;
 }
 

@@ -50,7 +50,7 @@ public:
     virtual std::string folderBeside(const std::string& chosenPath) const;
 
     /// Takes what it knows off the end of a folder's path, which holds `sample`. True if that settles the layout.
-    virtual bool place(Placement& placement, const DumpFile& sample) const;
+    virtual bool place(FolderPath& placement, const DumpFile& sample) const;
     /// The files that it may read beside those of a folder. They need not exist.
     virtual std::vector<std::string> sideFiles(const PlacedFolder& folder) const;
     /// The full names of a graph's kernels in the order of launch, or none.

@@ -14,7 +14,7 @@ std::vector<std::string_view> Folder::names() const {
     return all;
 }
 
-std::string_view Placement::back(std::size_t skipped) const {
+std::string_view FolderPath::back(std::size_t skipped) const {
     std::string_view path = rest;
     for (; skipped > 0 && !path.empty(); --skipped) {
         path = path.substr(0, path.rfind('/'));
@@ -22,7 +22,7 @@ std::string_view Placement::back(std::size_t skipped) const {
     return afterLast(path, '/');
 }
 
-std::string_view Placement::pop() {
+std::string_view FolderPath::pop() {
     const std::string_view last = back();
     rest = rest.substr(0, rest.rfind('/'));
     return last;

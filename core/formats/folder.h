@@ -30,7 +30,7 @@ struct PlacedFolder {
 };
 
 /// What a folder's path says, as it is taken apart from its end. What is left of it in the end is the run.
-struct Placement {
+struct FolderPath {
     /// The last part of the path that is left, or one before it.
     std::string_view back(std::size_t skipped = 0) const;
     std::string_view pop();
@@ -55,7 +55,7 @@ inline std::optional<std::int64_t> numberOf(std::string_view text) {
     return numberAfter(text, "");
 }
 
-/// Whether two values of `Placement::time` are so close that one job may have made both.
+/// Whether two values of `FolderPath::time` are so close that one job may have made both.
 bool areMomentsApart(std::string_view a, std::string_view b);
 
 /// The names of the files and folders directly in a folder, sorted and without hidden ones. None if it cannot be

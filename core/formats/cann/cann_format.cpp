@@ -17,7 +17,7 @@ bool isTime(std::string_view text) {
 }
 
 /// MindSpore puts the training step above the time. Without a sign of that, a number there is the user's own.
-bool isTrainingStep(const Placement& placement, const DumpFile& sample) {
+bool isTrainingStep(const FolderPath& placement, const DumpFile& sample) {
     if (!sample.holdsWholeExecution()) {
         return true;
     }
@@ -38,7 +38,7 @@ bool isTrainingStep(const Placement& placement, const DumpFile& sample) {
 }
 
 /// `[<model name>][/<model id>][/<step>]`, of which there are `count` parts.
-void placeBelowDevice(Placement& placement, std::size_t count) {
+void placeBelowDevice(FolderPath& placement, std::size_t count) {
     std::vector<std::optional<std::int64_t>> numbers;
     for (std::size_t i = 0; i < count; ++i) {
         numbers.insert(numbers.begin(), numberOf(placement.pop()));
@@ -113,7 +113,7 @@ public:
     }
 
     /// `<time>/<device>/...`, or `<time>/step_<n>` where msprobe set the dump up.
-    bool place(Placement& placement, const DumpFile& sample) const override {
+    bool place(FolderPath& placement, const DumpFile& sample) const override {
         constexpr std::size_t kMaxDepth = 4;
         std::size_t depth = 1;
         while (depth <= kMaxDepth && !isTime(placement.back(depth))) {

@@ -14,7 +14,7 @@ std::string launchOrderFile(const PlacedFolder& folder) {
 }
 
 /// `rank_<r>/<net>/<graph>/<step>`, or in 1.2 `device_<id>/<net>_graph_<g>[/<g>/<step>]`.
-bool placeWhole(Placement& path) {
+bool placeWhole(FolderPath& path) {
     const bool endsInStep = numberOf(path.back()) || path.back() == "constants";
     if (path.back(3).starts_with("rank_") && numberOf(path.back(1)) && endsInStep) {
         path.step = numberOf(path.pop());
@@ -82,7 +82,7 @@ public:
         return DumpFile{.format = this, .kind = FileKind::StepStatistics};
     }
 
-    bool place(Placement& placement, const DumpFile& /*sample*/) const override { return placeWhole(placement); }
+    bool place(FolderPath& placement, const DumpFile& /*sample*/) const override { return placeWhole(placement); }
 
     std::vector<std::string> sideFiles(const PlacedFolder& folder) const override { return {launchOrderFile(folder)}; }
 

@@ -108,7 +108,7 @@ public:
     }
 
     /// Steps and ranks are in folders that say what they are, which every format understands.
-    bool place(Placement& placement, const DumpFile& /*sample*/) const override {
+    bool place(FolderPath& placement, const DumpFile& /*sample*/) const override {
         if (placement.back() == kTensorFolder) {
             placement.pop();
         }

@@ -13,7 +13,7 @@ namespace {
 using Index = std::optional<std::int64_t>;
 
 /// What remains of the producers' layouts when part of a dump is copied: `[[<device>/]<name>/<graph>/]<step>`.
-void readBareNumbers(Placement& path) {
+void readBareNumbers(FolderPath& path) {
     const bool isConstants = path.back() == "constants" && numberOf(path.back(1));
     if (!numberOf(path.back()) && !isConstants) {
         return;
@@ -38,7 +38,7 @@ Index numberAfterEither(std::string_view text, std::string_view word, std::strin
 }
 
 /// Folders that say what they are: step3, iteration_3, rank0, device_0, and those of a process without a rank.
-void readLabels(Placement& path) {
+void readLabels(FolderPath& path) {
     bool hasStep = false;
     bool hasRank = false;
     while (true) {
@@ -68,12 +68,12 @@ void readLabels(Placement& path) {
 
 struct PlacedPath {
     Folder* folder;
-    Placement placement;
+    FolderPath placement;
     std::string run;
 };
 
 PlacedPath placePath(Folder& folder, const DumpFile& sample) {
-    Placement placement{.rest = folder.path};
+    FolderPath placement{.rest = folder.path};
     const bool hasLayout =
         std::ranges::any_of(dumpFormats(), [&](const DumpFormat* format) { return format->place(placement, sample); });
     if (!hasLayout && !sample.hasPlainName) {
