@@ -29,7 +29,7 @@ add_custom_command(OUTPUT zh_CN.cpp BYPRODUCTS zh_CN.mo DEPENDS ${po} ${embed} V
 
 dumpscope_sources(sources .)
 set(numeric_sources ${sources})
-list(FILTER numeric_sources INCLUDE REGEX "/core/(\\./)?(tensor|explore)/")
+list(FILTER numeric_sources INCLUDE REGEX "/core/(\\./)?tensor/")
 list(REMOVE_ITEM sources ${numeric_sources})
 
 # A target of its own, as a precompiled header fits only one set of options.

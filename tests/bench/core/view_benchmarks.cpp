@@ -3,7 +3,8 @@
 #include "core/explore/tile.h"
 #include "core/formats/graph_file.h"
 #include "core/graph/diagram.h"
-#include "core/tensor/measure.h"
+#include "core/ops/meaning.h"
+#include "core/source/value_source.h"
 #include "tests/bench/core/benchmarks.h"
 #include "tests/bench/support/datasets.h"
 #include "tests/support/dump_files.h"
@@ -23,8 +24,9 @@ void map(const TempFolder& data) {
     writeLargeMatrix(data / "matrix.npy", kSide);
     syncToDisk(data.path());
     const TensorMap tensorMap(must(openSource({data / "matrix.npy"}, {})->read({})), TensorId());
-    const OpenTensor open = must(OpenTensor::open(tensorMap.tensor()));
-    const auto everyTile = [&](auto make, const CellRange& cells, Level level) {
+    const TensorView tensor = tensorMap.tensor();
+    using MakeTile = Result<Tile> (*)(const TensorMap&, const TileKey&, const Job&);
+    const auto everyTile = [&](MakeTile make, const CellRange& cells, Level level) {
         return [=, &tensorMap] {
             for (const TileKey& key : tilesOver(cells, level)) {
                 must(make(tensorMap, key, {}));
@@ -33,7 +35,7 @@ void map(const TempFolder& data) {
     };
     const CellRange all{{0, kSide}, {0, kSide}};
     const std::vector<double> times =
-        bestTimes({[&] { must(summarizeTensor(open.source())); }, everyTile(computeTile, all, {7, 6}),
+        bestTimes({[&] { must(valuesOf(tensor).summary(tensor, {}, nullptr)); }, everyTile(computeTile, all, {7, 6}),
                    everyTile(sampleTile, all, {7, 6}), everyTile(computeTile, {{9000, 9256}, {9000, 9256}}, {})},
                   5);
     report("exact map of a 4 GB fp16 tensor, time to its summary", times[1] / times[0], "x", AtMost, 1.5);
@@ -44,12 +46,12 @@ void map(const TempFolder& data) {
 void graph(const TempFolder& data) {
     const std::string path = writeGraph(data.path(), 200'000);
     const Graph whole = must(readGraphFile(path, {})).graphs.at(0);
-    const Outline outline(whole);
+    const Outline outline(whole, isAdapter);
     // Layouts are cached, so each is timed once.
     const std::vector<double> times =
         bestTimes({[&] {
                        const Graph again = std::move(must(readGraphFile(path, {})).graphs.at(0));
-                       const Outline scopes(again);
+                       const Outline scopes(again, isAdapter);
                        must(drawScopes(again, scopes, scopesToOpenFirst(scopes), {}));
                    },
                    [&] {

@@ -177,6 +177,8 @@ Catalog syntheticCatalog(int ranks, int steps, int operators) {
         for (std::uint32_t op = 0; op < static_cast<std::uint32_t>(operators); ++op) {
             chunk->executions.push_back({.name = pools->strings.intern(operatorName(op)),
                                          .type = pools->strings.intern("MatMul"),
+                                         .framework = Framework::MindSpore,
+                                         .meaning = &meaningOfKernel("MatMul", Framework::MindSpore),
                                          .firstTensor = 3 * op,
                                          .tensorCount = 3});
             for (std::uint32_t port = 0; port < 3; ++port) {
@@ -197,7 +199,7 @@ Catalog syntheticCatalog(int ranks, int steps, int operators) {
         }
         catalog.append(chunk);
     }
-    return catalog;
+    return catalog.latest();
 }
 
 } // namespace dumpscope::bench
