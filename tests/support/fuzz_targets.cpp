@@ -7,6 +7,7 @@
 #include "core/explore/elements.h"
 #include "core/flow/network.h"
 #include "core/formats/cann/container.h"
+#include "core/formats/cann/host_log.h"
 #include "core/formats/cann/overflow_record.h"
 #include "core/formats/dump_format.h"
 #include "core/formats/graph_file.h"

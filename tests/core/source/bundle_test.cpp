@@ -210,7 +210,7 @@ TEST_F(Bundle, ShardsMakeOneRunAndTellWhatIsMissingOrRepeated) {
     writeShard({1, 4}, "copy.dscope");
     writeShard({0, 2}, "other.dscope");
     const Catalog merged = openDump(own / "out");
-    EXPECT_THAT(problemTexts(merged), ElementsAre(HasSubstr("it repeats 1.dscope"), HasSubstr("repeat the dump")));
+    EXPECT_THAT(problemTexts(merged), ElementsAre(HasSubstr("it repeats 1.dscope"), HasSubstr("repeats the dump")));
     EXPECT_EQ(describe(merged), describe(openDump(run.folder.path())));
 }
 

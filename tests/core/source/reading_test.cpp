@@ -269,9 +269,10 @@ TEST_F(Reading, ReportsFilesThatShrinkOrVanishBeforeTheScan) {
     const Catalog catalog = must(openSource({folder.path()}, {})->read({}));
     fs::resize_file(folder / "a.npy", 1000);
     fs::remove(folder / "b.npy");
-    EXPECT_THAT(problemTexts(must(scan(catalog, {}))),
+    const Catalog scanned = must(scan(catalog, {}));
+    EXPECT_THAT(problemTexts(scanned),
                 ElementsAre(HasSubstr("a.npy: the file has changed"), HasSubstr("b.npy: cannot be opened")));
-    EXPECT_EQ(std::pair(coverageOf(catalog).unreadable, coverageOf(catalog).scanned),
+    EXPECT_EQ(std::pair(coverageOf(scanned).unreadable, coverageOf(scanned).scanned),
               std::pair(std::uint64_t{2}, std::uint64_t{1}));
 }
 
