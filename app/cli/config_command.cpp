@@ -50,11 +50,11 @@ Result<ConfigRequest> requestFromFinding(const Catalog& catalog, std::size_t fin
     RETURN_IF_ERROR(scan(catalog, job));
     ASSIGN_OR_RETURN(const Diagnosis diagnosis, diagnose(catalog, job));
     if (!diagnosis.foundAnything()) {
-        return fail(translated("there is no finding to start from; name operators with --op, or give --all"));
+        return fail(Message("there is no finding to start from; name operators with --op, or give --all"));
     }
     if (finding < diagnosis.findings.size()) {
         clearProgress();
-        say(translated("For the finding: ") + titleOf(catalog, diagnosis.findings[finding]));
+        say(translated("For the finding: {}", titleOf(catalog, diagnosis.findings[finding])));
     }
     return requestFor(diagnosis, finding);
 }
@@ -62,14 +62,21 @@ Result<ConfigRequest> requestFromFinding(const Catalog& catalog, std::size_t fin
 Result<ConfigRequest> requestOf(const Arguments& arguments, const Catalog& catalog, const Job& job) {
     const ConfigArguments& given = arguments.config;
     ConfigRequest request{.operators = arguments.filter.nodes};
-    if (given.finding || (request.operators.empty() && !given.choosesAll && given.mode < DumpMode::Overflow)) {
+    const bool needsOperators = !given.choosesAll && !(given.mode && waitsForFault(*given.mode));
+    if (given.finding || (needsOperators && request.operators.empty())) {
         ASSIGN_OR_RETURN(request, requestFromFinding(catalog, given.finding.value_or(1) - 1, job));
     }
-    request.kind = given.kind ? given.kind : request.kind;
+    if (given.kind) {
+        request.kind = given.kind;
+    }
     request.mode = given.mode.value_or(request.mode);
     request.producers = given.producers.value_or(request.producers);
-    request.steps = given.givesSteps ? arguments.filter.steps : request.steps;
-    request.ranks = given.givesRanks ? arguments.filter.ranks : request.ranks;
+    if (given.givesSteps) {
+        request.steps = arguments.filter.steps;
+    }
+    if (given.givesRanks) {
+        request.ranks = arguments.filter.ranks;
+    }
     request.io = arguments.filter.io;
     request.dumpPath = given.dumpPath.value_or(request.dumpPath);
     request.model = given.model;
@@ -79,14 +86,14 @@ Result<ConfigRequest> requestOf(const Arguments& arguments, const Catalog& catal
 Result<ExitCode> runReview(const Arguments& arguments, ReviewDepth depth, const Job& job) {
     const std::string& file = arguments.config.file;
     if (areSameFile(file, arguments.output)) {
-        return fail(file, translated("the report would replace the configuration; choose another file"));
+        return fail(file, Message("the report would replace the configuration; choose another file"));
     }
     ASSIGN_OR_RETURN(const std::string text, readConfigText(file));
     ASSIGN_OR_RETURN(DumpConfig config, parseConfig(text, file, arguments.config.kind));
     Evidence evidence(arguments);
     ASSIGN_OR_RETURN(const std::shared_ptr<const Inventory> inventory, evidence.read(job));
-    if (depth > ReviewDepth::Check && inventory->size() == 0) {
-        return fail(translated("explaining a configuration takes a graph or a dump: give its path after the file's"));
+    if (depth != ReviewDepth::Check && inventory->size() == 0) {
+        return fail(Message("explaining a configuration takes a graph or a dump: give its path after the file's"));
     }
     ASSIGN_OR_RETURN(const ConfigReview review,
                      reviewConfig(std::move(config), inventory, depth, arguments.filter, job));
@@ -124,7 +131,7 @@ Result<ExitCode> runConfigWrite(const Arguments& arguments, const Job& job) {
     }
     sayVerdict(report);
     for (const ConfigRemark& remark : draft.review.check.remarks) {
-        say(fmt::format("  Note: {}", remark.text()));
+        say("  " + translated("Note: {}", remark.text()));
     }
     for (const Error& problem : inventory->problems()) {
         say(problem.text());

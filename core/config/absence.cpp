@@ -3,7 +3,7 @@
 #include "core/base/language.h"
 #include "core/base/text.h"
 #include "core/config/choice.h"
-#include "core/config/config_check.h"
+#include "core/config/name_hint.h"
 
 #include <fmt/core.h>
 
@@ -22,13 +22,13 @@ struct Target {
     bool isLastOfRank = true;
 };
 
-class Inquiry {
+class AbsenceFinder {
 public:
-    Inquiry(const DumpConfig& config, const Inventory& inventory, const Forecast& forecast,
-            const TensorFilter& question)
+    AbsenceFinder(const DumpConfig& config, const Inventory& inventory, const Forecast& forecast,
+                  const TensorFilter& question)
         : m_config(config), m_inventory(inventory), m_causes(causesOf(config, inventory)),
-          m_nowhere{.place = {.step = question.steps.first(), .rank = question.ranks.first()}} {
-        foresee(forecast);
+          m_absentPlace{.place = {.step = question.steps.first(), .rank = question.ranks.first()}} {
+        applyForecast(forecast);
         std::map<std::pair<std::string_view, std::optional<std::int64_t>>, const KnownPlace*> lastOfRank;
         for (const KnownPlace& known : inventory.places()) {
             lastOfRank[{known.place.run, known.place.rank}] = &known;
@@ -43,17 +43,17 @@ public:
             }
         }
         if (m_targets.empty()) {
-            addTarget(m_nowhere, false);
+            addTarget(m_absentPlace, false);
         }
     }
 
     std::size_t unforeseen() const {
         std::size_t count = 0;
         for (std::size_t i = 0; i < m_causes.size(); ++i) {
-            count +=
-                m_causes[i] != Omission::None && m_causes[i] != Omission::NoTask && m_inventory[OperatorId(i)].dumped
-                    ? 1
-                    : 0;
+            const bool isRuledOut = isMissing(m_causes[i]) && m_causes[i] != Omission::UncheckedPattern;
+            if (isRuledOut && m_inventory[OperatorId(i)].dumped) {
+                ++count;
+            }
         }
         return count;
     }
@@ -66,22 +66,23 @@ public:
             const Omission cause = causeAt(id, target);
             isSomewhere = isSomewhere || cause == Omission::None;
             isAlike = isAlike && (&target == m_targets.data() || cause == absence.cause);
-            if (cause > absence.cause) {
+            if (isMoreSurprising(cause, absence.cause)) {
                 absence.cause = cause;
                 absence.place = target.known->place;
             }
         }
         // Graphs take turns, so one that ran in some steps is not missing from the others.
         if (isSomewhere && absence.cause == Omission::ModelIdle) {
-            return {id, absence.name, Omission::None, std::string(textsOf(Omission::None).sentence)};
+            return {.op = id, .name = absence.name};
         }
-        absence.place = isAlike && m_targets.size() > 1 ? std::nullopt : absence.place;
-        absence.explanation = textsOf(absence.cause).sentence;
+        if (isAlike && m_targets.size() > 1) {
+            absence.place.reset();
+        }
         return absence;
     }
 
 private:
-    void foresee(const Forecast& forecast) {
+    void applyForecast(const Forecast& forecast) {
         std::vector<bool> isWritten(m_causes.size());
         for (const ExpectedWrite& write : forecast.writes) {
             isWritten[write.op.index()] = true;
@@ -125,12 +126,13 @@ private:
         if (!choosesRank(m_config, known.place.rank)) {
             return Omission::OtherRank;
         }
-        if (m_config.waitsForFault()) {
+        if (waitsForFault(m_config.mode)) {
             return Omission::NoFault;
         }
-        return m_inventory.places().empty() ? Omission::NoDump
-               : &known == &m_nowhere       ? Omission::NoSuchPlace
-                                            : likelyCause(id, target);
+        if (m_inventory.places().empty()) {
+            return Omission::NoDump;
+        }
+        return &known == &m_absentPlace ? Omission::NoSuchPlace : likelyCause(id, target);
     }
 
     Omission likelyCause(OperatorId id, const Target& target) const {
@@ -143,7 +145,7 @@ private:
             const bool hasOtherGraphs = m_inventory.models().size() > 1 && m_inventory.models()[1].graphs;
             return hasOtherGraphs || op.dumped ? Omission::ModelIdle : Omission::Unexplained;
         }
-        if (op.node && op.node->graph != &m_inventory.modelOf(id).graphs->file().graphs.front()) {
+        if (m_inventory.isInSubgraph(id)) {
             return Omission::Subgraph;
         }
         // Weights are saved after the step has run.
@@ -153,30 +155,26 @@ private:
     const DumpConfig& m_config;
     const Inventory& m_inventory;
     std::vector<Omission> m_causes;
-    KnownPlace m_nowhere;
+    KnownPlace m_absentPlace;
     std::vector<Target> m_targets;
 };
 
-void answerAbout(const std::string& pattern, const Inquiry& inquiry, const Inventory& inventory,
+void answerAbout(const std::string& pattern, const AbsenceFinder& finder, const Inventory& inventory,
                  std::vector<Absence>& entries) {
     const std::vector<OperatorId> ids = inventory.matching(pattern);
     if (ids.empty()) {
-        entries.push_back({{},
-                           pattern,
-                           Omission::Unknown,
-                           fmt::format("{}{}{}", textsOf(Omission::Unknown).sentence,
-                                       inventory.hasGraphs() ? "" : translated(" (there is no graph to look in)"),
-                                       hintAbout(pattern, inventory))});
+        entries.push_back({.name = pattern, .cause = Omission::Unknown, .hint = hintAbout(pattern, inventory)});
     }
     for (const OperatorId id : ids) {
         const KnownOperator& op = inventory[id];
-        Absence absence = inquiry.answer(id);
+        Absence absence = finder.answer(id);
         if (op.name != trimmed(pattern) && op.node &&
             std::ranges::count(op.node->node().originalNames, trimmed(pattern)) > 0) {
             absence.name = pattern;
-            absence.explanation =
-                translated("the compiler fused it into {}; as for that, {}", op.name, absence.explanation);
-            absence.cause = std::max(absence.cause, Omission::Fused);
+            absence.causeOfFused = absence.cause;
+            if (isMoreSurprising(Omission::Fused, absence.cause)) {
+                absence.cause = Omission::Fused;
+            }
         }
         entries.push_back(std::move(absence));
     }
@@ -190,21 +188,24 @@ std::size_t Absences::surprises() const {
 
 Result<Absences> absencesOf(const DumpConfig& config, const Inventory& inventory, const Forecast& forecast,
                             const TensorFilter& question, const Job& job) {
-    const Inquiry inquiry(config, inventory, forecast, question);
-    Absences absences{.unforeseen = inquiry.unforeseen()};
+    const AbsenceFinder finder(config, inventory, forecast, question);
+    Absences absences{.unforeseen = finder.unforeseen()};
     for (const std::string& pattern : question.nodes) {
-        answerAbout(pattern, inquiry, inventory, absences.entries);
+        answerAbout(pattern, finder, inventory, absences.entries);
     }
     for (std::size_t i = 0; i < inventory.size() && question.nodes.empty() && !job.stopped(); ++i) {
         // Without a graph, nothing says that an operator of one step or rank belongs in another.
         if (inventory[OperatorId(i)].node) {
-            if (Absence absence = inquiry.answer(OperatorId(i)); absence.cause > Omission::NoTask) {
+            if (Absence absence = finder.answer(OperatorId(i)); isMissing(absence.cause)) {
                 absences.entries.push_back(std::move(absence));
             }
         }
     }
-    std::ranges::stable_sort(absences.entries, std::greater(), &Absence::cause);
-    return job.stopped() ? cancelled() : Result<Absences>(std::move(absences));
+    std::ranges::stable_sort(absences.entries, isMoreSurprising, &Absence::cause);
+    if (job.stopped()) {
+        return cancelled();
+    }
+    return absences;
 }
 
 } // namespace dumpscope

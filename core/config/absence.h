@@ -11,7 +11,10 @@ struct Absence {
     std::optional<OperatorId> op;
     std::string name;
     Omission cause = Omission::None;
-    std::string explanation;
+    /// Set if the name is of an operator that the compiler fused into `op`: why that one has no files.
+    std::optional<Omission> causeOfFused;
+    /// For a name that is no operator's, what may have been meant.
+    Message hint;
     /// The first place to which the cause applies, unless it applies to all.
     std::optional<Place> place;
 };

@@ -26,14 +26,17 @@ Switches readSwitches(const Section& dump) {
     const auto isOn = [&](std::string_view key) { return dump.word(key, {"on", "off"}) == "on"; };
     const std::optional<std::string> scene = dump.word(
         "dump_scene", {"aic_err_brief_dump", "lite_exception", "aic_err_norm_dump", "aic_err_detail_dump", "watcher"});
-    const Switches switches{isOn("dump_op_switch"), isOn("dump_debug"), scene == "watcher", scene && scene != "watcher",
-                            dump.word("dump_level", {"op", "kernel", "all"}) == "op"};
+    const Switches switches{.singleOperators = isOn("dump_op_switch"),
+                            .overflow = isOn("dump_debug"),
+                            .watcher = scene == "watcher",
+                            .exception = scene && scene != "watcher",
+                            .isOperatorLevel = dump.word("dump_level", {"op", "kernel", "all"}) == "op"};
     if (switches.overflow && switches.singleOperators) {
-        dump.refuse("dump_debug", translated("conflicts with dump_op_switch: only one can be on"));
+        dump.refuse("dump_debug", Message("this setting conflicts with dump_op_switch: only one can be on"));
     }
     if (scene && (switches.overflow || switches.singleOperators)) {
-        dump.refuse("dump_scene",
-                    translated("conflicts with {} being on", switches.overflow ? "dump_debug" : "dump_op_switch"));
+        dump.refuse("dump_scene", Message("this setting conflicts with {} being on",
+                                          switches.overflow ? "dump_debug" : "dump_op_switch"));
     }
     return switches;
 }
@@ -51,7 +54,7 @@ void readPath(const Section& dump, const Switches& switches) {
     }
     const std::optional<std::string> path = dump.text("dump_path");
     if (path && path->size() > kLongestPath) {
-        dump.refuse("dump_path", translated("has {} characters; the limit is {}", path->size(), kLongestPath));
+        dump.refuse("dump_path", Message("there are {} characters; the limit is {}", path->size(), kLongestPath));
     } else if (path && !namesHost(*path) && !(switches.exception && path->empty())) {
         checkCannFolder(dump, "dump_path", *path);
     }
@@ -62,16 +65,15 @@ void readContent(const Section& dump, DumpConfig& config) {
     config.mode = dump.word("dump_data", {"tensor", "stats"}) == "stats" ? DumpMode::Statistics : DumpMode::Tensors;
     dump.words("dump_stats", {"Max", "Min", "Avg", "Nan", "Negative Inf", "Positive Inf", "L2norm"});
     if (dump.has("dump_stats") && dump.items("dump_stats").empty()) {
-        dump.refuse("dump_stats", translated("must not be empty"));
+        dump.refuse("dump_stats", Message("the value must not be empty"));
     }
     if (dump.has("dump_stats") && config.mode != DumpMode::Statistics) {
-        dump.refuse("dump_stats", translated("needs dump_data \"stats\""));
+        dump.refuse("dump_stats", Message("this setting needs dump_data \"stats\""));
     }
     const std::string kernelData = dump.text("dump_kernel_data").value_or("all");
     for (const std::string_view item : split(kernelData, ',')) {
         if (std::ranges::count(Words{"all", "printf", "tensor", "assert", "timestamp"}, item) == 0) {
-            dump.refuse("dump_kernel_data",
-                        translated("\"{}\" is none of all, printf, tensor, assert, timestamp", item));
+            dump.refuse("dump_kernel_data", Message("\"{}\" is none of all, printf, tensor, assert, timestamp", item));
         }
     }
 }
@@ -79,12 +81,13 @@ void readContent(const Section& dump, DumpConfig& config) {
 void readExclusions(const Section& entry, std::string_view key, ModelChoice& choice) {
     const std::vector<Section> items = entry.sections(key);
     if (items.size() > kMostExclusions) {
-        entry.refuse(key, translated("has {} items; the limit is {}", items.size(), kMostExclusions));
+        entry.refuse(key, Message("there are {} items; the limit is {}", items.size(), kMostExclusions));
     }
     for (const Section& item : items) {
         item.expectOnly({"name", "pos"});
         item.require({"name"});
-        Exclusion exclusion{{item.text("name").value_or(""), item.pathOf("name")}, key == "optype_blacklist"};
+        Exclusion exclusion{.name = {item.text("name").value_or(""), item.pathOf("name")},
+                            .isType = key == "optype_blacklist"};
         const std::vector<std::string> positions = item.texts("pos");
         for (const std::string_view position : positions) {
             const Direction io = position.starts_with("input") ? Direction::Input : Direction::Output;
@@ -93,7 +96,7 @@ void readExclusions(const Section& entry, std::string_view key, ModelChoice& cho
                     parseNumber<std::uint32_t>(position.starts_with(side) ? position.substr(side.size()) : "")) {
                 exclusion.ports.emplace_back(io, *port);
             } else {
-                item.warn("pos", translated("\"{}\" names no tensor; write it like input0 or output1", position));
+                item.warn("pos", Message("\"{}\" names no tensor; write it like input0 or output1", position));
             }
         }
         if (!exclusion.name.text.empty() && positions.empty() == exclusion.ports.empty()) {
@@ -108,13 +111,13 @@ void readRanges(const Section& entry, ModelChoice& choice) {
         NameRange range{{item.text("begin").value_or(""), item.pathOf("begin")},
                         {item.text("end").value_or(""), item.pathOf("end")}};
         if (range.first.text.empty() || range.last.text.empty()) {
-            item.refuse("", translated("needs both begin and end"));
+            item.refuse("", Message("a range needs both begin and end"));
         } else {
             choice.ranges.push_back(std::move(range));
         }
     }
     if (!choice.ranges.empty() && choice.model.text.empty()) {
-        entry.refuse("opname_range", translated("needs model_name"));
+        entry.refuse("opname_range", Message("this setting needs model_name"));
     }
 }
 
@@ -124,25 +127,25 @@ ModelChoice readEntry(const Section& entry, const Switches& switches) {
                        .names = entry.names("layer"),
                        .watched = entry.names("watcher_nodes")};
     if (!switches.singleOperators && entry.text("model_name") == "") {
-        entry.refuse("model_name", translated("must not be empty; leave it out for every model"));
+        entry.refuse("model_name", Message("the value must not be empty; leave it out for every model"));
     }
     if (!switches.singleOperators && entry.has("layer") && entry.items("layer").empty()) {
-        entry.refuse("layer", translated("must not be empty; leave it out for the whole model"));
+        entry.refuse("layer", Message("the value must not be empty; leave it out for the whole model"));
     }
     readExclusions(entry, "optype_blacklist", choice);
     readExclusions(entry, "opname_blacklist", choice);
     readRanges(entry, choice);
     for (const std::string_view key : {"optype_blacklist", "opname_blacklist", "opname_range"}) {
         if (!switches.isOperatorLevel && !entry.items(key).empty()) {
-            entry.refuse(key, translated("needs dump_level \"op\""));
+            entry.refuse(key, Message("this setting needs dump_level \"op\""));
         }
     }
     if (switches.watcher == choice.watched.empty()) {
-        entry.refuse("watcher_nodes", switches.watcher ? translated("is required in the watcher scene")
-                                                       : translated("needs dump_scene \"watcher\""));
+        entry.refuse("watcher_nodes", switches.watcher ? Message("this key is required in the watcher scene")
+                                                       : Message("this setting needs dump_scene \"watcher\""));
     }
     if (switches.watcher && !choice.model.text.empty()) {
-        entry.refuse("model_name", translated("is not allowed in the watcher scene"));
+        entry.refuse("model_name", Message("this key is not allowed in the watcher scene"));
     }
     return choice;
 }
@@ -166,23 +169,24 @@ void readList(const Section& dump, const Switches& switches, DumpConfig& config)
         } else if (choice.model.text.empty()) {
             merge(std::move(choice), *same);
         } else {
-            entry.warn("model_name", translated("\"{}\" is listed again, and this entry replaces the earlier one; join "
-                                                "their layers",
-                                                choice.model.text));
+            entry.warn("model_name", Message("\"{}\" is listed again, and this entry replaces the earlier one; join "
+                                             "their layers",
+                                             choice.model.text));
             *same = std::move(choice);
         }
     }
     const auto isNamed = [](const ModelChoice& choice) { return !choice.model.text.empty(); };
-    if (!std::ranges::all_of(choices, isNamed) && std::erase_if(choices, isNamed) > 0) {
+    if (std::ranges::any_of(choices, isNamed) && !std::ranges::all_of(choices, isNamed)) {
+        std::erase_if(choices, isNamed);
         dump.warn("dump_list",
-                  translated("an entry without model_name decides for every model, so those with one have no effect"));
+                  Message("an entry without model_name decides for every model, so those with one have no effect"));
     }
     if (choices.empty() && switches.singleOperators) {
-        dump.note("dump_list", translated("is empty, so only single-operator calls are dumped, and no model"));
+        dump.note("dump_list", Message("the list is empty, so only single-operator calls are dumped, and no model"));
     } else if (choices.empty() && !dump.has("dump_kernel_data")) {
         dump.warn("dump_list",
-                  translated("is empty and no switch is on, so nothing is dumped (releases of 2021 refuse it); "
-                             "[{}] dumps every model"));
+                  Message("the list is empty and no switch is on, so nothing is dumped (releases of 2021 refuse it); "
+                          "[{{}}] dumps every model"));
     }
 }
 
@@ -192,21 +196,26 @@ void readFaultMode(const Section& dump, const Switches& switches, DumpConfig& co
     setDirections("all", config);
     const std::string_view cause = switches.overflow ? "dump_debug" : "dump_scene";
     if (!dump.items("dump_list").empty()) {
-        dump.warn("dump_list", translated("has no effect beside {}, which dumps the operators that go wrong", cause));
+        dump.warn("dump_list",
+                  Message("this setting has no effect beside {}, which dumps the operators that go wrong", cause));
     }
     if (!dump.text("dump_step").value_or("").empty()) {
-        dump.warn("dump_step", translated("has no effect beside {}, which watches every step", cause));
+        dump.warn("dump_step", Message("this setting has no effect beside {}, which watches every step", cause));
     }
     if (switches.overflow) {
-        dump.note("dump_debug", translated("an offline model must have been built with atc --status_check=1"));
+        dump.note("dump_debug", Message("an offline model must have been built with atc --status_check=1"));
     }
 }
 
-void addList(const Order& order, JsonBuilder& json) {
+void addList(const DumpPlan& plan, JsonBuilder& json) {
     // An entry without a name would override the others.
-    const bool areNamed = std::ranges::none_of(order.models, [](const Order::Model& m) { return m.name.empty(); });
+    const bool areNamed = std::ranges::none_of(plan.models, [](const DumpPlan::Model& m) { return m.name.empty(); });
+    std::vector<DumpPlan::Model> models = plan.models;
+    if (!areNamed) {
+        models = {{.operators = plan.operators()}};
+    }
     json.addArray("dump_list", [&] {
-        for (const Order::Model& model : areNamed ? order.models : std::vector<Order::Model>{{"", order.operators()}}) {
+        for (const DumpPlan::Model& model : models) {
             json.putObject([&] {
                 if (areNamed) {
                     json.add("model_name", model.name);
@@ -223,9 +232,8 @@ void addList(const Order& order, JsonBuilder& json) {
 
 void readAclJson(const Section& top, DumpConfig& config) {
     if (!top.has("dump")) {
-        top.warn("dump",
-                 translated(
-                     "is missing, so nothing is dumped: every dump setting belongs inside it, and letter case counts"));
+        top.warn("dump", Message("this key is missing, so nothing is dumped: every dump setting belongs inside it, and "
+                                 "letter case counts"));
         return;
     }
     const Section dump = top.section("dump");
@@ -239,36 +247,36 @@ void readAclJson(const Section& top, DumpConfig& config) {
         return;
     }
     if (switches.watcher && config.dumpsInputs) {
-        dump.refuse("dump_mode", translated("must be \"output\" in the watcher scene"));
+        dump.refuse("dump_mode", Message("the value must be \"output\" in the watcher scene"));
     }
     config.steps = readSteps(dump, "dump_step", ConfigKind::Acl);
     readList(dump, switches, config);
 }
 
-Result<Written> writeAclJson(const Order& order) {
+Result<Written> writeAclJson(const DumpPlan& plan) {
     JsonBuilder json;
     json.addObject("dump", [&] {
-        json.add("dump_path", order.dumpPath);
-        if (order.mode == DumpMode::Overflow) {
+        json.add("dump_path", plan.dumpPath);
+        if (plan.mode == DumpMode::Overflow) {
             json.add("dump_debug", "on");
-        } else if (order.mode == DumpMode::Exception) {
+        } else if (plan.mode == DumpMode::Exception) {
             json.add("dump_scene", "aic_err_norm_dump");
         } else {
-            json.add("dump_mode", order.ioName());
-            if (order.mode == DumpMode::Statistics) {
+            json.add("dump_mode", plan.ioName());
+            if (plan.mode == DumpMode::Statistics) {
                 json.add("dump_data", "stats");
             }
-            if (!order.steps.empty()) {
-                json.add("dump_step", order.steps.text());
+            if (!plan.steps.empty()) {
+                json.add("dump_step", plan.steps.text());
             }
-            addList(order, json);
+            addList(plan, json);
         }
     });
-    Written written{json.finish(), {translated("Give the file's path to aclInit or aclmdlSetDump.")}};
-    addCannAdvice(order, written.advice);
-    if (order.mode < DumpMode::Overflow && order.models.front().name.empty()) {
-        written.advice.emplace_back(
-            translated("No model is named, so it holds for every model; releases of 2021 need the name."));
+    Written written{json.finish(), {Message("Give the file's path to aclInit or aclmdlSetDump.")}};
+    addCannAdvice(plan, written.advice);
+    if (!waitsForFault(plan.mode) && plan.models.front().name.empty()) {
+        written.advice.push_back(
+            Message("No model is named, so it holds for every model; releases of 2021 need the name."));
     }
     return written;
 }

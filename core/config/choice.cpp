@@ -45,6 +45,9 @@ public:
         : m_config(config), m_choice(choice), m_inventory(inventory), m_named(inventory.size()),
           m_inRange(inventory.size()) {
         for (const NameRule& rule : choice.names) {
+            if (rule.match == NameRule::Match::UnsupportedRegex) {
+                m_hasUncheckedPattern = true;
+            }
             for (const OperatorId id : operatorsFor(rule, inventory)) {
                 m_named[id.index()] = true;
             }
@@ -62,13 +65,20 @@ public:
 
     bool has(OperatorId id) const {
         if (m_config.kind != ConfigKind::Msprobe) {
-            return m_named[id.index()] || m_inRange[id.index()] || (m_choice.names.empty() && m_choice.ranges.empty());
+            return m_named[id.index()] || m_inRange[id.index()] || m_choice.listsAll();
         }
         // A module is recorded after the calls inside it, and takes them in.
         const std::string_view scope = m_config.msprobe.level == MsprobeLevel::Both ? m_inventory[id].scope : "";
         const auto isAround = [scope](const NameRule& rule) { return !scope.empty() && contains(scope, rule.text); };
-        return (m_choice.names.empty() || m_named[id.index()] || std::ranges::any_of(m_choice.names, isAround)) &&
-               (m_choice.ranges.empty() || m_inRange[id.index()] || isAround(m_choice.ranges.front().first));
+        const bool isListed =
+            m_choice.names.empty() || m_named[id.index()] || std::ranges::any_of(m_choice.names, isAround);
+        const bool isInRange =
+            m_choice.ranges.empty() || m_inRange[id.index()] || isAround(m_choice.ranges.front().first);
+        return isListed && isInRange;
+    }
+
+    Omission causeOfUnlisted() const {
+        return m_hasUncheckedPattern ? Omission::UncheckedPattern : Omission::NotListed;
     }
 
 private:
@@ -77,6 +87,7 @@ private:
     const Inventory& m_inventory;
     std::vector<bool> m_named;
     std::vector<bool> m_inRange;
+    bool m_hasUncheckedPattern = false;
 };
 
 Omission causeOfCall(const DumpConfig::Msprobe& settings, std::string_view name) {
@@ -119,9 +130,12 @@ std::vector<OperatorId> operatorsFor(const NameRule& rule, const Inventory& inve
     case NameRule::Match::Part:
         return operatorsWhere(inventory, [&](const KnownOperator& op) { return contains(op.name, rule.text); });
     case NameRule::Match::Regex:
-        if (const Result<NameTest> test = compileNameRegex(rule.text)) {
+        if (const std::optional<NameTest> test = compileNameRegex(rule.text).value_or(std::nullopt)) {
             return operatorsWhere(inventory, [&](const KnownOperator& op) { return (*test)(op.name); });
         }
+        break;
+    case NameRule::Match::UnsupportedRegex:
+        break;
     }
     return {};
 }
@@ -145,7 +159,7 @@ std::vector<Omission> causesOf(const DumpConfig& config, const Inventory& invent
             causes[i] = config.choices.empty() ? Omission::Off : Omission::ModelNotListed;
         } else {
             const Listing& listing = listings.try_emplace(choice, config, *choice, inventory).first->second;
-            causes[i] = listing.has(id) ? causeOfListed(config, *choice, inventory[id]) : Omission::NotListed;
+            causes[i] = listing.has(id) ? causeOfListed(config, *choice, inventory[id]) : listing.causeOfUnlisted();
         }
     }
     return causes;

@@ -17,7 +17,7 @@ void checkCannFolder(const Section& section, std::string_view key, const std::st
 /// Takes "input", "output" or "all".
 void setDirections(std::string_view mode, DumpConfig& config);
 
-/// Turns the names of the form "name-regex(...)" into patterns, and refuses and drops those that do not compile.
+/// Turns the names of the form "name-regex(...)" into patterns, and refuses and drops the invalid ones.
 void takeRegexes(const Section& section, std::string_view key, std::vector<NameRule>& names);
 
 } // namespace dumpscope::config

@@ -3,7 +3,7 @@
 #include "core/base/language.h"
 #include "core/base/text.h"
 #include "core/config/choice.h"
-#include "core/config/section.h"
+#include "core/config/name_hint.h"
 #include "core/formats/cann/file_name.h"
 #include "core/graph/redirection.h"
 #include "core/ops/names.h"
@@ -17,10 +17,21 @@ namespace {
 
 using namespace config;
 
-/// MindSpore numbers its operators anew in each compilation.
-std::string_view withoutNumber(std::string_view name) {
-    const std::size_t mark = name.rfind("-op");
-    return mark != std::string_view::npos && isDigits(name.substr(mark + 3)) ? name.substr(0, mark) : name;
+/// Why a name can match nothing in any graph.
+std::optional<Message> flawInName(const NameRule& rule) {
+    if (rule.match == NameRule::Match::Regex) {
+        return std::nullopt;
+    }
+    if (rule.text.empty()) {
+        return Message("an empty name matches nothing");
+    }
+    if (isGlob(rule.text)) {
+        return Message("\"{}\" matches nothing: there are no wildcards", rule.text);
+    }
+    if (trimmed(rule.text) != rule.text) {
+        return Message("\"{}\" matches nothing: the spaces count", rule.text);
+    }
+    return std::nullopt;
 }
 
 class Checker {
@@ -45,14 +56,14 @@ public:
     }
 
 private:
-    void say(Severity severity, std::string key, std::string message) {
+    void say(Severity severity, std::string key, Message message) {
         m_check.remarks.push_back({severity, std::move(key), std::move(message)});
     }
 
     /// A dump may be narrow and a graph partial, and then a name's absence proves nothing.
     Severity severityOfAbsence() const { return m_inventory.isComplete() ? Severity::Silent : Severity::Unchecked; }
-    std::string_view source() const {
-        return m_inventory.hasGraphs() ? translated("the graph") : translated("the dump");
+    Message byEvidence(const Message& ofGraph, const Message& ofDump) const {
+        return m_inventory.hasGraphs() ? ofGraph : ofDump;
     }
 
     bool isKnown(const NameRule& model) const {
@@ -71,41 +82,41 @@ private:
         std::ranges::sort(known);
         known.erase(std::unique(known.begin(), known.end()), known.end());
         if (known.empty()) {
-            say(Severity::Unchecked, model.key, translated("{} does not give its model's name", source()));
-        } else if (std::ranges::count(known, fileSpelling(model.text)) == 0) {
+            say(Severity::Unchecked, model.key,
+                byEvidence(Message("the graph does not give its model's name"),
+                           Message("the dump does not give its model's name")));
+        } else if (std::ranges::count(known, cann::fileSpelling(model.text)) == 0) {
+            const std::string names = fmt::format("\"{}\"", fmt::join(known, "\", \""));
             say(severityOfAbsence(), model.key,
-                translated("no model is called \"{}\", so the entry dumps nothing; {} has \"{}\"", model.text, source(),
-                           fmt::join(known, "\", \"")));
+                Message("no model is called \"{}\", so the entry dumps nothing; the known names are {}", model.text,
+                        names));
         }
     }
 
     /// Says so if the rule matches nothing.
     std::vector<OperatorId> lookUp(const NameRule& rule, const ModelChoice& choice) {
         ++m_check.names;
-        const std::vector<OperatorId> anywhere =
-            m_job.stopped() ? std::vector<OperatorId>() : operatorsFor(rule, m_inventory);
+        if (m_job.stopped() || rule.match == NameRule::Match::UnsupportedRegex) {
+            return {};
+        }
+        const std::vector<OperatorId> anywhere = operatorsFor(rule, m_inventory);
         std::vector<OperatorId> found;
         std::ranges::copy_if(anywhere, std::back_inserter(found), [&](OperatorId id) {
             return !isKnown(choice.model) || m_inventory.modelOf(id).isCalled(choice.model.text);
         });
-        if (!found.empty() || m_job.stopped()) {
+        if (!found.empty()) {
             return found;
         }
-        const bool isLiteral = rule.match != NameRule::Match::Regex;
-        if (isLiteral && (isGlob(rule.text) || rule.text.empty() || trimmed(rule.text) != rule.text)) {
-            say(Severity::Silent, rule.key,
-                translated("\"{}\" matches nothing: {}", rule.text,
-                           isGlob(rule.text)   ? translated("there are no wildcards")
-                           : rule.text.empty() ? translated("the name is empty")
-                                               : translated("the spaces count")));
+        if (const std::optional<Message> flaw = flawInName(rule)) {
+            say(Severity::Silent, rule.key, *flaw);
         } else if (!anywhere.empty()) {
             say(severityOfAbsence(), rule.key,
-                translated("\"{}\" is in the model \"{}\", not in this one", rule.text,
-                           m_inventory.modelOf(anywhere.front()).name()));
+                Message("\"{}\" is in the model \"{}\", not in this one", rule.text,
+                        m_inventory.modelOf(anywhere.front()).name()));
         } else if (m_check.hadInventory) {
-            say(severityOfAbsence(), rule.key,
-                translated("\"{}\" matches no operator in {}{}", rule.text, source(),
-                           hintAbout(rule.text, m_inventory)));
+            const Message absence = byEvidence(Message("\"{}\" matches no operator in the graph", rule.text),
+                                               Message("\"{}\" matches no operator in the dump", rule.text));
+            say(severityOfAbsence(), rule.key, withHint(absence, hintAbout(rule.text, m_inventory)));
         }
         return found;
     }
@@ -118,17 +129,16 @@ private:
         const KnownOperator& first = m_inventory[found.front()];
         if (std::ranges::none_of(found, [&](OperatorId id) { return canBeDumped(m_inventory[id], m_config.kind); })) {
             say(Severity::Silent, rule.key,
-                translated("\"{}\" is a {}, which launches no task; list an operator that it feeds, and dump inputs",
-                           rule.text, first.type));
+                Message("\"{}\" is a {}, which launches no task; list an operator that it feeds, and dump inputs",
+                        rule.text, first.type));
         } else if (std::ranges::all_of(found, [&](OperatorId id) { return isView(m_inventory[id], m_config.kind); })) {
-            say(Severity::Note, rule.key,
-                translated("\"{}\" may get no file: {}", rule.text, textsOf(Omission::View).sentence));
+            say(Severity::Note, rule.key, Message("\"{}\" may get no file: {}", rule.text, reasonOf(Omission::View)));
         } else if (rule.match == NameRule::Match::Exact && first.node && first.name != rule.text) {
             say(Severity::Note, rule.key,
-                translated("\"{}\" was fused into \"{}\", which is dumped in its place", rule.text, first.name));
+                Message("\"{}\" was fused into \"{}\", which is dumped in its place", rule.text, first.name));
         } else if (rule.match == NameRule::Match::NameOrType && first.node && first.name != rule.text) {
             say(Severity::Note, rule.key,
-                translated("\"{}\" matches as a type, which needs a late MindSpore 2.x", rule.text));
+                Message("\"{}\" matches as a type, which needs a late MindSpore 2.x", rule.text));
         }
     }
 
@@ -144,7 +154,8 @@ private:
         }
         if (!occurs) {
             say(severityOfAbsence(), exclusion.name.key,
-                translated("no operator in {} has the type \"{}\"", source(), exclusion.name.text));
+                byEvidence(Message("no operator in the graph has the type \"{}\"", exclusion.name.text),
+                           Message("no operator in the dump has the type \"{}\"", exclusion.name.text)));
         }
     }
 
@@ -166,8 +177,8 @@ private:
             const std::vector<OperatorId> lasts = lookUp(range.last, choice);
             if (!firsts.empty() && !lasts.empty() && lasts.back() < firsts.front()) {
                 say(Severity::Silent, range.last.key,
-                    translated("the range ends at \"{}\", which runs before its start, \"{}\"", range.last.text,
-                               range.first.text));
+                    Message("the range ends at \"{}\", which runs before its start, \"{}\"", range.last.text,
+                            range.first.text));
             }
         }
     }
@@ -176,9 +187,9 @@ private:
         for (const Port& port : io == Direction::Input ? ref.node().inputPorts : ref.node().outputPorts) {
             if (m_config.dumps(io) && redirected(*ref.graph, port) == nullptr) {
                 say(Severity::Refused, "",
-                    translated("\"{}\" redirects an {} to \"{}\", which is not in the graph, so setting up the dump "
-                               "fails; leave that operator out",
-                               ref.node().name, directionName(io), port.redirection));
+                    Message("\"{}\" redirects a tensor to \"{}\", which is not in the graph, so setting up the dump "
+                            "fails; leave that operator out",
+                            ref.node().name, port.redirection));
             }
         }
     }
@@ -196,14 +207,16 @@ private:
         if (isExplained || std::ranges::count(causes, Omission::None) > 0) {
             return;
         }
-        if (m_check.names == 0 && std::ranges::max(causes) == Omission::OtherLevel) {
+        const Omission cause = std::ranges::min(causes, isMoreSurprising);
+        if (m_check.names == 0 && cause == Omission::OtherLevel) {
             say(Severity::Note, "level",
-                translated("records another kind of call than {} has, so its size is unknown", source()));
+                Message("this level records another kind of call than the operators at hand, so its size is unknown"));
         } else {
+            const Message nothing = byEvidence(Message("no operator in the graph is dumped"),
+                                               Message("no operator in the dump would be dumped"));
             // A graph need not show the marks of set_dump.
             say(m_config.mindspore.onlyMarked ? Severity::Unchecked : severityOfAbsence(), "",
-                translated("no operator in {} is dumped; for example, one is left out as {}", source(),
-                           textsOf(std::ranges::max(causes)).sentence));
+                Message("{}; one is left out for this reason: {}", nothing, reasonOf(cause)));
         }
     }
 
@@ -223,16 +236,17 @@ private:
             joined.add(rank);
         }
         // MindSpore's list is of devices, and commonly has all of a host's.
-        if (!ranks.empty() && (m_config.kind == ConfigKind::Msprobe ? joined != ranks : !anyIsChosen)) {
-            say(Severity::Unchecked,
-                m_config.kind == ConfigKind::Msprobe ? "rank" : "common_dump_settings.support_device",
-                translated("chooses {}, and the dump has only {}; one that the job lacks dumps nothing",
-                           m_config.ranks.text(", "), ranks.text(", ")));
+        const bool isMsprobe = m_config.kind == ConfigKind::Msprobe;
+        const bool choosesAbsentRanks = isMsprobe ? joined != ranks : !anyIsChosen;
+        if (!ranks.empty() && choosesAbsentRanks) {
+            say(Severity::Unchecked, isMsprobe ? "rank" : "common_dump_settings.support_device",
+                Message("the list chooses {}, and the dump has only {}; one that the job lacks dumps nothing",
+                        m_config.ranks.text(", "), ranks.text(", ")));
         }
         if (lastStep && m_config.steps.first() > lastStep) {
             say(Severity::Note, "",
-                translated("the first chosen step is {}, and the dump ends at step {}; the job must get that far",
-                           *m_config.steps.first(), *lastStep));
+                Message("the first chosen step is {}, and the dump ends at step {}; the job must get that far",
+                        *m_config.steps.first(), *lastStep));
         }
     }
 
@@ -248,54 +262,12 @@ std::size_t ConfigCheck::count(Severity severity) const {
     return static_cast<std::size_t>(std::ranges::count(remarks, severity, &ConfigRemark::severity));
 }
 
-std::string ConfigCheck::headline() const {
-    const std::size_t errors = count(Severity::Refused);
-    const std::size_t warnings = count(Severity::Silent);
-    if (errors > 0) {
-        const std::string refused = countText(errors, translated("error"));
-        return warnings > 0 ? translated("The producer refuses it: {} and {}", refused,
-                                         countText(warnings, translated("warning")))
-                            : translated("The producer refuses it: {}", refused);
-    }
-    if (warnings > 0) {
-        return translated("It would not do what it seems to ask: ") + countText(warnings, translated("warning"));
-    }
-    if (count(Severity::Unchecked) > 0) {
-        return translated("It follows the producer's rules, but {} could not be checked",
-                          countText(count(Severity::Unchecked), translated("point")));
-    }
-    return names == 0     ? translated("It follows the producer's rules")
-           : hadInventory ? translated("It follows the producer's rules, and every name in it was found")
-                          : translated("It follows the producer's rules; without a graph, {} in it went unchecked",
-                                       countText(names, translated("name")));
-}
-
 Result<ConfigCheck> checkConfig(const DumpConfig& config, const Inventory& inventory, const Job& job) {
     ConfigCheck check = Checker(config, inventory, job).run();
-    return job.stopped() ? cancelled() : Result<ConfigCheck>(std::move(check));
-}
-
-std::string hintAbout(std::string_view name, const Inventory& inventory) {
-    std::vector<std::string_view> near;
-    std::string_view inScope;
-    std::string_view ofType;
-    for (std::size_t i = 0; i < inventory.size(); ++i) {
-        const KnownOperator& op = inventory[OperatorId(i)];
-        if (afterLast(op.name, '/') == name || (op.name.size() == name.size() && fileSpelling(op.name) == name)) {
-            return translated("; that is how files spell \"{}\", and the true name is needed", op.name);
-        }
-        if (withoutNumber(op.name) == withoutNumber(name) || isSlipFor(name, op.name)) {
-            near.push_back(op.name);
-        }
-        const bool isBelow =
-            op.name.starts_with(name) && (name.ends_with('/') || op.name.substr(name.size()).starts_with('/'));
-        inScope = isBelow ? op.name : inScope;
-        ofType = op.type == name ? op.name : ofType;
+    if (job.stopped()) {
+        return cancelled();
     }
-    return !inScope.empty()  ? translated("; it is a scope, and each operator must be named, such as \"{}\"", inScope)
-           : !ofType.empty() ? translated("; it is a type, and each operator must be named, such as \"{}\"", ofType)
-           : !near.empty()   ? translated("; did you mean \"{}\"?", nearestName(name, near))
-                             : std::string();
+    return check;
 }
 
 } // namespace dumpscope

@@ -13,14 +13,9 @@ struct ConfigCheck {
 
     std::size_t count(Severity severity) const;
     bool foundFaults() const { return count(Severity::Refused) + count(Severity::Silent) > 0; }
-    std::string headline() const;
 };
 
 /// Adds to the configuration's own remarks what the graphs and the dump show. The inventory may be empty.
 Result<ConfigCheck> checkConfig(const DumpConfig& config, const Inventory& inventory, const Job& job);
-
-/// What was probably meant by a name that is no operator's, as a clause that begins with "; ". Empty if nothing is
-/// near.
-std::string hintAbout(std::string_view name, const Inventory& inventory);
 
 } // namespace dumpscope

@@ -39,10 +39,10 @@ std::optional<ConfigKind> kindOf(const JsonValue& top, std::string_view file) {
 
 Result<rapidjson::Document> parseDocument(std::string_view text, std::optional<ConfigKind> kind) {
     if (text.substr(0, 4).find('\0') != std::string_view::npos) {
-        return fail(translated("it is not UTF-8 text; if it was saved as UTF-16 (\"Unicode\"), save it as UTF-8"));
+        return fail(Message("the file is not UTF-8 text; if it was saved as UTF-16 (\"Unicode\"), save it as UTF-8"));
     }
     if (trimmed(text).empty()) {
-        return fail(translated("the file is empty"));
+        return fail(Message("the file is empty"));
     }
     Result<rapidjson::Document> json = parseJson(text);
     if (!json && kind.value_or(ConfigKind::GeOptions) == ConfigKind::GeOptions) {
@@ -55,10 +55,10 @@ Result<rapidjson::Document> parseDocument(std::string_view text, std::optional<C
     return json;
 }
 
-/// In the order of their weight, and each once.
-void tidy(ConfigRemarks& remarks) {
+/// The gravest first, and each once.
+void sortAndMerge(ConfigRemarks& remarks) {
     std::ranges::stable_sort(remarks, {}, &ConfigRemark::severity);
-    std::set<std::pair<std::string, std::string>> seen;
+    std::set<std::pair<std::string, Message>> seen;
     std::erase_if(remarks,
                   [&](const ConfigRemark& remark) { return !seen.emplace(remark.key, remark.message).second; });
 }
@@ -68,30 +68,30 @@ void tidy(ConfigRemarks& remarks) {
 Result<DumpConfig> parseConfig(std::string_view text, const std::string& file, std::optional<ConfigKind> kind) {
     const Result<rapidjson::Document> document = parseDocument(text, kind);
     if (!document) {
-        return fail(file, document.error().message.text());
+        return fail(file, document.error().message);
     }
-    kind = kind ? kind : kindOf(*document, file);
+    if (!kind) {
+        kind = kindOf(*document, file);
+    }
     if (!kind || !document->IsObject()) {
         return fail(
             file,
-            translated(
-                "not a dump configuration: it has none of \"dump\" (acl.json), \"ge.exec.*\" (GE options), "
-                "\"common_dump_settings\" (MindSpore), or \"task\" and \"dump_path\" without \"data\" (msprobe)"));
+            Message("not a dump configuration: it has none of \"dump\" (acl.json), \"ge.exec.*\" (GE options), "
+                    "\"common_dump_settings\" (MindSpore), or \"task\" and \"dump_path\" without \"data\" (msprobe)"));
     }
-    DumpConfig config{*kind, file};
+    DumpConfig config{.kind = *kind, .file = file};
     const Section top(*document, "", config.remarks);
-    constexpr std::array kReaders{readAclJson, readGeOptions, readMindSporeJson, readMsprobeJson};
-    kReaders[static_cast<std::size_t>(*kind)](top, config);
+    dialectOf(*kind).read(top, config);
     if (*kind == ConfigKind::Msprobe && text.starts_with("\xEF\xBB\xBF")) {
         top.refuse(
             "",
-            translated(
+            Message(
                 "the file begins with a byte-order mark, which Python's JSON reader refuses; save it as plain UTF-8"));
     }
     if (*kind != ConfigKind::GeOptions && validUtf8(text) != text) {
-        top.refuse("", translated("the file has bytes that are not UTF-8; save it as UTF-8"));
+        top.refuse("", Message("the file has bytes that are not UTF-8; save it as UTF-8"));
     }
-    tidy(config.remarks);
+    sortAndMerge(config.remarks);
     return config;
 }
 

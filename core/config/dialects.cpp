@@ -8,7 +8,7 @@
 
 namespace dumpscope::config {
 
-std::vector<std::string> Order::operators() const {
+std::vector<std::string> DumpPlan::operators() const {
     std::vector<std::string> all;
     std::set<std::string_view> seen;
     for (const Model& model : models) {
@@ -21,17 +21,30 @@ std::vector<std::string> Order::operators() const {
     return all;
 }
 
-void addCannAdvice(const Order& order, std::vector<std::string>& advice) {
-
-    if (!order.ranks.empty()) {
-        advice.push_back(order.ranks.size() == 1
-                             ? translated("CANN cannot choose ranks: give this only to the process on device {}.",
-                                          order.ranks.text())
-                             : translated("CANN cannot choose ranks: give this only to the processes on device {}.",
-                                          order.ranks.text(", ")));
+Dialect dialectOf(ConfigKind kind) {
+    switch (kind) {
+    case ConfigKind::Acl:
+        return {readAclJson, writeAclJson};
+    case ConfigKind::GeOptions:
+        return {readGeOptions, writeGeOptions};
+    case ConfigKind::MindSpore:
+        return {readMindSporeJson, writeMindSporeJson};
+    case ConfigKind::Msprobe:
+        break;
     }
-    if (order.mode >= DumpMode::Overflow && !order.steps.empty()) {
-        advice.emplace_back(translated("This mode watches every step."));
+    return {readMsprobeJson, writeMsprobeJson};
+}
+
+void addCannAdvice(const DumpPlan& plan, std::vector<Message>& advice) {
+
+    if (!plan.ranks.empty()) {
+        advice.push_back(
+            Message::plural("CANN cannot choose ranks: give this only to the process on {0} device ({1}).",
+                            "CANN cannot choose ranks: give this only to the processes on {0} devices ({1}).",
+                            plan.ranks.size(), plan.ranks.text(", ")));
+    }
+    if (waitsForFault(plan.mode) && !plan.steps.empty()) {
+        advice.push_back(Message("This mode watches every step."));
     }
 }
 

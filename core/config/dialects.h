@@ -14,7 +14,7 @@ void readMsprobeJson(const Section& top, DumpConfig& config);
 rapidjson::Document geOptionsInLines(std::string_view text);
 
 /// What the next run should dump, with all names resolved.
-struct Order {
+struct DumpPlan {
     struct Model {
         /// Empty if it is unknown.
         std::string name;
@@ -39,16 +39,23 @@ struct Order {
 
 struct Written {
     std::string text;
-    /// How to hand it to the producer, and then what of the order it cannot express.
-    std::vector<std::string> advice;
+    /// How to hand it to the producer, and then what of the plan it cannot express.
+    std::vector<Message> advice;
 };
 
-Result<Written> writeAclJson(const Order& order);
-Result<Written> writeGeOptions(const Order& order);
-Result<Written> writeMindSporeJson(const Order& order);
-Result<Written> writeMsprobeJson(const Order& order);
+Result<Written> writeAclJson(const DumpPlan& plan);
+Result<Written> writeGeOptions(const DumpPlan& plan);
+Result<Written> writeMindSporeJson(const DumpPlan& plan);
+Result<Written> writeMsprobeJson(const DumpPlan& plan);
+
+struct Dialect {
+    void (*read)(const Section& top, DumpConfig& config);
+    Result<Written> (*write)(const DumpPlan& plan);
+};
+
+Dialect dialectOf(ConfigKind kind);
 
 /// What holds for both of CANN's forms.
-void addCannAdvice(const Order& order, std::vector<std::string>& advice);
+void addCannAdvice(const DumpPlan& plan, std::vector<Message>& advice);
 
 } // namespace dumpscope::config

@@ -5,6 +5,7 @@
 #include "core/config/choice.h"
 #include "core/config/config_file.h"
 #include "core/config/dialects.h"
+#include "core/config/name_hint.h"
 #include "core/config/producers.h"
 
 #include <fmt/core.h>
@@ -20,7 +21,9 @@ using namespace config;
 std::string regexForSpelling(std::string_view name) {
     std::string pattern;
     for (const char c : name) {
-        pattern += std::string_view("\\^$.|?*+()[]{}").find(c) != std::string_view::npos ? "\\" : "";
+        if (std::string_view("\\^$.|?*+()[]{}").find(c) != std::string_view::npos) {
+            pattern += '\\';
+        }
         pattern += c == '_' ? '.' : c;
     }
     return fmt::format("name-regex((.*/)?{})", pattern);
@@ -29,38 +32,41 @@ std::string regexForSpelling(std::string_view name) {
 class Drafter {
 public:
     Drafter(const ConfigRequest& request, ConfigKind kind, const Inventory& inventory)
-        : m_request(request), m_kind(kind), m_inventory(inventory),
-          m_order{request.mode, request.dumpPath, {}, request.steps, request.ranks, request.io} {}
+        : m_request(request), m_kind(kind), m_inventory(inventory), m_plan{.mode = request.mode,
+                                                                           .dumpPath = request.dumpPath,
+                                                                           .steps = request.steps,
+                                                                           .ranks = request.ranks,
+                                                                           .io = request.io} {}
 
     Result<Written> write(const Job& job) {
-        const bool namesOperators = m_request.mode < DumpMode::Overflow && !m_request.operators.empty();
-        m_order.isOfKernels = m_inventory.producer() == ConfigKind::MindSpore ||
-                              (m_inventory.producer() == ConfigKind::Acl && namesOperators);
+        const bool namesOperators = !waitsForFault(m_request.mode) && !m_request.operators.empty();
+        m_plan.isOfKernels = m_inventory.producer() == ConfigKind::MindSpore ||
+                             (m_inventory.producer() == ConfigKind::Acl && namesOperators);
         if (m_inventory.size() > 0 && namesOperators) {
             RETURN_IF_ERROR(resolve(job));
+        } else if (namesOperators) {
+            m_plan.models.push_back({m_request.model, m_request.operators});
         } else {
-            m_order.models.push_back(
-                {m_request.model, namesOperators ? m_request.operators : std::vector<std::string>()});
+            m_plan.models.push_back({m_request.model});
         }
         if (m_inventory.models().size() == 1 && !namesOperators) {
-            m_order.models.front().name = nameOf(m_inventory.models().front());
+            m_plan.models.front().name = nameOf(m_inventory.models().front());
         }
-        if (m_assumesName && m_kind == ConfigKind::Acl && m_request.mode < DumpMode::Overflow) {
-            m_advice.emplace_back(
-                translated("The graph file does not name its model, so the root graph's name stands for it."));
+        if (m_assumesName && m_kind == ConfigKind::Acl && !waitsForFault(m_request.mode)) {
+            m_advice.push_back(
+                Message("The graph file does not name its model, so the root graph's name stands for it."));
         }
         if (!namesOperators && !m_request.operators.empty()) {
-            m_advice.emplace_back(translated("This mode dumps whichever operator goes wrong, so none is named."));
+            m_advice.push_back(Message("This mode dumps whichever operator goes wrong, so none is named."));
         } else if (namesOperators && m_inventory.size() == 0 && m_request.producers > 0) {
-            m_advice.emplace_back(translated("Without a graph or a dump, no producers were added."));
+            m_advice.push_back(Message("Without a graph or a dump, no producers were added."));
         }
-        constexpr std::array kWriters{writeAclJson, writeGeOptions, writeMindSporeJson, writeMsprobeJson};
-        ASSIGN_OR_RETURN(Written written, kWriters[static_cast<std::size_t>(m_kind)](m_order));
+        ASSIGN_OR_RETURN(Written written, dialectOf(m_kind).write(m_plan));
         written.advice.insert(written.advice.end(), m_advice.begin(), m_advice.end());
         return written;
     }
 
-    const Order& order() const { return m_order; }
+    const DumpPlan& plan() const { return m_plan; }
 
 private:
     /// MindSpore's network and CANN's model are named apart, so neither name serves for the other.
@@ -68,24 +74,25 @@ private:
         if (!m_request.model.empty() || isCann(m_kind) != (m_inventory.producer() == ConfigKind::Acl)) {
             return m_request.model;
         }
-        m_assumesName |= model.isNameAssumed;
+        m_assumesName = m_assumesName || model.isNameAssumed;
         return model.name();
     }
 
     Result<> addMatches(const std::string& pattern, std::set<OperatorId>& chosen) {
         const std::vector<OperatorId> found = m_inventory.matching(pattern);
+        if (found.empty()) {
+            return fail(withHint(Message("no operator matches \"{}\"", pattern), hintAbout(pattern, m_inventory)));
+        }
         std::vector<OperatorId> usable;
         std::ranges::copy_if(found, std::back_inserter(usable),
                              [&](OperatorId id) { return canBeDumped(m_inventory[id], m_kind); });
-        if (usable.empty() && !found.empty() && m_inventory[found.front()].node) {
+        if (usable.empty() && m_inventory[found.front()].node) {
             usable = consumersOf(m_inventory, *m_inventory[found.front()].node, m_kind);
-            m_advice.push_back(translated("{} launches no task, so the operators that it feeds are listed.",
-                                          m_inventory[found.front()].name));
+            m_advice.push_back(Message("{} launches no task, so the operators that it feeds are listed.",
+                                       m_inventory[found.front()].name));
         }
         if (usable.empty()) {
-            return fail(found.empty()
-                            ? translated("no operator matches \"{}\"{}", pattern, hintAbout(pattern, m_inventory))
-                            : translated("\"{}\" cannot be dumped: {}", pattern, textsOf(Omission::NoTask).sentence));
+            return fail(Message("\"{}\" cannot be dumped: {}", pattern, reasonOf(Omission::NoTask)));
         }
         chosen.insert(usable.begin(), usable.end());
         return {};
@@ -99,18 +106,19 @@ private:
         const std::size_t asked = chosen.size();
         RETURN_IF_ERROR(addProducers(m_inventory, m_request, m_kind, chosen, job));
         if (m_request.producers > 0 && !m_inventory[*chosen.begin()].node) {
-            m_advice.emplace_back(
-                chosen.size() > asked
-                    ? translated("There is no graph, so the producers are inferred from equal contents.")
-                    : translated("No producers were added: there is no graph, and the dump shows none."));
+            m_advice.push_back(chosen.size() > asked
+                                   ? Message("There is no graph, so the producers are inferred from equal contents.")
+                                   : Message("No producers were added: there is no graph, and the dump shows none."));
         }
         std::set<std::pair<std::string_view, std::string_view>> written;
         bool anyIsSpelled = false;
         for (const OperatorId id : chosen) {
             const KnownOperator& op = m_inventory[id];
             const std::string_view name = nameOf(m_inventory.modelOf(id));
-            auto model = std::ranges::find(m_order.models, name, &Order::Model::name);
-            model = model == m_order.models.end() ? m_order.models.insert(model, {std::string(name)}) : model;
+            auto model = std::ranges::find(m_plan.models, name, &DumpPlan::Model::name);
+            if (model == m_plan.models.end()) {
+                model = m_plan.models.insert(model, {std::string(name)});
+            }
             anyIsSpelled = anyIsSpelled || op.isSpelledForFile;
             if (written.emplace(name, op.name).second) {
                 model->operators.push_back(op.isSpelledForFile && !isCann(m_kind) ? regexForSpelling(op.name)
@@ -118,9 +126,9 @@ private:
             }
         }
         if (anyIsSpelled) {
-            m_advice.emplace_back(
-                translated("The names come from file names, which shorten them or spell / and . as _; attach the "
-                           "graph to get the true ones."));
+            m_advice.push_back(
+                Message("The names come from file names, which shorten them or spell / and . as _; attach the "
+                        "graph to get the true ones."));
         }
         return {};
     }
@@ -128,8 +136,8 @@ private:
     const ConfigRequest& m_request;
     ConfigKind m_kind;
     const Inventory& m_inventory;
-    Order m_order;
-    std::vector<std::string> m_advice;
+    DumpPlan m_plan;
+    std::vector<Message> m_advice;
     bool m_assumesName = false;
 };
 
@@ -139,12 +147,12 @@ Result<ConfigDraft> draftConfig(const ConfigRequest& request, const std::shared_
                                 const Job& job) {
     const std::optional<ConfigKind> kind = request.kind ? request.kind : inventory->producer();
     if (!kind) {
-        return fail(translated(
+        return fail(Message(
             "without a dump or a graph, the kind of configuration must be chosen: acl, ge, mindspore or msprobe"));
     }
-    if (inventory->producer() == ConfigKind::Msprobe && kind != ConfigKind::Msprobe &&
-        request.mode < DumpMode::Overflow && !request.operators.empty()) {
-        return fail(translated("this dump names msprobe's calls, which {} cannot choose", textsOf(*kind).title));
+    if (inventory->producer() == ConfigKind::Msprobe && kind != ConfigKind::Msprobe && !waitsForFault(request.mode) &&
+        !request.operators.empty()) {
+        return fail(Message("this dump names msprobe's calls, which {} cannot choose", textsOf(*kind).title));
     }
     Drafter drafter(request, *kind, *inventory);
     ASSIGN_OR_RETURN(Written written, drafter.write(job));
@@ -152,9 +160,9 @@ Result<ConfigDraft> draftConfig(const ConfigRequest& request, const std::shared_
     ASSIGN_OR_RETURN(ConfigReview review, reviewConfig(std::move(config), inventory, ReviewDepth::Forecast, {}, job));
     if (review.check.foundFaults()) {
         return fail(
-            translated("this would not work as {}: {}", textsOf(*kind).title, review.check.remarks.front().text()));
+            Message("this would not work as {}: {}", textsOf(*kind).title, review.check.remarks.front().withKey()));
     }
-    return ConfigDraft{std::move(written.text), drafter.order().operators(), std::move(written.advice),
+    return ConfigDraft{std::move(written.text), drafter.plan().operators(), std::move(written.advice),
                        std::move(review)};
 }
 

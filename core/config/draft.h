@@ -10,7 +10,7 @@ struct ConfigDraft {
     /// As they are written, producers included. Empty for all.
     std::vector<std::string> operators;
     /// How to use it, and then what the producer cannot do of the request.
-    std::vector<std::string> advice;
+    std::vector<Message> advice;
     /// Of the text as it was read back.
     ConfigReview review;
 };

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/base/message.h"
 #include "core/base/number_set.h"
 #include "core/catalog/records.h"
 
@@ -33,11 +34,16 @@ constexpr bool isCann(ConfigKind kind) {
     return kind == ConfigKind::Acl || kind == ConfigKind::GeOptions;
 }
 
-/// The last two write only the operators that go wrong.
 enum class DumpMode : std::uint8_t { Tensors, Statistics, Overflow, Exception };
 
 constexpr std::array<std::string_view, 4> kDumpModeNames{"tensors", "statistics", "overflow", "exception"};
 
+/// Whether it writes only the operators that go wrong.
+constexpr bool waitsForFault(DumpMode mode) {
+    return mode == DumpMode::Overflow || mode == DumpMode::Exception;
+}
+
+/// The gravest first, which is how remarks are sorted.
 enum class Severity : std::uint8_t {
     /// The producer refuses it.
     Refused,
@@ -55,9 +61,10 @@ struct ConfigRemark {
     Severity severity;
     /// Where in the file: "dump.dump_list[0].layer".
     std::string key;
-    std::string message;
+    Message message;
 
-    std::string text() const { return key.empty() ? message : key + ": " + message; }
+    Message withKey() const { return key.empty() ? message : Message("{}: {}", key, message); }
+    std::string text() const { return withKey().text(); }
 };
 
 using ConfigRemarks = std::vector<ConfigRemark>;
@@ -71,6 +78,8 @@ struct NameRule {
         Part,
         /// The whole name.
         Regex,
+        /// A pattern that the producer may take, and that cannot be evaluated here. It selects nothing.
+        UnsupportedRegex,
     };
 
     std::string text;
@@ -96,12 +105,14 @@ struct Exclusion {
 struct ModelChoice {
     /// Empty for every model.
     NameRule model;
-    /// With neither names nor ranges, all operators.
+
     std::vector<NameRule> names;
     std::vector<NameRange> ranges;
     std::vector<Exclusion> exclusions;
     /// Their outputs are dumped after each chosen operator, in place of its own.
     std::vector<NameRule> watched;
+
+    bool listsAll() const { return names.empty() && ranges.empty(); }
 };
 
 /// MindSpore chooses devices, whose numbers start again on each host.
@@ -143,7 +154,6 @@ struct DumpConfig {
     } msprobe;
 
     bool dumps(Direction io) const { return io == Direction::Input ? dumpsInputs : dumpsOutputs; }
-    bool waitsForFault() const { return mode == DumpMode::Overflow || mode == DumpMode::Exception; }
 };
 
 } // namespace dumpscope

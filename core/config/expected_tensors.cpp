@@ -8,6 +8,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <map>
 
 namespace dumpscope {
 namespace {
@@ -20,7 +21,7 @@ struct Candidate {
     std::uint32_t port;
     const TensorSpec* spec;
     bool isInL1 = false;
-    std::string note;
+    std::string_view redirection;
 };
 
 const TensorSpec& specOf(const Graph& graph, Source source) {
@@ -30,16 +31,22 @@ const TensorSpec& specOf(const Graph& graph, Source source) {
 
 Candidate describe(const Graph& graph, const Port& port, Direction io, std::uint32_t number) {
     const Port* held = redirected(graph, port);
-    return {io, number, &graph.specs[held != nullptr ? held->spec : 0], port.isInL1,
-            port.redirection.empty() ? "" : translated("redirected: holds ") + port.redirection};
+    return {.io = io,
+            .port = number,
+            .spec = &graph.specs[held != nullptr ? held->spec : 0],
+            .isInL1 = port.isInL1,
+            .redirection = port.redirection};
 }
 
 void addInputs(const NodeRef& ref, bool keepsPorts, std::vector<Candidate>& all) {
     const GraphNode& node = ref.node();
     for (std::uint32_t port = 0; port < node.inputs.size(); ++port) {
-        const std::vector<Source> sources =
-            node.inputs[port] ? realSources(*ref.graph, *node.inputs[port]) : std::vector<Source>();
-        const Port own = port < node.inputPorts.size() ? node.inputPorts[port] : Port();
+        if (!node.inputs[port]) {
+            continue;
+        }
+        const std::vector<Source> sources = realSources(*ref.graph, *node.inputs[port]);
+        static const Port kUndescribed;
+        const Port& own = port < node.inputPorts.size() ? node.inputPorts[port] : kUndescribed;
         // A tuple gives one input for each of its items.
         for (const Source source : sources) {
             Candidate input =
@@ -71,7 +78,7 @@ std::vector<Candidate> candidatesOf(const NodeRef& ref, const DumpConfig& config
 std::vector<Candidate> candidatesOf(const TensorView& first) {
     std::vector<Candidate> all;
     for (const TensorView& tensor : first.siblings()) {
-        if (tensor.io() <= Direction::Output) {
+        if (tensor.io() == Direction::Input || tensor.io() == Direction::Output) {
             all.push_back({tensor.io(), tensor.slot(), &tensor.form().spec()});
         }
     }
@@ -80,7 +87,10 @@ std::vector<Candidate> candidatesOf(const TensorView& first) {
 
 /// A graph lacks dynamic extents, and MindSpore's also the outputs of an operator that has several.
 std::vector<Candidate> candidatesOf(const KnownOperator& op, const DumpConfig& config, const Catalog& catalog) {
-    std::vector<Candidate> dumped = op.dumped ? candidatesOf(catalog[*op.dumped]) : std::vector<Candidate>();
+    std::vector<Candidate> dumped;
+    if (op.dumped) {
+        dumped = candidatesOf(catalog[*op.dumped]);
+    }
     if (!op.node) {
         return dumped;
     }
@@ -125,22 +135,27 @@ std::vector<ExpectedTensor> tensorsOf(const DumpConfig& config, const Inventory&
     const ModelChoice* choice = choiceFor(config, inventory.modelOf(id));
     const std::vector<Candidate> candidates = candidatesOf(op, config, inventory.catalog());
     std::vector<ExpectedTensor> tensors;
-    std::array<std::uint32_t, 3> counts{};
+    std::map<Direction, std::uint32_t> counts;
     const auto addAll = [&](Direction io, bool inL1) {
         for (const Candidate& tensor : candidates) {
-            if (tensor.io != io || tensor.isInL1 != inL1 || !config.dumps(io) ||
-                (choice != nullptr && isExcluded(*choice, op, std::pair(io, tensor.port)))) {
+            const std::pair port(io, tensor.port);
+            const bool isChosen = config.dumps(io) && (choice == nullptr || !isExcluded(*choice, op, port));
+            if (tensor.io != io || tensor.isInL1 != inL1 || !isChosen) {
                 continue;
             }
-            const Direction list = inL1 ? Direction::Buffer : io;
-            const std::uint32_t slot = isCann(config.kind) ? counts[static_cast<std::size_t>(list)]++ : tensor.port;
-            const std::string moved =
-                inL1 || slot != tensor.port
-                    ? fmt::format("{} {}{}", directionName(io), tensor.port,
-                                  inL1 ? translated(", in L1 memory") : translated(" of the operator"))
-                    : "";
-            tensors.push_back({list, slot, tensor.spec, bytesOf(*tensor.spec, config),
-                               moved + (moved.empty() || tensor.note.empty() ? "" : "; ") + tensor.note});
+            ExpectedTensor expected{.io = inL1 ? Direction::Buffer : io,
+                                    .slot = tensor.port,
+                                    .spec = tensor.spec,
+                                    .bytes = bytesOf(*tensor.spec, config),
+                                    .redirection = tensor.redirection};
+            if (isCann(config.kind)) {
+                expected.slot = counts[expected.io];
+                ++counts[expected.io];
+            }
+            if (std::pair(expected.io, expected.slot) != port) {
+                expected.port = port;
+            }
+            tensors.push_back(expected);
         }
     };
     addAll(Direction::Input, false);
@@ -158,7 +173,7 @@ std::vector<std::pair<OperatorId, ExpectedTensor>> graphInputsOf(const DumpConfi
                                                                  OperatorId id) {
     std::vector<std::pair<OperatorId, ExpectedTensor>> inputs;
     const std::optional<NodeRef>& ref = inventory[id].node;
-    if (!ref || !isCann(config.kind) || !config.dumpsOutputs || config.waitsForFault()) {
+    if (!ref || !isCann(config.kind) || !config.dumpsOutputs || waitsForFault(config.mode)) {
         return inputs;
     }
     const GraphNode& node = ref->node();
@@ -173,8 +188,8 @@ std::vector<std::pair<OperatorId, ExpectedTensor>> graphInputsOf(const DumpConfi
             isDescribed ? ref->graph->specs[node.inputPorts[port].spec] : specOf(*ref->graph, *source);
         if (std::ranges::count(inputs, input, [](const auto& known) { return known.first; }) == 0 &&
             bytesOf(spec, config) != 0) {
-            inputs.emplace_back(input, ExpectedTensor{Direction::Output, 0, &spec, bytesOf(spec, config),
-                                                      translated("as it enters ") + node.name});
+            inputs.emplace_back(input,
+                                ExpectedTensor{.spec = &spec, .bytes = bytesOf(spec, config), .consumer = node.name});
         }
     }
     return inputs;

@@ -13,7 +13,12 @@ struct ExpectedTensor {
     const TensorSpec* spec = nullptr;
     /// Of its values. Absent if its type or an extent is unknown.
     std::optional<std::uint64_t> bytes;
-    std::string note;
+    /// Which of the operator's own inputs or outputs it is, where `io` and `slot` do not tell.
+    std::optional<std::pair<Direction, std::uint32_t>> port;
+    /// The tensor that it holds in place of its own. This and `consumer` last as long as the inventory.
+    std::string_view redirection;
+    /// For a graph input, the operator that it is dumped with.
+    std::string_view consumer;
 };
 
 /// The tensors that one execution of a chosen operator gives, in the order of the dump: by the graph, and where

@@ -49,18 +49,23 @@ public:
                 const std::vector<OperatorId> watched = operatorsFor(rule, inventory);
                 m_watched.insert(watched.begin(), watched.end());
             }
-            m_watches |= !choice.watched.empty();
+            m_watches = m_watches || !choice.watched.empty();
+            if (std::ranges::count(choice.names, NameRule::Match::UnsupportedRegex, &NameRule::match) > 0) {
+                m_result.omitsPattern = true;
+            }
         }
     }
 
     void add(OperatorId id) {
         const KnownOperator& op = m_inventory[id];
-        if (m_place != nullptr &&
-            !(op.node ? m_place->hasGraph[op.model] : std::ranges::binary_search(m_place->operators, id))) {
+        if (!isInReferencePlace(id)) {
             return;
         }
-        m_usesDump |= !op.node;
-        m_hasSubgraphs |= op.node && op.node->graph != &m_inventory.modelOf(id).graphs->file().graphs.front();
+        if (!op.node) {
+            m_result.usesDump = true;
+        } else if (m_inventory.isInSubgraph(id)) {
+            m_result.hasSubgraphs = true;
+        }
         if (m_watches) {
             for (const OperatorId watched : m_watched) {
                 const std::string name = fmt::format("{}_To_{}", op.name, m_inventory[watched].name);
@@ -69,42 +74,43 @@ public:
             }
             return;
         }
-        if (!op.isStored() || !m_config.waitsForFault()) {
-            addWrite({id,
-                      op.isStored()               ? WriteKind::GraphInput
-                      : isView(op, m_config.kind) ? WriteKind::View
-                                                  : WriteKind::Operator,
-                      filesOf(op), tensorsOf(m_config, m_inventory, id)});
+        if (!op.isStored() || !waitsForFault(m_config.mode)) {
+            addWrite({id, writeKindOf(op), filesOf(op), tensorsOf(m_config, m_inventory, id)});
         }
-        for (auto& [input, tensor] : graphInputsOf(m_config, m_inventory, id)) {
-            addWrite({input, WriteKind::GraphInput, filesOf(m_inventory[input]), {std::move(tensor)}});
+        for (const auto& [input, tensor] : graphInputsOf(m_config, m_inventory, id)) {
+            addWrite({input, WriteKind::GraphInput, filesOf(m_inventory[input]), {tensor}});
         }
     }
 
     Forecast finish() {
-        // statistic.csv; or dump.json, stack.json and construct.json.
-        const std::uint64_t sharedFiles = !hasRows() ? 0 : m_config.kind == ConfigKind::Msprobe ? 3 : 1;
-        m_result.perStep.add(fileOf(0, 1), m_result.writes.empty() ? 0 : sharedFiles);
+        if (hasRows() && !m_result.writes.empty()) {
+            // dump.json, stack.json and construct.json; or statistic.csv.
+            m_result.perStep.add(fileOf(0, 1), m_config.kind == ConfigKind::Msprobe ? 3 : 1);
+        }
         if (!m_config.steps.empty()) {
             m_result.perRank.emplace().add(m_result.perStep, m_config.steps.size());
         }
-        const auto assume = [this](bool holds, std::string text) {
-            if (holds) {
-                m_result.assumptions.push_back(std::move(text));
-            }
-        };
-        assume(m_usesDump,
-               translated("Without a graph, this counts only the operators and tensors that the dump at hand has."));
-        assume(m_hasSubgraphs,
-               translated("Each subgraph is counted once; a loop writes more, and a branch not taken nothing."));
-        assume(m_result.perStep.unsized > 0, translated("The bytes leave out {} whose size is not recorded.",
-                                                        countText(m_result.perStep.unsized, translated("tensor"))));
-        assume(m_config.kind == ConfigKind::MindSpore && !m_usesDump && !m_result.writes.empty(),
-               translated("Constants, which are saved once for a graph, are not counted."));
+        m_result.omitsConstants =
+            m_config.kind == ConfigKind::MindSpore && !m_result.usesDump && !m_result.writes.empty();
         return std::move(m_result);
     }
 
 private:
+    bool isInReferencePlace(OperatorId id) const {
+        if (m_place == nullptr) {
+            return true;
+        }
+        const KnownOperator& op = m_inventory[id];
+        return op.node ? m_place->hasGraph[op.model] : std::ranges::binary_search(m_place->operators, id);
+    }
+
+    WriteKind writeKindOf(const KnownOperator& op) const {
+        if (op.isStored()) {
+            return WriteKind::GraphInput;
+        }
+        return isView(op, m_config.kind) ? WriteKind::View : WriteKind::Operator;
+    }
+
     bool hasRows() const {
         return m_config.kind == ConfigKind::Msprobe ||
                (m_config.kind == ConfigKind::MindSpore &&
@@ -128,14 +134,18 @@ private:
                       .diskBytes = hasRows() ? kRowPerTensor * write.tensors.size() : 0};
         Volume container;
         for (const ExpectedTensor& tensor : write.tensors) {
-            volume.unsized += hasValues && !tensor.bytes ? 1 : 0;
+            if (hasValues && !tensor.bytes) {
+                ++volume.unsized;
+            }
             const std::uint64_t bytes = hasValues ? tensor.bytes.value_or(0) : 0;
             container.add({.payloadBytes = bytes});
             if (hasValues && !isOneFile) {
                 volume.add(fileOf(bytes, m_config.kind == ConfigKind::Msprobe ? kArchivePerTensor : kHeaderPerTensor));
             }
         }
-        volume.add(fileOf(container.payloadBytes, kHeaderPerTensor * write.tensors.size()), isOneFile ? 1 : 0);
+        if (isOneFile) {
+            volume.add(fileOf(container.payloadBytes, kHeaderPerTensor * write.tensors.size()));
+        }
         return volume;
     }
 
@@ -144,7 +154,9 @@ private:
             return;
         }
         write.volume = volumeOf(write);
-        write.files.resize(write.volume.files > 0 ? write.files.size() : 0);
+        if (write.volume.files == 0) {
+            write.files.clear();
+        }
         m_result.perStep.add(write.volume);
         m_result.byKind[static_cast<std::size_t>(write.kind)].add(write.volume);
         m_result.writes.push_back(std::move(write));
@@ -156,8 +168,7 @@ private:
     std::set<OperatorId> m_withValues;
     std::set<OperatorId> m_watched;
     bool m_watches = false;
-    bool m_usesDump = false;
-    bool m_hasSubgraphs = false;
+
     Forecast m_result;
 };
 

@@ -47,8 +47,14 @@ struct Forecast {
     std::array<Volume, kWriteKindNames.size()> byKind;
     /// Over all chosen steps. Absent if every step is dumped.
     std::optional<Volume> perRank;
-    /// What the statistics rest on.
-    std::vector<std::string> assumptions;
+
+    /// For want of a graph, some operators and tensors are taken from the dump.
+    bool usesDump = false;
+    /// Each is counted once.
+    bool hasSubgraphs = false;
+    bool omitsConstants = false;
+    /// What only an unsupported pattern selects is not counted.
+    bool omitsPattern = false;
 };
 
 Result<Forecast> forecastOf(const DumpConfig& config, const Inventory& inventory, const Job& job);

@@ -23,10 +23,10 @@ constexpr std::string_view kData = "ge.exec.dumpData";
 constexpr std::string_view kLayer = "ge.exec.dumpLayer";
 constexpr std::string_view kWhiteSpace = " \t\r\n";
 
-void warnOfIdle(const Section& top, Words keys, std::string_view neededSwitch) {
+void warnOfUnused(const Section& top, Words keys, std::string_view neededSwitch) {
     for (const std::string_view key : keys) {
         if (top.has(key) && jsonString(*top.find(key)) != "") {
-            top.warn(key, translated("has no effect unless {} is 1", neededSwitch));
+            top.warn(key, Message("this setting has no effect unless {} is 1", neededSwitch));
         }
     }
 }
@@ -36,7 +36,8 @@ void readSelection(const Section& top, DumpConfig& config) {
     config.mode = top.word(kData, {"tensor", "stats"}) == "stats" ? DumpMode::Statistics : DumpMode::Tensors;
     setDirections(top.word(kMode, {"input", "output", "all"}).value_or("output"), config);
     if (!top.has(kMode)) {
-        top.note(kMode, translated("is not set: newer releases dump outputs, and those of 2021 no tensors at all"));
+        top.note(kMode,
+                 Message("this key is not set: newer releases dump outputs, and those of 2021 no tensors at all"));
     }
     ModelChoice& choice = config.choices.emplace_back();
     std::string layers = top.text(kLayer).value_or("");
@@ -47,15 +48,17 @@ void readSelection(const Section& top, DumpConfig& config) {
         }
     }
     if (layers.find_first_of(",;") != std::string::npos) {
-        top.warn(kLayer,
-                 translated("names are separated by white space; a comma or a semicolon becomes part of a name"));
+        top.warn(kLayer, Message("names are separated by white space; a comma or a semicolon becomes part of a name"));
     }
 }
 
 /// `rest` follows an option's name.
 std::string_view valueIn(std::string_view rest) {
     rest.remove_prefix(std::min(rest.find_first_not_of("\"'] \t"), rest.size()));
-    rest = trimmed(rest.substr(rest.find_first_of("=:,") == 0 ? 1 : 0));
+    if (rest.find_first_of("=:,") == 0) {
+        rest.remove_prefix(1);
+    }
+    rest = trimmed(rest);
     if (rest.find_first_of("\"'") == 0) {
         return rest.substr(1, rest.find(rest.front(), 1) - 1);
     }
@@ -71,7 +74,10 @@ rapidjson::Document geOptionsInLines(std::string_view text) {
     };
     for (std::string_view line : split(text, '\n')) {
         line = trimmed(line);
-        const std::string lower = line.starts_with('#') || line.starts_with("//") ? "" : lowerCase(line);
+        if (line.starts_with('#') || line.starts_with("//")) {
+            continue;
+        }
+        const std::string lower = lowerCase(line);
         for (std::size_t start = lower.find(kPrefix); start != std::string::npos;) {
             const std::size_t next = lower.find(kPrefix, start + 1);
             const std::string_view setting = line.substr(start, next - start);
@@ -91,7 +97,7 @@ void readGeOptions(const Section& top, DumpConfig& config) {
     const bool detectsOverflow = isOn(kEnableDebug);
     const bool dumpsExceptions = isOn(kEnableException);
     if (dumps && detectsOverflow) {
-        top.refuse(kEnableDebug, translated("conflicts with {}: only releases of 2021 allow both", kEnable));
+        top.refuse(kEnableDebug, Message("this setting conflicts with {}: only releases of 2021 allow both", kEnable));
     }
     if (dumps || detectsOverflow) {
         top.require({kPath});
@@ -99,55 +105,55 @@ void readGeOptions(const Section& top, DumpConfig& config) {
             checkCannFolder(top, kPath, *path);
         }
     } else if (!dumpsExceptions) {
-        top.warn(kEnable, translated("is not 1, and nor is any other switch, so nothing is dumped"));
+        top.warn(kEnable, Message("this option is not 1, and nor is any other switch, so nothing is dumped"));
         return;
     }
     if (!detectsOverflow) {
-        warnOfIdle(top, {kDebugMode}, kEnableDebug);
+        warnOfUnused(top, {kDebugMode}, kEnableDebug);
     } else if (!top.word(kDebugMode, {"aicore_overflow", "atomic_overflow", "all"}) && !top.has(kDebugMode)) {
-        top.warn(kDebugMode, translated("is not set, so overflow detection stays off"));
+        top.warn(kDebugMode, Message("this key is not set, so overflow detection stays off"));
     }
     if (dumps) {
         readSelection(top, config);
         return;
     }
-    warnOfIdle(top, {kStep, kMode, kData, kLayer}, kEnable);
+    warnOfUnused(top, {kStep, kMode, kData, kLayer}, kEnable);
     config.mode = detectsOverflow ? DumpMode::Overflow : DumpMode::Exception;
     if (dumpsExceptions || top.has(kDebugMode)) {
         config.choices.emplace_back();
     }
 }
 
-Result<Written> writeGeOptions(const Order& order) {
-    Written written{.advice = {translated("Add these to the options of GEInitialize or of the session.")}};
-    addCannAdvice(order, written.advice);
+Result<Written> writeGeOptions(const DumpPlan& plan) {
+    Written written{.advice = {Message("Add these to the options of GEInitialize or of the session.")}};
+    addCannAdvice(plan, written.advice);
     JsonBuilder json;
-    if (order.mode == DumpMode::Exception) {
+    if (plan.mode == DumpMode::Exception) {
         json.add(kEnableException, "1");
-        written.advice.push_back(translated("No option sets the folder: set ASCEND_DUMP_PATH to {}.", order.dumpPath));
-    } else if (order.mode == DumpMode::Overflow) {
+        written.advice.push_back(Message("No option sets the folder: set ASCEND_DUMP_PATH to {}.", plan.dumpPath));
+    } else if (plan.mode == DumpMode::Overflow) {
         json.add(kEnableDebug, "1");
-        json.add(kPath, order.dumpPath);
+        json.add(kPath, plan.dumpPath);
         json.add(kDebugMode, "all");
     } else {
         json.add(kEnable, "1");
-        json.add(kPath, order.dumpPath);
-        json.add(kMode, order.ioName());
-        if (order.mode == DumpMode::Statistics) {
+        json.add(kPath, plan.dumpPath);
+        json.add(kMode, plan.ioName());
+        if (plan.mode == DumpMode::Statistics) {
             json.add(kData, "stats");
         }
-        if (!order.steps.empty()) {
-            json.add(kStep, order.steps.text());
+        if (!plan.steps.empty()) {
+            json.add(kStep, plan.steps.text());
         }
-        const std::vector<std::string> names = order.operators();
+        const std::vector<std::string> names = plan.operators();
         for (const std::string& name : names) {
             if (name.find_first_of(kWhiteSpace) != std::string::npos) {
-                return fail(translated("GE options cannot name \"{}\", which has white space; use acl.json", name));
+                return fail(Message("GE options cannot name \"{}\", which has white space; use acl.json", name));
             }
         }
         if (!names.empty()) {
             json.add(kLayer, fmt::format("{}", fmt::join(names, " ")));
-            written.advice.emplace_back(translated("Releases of 2021 lack dumpLayer, and dump every operator."));
+            written.advice.push_back(Message("Releases of 2021 lack dumpLayer, and dump every operator."));
         }
     }
     written.text = json.finish();

@@ -23,8 +23,10 @@ bool isMindSporeGraph(const GraphFile& file) {
 void nameGeModel(KnownModel& model, const Job& job) {
     const GraphFile& file = model.graphs->file();
     ModelName name = cann::readModelName(file, job);
-    if (!name.text.empty()) {
-        (name.mayBeCut ? model.nameStart : model.names.emplace_back()) = std::move(name.text);
+    if (name.mayBeCut) {
+        model.nameStart = std::move(name.text);
+    } else if (!name.text.empty()) {
+        model.names.push_back(std::move(name.text));
     }
     if (const std::string_view fileName = afterLast(file.path, '/'); fileName.ends_with(".om")) {
         model.names.emplace_back(fileName.substr(0, fileName.size() - 3));
@@ -115,8 +117,14 @@ public:
                     continue;
                 }
                 const auto [found, isNew] = m_found.try_emplace({execution.name, execution.graph});
-                found->second = isNew ? addExecution(first) : found->second;
-                (first.content() == Content::Unreadable ? known.unreadable : known.operators).push_back(found->second);
+                if (isNew) {
+                    found->second = addExecution(first);
+                }
+                if (first.content() == Content::Unreadable) {
+                    known.unreadable.push_back(found->second);
+                } else {
+                    known.operators.push_back(found->second);
+                }
             }
             addUnreadable(m_catalog.chunks()[chunk]->problems, known);
         }
@@ -130,7 +138,9 @@ public:
 private:
     void addProblems(const std::vector<Error>& problems) {
         m_all.m_problems.insert(m_all.m_problems.end(), problems.begin(), problems.end());
-        m_all.m_hasPartialGraphs |= !problems.empty();
+        if (!problems.empty()) {
+            m_all.m_hasPartialGraphs = true;
+        }
     }
 
     /// A file whose header is damaged has no execution, but its name still tells the operator.
@@ -162,8 +172,10 @@ private:
             m_all.m_firstOf[&graph] = m_all.size();
             for (std::size_t i = 0; i < graph.nodes.size(); ++i) {
                 const GraphNode& node = graph.nodes[i];
-                const OperatorId id =
-                    add({node.name, node.type, m_all.m_models.size() - 1, NodeRef{&graph, NodeId(i)}});
+                const OperatorId id = add({.name = node.name,
+                                           .type = node.type,
+                                           .model = m_all.m_models.size() - 1,
+                                           .node = NodeRef{&graph, NodeId(i)}});
                 for (const std::string& original : node.originalNames) {
                     m_all.m_byName.emplace(original, id);
                 }
@@ -192,14 +204,21 @@ private:
         }
         const bool isSpelled = first.op().find('/') == std::string::npos && fileKindOf(first) != FileKind::Container &&
                                producerOf(first) != ConfigKind::Msprobe;
-        return add({first.op(), first.opType(), model->second, {}, first.id(), first.scope(), isSpelled});
+        return add({.name = first.op(),
+                    .type = first.opType(),
+                    .model = model->second,
+                    .dumped = first.id(),
+                    .scope = first.scope(),
+                    .isSpelledForFile = isSpelled});
     }
 
     /// A folder shows the name that the dumper went by, though with underscores for some characters.
     static void learnName(KnownModel& model, std::string_view folderName) {
         const auto spelled = std::ranges::find(model.names, folderName, fileSpelling);
         if (spelled == model.names.end() && !folderName.empty()) {
-            model.names.resize(model.isNameAssumed ? 0 : model.names.size());
+            if (model.isNameAssumed) {
+                model.names.clear();
+            }
             model.names.emplace(model.names.begin(), folderName);
         }
         model.isNameAssumed = model.isNameAssumed && folderName.empty();
@@ -234,6 +253,11 @@ Result<std::shared_ptr<const Inventory>> Inventory::of(Catalog catalog, const Jo
         inventory->m_producer = producerOf(kept[TensorId(0)]);
     }
     return inventory;
+}
+
+bool Inventory::isInSubgraph(OperatorId id) const {
+    const std::optional<NodeRef>& node = (*this)[id].node;
+    return node && node->graph != &modelOf(id).graphs->file().graphs.front();
 }
 
 std::vector<OperatorId> Inventory::named(std::string_view name) const {

@@ -63,6 +63,8 @@ public:
     const KnownModel& modelOf(OperatorId id) const { return m_models[(*this)[id].model]; }
     OperatorId idOf(const Graph& graph, NodeId node) const { return OperatorId(m_firstOf.at(&graph) + node.index()); }
 
+    bool isInSubgraph(OperatorId id) const;
+
     /// The operators with exactly this name, and those into which one of this name was fused.
     std::vector<OperatorId> named(std::string_view name) const;
     /// Those that a name, a scope or a glob selects, in any spelling.

@@ -17,6 +17,8 @@ constexpr std::string_view kSynchronous = "e2e_dump_settings";
 constexpr std::string_view kOldAsynchronous = "async_dump_settings";
 constexpr std::uint64_t kAllOverflows = 3;
 constexpr std::uint64_t kFailingOperator = 4;
+constexpr std::uint64_t kOnlyInputs = 1;
+constexpr std::uint64_t kOnlyOutputs = 2;
 
 bool isPlainName(std::string_view text, std::string_view others) {
     return std::ranges::all_of(text, [&](char c) {
@@ -28,16 +30,16 @@ void readPlace(const Section& common) {
     const std::string path = common.text("path").value_or("");
     if (path.empty()) {
         common.note("path",
-                    translated("is not set, so the run stops unless MS_DIAGNOSTIC_DATA_PATH is; the dump goes to "
-                               "debug_dump in that folder"));
+                    Message("this key is not set, so the run stops unless MS_DIAGNOSTIC_DATA_PATH is; the dump goes to "
+                            "debug_dump in that folder"));
     } else if (!path.starts_with('/')) {
-        common.refuse("path", translated("\"{}\" must be absolute", path));
+        common.refuse("path", Message("\"{}\" must be absolute", path));
     } else if (!isPlainName(path, "-_/")) {
-        common.note("path", translated("MindSpore 1.8 allows only letters, digits, -, _ and / in it"));
+        common.note("path", Message("MindSpore 1.8 allows only letters, digits, -, _ and / in it"));
     }
     if (const std::optional<std::string> net = common.text("net_name");
         net && (net->empty() || !isPlainName(*net, "-_"))) {
-        common.refuse("net_name", translated("\"{}\" must be one or more letters, digits, - and _", *net));
+        common.refuse("net_name", Message("\"{}\" must be one or more letters, digits, - and _", *net));
     }
 }
 
@@ -59,12 +61,13 @@ bool readDevices(const Section& common, DumpConfig& config) {
         if (device.IsUint()) {
             config.ranks.add(device.GetUint());
         } else {
-            common.refuse("support_device", translated("must hold only device numbers, not \"{}\"", jsonText(device)));
+            common.refuse("support_device",
+                          Message("the list must hold only device numbers, not \"{}\"", jsonText(device)));
         }
     }
     const bool isEmpty = common.has("support_device") && jsonText(*common.find("support_device")) == "[]";
     if (isEmpty) {
-        common.warn("support_device", translated("is empty, so no Ascend device or GPU dumps anything"));
+        common.warn("support_device", Message("the list is empty, so no Ascend device or GPU dumps anything"));
     }
     return !isEmpty;
 }
@@ -75,17 +78,17 @@ bool readKernels(const Section& common, ModelChoice& choice, DumpConfig& config)
     config.mindspore.onlyMarked = mode == 2;
     if (mode == 2) {
         common.note("dump_mode",
-                    translated("2 dumps only what the script marks with set_dump, and only on Ascend; MindSpore 1.8 "
-                               "also needs an asynchronous dump for it"));
+                    Message("mode 2 dumps only what the script marks with set_dump, and only on Ascend; MindSpore 1.8 "
+                            "also needs an asynchronous dump for it"));
     }
     if (mode != 1) {
         if (!kernels.empty()) {
-            common.note("kernels", translated("is used only with dump_mode 1"));
+            common.note("kernels", Message("this setting is used only with dump_mode 1"));
         }
         return true;
     }
     if (kernels.empty()) {
-        common.warn("kernels", translated("is empty and dump_mode is 1, so nothing is dumped"));
+        common.warn("kernels", Message("the list is empty and dump_mode is 1, so nothing is dumped"));
     }
     takeRegexes(common, "kernels", kernels);
     choice.names = std::move(kernels);
@@ -104,18 +107,18 @@ void readWriter(const Section& top, const Section& common, DumpConfig& config) {
     settings.sampleSize = writer.number("sample_mode", 1) == 1 ? std::optional(sampleSize) : std::nullopt;
     if (!top.has(kSynchronous)) {
         top.note(kSynchronous,
-                 translated("is missing: MindSpore 1.8 then dumps asynchronously on Ascend, and late 2.x writes "
-                            "nothing in kernel-by-kernel mode"));
+                 Message("this key is missing: MindSpore 1.8 then dumps asynchronously on Ascend, and late 2.x writes "
+                         "nothing in kernel-by-kernel mode"));
     } else if (!writer.has("enable") || !writer.has("trans_flag")) {
-        writer.note("", translated("MindSpore 1.8 requires both enable and trans_flag in it"));
+        writer.note("", Message("MindSpore 1.8 requires both enable and trans_flag in it"));
     }
     if (writer.flag("save_kernel_args") == true && !settings.isSynchronous) {
-        writer.refuse("save_kernel_args", translated("needs enable to be true"));
+        writer.refuse("save_kernel_args", Message("this setting needs enable to be true"));
     }
     const std::optional<std::string> format = common.word("file_format", {"bin", "npy"});
     settings.writesContainers = !settings.isSynchronous && format != "npy";
     if (settings.isSynchronous && format == "bin") {
-        common.note("file_format", translated("holds only for asynchronous dumps; this one writes .npy"));
+        common.note("file_format", Message("this setting holds only for asynchronous dumps; this one writes .npy"));
     }
     const bool isOnDevice = writer.word("stat_calc_mode", {"host", "device"}) == "device";
     for (const std::string& category :
@@ -124,7 +127,7 @@ void readWriter(const Section& top, const Section& common, DumpConfig& config) {
                        "negative inf count", "positive inf count", "zero count", "l2norm", "md5", "sha1"})) {
         if (isOnDevice && std::ranges::count(Words{"max", "min", "avg", "l2norm"}, category) == 0) {
             common.warn("statistic_category",
-                        translated("\"{}\" is not computed with stat_calc_mode \"device\"", category));
+                        Message("\"{}\" is not computed with stat_calc_mode \"device\"", category));
         }
     }
 }
@@ -134,24 +137,43 @@ void readMode(const Section& top, const Section& common, DumpConfig& config) {
     config.mindspore.addsStatistics = saved == "full";
     if (saved != "tensor") {
         common.note("saved_data",
-                    translated("statistics are refused on CPU, and by MindSpore 1.8 on Ascend unless the dump is "
-                               "asynchronous with file_format \"npy\""));
+                    Message("statistics are refused on CPU, and by MindSpore 1.8 on Ascend unless the dump is "
+                            "asynchronous with file_format \"npy\""));
     }
     const Section owner = top.has(kOldAsynchronous) ? top.section(kOldAsynchronous) : common;
     const std::uint64_t debugMode = owner.number("op_debug_mode", kFailingOperator).value_or(0);
     if (!owner.has("op_debug_mode") && !config.mindspore.isSynchronous) {
-        owner.note("op_debug_mode", translated("is missing, and an asynchronous dump on Ascend requires it"));
+        owner.note("op_debug_mode", Message("this key is missing, and an asynchronous dump on Ascend requires it"));
     }
     if (common.number("overflow_number") && debugMode != kAllOverflows) {
-        common.refuse("overflow_number", translated("needs op_debug_mode 3"));
+        common.refuse("overflow_number", Message("this setting needs op_debug_mode 3"));
     }
-    const std::uint64_t directions = common.number("input_output", 2).value_or(0);
-    config.dumpsInputs = directions != 2 || debugMode == kFailingOperator;
-    config.dumpsOutputs = directions != 1 && debugMode != kFailingOperator;
-    config.mode = debugMode == kFailingOperator ? DumpMode::Exception
-                  : debugMode != 0              ? DumpMode::Overflow
-                  : saved == "statistic"        ? DumpMode::Statistics
-                                                : DumpMode::Tensors;
+    const std::uint64_t directions = common.number("input_output", kOnlyOutputs).value_or(0);
+    config.dumpsInputs = directions != kOnlyOutputs || debugMode == kFailingOperator;
+    config.dumpsOutputs = directions != kOnlyInputs && debugMode != kFailingOperator;
+    if (debugMode != 0) {
+        config.mode = debugMode == kFailingOperator ? DumpMode::Exception : DumpMode::Overflow;
+    } else {
+        config.mode = saved == "statistic" ? DumpMode::Statistics : DumpMode::Tensors;
+    }
+}
+
+std::uint64_t debugModeFor(DumpMode mode) {
+    switch (mode) {
+    case DumpMode::Overflow:
+        return kAllOverflows;
+    case DumpMode::Exception:
+        return kFailingOperator;
+    default:
+        return 0;
+    }
+}
+
+std::uint64_t directionsFor(std::optional<Direction> io) {
+    if (!io) {
+        return 0;
+    }
+    return io == Direction::Input ? kOnlyInputs : kOnlyOutputs;
 }
 
 std::vector<std::int64_t> devicesOf(const NumberSet& ranks) {
@@ -188,7 +210,7 @@ void readMindSporeJson(const Section& top, DumpConfig& config) {
     const bool isEnabled =
         !isOld || top.section(kOldAsynchronous).flag("enable") == true || config.mindspore.isSynchronous;
     if (!isEnabled) {
-        top.warn(kOldAsynchronous, translated("neither it nor e2e_dump_settings is enabled, so nothing is dumped"));
+        top.warn(kOldAsynchronous, Message("neither it nor e2e_dump_settings is enabled, so nothing is dumped"));
     }
     ModelChoice choice;
     const bool hasSteps = readIteration(common, isOld, config);
@@ -198,48 +220,46 @@ void readMindSporeJson(const Section& top, DumpConfig& config) {
     }
 }
 
-Result<Written> writeMindSporeJson(const Order& order) {
-    const std::vector<std::string> kernels = order.operators();
-    const std::string& net = order.models.front().name;
-    const bool isOverflow = order.mode == DumpMode::Overflow;
+Result<Written> writeMindSporeJson(const DumpPlan& plan) {
+    const std::vector<std::string> kernels = plan.operators();
+    const std::string& net = plan.models.front().name;
+
     JsonBuilder json;
     json.addObject(kCommon, [&] {
         json.add("dump_mode", kernels.empty() ? 0 : 1);
-        json.add("path", order.dumpPath);
+        json.add("path", plan.dumpPath);
         json.add("net_name", net.empty() ? "Net" : net);
-        json.add("iteration", order.steps.empty() ? "all" : order.steps.text());
-        json.add("input_output", !order.io ? 0 : order.io == Direction::Input ? 1 : 2);
+        json.add("iteration", plan.steps.empty() ? "all" : plan.steps.text());
+        json.add("input_output", directionsFor(plan.io));
         json.add("kernels", kernels);
-        json.add("support_device", devicesOf(order.ranks));
-        json.add("op_debug_mode", isOverflow                          ? kAllOverflows
-                                  : order.mode == DumpMode::Exception ? kFailingOperator
-                                                                      : 0);
-        json.add("saved_data", order.mode == DumpMode::Statistics ? "statistic" : "tensor");
-        if (order.mode == DumpMode::Statistics) {
+        json.add("support_device", devicesOf(plan.ranks));
+        json.add("op_debug_mode", debugModeFor(plan.mode));
+        json.add("saved_data", plan.mode == DumpMode::Statistics ? "statistic" : "tensor");
+        if (plan.mode == DumpMode::Statistics) {
             json.add("statistic_category", Words{"max", "min", "avg", "count", "nan count", "negative inf count",
                                                  "positive inf count", "zero count", "l2norm"});
         }
     });
     json.addObject(kSynchronous, [&] {
         // MindSpore 1.8 detects overflows only in an asynchronous dump.
-        json.add("enable", !isOverflow);
+        json.add("enable", plan.mode != DumpMode::Overflow);
         json.add("trans_flag", true);
     });
     Written written{json.finish(),
-                    {translated("Set MINDSPORE_DUMP_CONFIG to the file's absolute path, and run in graph mode.")}};
-    if (order.ranks.size() > kDevicesPerHost ||
-        (!order.ranks.empty() && order.ranks.numbers().back() >= kDevicesPerHost)) {
-        written.advice.push_back(translated("MindSpore chooses devices, not ranks: this takes {} devices to a host, "
-                                            "and those devices dump on every host that has the file.",
-                                            kDevicesPerHost));
+                    {Message("Set MINDSPORE_DUMP_CONFIG to the file's absolute path, and run in graph mode.")}};
+    if (plan.ranks.size() > kDevicesPerHost ||
+        (!plan.ranks.empty() && plan.ranks.numbers().back() >= kDevicesPerHost)) {
+        written.advice.push_back(Message("MindSpore chooses devices, not ranks: this takes {} devices to a host, "
+                                         "and those devices dump on every host that has the file.",
+                                         kDevicesPerHost));
     }
     if (!kernels.empty()) {
-        written.advice.emplace_back(
-            translated("The numbers in operators' names hold only while the script and MindSpore stay the same."));
+        written.advice.push_back(
+            Message("The numbers in operators' names hold only while the script and MindSpore stay the same."));
     }
-    if (order.mode == DumpMode::Exception ||
+    if (plan.mode == DumpMode::Exception ||
         std::ranges::any_of(kernels, [](const auto& k) { return regexIn(k).has_value(); })) {
-        written.advice.emplace_back(translated("This needs a late MindSpore 2.x."));
+        written.advice.push_back(Message("This needs a late MindSpore 2.x."));
     }
     return written;
 }

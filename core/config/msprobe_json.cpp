@@ -24,10 +24,11 @@ NumberSet readNumbers(const Section& top, std::string_view key) {
     for (const JsonValue& item : top.items(key)) {
         const std::string text = jsonText(item);
         const bool fits = item.IsUint64() || (item.IsString() && text.find('-') != std::string::npos);
-        const Result<> added = fits ? addStrictly(text, numbers)
-                                    : fail(translated("\"{}\" is no whole number, and no range in quotes", text));
-        if (!added) {
-            top.refuse(key, added.error().message.text() + translated("; write it like [0, \"4-6\"]"));
+        if (!fits) {
+            top.refuse(key,
+                       Message("\"{}\" is not a whole number, or a range in quotes; write it like [0, \"4-6\"]", text));
+        } else if (const Result<> added = addStrictly(text, numbers); !added) {
+            top.refuse(key, Message("{}; write it like [0, \"4-6\"]", added.error().message));
         }
     }
     return numbers;
@@ -37,7 +38,7 @@ void readDataMode(const Section& task, DumpConfig& config) {
     const std::vector<std::string> modes = task.words("data_mode", {"all", "forward", "backward", "input", "output"});
     const auto has = [&](std::string_view mode) { return std::ranges::count(modes, mode) > 0; };
     if (has("all") && modes.size() > 1) {
-        task.refuse("data_mode", translated("\"all\" must stand alone"));
+        task.refuse("data_mode", Message("\"all\" must stand alone"));
     }
     config.dumpsInputs = has("input") || !has("output");
     config.dumpsOutputs = has("output") || !has("input");
@@ -49,18 +50,18 @@ void readDataMode(const Section& task, DumpConfig& config) {
 void checkCall(const Section& task, std::string_view key, const std::string& name,
                const DumpConfig::Msprobe& settings) {
     const CallKind kind = callKindOf(name);
-    if (kind == CallKind::NoCall || settings.level >= MsprobeLevel::Kernels) {
+    if (kind == CallKind::NoCall || settings.level == MsprobeLevel::Kernels || settings.level == MsprobeLevel::Debug) {
         return;
     }
     if (settings.level == (kind == CallKind::Api ? MsprobeLevel::Modules : MsprobeLevel::Apis)) {
+        const std::string_view level = levelName(settings.level);
         task.say(key == "scope" ? Severity::Refused : Severity::Silent, key,
-                 translated("\"{}\" is {}, which level {} does not record", name,
-                            kind == CallKind::Api ? translated("an API call") : translated("a module"),
-                            levelName(settings.level)));
+                 kind == CallKind::Api ? Message("\"{}\" is an API call, which level {} does not record", name, level)
+                                       : Message("\"{}\" is a module, which level {} does not record", name, level));
     } else if (key != "scope" && !(isBackwardCall(name) ? settings.dumpsBackward : settings.dumpsForward)) {
-        task.warn(key, translated("\"{}\" is in the pass that data_mode leaves out", name));
+        task.warn(key, Message("\"{}\" is in the pass that data_mode leaves out", name));
     } else if (settings.omitsCasts && isLowRiskCall(name)) {
-        task.warn(key, translated("under PyTorch \"{}\" is left out unless risk_level is \"ALL\"", name));
+        task.warn(key, Message("under PyTorch \"{}\" is left out unless risk_level is \"ALL\"", name));
     }
 }
 
@@ -79,7 +80,7 @@ ModelChoice readSelection(const Section& task, DumpConfig& config) {
     readDataMode(task, config);
     ModelChoice choice{.names = readCalls(task, "list", settings)};
     if (settings.level == MsprobeLevel::Kernels && choice.names.empty()) {
-        task.note("list", translated("is empty, which PyTorch refuses at level L2"));
+        task.note("list", Message("the list is empty, which PyTorch refuses at level L2"));
     } else if (settings.level == MsprobeLevel::Kernels) {
         takeRegexes(task, "list", choice.names);
     }
@@ -88,33 +89,34 @@ ModelChoice readSelection(const Section& task, DumpConfig& config) {
         choice.ranges.push_back({scope[0], scope[1]});
     } else if (!scope.empty()) {
         task.refuse("scope",
-                    translated("must hold exactly two names, the first call and the last, not {}", scope.size()));
+                    Message("the list must hold exactly two names, the first call and the last, not {}", scope.size()));
     }
     for (const NameRule& end : scope) {
         if (callKindOf(end.text) == CallKind::NoCall) {
-            task.refuse("scope", translated("\"{}\" is no full name, such as Tensor.add.0.forward", end.text));
+            task.refuse("scope", Message("\"{}\" is not a full name, such as Tensor.add.0.forward", end.text));
         }
     }
     settings.withValues = readCalls(task, "tensor_list", settings);
     if (!settings.withValues.empty() && config.mode != DumpMode::Statistics) {
-        task.warn("tensor_list", translated("has an effect only in the task statistics"));
+        task.warn("tensor_list", Message("this setting has an effect only in the task statistics"));
     }
     return choice;
 }
 
-/// A file may hold the settings of several tasks. It is a slip only if the one that runs has no selection of its own.
+/// A file may hold the settings of several tasks. It is a mistake only if the one that runs has no selection of its
+/// own.
 void checkOtherTasks(const Section& top, std::string_view task, const ModelChoice& choice) {
     for (const std::string_view other : {"statistics", "tensor"}) {
-        const JsonValue* settings = other == task ? nullptr : top.find(other);
+        const JsonValue* settings = top.find(other);
         const auto selects = [&](std::string_view key) { return !jsonItems(jsonMember(*settings, key)).empty(); };
-        if (settings != nullptr && choice.names.empty() && choice.ranges.empty() &&
-            (selects("list") || selects("scope"))) {
-            top.warn(other, translated("its selection has no effect, as the task is {}: everything is dumped", task));
+        const bool hasSelection = settings != nullptr && (selects("list") || selects("scope"));
+        if (other != task && hasSelection && choice.listsAll()) {
+            top.warn(other, Message("its selection has no effect, as the task is {}: everything is dumped", task));
         }
     }
     for (const std::string_view key : {"list", "scope", "data_mode", "summary_mode", "tensor_list"}) {
         if (top.has(key)) {
-            top.warn(key, translated("has no effect here: it belongs inside the object \"{}\"", task));
+            top.warn(key, Message("this setting has no effect here: it belongs inside the object \"{}\"", task));
         }
     }
 }
@@ -127,7 +129,24 @@ MsprobeLevel levelFor(const std::vector<std::string>& names) {
     if (any([](const std::string& name) { return name.find('/') != std::string::npos || regexIn(name); })) {
         return MsprobeLevel::Kernels;
     }
-    return all(CallKind::Module) ? MsprobeLevel::Modules : all(CallKind::Api) ? MsprobeLevel::Apis : MsprobeLevel::Both;
+    if (all(CallKind::Module)) {
+        return MsprobeLevel::Modules;
+    }
+    return all(CallKind::Api) ? MsprobeLevel::Apis : MsprobeLevel::Both;
+}
+
+DumpMode modeOf(std::string_view task) {
+    if (task == "overflow_check") {
+        return DumpMode::Overflow;
+    }
+    return task == "tensor" ? DumpMode::Tensors : DumpMode::Statistics;
+}
+
+std::string_view taskFor(DumpMode mode) {
+    if (mode == DumpMode::Overflow) {
+        return "overflow_check";
+    }
+    return mode == DumpMode::Tensors ? "tensor" : "statistics";
 }
 
 void addNumbers(JsonBuilder& json, std::string_view key, const NumberSet& numbers) {
@@ -151,7 +170,7 @@ void readMsprobeJson(const Section& top, DumpConfig& config) {
                     "summary_mode", "tensor_list"});
     top.require({"dump_path"});
     if (top.text("dump_path") == "") {
-        top.refuse("dump_path", translated("must not be empty"));
+        top.refuse("dump_path", Message("the value must not be empty"));
     }
     top.flag("async_dump");
     top.flag("extra_info");
@@ -160,12 +179,10 @@ void readMsprobeJson(const Section& top, DumpConfig& config) {
     config.ranks = readNumbers(top, "rank");
     const std::string task =
         top.word("task", {"statistics", "tensor", "structure", "overflow_check", "nan_check"}).value_or("statistics");
-    config.mode = task == "tensor"           ? DumpMode::Tensors
-                  : task == "overflow_check" ? DumpMode::Overflow
-                                             : DumpMode::Statistics;
+    config.mode = modeOf(task);
     if (config.mode == DumpMode::Overflow) {
         top.note("task",
-                 translated("the newest releases document overflow_check only for MindSpore's kernels at level L2"));
+                 Message("the newest releases document overflow_check only for MindSpore's kernels at level L2"));
     }
     DumpConfig::Msprobe& settings = config.msprobe;
     settings.level = static_cast<MsprobeLevel>(std::ranges::find(kLevels, top.word("level", kLevels).value_or("L1")) -
@@ -173,44 +190,43 @@ void readMsprobeJson(const Section& top, DumpConfig& config) {
     settings.omitsCasts = top.word("risk_level", {"ALL", "CORE", "FOCUS"}) != "ALL" &&
                           (settings.level == MsprobeLevel::Apis || settings.level == MsprobeLevel::Both);
     if (settings.omitsCasts) {
-        top.note("risk_level",
-                 translated("is not \"ALL\", so PyTorch's casts, reshapes, cat, split and full are left out, and an "
-                            "overflowing cast has no recorded producer"));
+        top.note(
+            "risk_level",
+            Message("the value is not \"ALL\", so PyTorch's casts, reshapes, cat, split and full are left out, and an "
+                    "overflowing cast has no recorded producer"));
     }
     config.choices.push_back(readSelection(top.section(task), config));
     checkOtherTasks(top, task, config.choices.front());
 }
 
-Result<Written> writeMsprobeJson(const Order& order) {
-    if (order.mode == DumpMode::Exception) {
-        return fail(translated(
+Result<Written> writeMsprobeJson(const DumpPlan& plan) {
+    if (plan.mode == DumpMode::Exception) {
+        return fail(Message(
             "msprobe has no exception mode; write acl.json for it, or set ASCEND_DUMP_SCENE=aic_err_norm_dump"));
     }
-    const std::vector<std::string> names = order.operators();
-    const MsprobeLevel level = order.isOfKernels ? MsprobeLevel::Kernels : levelFor(names);
-    const std::string_view task = order.mode == DumpMode::Tensors      ? "tensor"
-                                  : order.mode == DumpMode::Statistics ? "statistics"
-                                                                       : "overflow_check";
+    const std::vector<std::string> names = plan.operators();
+    const MsprobeLevel level = plan.isOfKernels ? MsprobeLevel::Kernels : levelFor(names);
+    const std::string_view task = taskFor(plan.mode);
     JsonBuilder json;
     json.add("task", task);
-    json.add("dump_path", order.dumpPath);
-    addNumbers(json, "rank", order.ranks);
-    addNumbers(json, "step", order.steps);
+    json.add("dump_path", plan.dumpPath);
+    addNumbers(json, "rank", plan.ranks);
+    addNumbers(json, "step", plan.steps);
     json.add("level", levelName(level));
     if (level == MsprobeLevel::Apis || level == MsprobeLevel::Both) {
         json.add("risk_level", "ALL");
     }
     json.addObject(task, [&] {
-        if (order.mode != DumpMode::Overflow) {
+        if (plan.mode != DumpMode::Overflow) {
             json.add("list", names);
-            json.add("data_mode", Words{order.ioName()});
+            json.add("data_mode", Words{plan.ioName()});
         }
     });
     Written written{
         json.finish(),
-        {translated("Give the file's path to PrecisionDebugger(config_path=...), and call its start, stop and step.")}};
+        {Message("Give the file's path to PrecisionDebugger(config_path=...), and call its start, stop and step.")}};
     if (level == MsprobeLevel::Kernels) {
-        written.advice.emplace_back(translated("This is for the kernels of a MindSpore static graph."));
+        written.advice.push_back(Message("This is for the kernels of a MindSpore static graph."));
     }
     return written;
 }

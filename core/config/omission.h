@@ -1,11 +1,13 @@
 #pragma once
 
+#include "core/base/message.h"
+
 #include <cstdint>
 #include <string_view>
 
 namespace dumpscope {
 
-/// Why an operator has no files. The later in the list, the more it deserves a look.
+/// Why an operator has no files, in the order of `isMoreSurprising`.
 enum class Omission : std::uint8_t {
     /// It should have them.
     None,
@@ -14,6 +16,7 @@ enum class Omission : std::uint8_t {
     Off,
     ModelNotListed,
     NotListed,
+    UncheckedPattern,
     NotMarked,
     Excluded,
     OtherLevel,
@@ -38,16 +41,22 @@ enum class Omission : std::uint8_t {
     Unexplained,
 };
 
-struct OmissionTexts {
-    /// For programs: "not_listed".
-    std::string_view key;
-    std::string_view sentence;
-};
+/// For programs: "not_listed".
+std::string_view keyOf(Omission cause);
+Message reasonOf(Omission cause);
 
-OmissionTexts textsOf(Omission cause);
+constexpr bool isMoreSurprising(Omission a, Omission b) {
+    return a > b;
+}
 
+/// Whether neither the configuration nor the graph accounts for it.
 constexpr bool isSurprise(Omission cause) {
-    return cause >= Omission::Unknown;
+    return !isMoreSurprising(Omission::Unknown, cause);
+}
+
+/// False for an operator that has files, or can never have any.
+constexpr bool isMissing(Omission cause) {
+    return cause != Omission::None && cause != Omission::NoTask;
 }
 
 } // namespace dumpscope

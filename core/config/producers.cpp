@@ -13,7 +13,10 @@ namespace {
 std::vector<OperatorId> sourcesOf(const Inventory& inventory, const NodeRef& ref) {
     std::vector<OperatorId> sources;
     for (const std::optional<Source>& input : ref.node().inputs) {
-        for (const Source source : input ? realSources(*ref.graph, *input) : std::vector<Source>()) {
+        if (!input) {
+            continue;
+        }
+        for (const Source source : realSources(*ref.graph, *input)) {
             sources.push_back(inventory.idOf(*ref.graph, source.node));
         }
     }
@@ -57,8 +60,8 @@ private:
         }
         RETURN_IF_ERROR(scan(catalog, tensors, m_job));
         ASSIGN_OR_RETURN(const Flow flow, Flow::of(catalog, chunks, {}, m_job));
-        const auto operatorsAt = [&](ExecutionIndex step) {
-            return m_inventory.named(catalog[flow.executions()[step]].op());
+        const auto operatorsAt = [&](ExecutionIndex execution) {
+            return m_inventory.named(catalog[flow.executions()[execution]].op());
         };
         Edges& edges = m_inferred[place];
         for (const Flow::Link& link : flow.links()) {
@@ -108,8 +111,13 @@ Result<> addProducers(const Inventory& inventory, const ConfigRequest& request, 
                 const KnownOperator& op = inventory[id];
                 // Weights and graph inputs come with the inputs of their consumers.
                 const bool isKernel = canBeDumped(op, kind) && !isView(op, kind) && !op.isStored();
-                if (seen.insert(id).second) {
-                    (isKernel ? next : level).push_back(id);
+                if (!seen.insert(id).second) {
+                    continue;
+                }
+                if (isKernel) {
+                    next.push_back(id);
+                } else {
+                    level.push_back(id);
                 }
             }
         }

@@ -25,12 +25,13 @@ ConfigRequest requestFor(const TensorView& tensor) {
 Result<ConfigRequest> requestFor(const Diagnosis& diagnosis, std::size_t finding) {
     const std::size_t count = diagnosis.findings.size() + diagnosis.incidents.size();
     if (finding >= count) {
-        return fail(translated("there is no finding {}: the dump has {}", finding + 1,
-                               countText(count, translated("finding"))));
+        return fail(Message::plural("there is no finding {1}: the dump has {0} finding",
+                                    "there is no finding {1}: the dump has {0} findings", count, finding + 1));
     }
     if (finding >= diagnosis.findings.size()) {
         const std::optional<TensorId> tensor = diagnosis.incidents[finding - diagnosis.findings.size()].tensor;
-        return tensor ? requestFor(diagnosis.catalog[*tensor]) : ConfigRequest{ConfigKind::Acl, DumpMode::Exception};
+        return tensor ? requestFor(diagnosis.catalog[*tensor])
+                      : ConfigRequest{.kind = ConfigKind::Acl, .mode = DumpMode::Exception};
     }
     const Finding& found = diagnosis.findings[finding];
     ConfigRequest request = requestFor(diagnosis.catalog[found.tensor]);

@@ -7,7 +7,7 @@ Result<ConfigReview> reviewConfig(DumpConfig config, std::shared_ptr<const Inven
     ConfigReview review{std::move(config), std::move(inventory)};
     const Inventory& known = *review.inventory;
     ASSIGN_OR_RETURN(review.check, checkConfig(review.config, known, job));
-    if (depth >= ReviewDepth::Forecast && known.size() > 0) {
+    if (depth != ReviewDepth::Check && known.size() > 0) {
         ASSIGN_OR_RETURN(review.forecast, forecastOf(review.config, known, job));
     }
     if (depth == ReviewDepth::Absences && review.forecast && (!known.places().empty() || !question.nodes.empty())) {

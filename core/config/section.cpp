@@ -11,17 +11,22 @@
 namespace dumpscope::config {
 namespace {
 
-std::string describe(const JsonValue& value) {
-    return value.IsArray()    ? translated("an array")
-           : value.IsObject() ? translated("an object")
-           : value.IsString() ? translated("the string \"{}\"", jsonText(value))
-           : value.IsNumber() ? translated("the number ") + jsonText(value)
-                              : jsonText(value);
+/// The rule, and the value that breaks it.
+Message broken(const Message& rule, const JsonValue& value) {
+    std::string shown = jsonText(value);
+    if (value.IsArray()) {
+        shown = "[...]";
+    } else if (value.IsObject()) {
+        shown = "{...}";
+    } else if (value.IsString()) {
+        shown = fmt::format("\"{}\"", shown);
+    }
+    return Message("{}; found {}", rule, shown);
 }
 
 } // namespace
 
-bool isSlipFor(std::string_view typed, std::string_view meant) {
+bool isTypoFor(std::string_view typed, std::string_view meant) {
     constexpr std::size_t kMostDifferent = 2;
     const std::string a = lowerCase(typed);
     const std::string b = lowerCase(meant);
@@ -41,7 +46,9 @@ std::optional<std::string_view> regexIn(std::string_view text) {
 const JsonValue* Section::find(std::string_view key) const {
     const JsonValue* found = nullptr;
     for (const JsonValue::Member& member : jsonMembers(*m_object)) {
-        found = jsonKey(member) == key ? &member.value : found;
+        if (jsonKey(member) == key) {
+            found = &member.value;
+        }
     }
     return found;
 }
@@ -50,14 +57,14 @@ std::string Section::pathOf(std::string_view key) const {
     return fmt::format("{}{}{}", m_path, m_path.empty() || key.empty() ? "" : ".", key);
 }
 
-void Section::say(Severity severity, std::string_view key, std::string message) const {
+void Section::say(Severity severity, std::string_view key, Message message) const {
     m_remarks->push_back({severity, pathOf(key), std::move(message)});
 }
 
 void Section::require(Words keys) const {
     for (const std::string_view key : keys) {
         if (!has(key)) {
-            refuse(key, translated("is required"));
+            refuse(key, Message("this key is required"));
         }
     }
 }
@@ -67,22 +74,22 @@ void Section::expectOnly(Words keys, std::string_view prefix) const {
     for (const JsonValue::Member& member : jsonMembers(*m_object)) {
         const std::string_view key = jsonKey(member);
         if (!seen.insert(key).second) {
-            warn(key, translated("is given again, and only the last one counts"));
+            warn(key, Message("this key is given again, and only the last one counts"));
         } else if (std::ranges::count(keys, key) == 0) {
             const std::string_view nearest = nearestName(lowerCase(key), keys);
-            if (isSlipFor(key, nearest)) {
-                warn(key, translated("is no key, and is ignored; did you mean {}?", nearest));
+            if (isTypoFor(key, nearest)) {
+                warn(key, Message("this key is unknown, and is ignored; did you mean {}?", nearest));
             } else if (key.starts_with(prefix)) {
-                note(key, translated("is not a key known in this place, and was not checked"));
+                note(key, Message("this key is not known in this place, and was not checked"));
             }
         }
     }
 }
 
-const JsonValue* Section::expect(std::string_view key, bool (JsonValue::*fits)() const, std::string_view kind) const {
+const JsonValue* Section::expect(std::string_view key, bool (JsonValue::*fits)() const, const Message& rule) const {
     const JsonValue* value = find(key);
     if (value != nullptr && !(value->*fits)()) {
-        refuse(key, translated("must be {}, not {}", kind, describe(*value)));
+        refuse(key, broken(rule, *value));
         return nullptr;
     }
     return value;
@@ -95,13 +102,13 @@ bool Section::allows(std::string_view key, std::string_view value, Words allowed
     const auto* meant =
         std::ranges::find_if(allowed, [&](std::string_view word) { return equalsIgnoringCase(word, trimmed(value)); });
     refuse(key, meant != allowed.end()
-                    ? translated("\"{}\" must be spelled \"{}\": letter case and spaces count", value, *meant)
-                    : translated("\"{}\" is none of {}", value, fmt::join(allowed, ", ")));
+                    ? Message("\"{}\" must be spelled \"{}\": letter case and spaces count", value, *meant)
+                    : Message("\"{}\" is none of {}", value, fmt::to_string(fmt::join(allowed, ", "))));
     return false;
 }
 
 std::optional<std::string> Section::text(std::string_view key) const {
-    const JsonValue* value = expect(key, &JsonValue::IsString, translated("a string"));
+    const JsonValue* value = expect(key, &JsonValue::IsString, Message("the value must be a string"));
     return value != nullptr ? std::optional(jsonText(*value)) : std::nullopt;
 }
 
@@ -111,21 +118,21 @@ std::optional<std::string> Section::word(std::string_view key, Words allowed) co
 }
 
 std::optional<bool> Section::flag(std::string_view key) const {
-    const JsonValue* value = expect(key, &JsonValue::IsBool, translated("true or false"));
+    const JsonValue* value = expect(key, &JsonValue::IsBool, Message("the value must be true or false"));
     return value != nullptr ? std::optional(value->GetBool()) : std::nullopt;
 }
 
 std::optional<std::uint64_t> Section::number(std::string_view key, std::uint64_t most) const {
-    const JsonValue* value = expect(key, &JsonValue::IsUint64, translated("a whole number from 0"));
+    const JsonValue* value = expect(key, &JsonValue::IsUint64, Message("the value must be a whole number from 0"));
     if (value != nullptr && value->GetUint64() > most) {
-        refuse(key, translated("must be from 0 to {}, not {}", most, value->GetUint64()));
+        refuse(key, Message("the value must be from 0 to {}, not {}", most, value->GetUint64()));
         return std::nullopt;
     }
     return value != nullptr ? std::optional(value->GetUint64()) : std::nullopt;
 }
 
 std::span<const JsonValue> Section::items(std::string_view key) const {
-    const JsonValue* value = expect(key, &JsonValue::IsArray, translated("an array"));
+    const JsonValue* value = expect(key, &JsonValue::IsArray, Message("the value must be an array"));
     return value != nullptr ? jsonItems(*value) : std::span<const JsonValue>();
 }
 
@@ -135,7 +142,7 @@ std::vector<std::string> Section::texts(std::string_view key) const {
         if (item.IsString()) {
             all.push_back(jsonText(item));
         } else {
-            refuse(key, translated("must hold only strings, not ") + describe(item));
+            refuse(key, broken(Message("the array must hold only strings"), item));
         }
     }
     return all;
@@ -157,7 +164,7 @@ std::vector<NameRule> Section::names(std::string_view key, NameRule::Match match
 
 Section Section::section(std::string_view key) const {
     static const JsonValue kAbsent;
-    const JsonValue* value = expect(key, &JsonValue::IsObject, translated("an object"));
+    const JsonValue* value = expect(key, &JsonValue::IsObject, Message("the value must be an object"));
     return {value != nullptr ? *value : kAbsent, pathOf(key), *m_remarks};
 }
 
@@ -168,7 +175,7 @@ std::vector<Section> Section::sections(std::string_view key) const {
         if (list[i].IsObject()) {
             all.emplace_back(list[i], fmt::format("{}[{}]", pathOf(key), i), *m_remarks);
         } else {
-            refuse(key, translated("must hold only objects, not ") + describe(list[i]));
+            refuse(key, broken(Message("the array must hold only objects"), list[i]));
         }
     }
     return all;

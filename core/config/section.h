@@ -20,10 +20,10 @@ public:
     /// An empty key stands for the section itself.
     std::string pathOf(std::string_view key) const;
 
-    void say(Severity severity, std::string_view key, std::string message) const;
-    void refuse(std::string_view key, std::string message) const { say(Severity::Refused, key, std::move(message)); }
-    void warn(std::string_view key, std::string message) const { say(Severity::Silent, key, std::move(message)); }
-    void note(std::string_view key, std::string message) const { say(Severity::Note, key, std::move(message)); }
+    void say(Severity severity, std::string_view key, Message message) const;
+    void refuse(std::string_view key, Message message) const { say(Severity::Refused, key, std::move(message)); }
+    void warn(std::string_view key, Message message) const { say(Severity::Silent, key, std::move(message)); }
+    void note(std::string_view key, Message message) const { say(Severity::Note, key, std::move(message)); }
 
     void require(Words keys) const;
     /// Notes repeated keys, and the others that begin with `prefix`: a producer passes over those in silence.
@@ -41,7 +41,7 @@ public:
     std::vector<Section> sections(std::string_view key) const;
 
 private:
-    const JsonValue* expect(std::string_view key, bool (JsonValue::*fits)() const, std::string_view kind) const;
+    const JsonValue* expect(std::string_view key, bool (JsonValue::*fits)() const, const Message& rule) const;
     bool allows(std::string_view key, std::string_view value, Words allowed) const;
 
     const JsonValue* m_object;
@@ -49,8 +49,8 @@ private:
     ConfigRemarks* m_remarks;
 };
 
-/// Whether two texts differ only in letter case and a slip of the fingers.
-bool isSlipFor(std::string_view typed, std::string_view meant);
+/// Whether two texts differ only in letter case and a typing error.
+bool isTypoFor(std::string_view typed, std::string_view meant);
 
 /// The pattern in "name-regex(pattern)".
 std::optional<std::string_view> regexIn(std::string_view text);

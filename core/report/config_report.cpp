@@ -3,6 +3,7 @@
 #include "core/base/language.h"
 #include "core/base/text.h"
 #include "core/report/common_parts.h"
+#include "core/report/config_text.h"
 
 #include <fmt/format.h>
 
@@ -14,6 +15,17 @@ namespace {
 
 constexpr std::size_t kTerminalRows = 40;
 
+std::vector<std::string> sentencesOf(const std::vector<Message>& messages) {
+    std::vector<std::string> texts(messages.size());
+    std::ranges::transform(messages, texts.begin(), &Message::text);
+    return texts;
+}
+
+/// Unlike `listOf`, it owns its texts.
+CellList cellsOf(const std::vector<std::string>& texts) {
+    return {{texts.begin(), texts.end()}};
+}
+
 Table findingsTable(const ConfigCheck& check) {
     return {"findings",
             translated("Check"),
@@ -22,7 +34,7 @@ Table findingsTable(const ConfigCheck& check) {
             [&check](std::size_t row, std::vector<Cell>& cells) {
                 const ConfigRemark& remark = check.remarks[row];
                 cells = {kSeverityNames[static_cast<std::size_t>(remark.severity)],
-                         textCell(std::string_view(remark.key)), std::string_view(remark.message)};
+                         textCell(std::string_view(remark.key)), remark.message.text()};
             }};
 }
 
@@ -51,6 +63,13 @@ Table writesTable(const Forecast& forecast, const Inventory& inventory) {
             .audience = Audience::Programs};
 }
 
+std::string_view typeOf(const TensorSpec& spec) {
+    if (!spec.typeName.empty() || spec.type == ElementType::Untyped) {
+        return spec.typeName;
+    }
+    return traits(spec.type).name;
+}
+
 Table tensorsTable(const Forecast& forecast, const Inventory& inventory) {
     std::vector<std::pair<const ExpectedWrite*, const ExpectedTensor*>> all;
     for (const ExpectedWrite& write : forecast.writes) {
@@ -63,23 +82,16 @@ Table tensorsTable(const Forecast& forecast, const Inventory& inventory) {
         const auto [write, tensor] = rows[row];
         const KnownOperator& op = inventory[write->op];
         const TensorSpec& spec = *tensor->spec;
-        const std::string_view type = !spec.typeName.empty()              ? spec.typeName
-                                      : spec.type == ElementType::Untyped ? std::string_view()
-                                                                          : traits(spec.type).name;
-        const std::string note = !tensor->note.empty()               ? tensor->note
-                                 : write->kind == WriteKind::View    ? translated("may launch no task")
-                                 : write->kind == WriteKind::Watched ? "in " + write->files
-                                                                     : "";
         cells = {op.name,
                  textCell(op.type),
                  kindName(write->kind),
                  directionName(tensor->io),
                  countCell(tensor->slot),
-                 textCell(type),
+                 textCell(typeOf(spec)),
                  cellOf(spec.shape),
                  textCell(std::string_view(spec.format)),
                  cellOf(tensor->bytes),
-                 textCell(note)};
+                 textCell(noteOn(*write, *tensor))};
     };
     return {"tensors",
             translated("Would be dumped in each step"),
@@ -106,8 +118,8 @@ Table missingTable(const Absences& absences, const Inventory& inventory) {
                  cellOf(place.rank),
                  std::string_view(absence.name),
                  absence.op ? textCell(inventory[*absence.op].type) : Cell(),
-                 textsOf(absence.cause).key,
-                 std::string_view(absence.explanation)};
+                 keyOf(absence.cause),
+                 explanationOf(absence, inventory).text()};
     };
     return {"missing",
             translated("Looked for in the dump"),
@@ -130,47 +142,6 @@ CellRecord recordOf(const Volume& volume) {
              {"disk_bytes", countCell(volume.diskBytes)}}};
 }
 
-std::string volumeText(const Volume& volume) {
-    return translated("{} with {}{} of values, about {} on disk", countText(volume.files, translated("file")),
-                      volume.unsized > 0 ? translated("at least ") : "", sizeText(volume.payloadBytes),
-                      sizeText(volume.diskBytes));
-}
-
-/// The answer first.
-std::vector<std::string> sentencesOf(const Forecast& forecast, const DumpConfig& config, bool isRefused) {
-    if (forecast.writes.empty()) {
-        return {translated("It would dump none of the operators at hand")};
-    }
-    std::vector<std::string> sentences;
-    if (config.waitsForFault()) {
-        const ExpectedWrite& largest = *std::ranges::max_element(
-            forecast.writes, {}, [](const ExpectedWrite& w) { return w.volume.payloadBytes; });
-        sentences = {translated("It writes only when an operator {}: at most {} of values for one",
-                                config.mode == DumpMode::Overflow ? translated("overflows") : translated("fails"),
-                                sizeText(largest.volume.payloadBytes)),
-                     translated("If every operator did, a step would take {}.", volumeText(forecast.perStep))};
-    } else if (isRefused) {
-        sentences = {translated("Once that is mended, each step on each rank: {}", volumeText(forecast.perStep))};
-    } else {
-        sentences = {translated("Each step on each rank: {}", volumeText(forecast.perStep)),
-                     !forecast.perRank          ? translated("Every step is dumped.")
-                     : config.steps.size() == 1 ? translated("Only step {}: {} for each rank.", config.steps.text(),
-                                                             sizeText(forecast.perRank->diskBytes))
-                                                : translated("Steps {}: {} for each rank.", config.steps.text(", "),
-                                                             sizeText(forecast.perRank->diskBytes))};
-    }
-    for (const auto& [kind, words] :
-         {std::pair(WriteKind::View, translated("views such as Reshape, which may launch no task")),
-          std::pair(WriteKind::GraphInput, translated("the graph's inputs"))}) {
-        if (const Volume& part = forecast.byKind[static_cast<std::size_t>(kind)]; part.files > 0) {
-            sentences.push_back(translated("That includes {} ({}) for {}.", countText(part.files, translated("file")),
-                                           sizeText(part.payloadBytes), words));
-        }
-    }
-    sentences.insert(sentences.end(), forecast.assumptions.begin(), forecast.assumptions.end());
-    return sentences;
-}
-
 void addForecast(const ConfigReview& review, Report& report) {
     const Forecast& forecast = *review.forecast;
     CellRecord byKind;
@@ -178,24 +149,22 @@ void addForecast(const ConfigReview& review, Report& report) {
         byKind.fields.emplace_back(kWriteKindNames[kind], recordOf(forecast.byKind[kind]));
     }
     std::vector<std::pair<std::string_view, Cell>>& facts = report.facts.fields;
-    facts.emplace_back("only_on_fault", review.config.waitsForFault());
+    facts.emplace_back("only_on_fault", waitsForFault(review.config.mode));
     facts.emplace_back("per_step", recordOf(forecast.perStep));
     facts.emplace_back("per_step_by_kind", std::move(byKind));
     facts.emplace_back("per_rank", forecast.perRank ? Cell(recordOf(*forecast.perRank)) : Cell());
-    facts.emplace_back("assumptions", listOf(forecast.assumptions));
+    facts.emplace_back("assumptions", cellsOf(assumptionsOf(forecast)));
     report.csvTable = tensorsTable(forecast, *review.inventory);
     report.tables.insert(report.tables.begin(), {writesTable(forecast, *review.inventory), *report.csvTable});
 
-    std::vector<std::string> sentences =
-        sentencesOf(forecast, review.config, review.check.count(Severity::Refused) > 0);
-    // A fault matters more than the statistics, and stays the headline.
+    report.remarks = detailsOf(forecast, review.config);
+    // A fault matters more than the sizes, and stays the headline.
     if (review.check.foundFaults()) {
-        sentences.front() += translated(".");
+        report.remarks.insert(report.remarks.begin(), translated("{}.", answerOf(review)));
     } else {
-        sentences.push_back(std::exchange(report.headline, sentences.front()) + translated("."));
-        sentences.erase(sentences.begin());
+        report.remarks.push_back(translated("{}.", report.headline));
+        report.headline = answerOf(review);
     }
-    report.remarks = std::move(sentences);
 }
 
 void addAbsences(const ConfigReview& review, Report& report) {
@@ -205,18 +174,23 @@ void addAbsences(const ConfigReview& review, Report& report) {
     const auto missing = static_cast<std::size_t>(
         std::ranges::count_if(absences.entries, [](const Absence& a) { return a.cause != Omission::None; }));
     if (missing > 0 && !review.inventory->places().empty()) {
-        const std::string lacking = countText(missing, translated("operator"));
+        const std::size_t surprises = absences.surprises();
         report.remarks.push_back(
-            absences.surprises() == 0
-                ? translated("The dump lacks {}, none of them unexpectedly.", lacking)
-                : translated("The dump lacks {}, {} of them unexpectedly.", lacking, countText(absences.surprises())));
+            surprises == 0
+                ? translatedPlural("The dump lacks {} operator, as expected.",
+                                   "The dump lacks {} operators, none of them unexpectedly.", missing)
+                : translatedPlural("The dump lacks {} operator ({} unexpectedly).",
+                                   "The dump lacks {} operators ({} unexpectedly).", missing, countText(surprises)));
     }
     if (absences.unforeseen > 0) {
-        report.remarks.push_back(
-            translated("The dump has {} that this leaves out, so it was made with another configuration.",
-                       countText(absences.unforeseen, translated("operator"))));
+        report.remarks.push_back(translatedPlural(
+            "The dump has {} operator that this leaves out, so it was made with another configuration.",
+            "The dump has {} operators that this leaves out, so it was made with another configuration.",
+            absences.unforeseen));
     }
-    report.isAlarming |= absences.surprises() > 0;
+    if (absences.surprises() > 0) {
+        report.isAlarming = true;
+    }
 }
 
 } // namespace
@@ -224,7 +198,7 @@ void addAbsences(const ConfigReview& review, Report& report) {
 Report configReport(const ConfigReview& review) {
     const DumpConfig& config = review.config;
     Report report{.title = fmt::format("Dumpscope: {}", config.file.empty() ? textsOf(config.kind).title : config.file),
-                  .headline = review.check.headline(),
+                  .headline = headlineOf(review.check),
                   .isAlarming = review.check.foundFaults(),
                   .facts = {{{"file", textCell(std::string_view(config.file))},
                              {"kind", textsOf(config.kind).key},
@@ -251,8 +225,9 @@ Report draftReport(const ConfigDraft& draft) {
     Report report = configReport(draft.review);
     report.facts.fields.emplace_back("configuration", std::string_view(draft.text));
     report.facts.fields.emplace_back("operators", listOf(draft.operators));
-    report.facts.fields.emplace_back("advice", listOf(draft.advice));
-    report.remarks.insert(report.remarks.end(), draft.advice.begin(), draft.advice.end());
+    const std::vector<std::string> advice = sentencesOf(draft.advice);
+    report.facts.fields.emplace_back("advice", cellsOf(advice));
+    report.remarks.insert(report.remarks.end(), advice.begin(), advice.end());
     return report;
 }
 

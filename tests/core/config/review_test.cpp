@@ -3,6 +3,7 @@
 #include "core/diagnose/diagnosis.h"
 #include "core/formats/cann/model_name.h"
 #include "core/formats/json.h"
+#include "core/report/config_text.h"
 #include "tests/support/chain_run.h"
 
 #include <gmock/gmock.h>
@@ -63,8 +64,8 @@ protected:
     Lines remarksOn(std::string_view text) const {
         Lines lines;
         for (const ConfigRemark& remark : review(text).check.remarks) {
-            lines.push_back(
-                fmt::format("{}: {}", kSeverityNames[static_cast<std::size_t>(remark.severity)], remark.message));
+            lines.push_back(fmt::format("{}: {}", kSeverityNames[static_cast<std::size_t>(remark.severity)],
+                                        remark.message.text()));
         }
         return lines;
     }
@@ -87,7 +88,7 @@ protected:
         Lines lines;
         const Absences absences = *review(text, question).absences;
         for (const Absence& absence : absences.entries) {
-            lines.push_back(fmt::format("{} {}", absence.name, textsOf(absence.cause).key));
+            lines.push_back(fmt::format("{} {}", absence.name, keyOf(absence.cause)));
         }
         return lines;
     }
@@ -102,7 +103,7 @@ TEST_F(ConfigReviews, CatchesNamesThatAreNotInTheGraph) {
     openGraph(geChain());
     for (const auto& [entry, remark] : std::vector<std::pair<std::string, std::string>>{
              {R"("model_name": "nett")",
-              R"(warning: no model is called "nett", so the entry dumps nothing; the graph has "net")"},
+              R"(warning: no model is called "nett", so the entry dumps nothing; the known names are "net")"},
              {R"("layer": ["a/Reshap"])", R"(did you mean "a/Reshape"?)"},
              {R"("layer": ["a_Mul"])", R"(that is how files spell "a/Mul")"},
              {R"("layer": ["b"])", "it is a scope"},
@@ -122,7 +123,7 @@ TEST_F(ConfigReviews, CatchesNamesThatAreNotInTheGraph) {
 
 TEST_F(ConfigReviews, ANameIsNotCalledRightOrWrongWithoutAWholeGraph) {
     const std::string text = acl(R"("layer": ["c/Add"])");
-    EXPECT_THAT(review(text).check.headline(), HasSubstr("1 name in it went unchecked"));
+    EXPECT_THAT(headlineOf(review(text).check), HasSubstr("1 name in it went unchecked"));
     openChain(false);
     EXPECT_THAT(remarksOn(text), ElementsAre(HasSubstr("unchecked: \"c/Add\" matches no operator in the dump")));
     openGraph(geChain().substr(0, geChain().size() - 30));
@@ -181,8 +182,12 @@ TEST_F(ConfigReviews, KnowsBuffersRedirectionsAndEmptyAndDynamicTensors) {
     EXPECT_EQ(review(text).forecast->perStep.payloadBytes, 10 + 22 + 14 + 6 + 100);
     EXPECT_EQ(review(text).forecast->perStep.unsized, 1);
     EXPECT_THAT(remarksOn(text), IsEmpty());
+    const std::vector<ExpectedWrite> writes = review(text).forecast->writes;
+    EXPECT_EQ(noteOn(writes.at(0), writes[0].tensors.at(0)), "input 2 of the operator");
+    EXPECT_EQ(noteOn(writes.at(0), writes[0].tensors.at(2)), "output 0, in L1 memory");
+    EXPECT_EQ(noteOn(writes.at(1), writes[1].tensors.at(0)), "redirected: holds w:output:0");
     EXPECT_THAT(remarksOn(acl("")),
-                ElementsAre(HasSubstr("error: \"broken\" redirects an output to \"gone:output:0\"")));
+                ElementsAre(HasSubstr("error: \"broken\" redirects a tensor to \"gone:output:0\"")));
 }
 
 TEST_F(ConfigReviews, TheForecastEqualsTheFilesOfAFullDump) {
@@ -244,7 +249,7 @@ TEST_F(ConfigReviews, FollowsMsprobesLevelsListsAndRanks) {
     EXPECT_THAT(writesOf(text(all, R"("scope": ["Torch.mm.0.forward", "Tensor.to.0.forward"])")),
                 ElementsAre(HasSubstr("mm"), HasSubstr("Tensor.to")));
     EXPECT_THAT(remarksOn(text(all + R"(, "rank": [1, 2])", R"("list": ["exp"])")),
-                ElementsAre(HasSubstr("unchecked: chooses 1-2, and the dump has only 0-1")));
+                ElementsAre(HasSubstr("unchecked: the list chooses 1-2, and the dump has only 0-1")));
 }
 
 TEST_F(ConfigReviews, MindSporeMatchesNamesTypesAndPatterns) {
@@ -260,10 +265,23 @@ TEST_F(ConfigReviews, MindSporeMatchesNamesTypesAndPatterns) {
     EXPECT_THAT(kernels(R"x("name-regex((.*)*z)", "name-regex(Neg)")x"), IsEmpty());
 }
 
+TEST_F(ConfigReviews, APatternThatCannotBeEvaluatedIsNotCalledWrong) {
+    openChain();
+    const std::string text = R"x({"common_dump_settings": {"dump_mode": 1, "path": "/d", "net_name": "Net",
+        "iteration": "all", "input_output": 0, "kernels": ["name-regex((?!a/).*)"], "support_device": [0]},
+        "e2e_dump_settings": {"enable": true, "trans_flag": true}})x";
+    EXPECT_THAT(remarksOn(text), ElementsAre(HasSubstr("unchecked: \"(?!a/).*\" may work, but was not checked")));
+    EXPECT_THAT(missing(text, {.nodes = {"a/Reshape"}}), ElementsAre("a/Reshape unchecked_pattern"));
+    const ConfigReview whole = review(text);
+    EXPECT_EQ(whole.absences->unforeseen, 0);
+    EXPECT_EQ(answerOf(whole), "What it would dump is not known");
+}
+
 TEST_F(ConfigReviews, WritesAFindingWithItsProducersByTheGraphOrByContent) {
     for (const bool withGraph : {false, true}) {
-        run.folder.write(withGraph ? kGeGraphName : "notes", geChain());
-        if (!withGraph) {
+        if (withGraph) {
+            run.folder.write(kGeGraphName, geChain());
+        } else {
             writeChainRun(run, false);
         }
         open(run.folder.path());
@@ -283,8 +301,14 @@ TEST_F(ConfigReviews, WhatIsWrittenReadsBackAsItWasAsked) {
     const NumberSet steps = must(NumberSet::parse("1|5-8"));
     for (const ConfigKind kind : {ConfigKind::Acl, ConfigKind::GeOptions, ConfigKind::MindSpore, ConfigKind::Msprobe}) {
         for (const DumpMode mode : {DumpMode::Tensors, DumpMode::Statistics, DumpMode::Overflow, DumpMode::Exception}) {
-            const Result<ConfigDraft> written =
-                draft({kind, mode, {"b/Neg"}, 0, steps, NumberSet::only(0), Direction::Output, "/d"});
+            const Result<ConfigDraft> written = draft({.kind = kind,
+                                                       .mode = mode,
+                                                       .operators = {"b/Neg"},
+                                                       .producers = 0,
+                                                       .steps = steps,
+                                                       .ranks = NumberSet::only(0),
+                                                       .io = Direction::Output,
+                                                       .dumpPath = "/d"});
             if (kind == ConfigKind::Msprobe && mode == DumpMode::Exception) {
                 EXPECT_THAT(errorOf(written), HasSubstr("no exception mode"));
                 continue;
@@ -294,7 +318,7 @@ TEST_F(ConfigReviews, WhatIsWrittenReadsBackAsItWasAsked) {
             EXPECT_EQ(again.config.kind, kind) << text;
             EXPECT_EQ(again.config.mode, mode) << text;
             EXPECT_FALSE(again.check.foundFaults()) << text;
-            if (mode < DumpMode::Overflow) {
+            if (!waitsForFault(mode)) {
                 EXPECT_EQ(again.config.steps, steps) << text;
                 EXPECT_THAT(writesOf(text), ElementsAre("b/Neg: output0=4")) << text;
             }
@@ -345,7 +369,7 @@ TEST_F(ConfigReviews, WritesPatternsForMindSporesShortenedNamesAndDevicesForRank
     const ConfigDraft written = must(draft({.operators = {"Add-op1"}, .ranks = must(NumberSet::parse("8|11"))}));
     EXPECT_THAT(written.operators, ElementsAre("name-regex((.*/)?Add-op1)"));
     EXPECT_EQ(written.review.config.ranks.text(), "0|3");
-    EXPECT_THAT(written.advice, Contains(HasSubstr("devices, not ranks")));
+    EXPECT_THAT(written.advice, Contains(testing::Property(&Message::text, HasSubstr("devices, not ranks"))));
     EXPECT_THAT(writesOf(written.text), ElementsAre("Add-op1: output0=4"));
 }
 

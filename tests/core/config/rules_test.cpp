@@ -1,4 +1,5 @@
 #include "core/config/config_file.h"
+#include "core/config/name_regex.h"
 #include "tests/support/graph_fixture.h"
 
 #include <fmt/core.h>
@@ -103,24 +104,29 @@ TEST(ConfigRules, EachProducerHasItsOwnStepGrammar) {
 TEST(ConfigRules, Acl) {
     const std::string level = R"("dump_level": "op")";
     expectOneFaultEach({
-        {R"({"dump": {"dump_path": "/", "dump_list": []}})", "warning dump.dump_list: is empty and no switch is on"},
-        {R"({"dump": {"dump_list": [{}]}})", "error dump.dump_path: is required"},
-        {R"({"dump_path": "/", "dump_list": [{}]})", "warning dump: is missing"},
+        {R"({"dump": {"dump_path": "/", "dump_list": []}})",
+         "warning dump.dump_list: the list is empty and no switch is on"},
+        {R"({"dump": {"dump_path": "/"}})", "; [{}] dumps every model"},
+        {R"({"dump": {"dump_list": [{}]}})", "error dump.dump_path: this key is required"},
+        {R"({"dump_path": "/", "dump_list": [{}]})", "warning dump: this key is missing"},
         {R"({"dump": {"dump_path": "~/d", "dump_list": [{}]}})", "no shell expands it"},
         {R"({"dump": {"dump_list": [{}], "dump_path": ")" + std::string(513, 'p') + "\"}}", "the limit is 512"},
         {acl(R"("dump_mode": "All")"), R"(error dump.dump_mode: "All" must be spelled "all")"},
-        {acl(R"("dump_step": 5)"), "must be a string, not the number 5"},
-        {acl(R"("dump_steps": "5")"), "warning dump.dump_steps: is no key, and is ignored; did you mean dump_step?"},
+        {acl(R"("dump_step": 5)"), "must be a string; found 5"},
+        {acl(R"("dump_steps": "5")"),
+         "warning dump.dump_steps: this key is unknown, and is ignored; did you mean dump_step?"},
         {acl(R"("dump_mode": "all", "dump_mode": "input")"), "only the last one counts"},
         {acl(R"("dump_stats": ["Max"])"), "needs dump_data \"stats\""},
         {acl(R"("dump_data": "stats", "dump_stats": [])"), "must not be empty"},
         {acl(R"("dump_kernel_data": "printf,trace")"), "\"trace\" is none of"},
         {R"({"dump": {"dump_path": "/", "dump_debug": "on", "dump_op_switch": "on"}})",
-         "error dump.dump_debug: conflicts"},
-        {R"({"dump": {"dump_scene": "lite_exception", "dump_op_switch": "on"}})", "error dump.dump_scene: conflicts"},
-        {acl(R"("dump_debug": "on")", R"("layer": [])"), "warning dump.dump_list: has no effect beside dump_debug"},
-        {acl("", R"("layer": [])"), "error dump.dump_list[0].layer: must not be empty"},
-        {acl("", R"("model_name": "")"), "model_name: must not be empty"},
+         "error dump.dump_debug: this setting conflicts"},
+        {R"({"dump": {"dump_scene": "lite_exception", "dump_op_switch": "on"}})",
+         "error dump.dump_scene: this setting conflicts"},
+        {acl(R"("dump_debug": "on")", R"("layer": [])"),
+         "warning dump.dump_list: this setting has no effect beside dump_debug"},
+        {acl("", R"("layer": [])"), "error dump.dump_list[0].layer: the value must not be empty"},
+        {acl("", R"("model_name": "")"), "model_name: the value must not be empty"},
         {acl("", R"("model_name": "m"}, {"model_name": "m")"),
          "warning dump.dump_list[1].model_name: \"m\" is listed again"},
         {acl("", R"("model_name": "m"}, {"layer": ["a"])"), "decides for every model"},
@@ -140,9 +146,10 @@ TEST(ConfigRules, Acl) {
 
 TEST(ConfigRules, GeOptions) {
     expectOneFaultEach({
-        {"ge.exec.dumpPath=/", "warning ge.exec.enableDump: is not 1"},
-        {"ge.exec.enableDump=1", "error ge.exec.dumpPath: is required"},
-        {ge("ge.exec.enableDumpDebug=1\nge.exec.dumpDebugMode=all"), "error ge.exec.enableDumpDebug: conflicts"},
+        {"ge.exec.dumpPath=/", "warning ge.exec.enableDump: this option is not 1"},
+        {"ge.exec.enableDump=1", "error ge.exec.dumpPath: this key is required"},
+        {ge("ge.exec.enableDumpDebug=1\nge.exec.dumpDebugMode=all"),
+         "error ge.exec.enableDumpDebug: this setting conflicts"},
         {ge("ge.exec.enableDumpDebug=true"), "\"true\" is none of 1, 0"},
         {ge("ge.exec.dumpDebugMode=all"), "has no effect unless ge.exec.enableDumpDebug is 1"},
         {ge("ge.exec.dumpLayer=a,b"), "separated by white space"},
@@ -167,13 +174,14 @@ TEST(ConfigRules, GeOptionsReadAlikeInAnyLanguage) {
 
 TEST(ConfigRules, MindSpore) {
     expectOneFaultEach({
-        {mindspore(R"("net_name": "Net",)", ""), "error common_dump_settings.net_name: is required"},
+        {mindspore(R"("net_name": "Net",)", ""), "error common_dump_settings.net_name: this key is required"},
         {mindspore("Net", "my net"), "must be one or more letters"},
         {mindspore("/d", "d"), "must be absolute"},
         {mindspore(R"("dump_mode": 0)", R"("dump_mode": 3)"), "must be from 0 to 2"},
-        {mindspore(R"("dump_mode": 0)", R"("dump_mode": 1)"), "warning common_dump_settings.kernels: is empty"},
+        {mindspore(R"("dump_mode": 0)", R"("dump_mode": 1)"),
+         "warning common_dump_settings.kernels: the list is empty"},
         {mindspore(R"("all")", "0"), "must be a string"},
-        {mindspore("[0]", "[]"), "warning common_dump_settings.support_device: is empty"},
+        {mindspore("[0]", "[]"), "warning common_dump_settings.support_device: the list is empty"},
         {mindspore("[0]", R"(["0"])"), "must hold only device numbers"},
         {mindspore("[0]", R"([0], "overflow_number": 1)"), "needs op_debug_mode 3"},
         {mindspore("[0]", R"([0], "statistic_category": ["mean"])"), "\"mean\" is none of"},
@@ -182,20 +190,45 @@ TEST(ConfigRules, MindSpore) {
     });
     std::string regex = mindspore(R"("dump_mode": 0)", R"("dump_mode": 1)");
     regex.replace(regex.find("[]"), 2, R"x(["name-regex(a[)"])x");
-    EXPECT_THAT(faultsIn(regex), ElementsAre(HasSubstr("no usable regular expression")));
+    EXPECT_THAT(faultsIn(regex), ElementsAre(HasSubstr("not a valid regular expression")));
     EXPECT_THAT(faultsIn(mindspore(R"("path": "/d",)", "")), IsEmpty());
     EXPECT_THAT(faultsIn(withMarkAndCrLf(mindspore())), IsEmpty());
 }
 
+TEST(ConfigRules, PatternsAreJudgedByTheSyntaxOfTheProducer) {
+    const auto verdict = [](std::string_view pattern) -> std::string_view {
+        const Result<std::optional<config::NameTest>> test = config::compileNameRegex(pattern);
+        if (!test) {
+            return "invalid";
+        }
+        if (!test->has_value()) {
+            return "unchecked";
+        }
+        return (**test)("Default/Add-op12") ? "match" : "no match";
+    };
+    for (const char* pattern : {".*", "(?:Default)/[A-Z][a-z]{2}-op[0-9]{1,}", "[^(?{]*", "(.*)*2"}) {
+        EXPECT_EQ(verdict(pattern), "match") << pattern;
+    }
+    for (const char* pattern : {"", "Add", "default/.*", R"(\(?i\{)"}) {
+        EXPECT_EQ(verdict(pattern), "no match") << pattern;
+    }
+    for (const char* pattern : {"(?=D).*", "(?!D).*", R"(.*(d)\1.*)", ".{1,2000}", "[^]*", "[[:w:]]+"}) {
+        EXPECT_EQ(verdict(pattern), "unchecked") << pattern;
+    }
+    for (const char* pattern : {"a[", "(a", "a)", "*a", "[z-a]", "a\\", "a{", "a{3,2}", "(?i)a", "(?<=a)b", "(?"}) {
+        EXPECT_EQ(verdict(pattern), "invalid") << pattern;
+    }
+}
+
 TEST(ConfigRules, Msprobe) {
     expectOneFaultEach({
-        {R"({"task": "tensor"})", "error dump_path: is required"},
+        {R"({"task": "tensor"})", "error dump_path: this key is required"},
         {msprobe(R"("level": "l1")"), "must be spelled \"L1\""},
         {msprobe(R"("step": ["6-4"])"), "runs backwards"},
-        {msprobe(R"("rank": [-1])"), "is no whole number"},
+        {msprobe(R"("rank": [-1])"), "is not a whole number"},
         {msprobe(R"("step": 1)"), "must be an array"},
         {msprobe(R"("statistics": {"scope": ["Tensor.add.0.forward"]})"), "exactly two names"},
-        {msprobe(R"("statistics": {"scope": ["add", "Tensor.add.0.forward"]})"), "\"add\" is no full name"},
+        {msprobe(R"("statistics": {"scope": ["add", "Tensor.add.0.forward"]})"), "\"add\" is not a full name"},
         {msprobe(R"("statistics": {"data_mode": ["all", "input"]})"), "must stand alone"},
         {msprobe(R"("statistics": {"list": ["Module.fc.Linear.forward.0"]})"), "which level L1 does not record"},
         {msprobe(R"("statistics": {"list": ["Tensor.to.3.forward"]})"), "unless risk_level is \"ALL\""},
@@ -217,7 +250,9 @@ TEST(ConfigRules, DamagedTextGivesAVerdictOrAnErrorThatNamesTheFile) {
         for (const std::string& copy : mutations(text)) {
             const Result<DumpConfig> config = parseConfig(copy, "file");
             ASSERT_EQ(config ? config->file : config.error().file, "file");
-            judged += config ? 1 : 0;
+            if (config) {
+                ++judged;
+            }
         }
     }
     EXPECT_GT(judged, 0);

@@ -1,0 +1,53 @@
+#include "core/config/name_hint.h"
+
+#include "core/base/text.h"
+#include "core/config/section.h"
+#include "core/formats/cann/file_name.h"
+
+namespace dumpscope::config {
+namespace {
+
+/// MindSpore numbers its operators anew in each compilation.
+std::string_view withoutNumber(std::string_view name) {
+    const std::size_t mark = name.rfind("-op");
+    return mark != std::string_view::npos && isDigits(name.substr(mark + 3)) ? name.substr(0, mark) : name;
+}
+
+bool isInScope(std::string_view name, std::string_view scope) {
+    return name.starts_with(scope) && (scope.ends_with('/') || name.substr(scope.size()).starts_with('/'));
+}
+
+} // namespace
+
+Message hintAbout(std::string_view name, const Inventory& inventory) {
+    std::vector<std::string_view> similar;
+    std::string_view inScope;
+    std::string_view ofType;
+    for (std::size_t i = 0; i < inventory.size(); ++i) {
+        const KnownOperator& op = inventory[OperatorId(i)];
+        if (afterLast(op.name, '/') == name || (op.name.size() == name.size() && cann::fileSpelling(op.name) == name)) {
+            return Message("that is how files spell \"{}\", and the true name is needed", op.name);
+        }
+        if (withoutNumber(op.name) == withoutNumber(name) || isTypoFor(name, op.name)) {
+            similar.push_back(op.name);
+        }
+        if (isInScope(op.name, name)) {
+            inScope = op.name;
+        }
+        if (op.type == name) {
+            ofType = op.name;
+        }
+    }
+    if (!inScope.empty()) {
+        return Message("it is a scope, and each operator must be named, such as \"{}\"", inScope);
+    }
+    if (!ofType.empty()) {
+        return Message("it is a type, and each operator must be named, such as \"{}\"", ofType);
+    }
+    if (!similar.empty()) {
+        return Message("did you mean \"{}\"?", nearestName(name, similar));
+    }
+    return {};
+}
+
+} // namespace dumpscope::config
