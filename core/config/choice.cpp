@@ -1,9 +1,8 @@
 #include "core/config/choice.h"
 
 #include "core/base/text.h"
-#include "core/config/call_kind.h"
 #include "core/config/name_regex.h"
-#include "core/formats/cann/file_name.h"
+#include "core/formats/dumper_rules.h"
 #include "core/formats/graph_reading.h"
 #include "core/ops/names.h"
 
@@ -91,14 +90,11 @@ private:
 };
 
 Omission causeOfCall(const DumpConfig::Msprobe& settings, std::string_view name) {
-    const CallKind kind = callKindOf(name);
-    const MsprobeLevel own = kind == CallKind::NoCall ? MsprobeLevel::Kernels
-                             : kind == CallKind::Api  ? MsprobeLevel::Apis
-                                                      : MsprobeLevel::Modules;
-    if (settings.level != own && !(settings.level == MsprobeLevel::Both && kind != CallKind::NoCall)) {
+    const MsprobeLevel own = levelOf(name);
+    if (settings.level != own && !(settings.level == MsprobeLevel::Both && own != MsprobeLevel::Kernels)) {
         return Omission::OtherLevel;
     }
-    if (!(isBackwardCall(name) ? settings.dumpsBackward : settings.dumpsForward)) {
+    if (!dumpsPassOf(settings, name)) {
         return Omission::OtherPass;
     }
     return settings.omitsCasts && isLowRiskCall(name) ? Omission::LowRisk : Omission::None;
@@ -175,23 +171,30 @@ bool isExcluded(const ModelChoice& choice, const KnownOperator& op,
 
 bool canBeDumped(const KnownOperator& op, ConfigKind kind) {
     if (!op.node) {
-        return !isCann(kind) || op.type != "Data";
+        return !isCann(kind) || !isGraphInputType(op.type);
     }
     const GraphNode& node = op.node->node();
-    constexpr auto kSteering =
-        std::to_array<std::string_view>({"StreamSwitch", "StreamSwitchN", "LabelSet", "LabelGoto", "LabelGotoEx",
-                                         "LabelSwitch", "LabelSwitchByIndex", "PhonyConcat", "PhonySplit", "EndGraph"});
     if (node.role == NodeRole::Operator) {
-        return op.dumped || (node.subgraphs.empty() && std::ranges::count(kSteering, node.type) == 0);
+        return op.dumped || (node.subgraphs.empty() && !launchesNoTask(node.type));
     }
     return !isCann(kind) && (node.role == NodeRole::Parameter || node.role == NodeRole::Input);
 }
 
 bool isView(const KnownOperator& op, ConfigKind kind) {
-    constexpr auto kTypes =
-        std::to_array<std::string_view>({"Reshape", "ReFormat", "Bitcast", "ExpandDims", "FlattenV2", "Squeeze",
-                                         "SqueezeV2", "SqueezeV3", "Unsqueeze", "UnsqueezeV2", "UnsqueezeV3"});
-    return kind != ConfigKind::Msprobe && !op.dumped && std::ranges::count(kTypes, op.type) > 0;
+    return kind != ConfigKind::Msprobe && !op.dumped && sharesInputMemory(op.type);
+}
+
+MsprobeLevel levelOf(std::string_view name) {
+    const std::optional<CallName> call = CallName::parse(name);
+    if (!call) {
+        return MsprobeLevel::Kernels;
+    }
+    return call->kind == CallKind::Api ? MsprobeLevel::Apis : MsprobeLevel::Modules;
+}
+
+bool dumpsPassOf(const DumpConfig::Msprobe& settings, std::string_view name) {
+    const std::optional<CallName> call = CallName::parse(name);
+    return call && call->isBackward() ? settings.dumpsBackward : settings.dumpsForward;
 }
 
 bool choosesRank(const DumpConfig& config, std::optional<std::int64_t> rank) {

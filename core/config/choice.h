@@ -25,6 +25,12 @@ bool canBeDumped(const KnownOperator& op, ConfigKind kind);
 /// Whether GE usually lets the operator share its input's memory, and launches nothing for it.
 bool isView(const KnownOperator& op, ConfigKind kind);
 
+/// The one level of msprobe, beside "mix", that records a call or a kernel of this name.
+MsprobeLevel levelOf(std::string_view name);
+
+/// Whether data_mode lets a call through. msprobe goes by the direction in its name, whatever the call computes.
+bool dumpsPassOf(const DumpConfig::Msprobe& settings, std::string_view name);
+
 /// True for an unknown rank.
 bool choosesRank(const DumpConfig& config, std::optional<std::int64_t> rank);
 

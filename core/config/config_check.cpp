@@ -4,7 +4,6 @@
 #include "core/base/text.h"
 #include "core/config/choice.h"
 #include "core/config/name_hint.h"
-#include "core/formats/cann/file_name.h"
 #include "core/graph/redirection.h"
 #include "core/ops/names.h"
 
@@ -85,7 +84,7 @@ private:
             say(Severity::Unchecked, model.key,
                 byEvidence(Message("the graph does not give its model's name"),
                            Message("the dump does not give its model's name")));
-        } else if (std::ranges::count(known, cann::fileSpelling(model.text)) == 0) {
+        } else if (std::ranges::count(known, fileSpelling(model.text)) == 0) {
             const std::string names = fmt::format("\"{}\"", fmt::join(known, "\", \""));
             say(severityOfAbsence(), model.key,
                 Message("no model is called \"{}\", so the entry dumps nothing; the known names are {}", model.text,

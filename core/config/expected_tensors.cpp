@@ -2,6 +2,7 @@
 
 #include "core/base/language.h"
 #include "core/config/choice.h"
+#include "core/formats/dumper_rules.h"
 #include "core/graph/outline.h"
 #include "core/graph/redirection.h"
 
@@ -66,9 +67,9 @@ std::vector<Candidate> candidatesOf(const NodeRef& ref, const DumpConfig& config
     std::vector<Candidate> all;
     addInputs(ref, isCann(config.kind), all);
     const GraphNode& node = ref.node();
-    const bool skipsSavedMoments = config.mindspore.isSynchronous && node.type == "BatchNorm";
+
     for (std::uint32_t port = 0; port < node.outputPorts.size(); ++port) {
-        if (!skipsSavedMoments || (port != 1 && port != 2)) {
+        if (!config.mindspore.isSynchronous || !isSkippedWhenSynchronous(node.type, port)) {
             all.push_back(describe(*ref.graph, node.outputPorts[port], Direction::Output, port));
         }
     }

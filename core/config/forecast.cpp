@@ -3,7 +3,7 @@
 #include "core/base/language.h"
 #include "core/base/text.h"
 #include "core/config/choice.h"
-#include "core/formats/cann/file_name.h"
+#include "core/formats/dumper_rules.h"
 #include "core/ops/names.h"
 
 #include <fmt/core.h>
@@ -68,7 +68,7 @@ public:
         }
         if (m_watches) {
             for (const OperatorId watched : m_watched) {
-                const std::string name = fmt::format("{}_To_{}", op.name, m_inventory[watched].name);
+                const std::string name = watchedName(op.name, m_inventory[watched].name);
                 addWrite({watched, WriteKind::Watched, fmt::format("*.{}.*", fileSpelling(name)),
                           tensorsOf(m_config, m_inventory, watched)});
             }

@@ -2,27 +2,19 @@
 
 #include "core/base/text.h"
 #include "core/catalog/node_pattern.h"
-#include "core/config/call_kind.h"
 #include "core/flow/flow.h"
-#include "core/formats/cann/model_name.h"
-#include "core/formats/dump_format.h"
+#include "core/formats/dumper_rules.h"
 #include "core/ops/names.h"
+#include "core/source/folder/dump_file.h"
 
 #include <algorithm>
 
 namespace dumpscope {
 namespace {
 
-bool isMindSporeGraph(const GraphFile& file) {
-    return file.path.ends_with(".pb") || file.path.ends_with(".ir") ||
-           std::ranges::any_of(file.graphs.front().nodes, [](const GraphNode& node) {
-               return node.role >= NodeRole::PassThrough && node.role <= NodeRole::Tuple;
-           });
-}
-
 void nameGeModel(KnownModel& model, const Job& job) {
     const GraphFile& file = model.graphs->file();
-    ModelName name = cann::readModelName(file, job);
+    ModelName name = modelNameOf(file, job);
     if (name.mayBeCut) {
         model.nameStart = std::move(name.text);
     } else if (!name.text.empty()) {
@@ -37,25 +29,12 @@ void nameGeModel(KnownModel& model, const Job& job) {
     }
 }
 
-/// CANN and MindSpore both put the model's name above its number, and that above the step.
-std::string_view modelNameIn(std::string_view folder, std::optional<std::uint32_t> number) {
-    const std::vector<std::string_view> parts = split(folder, '/');
-    for (const std::size_t fromEnd : {2, 1}) {
-        const std::size_t at = parts.size() - fromEnd;
-        if (number && parts.size() > fromEnd && parseNumber<std::uint32_t>(parts[at]) == number &&
-            !isDigits(parts[at - 1])) {
-            return parts[at - 1];
-        }
-    }
-    return {};
-}
-
 FileKind fileKindOf(const TensorView& tensor) {
     return recogniseFile(afterLast(tensor.path(), '/')).kind;
 }
 
 ConfigKind producerOf(const TensorView& tensor) {
-    if (config::callKindOf(tensor.op()) != config::CallKind::NoCall) {
+    if (CallName::parse(tensor.op())) {
         return ConfigKind::Msprobe;
     }
     const FileKind kind = fileKindOf(tensor);
@@ -146,7 +125,7 @@ private:
     /// A file whose header is damaged has no execution, but its name still tells the operator.
     void addUnreadable(const std::vector<Error>& problems, KnownPlace& known) const {
         for (const Error& problem : problems) {
-            const std::string_view name = recogniseFile(afterLast(problem.file, '/')).parts.op.name;
+            const std::string_view name = operatorInFileName(afterLast(problem.file, '/'));
             if (const std::optional<NodeRef> node = m_catalog.graphs().find(m_entries, {}, name, m_job)) {
                 known.unreadable.push_back(m_all.idOf(*node->graph, node->id));
             }
@@ -185,7 +164,7 @@ private:
 
     OperatorId addExecution(const TensorView& first) {
         const std::optional<std::uint32_t> number = first.execution().graph;
-        const std::string_view folderName = modelNameIn(m_catalog.pools().strings[first.file().folder], number);
+        const std::string_view folderName = modelNameInFolder(m_catalog.pools().strings[first.file().folder], number);
         if (const std::optional<NodeRef> node = m_catalog.graphs().find(m_entries, number, first.op(), m_job)) {
             const OperatorId id = m_all.idOf(*node->graph, node->id);
             KnownOperator& op = m_all.m_operators[id.index()];

@@ -1,9 +1,10 @@
 #include "core/base/language.h"
 #include "core/base/text.h"
-#include "core/config/call_kind.h"
+#include "core/config/choice.h"
 #include "core/config/common_rules.h"
 #include "core/config/dialects.h"
 #include "core/config/json_builder.h"
+#include "core/ops/names.h"
 
 #include <fmt/core.h>
 
@@ -49,16 +50,18 @@ void readDataMode(const Section& task, DumpConfig& config) {
 /// A whole name shows by itself whether the other settings let its call through.
 void checkCall(const Section& task, std::string_view key, const std::string& name,
                const DumpConfig::Msprobe& settings) {
-    const CallKind kind = callKindOf(name);
-    if (kind == CallKind::NoCall || settings.level == MsprobeLevel::Kernels || settings.level == MsprobeLevel::Debug) {
+    const MsprobeLevel own = levelOf(name);
+    if (own == MsprobeLevel::Kernels || settings.level == MsprobeLevel::Kernels ||
+        settings.level == MsprobeLevel::Debug) {
         return;
     }
-    if (settings.level == (kind == CallKind::Api ? MsprobeLevel::Modules : MsprobeLevel::Apis)) {
+    if (settings.level != own && settings.level != MsprobeLevel::Both) {
         const std::string_view level = levelName(settings.level);
         task.say(key == "scope" ? Severity::Refused : Severity::Silent, key,
-                 kind == CallKind::Api ? Message("\"{}\" is an API call, which level {} does not record", name, level)
-                                       : Message("\"{}\" is a module, which level {} does not record", name, level));
-    } else if (key != "scope" && !(isBackwardCall(name) ? settings.dumpsBackward : settings.dumpsForward)) {
+                 own == MsprobeLevel::Apis
+                     ? Message("\"{}\" is an API call, which level {} does not record", name, level)
+                     : Message("\"{}\" is a module, which level {} does not record", name, level));
+    } else if (key != "scope" && !dumpsPassOf(settings, name)) {
         task.warn(key, Message("\"{}\" is in the pass that data_mode leaves out", name));
     } else if (settings.omitsCasts && isLowRiskCall(name)) {
         task.warn(key, Message("under PyTorch \"{}\" is left out unless risk_level is \"ALL\"", name));
@@ -92,7 +95,7 @@ ModelChoice readSelection(const Section& task, DumpConfig& config) {
                     Message("the list must hold exactly two names, the first call and the last, not {}", scope.size()));
     }
     for (const NameRule& end : scope) {
-        if (callKindOf(end.text) == CallKind::NoCall) {
+        if (!CallName::parse(end.text)) {
             task.refuse("scope", Message("\"{}\" is not a full name, such as Tensor.add.0.forward", end.text));
         }
     }
@@ -123,16 +126,16 @@ void checkOtherTasks(const Section& top, std::string_view task, const ModelChoic
 
 MsprobeLevel levelFor(const std::vector<std::string>& names) {
     const auto any = [&](auto test) { return std::ranges::any_of(names, test); };
-    const auto all = [&](CallKind kind) {
-        return !names.empty() && !any([&](const std::string& name) { return callKindOf(name) != kind; });
+    const auto all = [&](MsprobeLevel level) {
+        return !names.empty() && !any([&](const std::string& name) { return levelOf(name) != level; });
     };
     if (any([](const std::string& name) { return name.find('/') != std::string::npos || regexIn(name); })) {
         return MsprobeLevel::Kernels;
     }
-    if (all(CallKind::Module)) {
+    if (all(MsprobeLevel::Modules)) {
         return MsprobeLevel::Modules;
     }
-    return all(CallKind::Api) ? MsprobeLevel::Apis : MsprobeLevel::Both;
+    return all(MsprobeLevel::Apis) ? MsprobeLevel::Apis : MsprobeLevel::Both;
 }
 
 DumpMode modeOf(std::string_view task) {

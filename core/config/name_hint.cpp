@@ -2,15 +2,14 @@
 
 #include "core/base/text.h"
 #include "core/config/section.h"
-#include "core/formats/cann/file_name.h"
+#include "core/ops/names.h"
 
 namespace dumpscope::config {
 namespace {
 
 /// MindSpore numbers its operators anew in each compilation.
 std::string_view withoutNumber(std::string_view name) {
-    const std::size_t mark = name.rfind("-op");
-    return mark != std::string_view::npos && isDigits(name.substr(mark + 3)) ? name.substr(0, mark) : name;
+    return kernelNumber(name) ? name.substr(0, name.rfind('-')) : name;
 }
 
 bool isInScope(std::string_view name, std::string_view scope) {
@@ -25,7 +24,7 @@ Message hintAbout(std::string_view name, const Inventory& inventory) {
     std::string_view ofType;
     for (std::size_t i = 0; i < inventory.size(); ++i) {
         const KnownOperator& op = inventory[OperatorId(i)];
-        if (afterLast(op.name, '/') == name || (op.name.size() == name.size() && cann::fileSpelling(op.name) == name)) {
+        if (afterLast(op.name, '/') == name || (op.name.size() == name.size() && fileSpelling(op.name) == name)) {
             return Message("that is how files spell \"{}\", and the true name is needed", op.name);
         }
         if (withoutNumber(op.name) == withoutNumber(name) || isTypoFor(name, op.name)) {

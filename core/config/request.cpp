@@ -11,7 +11,7 @@ namespace dumpscope {
 
 ConfigRequest requestFor(const TensorView& tensor) {
     // A dump of kernel arguments has the kernel's name at best. The fuller kind of exception dump names the operator.
-    if (tensor.execution().isException && (tensor.opType().empty() || tensor.op().starts_with("exception_info"))) {
+    if (tensor.execution().isException && tensor.opType().empty()) {
         return {.mode = DumpMode::Exception};
     }
     if (isNameless(tensor)) {
