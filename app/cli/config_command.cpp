@@ -7,6 +7,7 @@
 #include "core/config/config_file.h"
 #include "core/diagnose/diagnosis.h"
 #include "core/report/config_report.h"
+#include "core/report/diagnosis_text.h"
 
 #include <fmt/core.h>
 
@@ -47,14 +48,14 @@ private:
 };
 
 Result<ConfigRequest> requestFromFinding(const Catalog& catalog, std::size_t finding, const Job& job) {
-    RETURN_IF_ERROR(scan(catalog, job));
-    ASSIGN_OR_RETURN(const Diagnosis diagnosis, diagnose(catalog, job));
+    ASSIGN_OR_RETURN(const Catalog scanned, scan(catalog, job));
+    ASSIGN_OR_RETURN(const Diagnosis diagnosis, diagnose(scanned, job));
     if (!diagnosis.foundAnything()) {
         return fail(Message("there is no finding to start from; name operators with --op, or give --all"));
     }
     if (finding < diagnosis.findings.size()) {
         clearProgress();
-        say(translated("For the finding: {}", titleOf(catalog, diagnosis.findings[finding])));
+        say(translated("For the finding: {}", titleOf(scanned, diagnosis.findings[finding])));
     }
     return requestFor(diagnosis, finding);
 }

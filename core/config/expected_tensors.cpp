@@ -25,7 +25,7 @@ struct Candidate {
     std::string_view redirection;
 };
 
-const TensorSpec& specOf(const Graph& graph, Source source) {
+const TensorSpec& specOf(const Graph& graph, NodeOutput source) {
     const std::vector<Port>& outputs = graph[source.node].outputPorts;
     return graph.specs[source.slot < outputs.size() ? outputs[source.slot].spec : 0];
 }
@@ -45,11 +45,11 @@ void addInputs(const NodeRef& ref, bool keepsPorts, std::vector<Candidate>& all)
         if (!node.inputs[port]) {
             continue;
         }
-        const std::vector<Source> sources = realSources(*ref.graph, *node.inputs[port]);
+        const std::vector<NodeOutput> sources = realSources(*ref.graph, *node.inputs[port]);
         static const Port kUndescribed;
         const Port& own = port < node.inputPorts.size() ? node.inputPorts[port] : kUndescribed;
         // A tuple gives one input for each of its items.
-        for (const Source source : sources) {
+        for (const NodeOutput source : sources) {
             Candidate input =
                 describe(*ref.graph, own, Direction::Input, keepsPorts ? port : static_cast<std::uint32_t>(all.size()));
             if (own.redirection.empty() && (own.spec == 0 || sources.size() > 1)) {
@@ -179,7 +179,7 @@ std::vector<std::pair<OperatorId, ExpectedTensor>> graphInputsOf(const DumpConfi
     }
     const GraphNode& node = ref->node();
     for (std::size_t port = 0; port < node.inputs.size(); ++port) {
-        const std::optional<Source>& source = node.inputs[port];
+        const std::optional<NodeOutput>& source = node.inputs[port];
         if (!source || (*ref->graph)[source->node].role != NodeRole::Input) {
             continue;
         }

@@ -3,9 +3,9 @@
 #include "core/base/text.h"
 #include "core/catalog/node_pattern.h"
 #include "core/flow/flow.h"
+#include "core/formats/dump_format.h"
 #include "core/formats/dumper_rules.h"
 #include "core/ops/names.h"
-#include "core/source/folder/dump_file.h"
 
 #include <algorithm>
 
@@ -29,18 +29,18 @@ void nameGeModel(KnownModel& model, const Job& job) {
     }
 }
 
-FileKind fileKindOf(const TensorView& tensor) {
-    return recogniseFile(afterLast(tensor.path(), '/')).kind;
-}
-
 ConfigKind producerOf(const TensorView& tensor) {
-    if (CallName::parse(tensor.op())) {
+    if (tensor.producer() == "msprobe") {
         return ConfigKind::Msprobe;
     }
-    const FileKind kind = fileKindOf(tensor);
-    const bool isMindSpore = kind == FileKind::Tensor || kind == FileKind::StepStatistics ||
-                             (tensor.op().starts_with("Default/") && tensor.path().find("/rank_") != std::string::npos);
-    return isMindSpore ? ConfigKind::MindSpore : ConfigKind::Acl;
+    const bool isCannDump = tensor.framework() == Framework::Cann && !isSetUpByMindSpore(tensor.op(), tensor.path());
+    return isCannDump ? ConfigKind::Acl : ConfigKind::MindSpore;
+}
+
+/// A container and a list of calls hold true names, and a name with scopes was completed from elsewhere.
+bool isSpelledForFile(const TensorView& tensor) {
+    return tensor.op().find('/') == std::string::npos && producerOf(tensor) != ConfigKind::Msprobe &&
+           recogniseFile(afterLast(tensor.path(), '/')).kind != FileKind::Container;
 }
 
 void sortOnce(std::vector<OperatorId>& ids) {
@@ -125,7 +125,7 @@ private:
     /// A file whose header is damaged has no execution, but its name still tells the operator.
     void addUnreadable(const std::vector<Error>& problems, KnownPlace& known) const {
         for (const Error& problem : problems) {
-            const std::string_view name = operatorInFileName(afterLast(problem.file, '/'));
+            const std::string_view name = recogniseFile(afterLast(problem.file, '/')).parts.op.name;
             if (const std::optional<NodeRef> node = m_catalog.graphs().find(m_entries, {}, name, m_job)) {
                 known.unreadable.push_back(m_all.idOf(*node->graph, node->id));
             }
@@ -181,14 +181,12 @@ private:
                 return id;
             }
         }
-        const bool isSpelled = first.op().find('/') == std::string::npos && fileKindOf(first) != FileKind::Container &&
-                               producerOf(first) != ConfigKind::Msprobe;
         return add({.name = first.op(),
                     .type = first.opType(),
                     .model = model->second,
                     .dumped = first.id(),
                     .scope = first.scope(),
-                    .isSpelledForFile = isSpelled});
+                    .isSpelledForFile = isSpelledForFile(first)});
     }
 
     /// A folder shows the name that the dumper went by, though with underscores for some characters.

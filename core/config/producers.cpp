@@ -12,11 +12,11 @@ namespace {
 
 std::vector<OperatorId> sourcesOf(const Inventory& inventory, const NodeRef& ref) {
     std::vector<OperatorId> sources;
-    for (const std::optional<Source>& input : ref.node().inputs) {
+    for (const std::optional<NodeOutput>& input : ref.node().inputs) {
         if (!input) {
             continue;
         }
-        for (const Source source : realSources(*ref.graph, *input)) {
+        for (const NodeOutput source : realSources(*ref.graph, *input)) {
             sources.push_back(inventory.idOf(*ref.graph, source.node));
         }
     }
@@ -58,8 +58,8 @@ private:
         for (std::size_t chunk = chunks.first; chunk < chunks.end; ++chunk) {
             catalog.forEachIn(chunk, [&](const TensorView& tensor) { tensors.push_back(tensor.id()); });
         }
-        RETURN_IF_ERROR(scan(catalog, tensors, m_job));
-        ASSIGN_OR_RETURN(const Flow flow, Flow::of(catalog, chunks, {}, m_job));
+        ASSIGN_OR_RETURN(const Catalog scanned, scan(catalog, tensors, m_job));
+        ASSIGN_OR_RETURN(const Flow flow, Flow::of(scanned, chunks, {}, m_job));
         const auto operatorsAt = [&](ExecutionIndex execution) {
             return m_inventory.named(catalog[flow.executions()[execution]].op());
         };

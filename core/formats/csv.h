@@ -31,8 +31,6 @@ public:
     bool ended() const { return m_ended; }
     /// "line 12: " and then `message`.
     Message at(const Message& message) const;
-    /// TRANSITIONAL: pass a `Message`.
-    Message at(const char* text) const { return at(Message::verbatim(text)); }
 
 private:
     std::string_view m_rest;

@@ -2,7 +2,6 @@
 
 #include "core/base/text.h"
 #include "core/formats/cann/model_name.h"
-#include "core/formats/mindspore/file_name.h"
 
 #include <fmt/format.h>
 
@@ -37,16 +36,8 @@ std::string watchedName(std::string_view op, std::string_view watched) {
     return fmt::format("{}_To_{}", op, watched);
 }
 
-std::string_view operatorInFileName(std::string_view name) {
-    const std::string_view stem = name.substr(0, name.rfind('.'));
-    if (const auto tensor = mindspore::parseTensorFileName(stem)) {
-        return tensor->op.name;
-    }
-    if (const auto old = mindspore::parseOldFileName(stem)) {
-        return old->op.name;
-    }
-    const auto container = cann::parseFileName(name.ends_with(".csv") ? stem : name);
-    return container ? container->name : std::string_view();
+bool isSetUpByMindSpore(std::string_view op, std::string_view path) {
+    return op.starts_with("Default/") && path.find("/rank_") != std::string_view::npos;
 }
 
 bool isMindSporeGraph(const GraphFile& file) {

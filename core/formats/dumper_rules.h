@@ -26,8 +26,8 @@ bool isSkippedWhenSynchronous(std::string_view type, std::uint32_t output);
 /// The name under which CANN dumps the outputs of `watched` after `op` has run.
 std::string watchedName(std::string_view op, std::string_view watched);
 
-/// The operator in the bare name of a dump file, as it is spelled there. Empty if there is none.
-std::string_view operatorInFileName(std::string_view name);
+/// Whether a CANN file at `path` belongs to an asynchronous dump of MindSpore.
+bool isSetUpByMindSpore(std::string_view op, std::string_view path);
 
 bool isMindSporeGraph(const GraphFile& file);
 

@@ -72,8 +72,7 @@ void dropMissingSubgraphs(GraphReading& reading, bool isPartial) {
                 if (!isPartial) {
                     reading.flaws.add(GraphFlaws::Kind::MissingSubgraph,
                                       Message("{} has the subgraph {}, which is not in the file", printable(node.name),
-                                              printable(name))
-                                          .text());
+                                              printable(name)));
                 }
                 return true;
             });

@@ -102,7 +102,7 @@ void spreadGroups(GraphNode& node, Graph& graph, GraphBuilder& builder) {
     };
     std::ranges::for_each(node.inputPorts, regroup);
     std::ranges::for_each(node.outputPorts, regroup);
-    for (const std::optional<Source>& source : node.inputs) {
+    for (const std::optional<NodeOutput>& source : node.inputs) {
         if (source && source->slot < graph[source->node].outputPorts.size()) {
             regroup(graph.nodes[source->node.index()].outputPorts[source->slot]);
         }
@@ -226,6 +226,7 @@ void GeOperator::set(std::string_view key, GeValue value) {
 
 void GeOperator::addTo(GraphBuilder& builder) && {
     node.role = roleOf(node.type);
+    node.closesLoop = node.type == "NextIteration" || node.type == "RefNextIteration";
     node.inputPorts = toPorts(inputDescriptors, m_inputMemory, builder);
     node.outputPorts = toPorts(outputDescriptors, m_outputMemory, builder);
     // Their order in a file is that of a hash table.

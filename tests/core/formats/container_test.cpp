@@ -144,8 +144,8 @@ TEST_F(Container, TellsScalarsFromUnrecordedShapesAndKeepsUnknownTypes) {
     EXPECT_EQ(catalog[TensorId(0)].form().shape(), Shape());
     EXPECT_EQ(catalog[TensorId(1)].form().shape(), Shape{3});
     EXPECT_EQ(catalog[TensorId(2)].whyNoValues(), "it is empty");
-    EXPECT_EQ(catalog[TensorId(3)].form().doubt(), Doubt::ShapeUnknown);
-    EXPECT_THAT(catalog[TensorId(4)].form().note(), HasSubstr("float4_e2m1 is unconfirmed"));
+    EXPECT_EQ(catalog[TensorId(3)].form().uncertainty(), LayoutUncertainty::ShapeUnknown);
+    EXPECT_THAT(catalog[TensorId(4)].form().caveat().english(), HasSubstr("float4_e2m1 is unconfirmed"));
     EXPECT_THAT(problemTexts(catalog), ElementsAre());
 }
 
@@ -181,7 +181,7 @@ TEST_F(Container, GuessesTheTypesOfAnExceptionDumpAndSaysSo) {
     }
     const auto typesOf = [&](const std::string& first, const std::string& second) {
         const Catalog catalog = open(exceptionOf(first, second), "exception_info.22.2.20260411011344476");
-        EXPECT_THAT(catalog[TensorId(0)].form().note(), HasSubstr("a guess"));
+        EXPECT_THAT(catalog[TensorId(0)].form().caveat().english(), HasSubstr("a guess"));
         EXPECT_EQ(catalog[TensorId(2)].form().type(), ElementType::Untyped);
         EXPECT_EQ(catalog[TensorId(0)].execution().stream, 22U);
         return std::pair(catalog[TensorId(0)].form().type(), catalog[TensorId(1)].form().type());
@@ -204,7 +204,7 @@ TEST_F(Container, TakesTheUsersWordOnUntypedEntries) {
     };
     const Catalog catalog = as("exception*:input:0=fp16,[3, 5],fractal_nz");
     EXPECT_EQ(catalog[TensorId(0)].form().shape(), (Shape{3, 5}));
-    EXPECT_EQ(std::pair(catalog[TensorId(0)].statistics().mean(), catalog[TensorId(0)].form().note()),
+    EXPECT_EQ(std::pair(catalog[TensorId(0)].statistics().mean(), catalog[TensorId(0)].form().caveat().english()),
               std::pair(std::optional(3.0), std::string()));
     EXPECT_EQ(as("input:2=int32")[TensorId(2)].form().shape(), Shape{2});
     EXPECT_THAT(problemTexts(as("input:1=float32")),
