@@ -24,7 +24,7 @@ bool isUtf8Text(std::string_view line) {
 
 bool holdsNothing(std::string_view line) {
     return line.find_first_not_of(",;\t \"") == std::string_view::npos ||
-           equalsIgnoringCase(line.substr(line.starts_with('"') ? 1 : 0, 4), "sep=");
+           equalsIgnoringCase(line.substr(0, 4), "sep=") || equalsIgnoringCase(line.substr(0, 5), "\"sep=");
 }
 
 } // namespace

@@ -123,7 +123,7 @@ std::optional<Shape> shapeOf(Row& row, ElementType type) {
     }
     // To a spreadsheet, "(128)" is the number -128. The size in bytes tells whether the extents have survived.
     const bool wasNumber = cell.starts_with('-') && cell.find('x') == std::string_view::npos;
-    std::optional<Shape> shape = parseShape(cell.substr(wasNumber ? 1 : 0));
+    std::optional<Shape> shape = parseShape(wasNumber ? cell.substr(1) : cell);
     if (!shape) {
         return row.refuse(Message("{} is not a shape", row.quoted(Column::Extents)));
     }

@@ -112,7 +112,8 @@ std::optional<std::string> readItem(MessageReader& in, bool isList, GraphValue& 
     // The repeated fields are in the same order as the single ones.
     const int shift = isList ? ValueProto::kBoolValsFieldNumber - ValueProto::kBoolValFieldNumber : 0;
     const auto is = [&](int number, std::string_view listName, Encoding encoding) {
-        return in.isNumber(number + shift, listName.substr(0, listName.size() - (isList ? 0 : 1)), encoding);
+        const std::string_view singleName = listName.substr(0, listName.size() - 1);
+        return in.isNumber(number + shift, isList ? listName : singleName, encoding);
     };
     if (is(ValueProto::kBoolValFieldNumber, "bool_vals", Encoding::Varint)) {
         return in.integer() != 0 ? "true" : "false";

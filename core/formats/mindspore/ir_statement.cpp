@@ -128,7 +128,7 @@ std::optional<IrNode> IrStatement::parse() const {
         }
     }
     parsed.node.sourceLines = sourceLinesOf(m_details);
-    completeOperator(parsed.node, scope, parsed.key.substr(parsed.key.empty() ? 0 : 1));
+    completeOperator(parsed.node, scope, afterLast(parsed.key, '%'));
     return parsed;
 }
 

@@ -232,8 +232,9 @@ TEST_F(GeGraph, ReportsFlawsButNotLoops) {
         op { name: "p" input: "q:0" } op { name: "q" input: "p:-1" }
         op { name: "merge" input: "next:0" } op { name: "next" type: "NextIteration" input: "merge:0" } })"));
     EXPECT_THAT(problemsOf(file),
-                ElementsAre(HasSubstr("x1"), HasSubstr("x2"), HasSubstr("x3"), "and 2 more dangling edges",
-                            HasSubstr("shown as a#3"), "the edge from p to q closes a cycle", HasSubstr("gone")));
+                ElementsAre(HasSubstr("x1"), HasSubstr("x2"), HasSubstr("x3"),
+                            "2 more inputs come from nodes that are not in the graph", HasSubstr("shown as a#3"),
+                            "the edge from p to q closes a cycle", HasSubstr("gone")));
     EXPECT_EQ(outline(file.graphs.at(0)).at(0), "a (-, -, -, -)");
     EXPECT_THAT(file.graphs[0].nodes[0].subgraphs, IsEmpty());
 }
