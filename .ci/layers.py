@@ -82,7 +82,8 @@ def fault_of(file: str, header: str, vendors: set[str]) -> str | None:
 
 
 def faults_in(root: Path) -> Iterator[str]:
-    files = sorted(file for top in ("app", "core", "ui") for kind in ("h", "cpp") for file in root.glob(f"{top}/**/*.{kind}"))
+    patterns = [f"{top}/**/*.{kind}" for top in ("app", "core", "ui") for kind in ("h", "cpp")]
+    files = sorted(file for pattern in patterns for file in root.glob(pattern))
     includes = {file.relative_to(root).as_posix(): includes_of(file) for file in files}
     if not includes:
         yield f"{root}: there are no sources"

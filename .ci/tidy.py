@@ -21,9 +21,9 @@ TIDY = "clang-tidy-19"
 MINGW = "x86_64-w64-mingw32-g++-posix"
 ROOT = Path(__file__).resolve().parent.parent
 CACHE = Path(os.environ.get("XDG_CACHE_HOME", Path.home() / ".cache")) / "dumpscope-tidy"
-BATCH_SIZE = 24
+BATCH_SIZE = 32
 # The compiler, its input and output, precompiled headers, and what only GCC knows.
-NOT_FOR_TIDY = re.compile(r"^\S+| -[co] \S+| (-Xclang )?-include(-pch)? (-Xclang )?\S*cmake_pch\S+| --param\S+| -Werror\b")
+NOT_FOR_TIDY = re.compile(r"^\S+| -[co] \S+| (-Xclang )?-include\S* (-Xclang )?\S*cmake_pch\S+| --param\S+| -Werror\b")
 
 Options = tuple[str, ...]
 
@@ -108,17 +108,23 @@ def blamed(sources: list[Path], findings: str) -> list[Path]:
     return [source for source in sources if files & inputs_of(source)] or sources
 
 
-def check(sources: list[Path], options: Options) -> list[Path]:
-    """Prints the findings, and gives the sources that fail."""
-    # With one cheap check, this only tells whether they compile together. Their private names may clash.
+def without_clashes(sources: list[Path], errors: str) -> list[Path]:
+    """Never empty, so that every run settles at least one file."""
+    clashing = blamed(sources, errors)
+    return sources[:1] if sources[0] in clashing else [source for source in sources if source not in clashing]
+
+
+def check(sources: list[Path], options: Options) -> dict[Path, bool]:
+    """Prints the findings, and tells which sources pass. Those whose private names clash with others are left out."""
+    # With one cheap check, this only tells whether they compile together.
     if len(sources) > 1 and (errors := run_tidy(sources, options, "--checks=-*,readability-duplicate-include")):
-        apart = blamed(sources, errors)
-        if len(apart) == len(sources):
-            apart = sources[len(sources) // 2 :]
-        return check([source for source in sources if source not in apart], options) + check(apart, options)
+        sources = without_clashes(sources, errors)
     findings = run_tidy(sources, options)
+    if len(sources) > 1 and "[clang-diagnostic-error]" in findings:
+        return check(sources, options)
     print(findings, end="", flush=True)
-    return blamed(sources, findings) if findings else []
+    failed = blamed(sources, findings) if findings else []
+    return {source: source not in failed for source in sources}
 
 
 def batches_of(pending: dict[Path, Options]) -> list[list[Path]]:
@@ -140,16 +146,17 @@ def main(build: Path, prefixes: list[str]) -> int:
     version = output_of(TIDY, "--version").splitlines()[0]
     options = options_by_source(build, prefixes)
     marks = {source: mark_of(source, options[source], version) for source in options}
-
-    def count_failures(batch: list[Path]) -> int:
-        failed = check(batch, options[batch[0]])
-        for source in set(batch) - set(failed):
-            marks[source].touch()
-        return len(failed)
-
     pending = {source: options[source] for source in options if not marks[source].exists()}
+    failures = 0
     with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
-        failures = sum(pool.map(count_failures, batches_of(pending)))
+        while pending:
+            for outcomes in pool.map(lambda batch: check(batch, options[batch[0]]), batches_of(pending)):
+                for source, passes in outcomes.items():
+                    del pending[source]
+                    if passes:
+                        marks[source].touch()
+                    else:
+                        failures += 1
     print(f"clang-tidy found faults in {failures} of {len(options)} files")
     return 1 if failures or not options else 0
 

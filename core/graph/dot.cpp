@@ -96,7 +96,7 @@ Result<Placement> placeWithDot(const PlacementRequest& request, const std::stop_
         const Message cause("{}: {}", outcome.error().file, outcome.error().message);
         return fail(Message("Drawing a graph needs Graphviz; on Debian, run: sudo apt install graphviz ({})", cause));
     }
-    ASSIGN_OR_RETURN(const Placement placement, parsePlain(outcome->output, request));
+    ASSIGN_OR_RETURN(Placement placement, parsePlain(outcome->output, request));
     const std::scoped_lock lock(mutex);
     if (cache.size() == kMaxCached) {
         cache.erase(cache.begin());
