@@ -2,7 +2,7 @@
 
 #include "core/base/language.h"
 #include "core/base/text.h"
-#include "core/explore/plane.h"
+#include "core/tensor/plane.h"
 #include "core/report/common_parts.h"
 
 #include <fmt/format.h>
