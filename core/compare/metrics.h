@@ -52,7 +52,7 @@ struct Metrics {
     enum class Obstacle : std::uint8_t {
         None,
         SubjectLacksValues,
-        ReferenceLacksValues,
+        ReferenceLacksValues, Unreadable,
         NoCommonStatistic,
         UnknownPadding
     };
