@@ -195,8 +195,10 @@ Result<Metrics> measure(const TensorView& subject, const TensorView& reference, 
             return metrics;
         }
     }
-    if (!scanIfReadable(subject, job) || !scanIfReadable(reference, job)) { return Metrics{.obstacle = Metrics::Obstacle::Unreadable}; }
-if (job.stopped()) {
+    if (!scanIfReadable(subject, job) || !scanIfReadable(reference, job)) {
+        return Metrics{.obstacle = Metrics::Obstacle::Unreadable};
+    }
+    if (job.stopped()) {
         return cancelled();
     }
     if (a.count() && b.count() && a.count() != b.count()) {

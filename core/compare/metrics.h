@@ -52,7 +52,8 @@ struct Metrics {
     enum class Obstacle : std::uint8_t {
         None,
         SubjectLacksValues,
-        ReferenceLacksValues, Unreadable,
+        ReferenceLacksValues,
+        Unreadable,
         NoCommonStatistic,
         UnknownPadding
     };

@@ -260,8 +260,8 @@ private:
         const double rounding = std::max(inherited.rounding, knowsInputs ? 0 : m_rounding);
         const bool isCancellation = hasCancelled(pair, tensor, inherited);
         const double flips = mayFlip(tensor) ? errorOfFlips(pair, tensor, rounding) : 0;
-        decide(pair, tensor, rounding,
-               isCancellation ? pair.metrics.error : std::max(flips, inherited.hasRemainder ? kGrowth * rounding : 0));
+        const double ofRemainder = inherited.hasRemainder ? kGrowth * rounding : 0;
+        decide(pair, tensor, rounding, isCancellation ? pair.metrics.error : std::max(flips, ofRemainder));
         if (pair.agreement == Agreement::Differs) {
             weighUnwrittenMemory(pair, tensor, inherited);
         }

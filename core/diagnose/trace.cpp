@@ -13,32 +13,32 @@ namespace {
 constexpr double kNearlyAll = 0.95;
 
 /// A place, with its causes numbered as in the whole trace.
-struct Walked {
+struct TracedPlace {
     const Place* place;
     std::vector<CauseId> faults;
     std::vector<CollectiveCall> collectives;
 };
 
-Walked append(Trace& whole, PlaceTrace part, const Place& place) {
+TracedPlace append(Trace& whole, PlaceTrace part, const Place& place) {
     const std::size_t first = whole.causes.size();
     const auto renumber = [first](std::optional<CauseId> id) {
         return id ? std::optional(CauseId(first + id->index())) : id;
     };
-    Walked walked{&place, {}, std::move(part.collectives)};
+    TracedPlace traced{&place, {}, std::move(part.collectives)};
     for (const Cause& cause : part.trace.causes) {
         if (cause.benignReason == BenignReason::None) {
-            walked.faults.emplace_back(whole.causes.size());
+            traced.faults.emplace_back(whole.causes.size());
         }
         whole.causes.push_back(cause);
     }
     for (const Mark& mark : part.trace.marks) {
         whole.marks.push_back({mark.tensor, mark.role, *renumber(mark.cause)});
     }
-    for (CollectiveCall& call : walked.collectives) {
+    for (CollectiveCall& call : traced.collectives) {
         call.sent = renumber(call.sent);
         call.received = renumber(call.received);
     }
-    return walked;
+    return traced;
 }
 
 void adopt(Trace& trace, CauseId child, CauseId parent) {
@@ -56,9 +56,9 @@ bool sumCanOverflow(std::span<const CollectiveCall* const> calls) {
 }
 
 /// The first fault that a rank sent to another. One that it made goes before one that it had received.
-std::optional<CauseId> firstSentIn(const Trace& trace, std::span<const Walked> ranks) {
+std::optional<CauseId> firstSentIn(const Trace& trace, std::span<const TracedPlace> ranks) {
     std::optional<CauseId> first;
-    for (const Walked& rank : ranks) {
+    for (const TracedPlace& rank : ranks) {
         for (const CollectiveCall& call : rank.collectives) {
             if (call.family == Family::Send && call.sent &&
                 (!first || trace[*first].originKind == OriginKind::Collective)) {
@@ -80,10 +80,10 @@ std::optional<CauseId> sentInto(std::span<const CollectiveCall* const> calls) {
 }
 
 /// The nth collective of a type on one rank is the nth on every other.
-void pairCollectives(Trace& trace, std::span<const Walked> ranks) {
+void pairCollectives(Trace& trace, std::span<const TracedPlace> ranks) {
     std::map<std::pair<StringId, std::size_t>, std::vector<const CollectiveCall*>> groups;
     const std::optional<CauseId> firstSent = firstSentIn(trace, ranks);
-    for (const Walked& rank : ranks) {
+    for (const TracedPlace& rank : ranks) {
         std::map<StringId, std::size_t> counts;
         for (const CollectiveCall& call : rank.collectives) {
             groups[{call.type, counts[call.type]++}].push_back(&call);
@@ -128,15 +128,15 @@ bool mayPredateStep(const Cause& cause, const TensorView& tensor, bool isFirstFa
 
 /// Bad values that are there before anything made them were left by an earlier step, and a fault that comes again at
 /// the same operator is the same fault.
-void foldIntoEarlier(const Catalog& catalog, Trace& trace, std::span<const Walked> run) {
+void foldIntoEarlier(const Catalog& catalog, Trace& trace, std::span<const TracedPlace> run) {
     std::map<std::optional<std::int64_t>, CauseId> latestOfRank;
     std::map<std::tuple<StringId, OriginKind, Direction>, CauseId> firstAtOperator;
-    for (const Walked& walked : run) {
-        const auto left = latestOfRank.find(walked.place->rank);
+    for (const TracedPlace& traced : run) {
+        const auto left = latestOfRank.find(traced.place->rank);
         std::optional<CauseId> lasting;
-        for (const CauseId id : walked.faults) {
+        for (const CauseId id : traced.faults) {
             const TensorView tensor = catalog[trace[id].tensor];
-            const bool isFromOutside = mayPredateStep(trace[id], tensor, id == walked.faults.front());
+            const bool isFromOutside = mayPredateStep(trace[id], tensor, id == traced.faults.front());
             if (!trace[id].parent && isFromOutside && left != latestOfRank.end()) {
                 adopt(trace, id, left->second);
             } else if (!trace[id].parent) {
@@ -149,9 +149,9 @@ void foldIntoEarlier(const Catalog& catalog, Trace& trace, std::span<const Walke
             }
         }
         if (lasting) {
-            latestOfRank[walked.place->rank] = trace.rootOf(*lasting);
+            latestOfRank[traced.place->rank] = trace.rootOf(*lasting);
         } else {
-            latestOfRank.erase(walked.place->rank);
+            latestOfRank.erase(traced.place->rank);
         }
     }
 }
@@ -175,10 +175,10 @@ void settleRoles(const Catalog& catalog, Trace& trace) {
 }
 
 template <class Key, class Visit>
-void forEachGroup(std::span<const Walked> places, Key key, Visit visit) {
+void forEachGroup(std::span<const TracedPlace> places, Key key, Visit visit) {
     while (!places.empty()) {
         const auto end = std::ranges::find_if(
-            places, [&](const Walked& other) { return key(*other.place) != key(*places.front().place); });
+            places, [&](const TracedPlace& other) { return key(*other.place) != key(*places.front().place); });
         visit(std::span(places.begin(), end));
         places = {end, places.end()};
     }
@@ -229,20 +229,20 @@ Result<std::shared_ptr<const Trace>> traceOf(const Catalog& catalog, std::shared
     parallelFor(places.size(), [&](std::size_t i) { parts[i] = walkPlace(catalog, places[i], overflows, job); });
 
     Trace trace{.finalFor = catalog};
-    std::vector<Walked> walked;
+    std::vector<TracedPlace> traced;
     for (std::size_t i = 0; i < places.size(); ++i) {
         ASSIGN_OR_RETURN(PlaceTrace part, std::move(parts[i]));
         if (part.awaitedScan) {
             trace.finalFor.reset();
         }
-        walked.push_back(append(trace, std::move(part), catalog.chunks()[places[i].first]->place));
+        traced.push_back(append(trace, std::move(part), catalog.chunks()[places[i].first]->place));
     }
     forEachGroup(
-        walked, [](const Place& place) { return std::tie(place.run, place.step); },
-        [&](std::span<const Walked> ranks) { pairCollectives(trace, ranks); });
+        traced, [](const Place& place) { return std::tie(place.run, place.step); },
+        [&](std::span<const TracedPlace> ranks) { pairCollectives(trace, ranks); });
     forEachGroup(
-        walked, [](const Place& place) { return std::tie(place.run); },
-        [&](std::span<const Walked> run) { foldIntoEarlier(catalog, trace, run); });
+        traced, [](const Place& place) { return std::tie(place.run); },
+        [&](std::span<const TracedPlace> run) { foldIntoEarlier(catalog, trace, run); });
     settleRoles(catalog, trace);
     return std::make_shared<const Trace>(std::move(trace));
 }

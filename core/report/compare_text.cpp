@@ -126,7 +126,9 @@ std::string obstacleText(const Comparison& comparison, const ComparedPair& pair)
         return comparison.subject[pair.subject].reasonForNoValues().text();
     case Metrics::Obstacle::ReferenceLacksValues:
         return comparison.reference[pair.reference].reasonForNoValues().text();
-    case Metrics::Obstacle::Unreadable: return translated("its file could not be read"); case Metrics::Obstacle::NoCommonStatistic:
+    case Metrics::Obstacle::Unreadable:
+        return translated("its file could not be read");
+    case Metrics::Obstacle::NoCommonStatistic:
         return translated("the two sides have no statistic in common");
     case Metrics::Obstacle::UnknownPadding:
         return translated("its padding is unknown");

@@ -2,8 +2,8 @@
 
 #include "core/base/language.h"
 #include "core/base/text.h"
-#include "core/tensor/plane.h"
 #include "core/report/common_parts.h"
+#include "core/tensor/plane.h"
 
 #include <fmt/format.h>
 
