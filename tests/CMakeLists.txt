@@ -29,11 +29,14 @@ if(DUMPSCOPE_WINDOW)
     find_package(Qt6 REQUIRED COMPONENTS Test)
     dumpscope_tests(ui dumpscope_ui Qt6::Test)
 
-    # Small, so that it builds quickly for the thread sanitizer.
+    # Without widgets, so that it builds quickly for the thread sanitizer.
     dumpscope_sources(sources threads)
-    add_executable(thread_tests ${sources} ../ui/session/job_lane.cpp)
+    dumpscope_sources(session ${PROJECT_SOURCE_DIR}/ui/session)
+    add_executable(thread_tests ${sources} ${session})
     set_target_properties(thread_tests PROPERTIES AUTOMOC ON)
-    target_link_libraries(thread_tests PRIVATE dumpscope_core Qt6::Core GTest::gmock)
+    target_compile_definitions(thread_tests PRIVATE QT_NO_EMIT)
+    target_precompile_headers(thread_tests PRIVATE ${common_headers} <QObject>)
+    target_link_libraries(thread_tests PRIVATE dumpscope_support Qt6::Gui)
     add_test(NAME threads COMMAND thread_tests)
 endif()
 

@@ -25,12 +25,21 @@ int refuse(const QString& message) {
 void saveWhenSettled(MainWindow& window, const QString& file) {
     auto* timer = new QTimer(&window);
     const auto failure = std::make_shared<QString>();
-    QObject::connect(&window.session(), &Session::noticed, timer,
-                     [failure](const QString& text, bool isError) { *failure = isError ? text : *failure; });
-    QObject::connect(timer, &QTimer::timeout, &window, [&window, file, failure, calm = 0]() mutable {
-        calm = window.isSettled() ? calm + 1 : 0;
-        if (calm == 4) {
-            *failure = window.grab().save(file) ? *failure : file + ": cannot be written";
+    QObject::connect(&window.session(), &Session::noticed, timer, [failure](const QString& text, bool isError) {
+        if (isError) {
+            *failure = text;
+        }
+    });
+    QObject::connect(timer, &QTimer::timeout, &window, [&window, file, failure, idleTicks = 0]() mutable {
+        if (!window.isSettled()) {
+            idleTicks = 0;
+            return;
+        }
+        ++idleTicks;
+        if (idleTicks == 4) {
+            if (!window.grab().save(file)) {
+                *failure = QObject::tr("%1: the file cannot be written").arg(file);
+            }
             QApplication::exit(failure->isEmpty() ? 0 : refuse(*failure));
         }
     });
@@ -78,8 +87,11 @@ int run(int argc, char** argv) {
     if (!parser.parse(QApplication::arguments())) {
         return refuse(parser.errorText());
     }
-    if (parser.isSet(help) || parser.isSet("help-all") || parser.isSet(version)) {
-        parser.isSet(version) ? parser.showVersion() : parser.showHelp();
+    if (parser.isSet(version)) {
+        parser.showVersion();
+    }
+    if (parser.isSet(help) || parser.isSet("help-all")) {
+        parser.showHelp();
     }
     if (!hasDisplay && !parser.isSet("screenshot")) {
         return refuse("there is no display; use dumpscope-cli, or --screenshot FILE.png");

@@ -1,5 +1,5 @@
 #include "core/base/pool.h"
-#include "ui/session/job_lane.h"
+#include "tests/threads/event_loop.h"
 
 #include <QCoreApplication>
 
@@ -12,12 +12,6 @@ namespace dumpscope::test {
 namespace {
 
 using testing::ElementsAre;
-
-void settle() {
-    while (!ui::JobLane::allIdle()) {
-        QCoreApplication::processEvents(QEventLoop::WaitForMoreEvents);
-    }
-}
 
 TEST(JobLane, DeliversOnlyItsNewestJob) {
     std::vector<int> delivered;
@@ -47,22 +41,31 @@ TEST(JobLane, KeepsItsOrderUnderAnyMixOfRequests) {
     auto lane = std::make_unique<ui::JobLane>();
     std::vector<int> delivered;
     for (int request = 0; request < 2000; ++request) {
-        const auto work = [&delivered, request](const Job& job, ui::Courier& courier) {
+        const auto work = [&delivered, request](const Job& job, ui::PartialResults& partial) {
             ProgressMeter meter(job, "Working", 8);
             parallelFor(8, [&](std::size_t) { meter.advance(1); });
-            courier.post([&delivered, request] { delivered.push_back(request); });
+            partial.post([&delivered, request] { delivered.push_back(request); });
             return Result<std::vector<int>>(std::vector{request});
         };
         const auto done = [&](const Result<std::vector<int>>& result) { delivered.push_back(result->front()); };
         const auto choice = random() % 20;
-        choice < 8    ? lane->run(work, done)
-        : choice < 16 ? lane->refresh(work, done)
-        : choice < 18 ? lane->cancel()
-                      : lane->drop();
+        if (choice < 8) {
+            lane->run(work, done);
+        } else if (choice < 16) {
+            lane->refresh(work, done);
+        } else if (choice < 18) {
+            lane->cancel();
+        } else {
+            lane->drop();
+        }
         if (random() % 100 == 0) {
             lane = std::make_unique<ui::JobLane>();
         }
-        random() % 10 == 0 ? settle() : QCoreApplication::processEvents();
+        if (random() % 10 == 0) {
+            settle();
+        } else {
+            QCoreApplication::processEvents();
+        }
     }
     settle();
     EXPECT_GT(delivered.size(), 100U);
@@ -71,9 +74,3 @@ TEST(JobLane, KeepsItsOrderUnderAnyMixOfRequests) {
 
 } // namespace
 } // namespace dumpscope::test
-
-int main(int argc, char** argv) {
-    testing::InitGoogleTest(&argc, argv);
-    const QCoreApplication application(argc, argv);
-    return RUN_ALL_TESTS();
-}

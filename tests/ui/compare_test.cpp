@@ -15,12 +15,12 @@ using testing::HasSubstr;
 class CompareTab : public Window {
 protected:
     CompareTab() {
-        for (const auto& [writer, spoilt] : {std::pair(&ours, 9.0), {&theirs, 1.0}}) {
+        for (const auto& [writer, changed] : {std::pair(&ours, 9.0), {&theirs, 1.0}}) {
             std::vector<double> values(4096, 1);
             values[0] = 0.3;
             writer->add("a/Abs-op1", {in({-0.3}), out(values, {64, 64})});
             const StoredTensor input = in(values, {64, 64});
-            values[130] = spoilt;
+            values[130] = changed;
             writer->add("a/Neg-op2", {input, out(values, {64, 64})});
         }
         ours.add("a/Cast-op3", {out({1})});

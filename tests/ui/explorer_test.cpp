@@ -132,7 +132,7 @@ TEST_F(Explorer, ShowsTheChangeInAStepAndTriesACast) {
     settle();
     EXPECT_THAT(textOf("Element"), StartsWith("[0] = 4, differs by 3"));
     showTab("Histogram");
-    choose("Loss scale", "at a scale of 256");
+    choose("Loss scale", "Loss scale 256");
     EXPECT_THAT(textOf("Outcome of the cast"), HasSubstr("50% would overflow"));
 }
 

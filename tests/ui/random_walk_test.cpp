@@ -1,8 +1,9 @@
 // Uses the window at random, mostly without waiting for it, and now and then holds every panel against the session.
 #include "core/demo/demo.h"
 #include "core/diagnose/diagnosis.h"
-#include "core/report/compare_report.h"
-#include "core/source/bundle/bundle_writer.h"
+#include "core/report/bundle_export.h"
+#include "core/report/compare_text.h"
+#include "core/report/diagnosis_text.h"
 #include "tests/support/run_writer.h"
 #include "tests/ui/window_fixture.h"
 #include "ui/explorer/map_view.h"
@@ -18,7 +19,6 @@
 #include <QToolButton>
 
 #include <cmath>
-#include <filesystem>
 #include <random>
 
 namespace dumpscope::test {
@@ -51,8 +51,11 @@ protected:
     void clickInside(QWidget* widget) {
         if (widget != nullptr && !widget->size().isEmpty()) {
             const QPoint point(static_cast<int>(below(widget->width())), static_cast<int>(below(widget->height())));
-            below(6) == 0 ? QTest::mouseDClick(widget, Qt::LeftButton, {}, point)
-                          : QTest::mouseClick(widget, Qt::LeftButton, {}, point);
+            if (below(6) == 0) {
+                QTest::mouseDClick(widget, Qt::LeftButton, {}, point);
+            } else {
+                QTest::mouseClick(widget, Qt::LeftButton, {}, point);
+            }
         }
     }
 
@@ -111,7 +114,15 @@ protected:
         EXPECT_EQ(find<QTableView>("Tensors")->model()->rowCount(),
                   std::ssize(selectTensors(session.catalog(), session.filter())));
         const Diagnosis diagnosis = must(diagnose(session.catalog(), {}));
-        EXPECT_THAT(diagnosis.headline(), testing::StartsWith(diagnosis.findings.size() > 1 ? "" : textOf("Verdict")));
+        // A click in the list of findings may have put any of them on top.
+        std::vector<std::string> titles;
+        for (const Finding& finding : diagnosis.findings) {
+            titles.push_back(titleOf(diagnosis.catalog, finding));
+        }
+        if (titles.empty()) {
+            titles.push_back(headlineOf(diagnosis));
+        }
+        EXPECT_THAT(textOf("Verdict"), testing::AnyOfArray(titles));
         if (const std::optional<TensorView> selected = session.selection()) {
             EXPECT_EQ(textOf("Operator name"), selected->op());
             if (auto* map = find<ui::MapView>("Map"); map->isVisible() && map->tiles().tensorMap()) {
@@ -141,17 +152,11 @@ TEST_F(RandomWalk, EndsWithNoCrashHangOrStalePanel) {
 }
 
 TEST_F(RandomWalk, AnotherRunOrTheEndMayComeInMidScan) {
-    dump.write("large/zeros.npy", npyFile("<f2", "(8000000000,)", ""));
-    std::filesystem::resize_file(dump / "large/zeros.npy", 16'000'001'000);
-    const auto startScanning = [&] {
-        window->session().open({dump / "large"});
-        ASSERT_TRUE(QTest::qWaitFor([&] { return window->session().state() == ui::Session::State::Scanning; }));
-    };
-    startScanning();
+    startLongScan();
     open(dump / "demo");
     EXPECT_THAT(textOf("Verdict"), testing::StartsWith("Overflow in"));
     expectNoStalePanel();
-    startScanning();
+    startLongScan();
     restart();
     EXPECT_TRUE(ui::JobLane::allIdle());
 }

@@ -14,9 +14,23 @@
 #include <QTabBar>
 #include <QTableView>
 
+#include <filesystem>
+
 namespace dumpscope::test {
 
 using ui::toQt;
+
+namespace {
+
+void failOnWarning(QtMsgType type, const QMessageLogContext& /*context*/, const QString& text) {
+    // The offscreen platform says so of each feature of a real screen that it lacks.
+    const bool isFromPlatform = text.startsWith("This plugin does not support");
+    if (type != QtDebugMsg && type != QtInfoMsg && !isFromPlatform) {
+        ADD_FAILURE() << "Qt warns: " << text.toStdString();
+    }
+}
+
+} // namespace
 
 Window::Window() {
     for (const char* variable : {"XDG_CACHE_HOME", "XDG_CONFIG_HOME", "XDG_DATA_HOME"}) {
@@ -55,6 +69,14 @@ void Window::open(const std::string& path) {
     window->session().open({path});
     window->showView("tensors");
     settle();
+}
+
+void Window::startLongScan() {
+    // Its file has no blocks on the disk, and takes seconds to scan on any machine.
+    const std::string path = dump.write("large/zeros.npy", npyFile("<f2", "(8000000000,)", ""));
+    std::filesystem::resize_file(path, 16'000'001'000);
+    window->session().open({dump / "large"});
+    ASSERT_TRUE(QTest::qWaitFor([this] { return window->session().state() == ui::Session::State::Scanning; }, 60'000));
 }
 
 void Window::click(const QString& text) {
@@ -145,6 +167,10 @@ std::vector<std::string> Window::column(const QString& table, const QString& tit
     return texts;
 }
 
+bool Window::isColumnShown(const QString& table, const QString& title) const {
+    return !find<QTableView>(table)->isColumnHidden(columnNumber(table, title));
+}
+
 std::string Window::textOf(const QString& name) const {
     const QWidget* widget = find(name);
     return widget->property(widget->inherits("QTextEdit") ? "plainText" : "text").toString().toStdString();
@@ -159,7 +185,8 @@ std::string Window::selectedTensor() const {
 
 int main(int argc, char** argv) {
     qputenv("QT_QPA_PLATFORM", "offscreen");
-    qputenv("QT_LOGGING_RULES", "default.warning=false");
+    qunsetenv("QT_LOGGING_RULES");
+    qInstallMessageHandler(dumpscope::test::failOnWarning);
     QApplication::setAttribute(Qt::AA_DontUseNativeDialogs);
     testing::InitGoogleTest(&argc, argv);
     const QApplication application(argc, argv);

@@ -14,7 +14,8 @@ inline void PrintTo(const QString& text, std::ostream* stream) {
 
 namespace dumpscope::test {
 
-/// The real window, with settings and a cache of its own, driven by mouse and keyboard events.
+/// The real window, with settings and a cache of its own, driven by mouse and keyboard events. A warning from Qt fails
+/// the test.
 class Window : public testing::Test {
 protected:
     Window();
@@ -23,6 +24,8 @@ protected:
     /// Runs the event loop until no job is left.
     void settle();
     void open(const std::string& path);
+    /// Opens the folder "large" of `dump`, to which it adds zeros.npy, and returns in the middle of the scan.
+    void startLongScan();
 
     /// By accessible name, or else by object name.
     template <class Widget = QWidget>
@@ -47,6 +50,7 @@ protected:
     void enterPath(const std::string& path);
 
     std::vector<std::string> column(const QString& table, const QString& title) const;
+    bool isColumnShown(const QString& table, const QString& title) const;
     /// Of a label or a text box.
     std::string textOf(const QString& name) const;
     std::string selectedTensor() const;

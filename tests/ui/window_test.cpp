@@ -9,6 +9,8 @@
 #include <QPushButton>
 #include <QTreeView>
 
+#include <filesystem>
+
 namespace dumpscope::test {
 namespace {
 
@@ -43,7 +45,7 @@ TEST_F(SmallRun, GoesFromTheFolderDialogToAnExportedReport) {
     click("Open folder");
     enterPath(dump.path());
     EXPECT_THAT(column("Tensors", "Max"), ElementsAre("2", "4", "0", "2", "900", "-1"));
-    EXPECT_EQ(textOf("Coverage"), "rank 0; steps 0-1; 4 operator executions; 6 tensors   ·   1 with NaN or Inf");
+    EXPECT_EQ(textOf("Coverage"), "rank 0; steps 0-1; 4 operator executions; 6 tensors   ·   1 tensor with NaN or Inf");
 
     clickCell("Tensors", 0, "Operator");
     EXPECT_EQ(textOf("Operator name"), "Net/first/Mul-op1");
@@ -206,15 +208,16 @@ TEST_F(Window, ShowsProblemsAndLetsTheUserTypeAnEntry) {
 }
 
 TEST_F(Window, AStoppedLoadSaysSoAndResumes) {
-    dump.write("a.npy", floatNpy({1}));
-    window->session().open({dump.path()});
+    dump.write("large/a.npy", floatNpy({1}));
+    startLongScan();
     window->session().cancel();
     settle();
-    // On a fast machine the job may have ended before it was asked to.
-    if (window->session().state() == ui::Session::State::Stopped) {
-        EXPECT_THAT(textOf("Coverage"), HasSubstr("stopped"));
-        click("Resume the scan");
-    }
+    EXPECT_EQ(window->session().state(), ui::Session::State::Stopped);
+    EXPECT_THAT(textOf("Coverage"), HasSubstr("stopped"));
+
+    std::filesystem::remove(dump / "large/zeros.npy");
+    click("Resume the scan");
+    EXPECT_EQ(window->session().state(), ui::Session::State::Ready);
     EXPECT_THAT(column("Tensors", "Mean"), ElementsAre("1"));
     open(dump / "missing");
     EXPECT_THAT(textOf("Notice"), HasSubstr("missing: cannot be opened"));

@@ -18,15 +18,17 @@ namespace {
 
 void save(QWidget* parent, Session& session, const Catalog& catalog, const BundleOptions& options,
           const std::shared_ptr<const CheckResult>& hits) {
-    askWhereToSave(parent, QObject::tr("Save as bundle"), "run.dscope", {QObject::tr("Bundle (*.dscope)")},
+    askWhereToSave(parent, QObject::tr("Save as bundle"), "run.dscope", {{QObject::tr("Bundle"), "dscope"}},
                    [=, &session](const std::string& path) {
                        session.runTask([=](const Job& job) -> Result<std::string> {
                            BundleOptions withHits = options;
-                           withHits.hits = hits ? hits->tensorsHit() : std::vector<TensorId>();
+                           if (hits) {
+                               withHits.hits = hits->tensorsHit();
+                           }
                            ASSIGN_OR_RETURN(const BundleOverflow overflow, writeBundle(catalog, path, withHits, job));
                            ASSIGN_OR_RETURN(const BundleContents contents, contentsOf(path, job));
-                           return translated("Wrote {} ({}), which holds {}. {}", path, sizeText(contents.bytes),
-                                             contents.text(), overflowText(overflow));
+                           return fmt::format("{} {} {}", translated("Wrote {} ({}).", path, sizeText(contents.bytes)),
+                                              contentsText(contents), overflowText(overflow));
                        });
                    });
 }
@@ -45,9 +47,9 @@ void askToSaveBundle(QWidget* parent, Session& session, const WatchController& w
     };
     const Catalog catalog = session.catalog();
     const std::optional<TensorView> selected = session.selection();
-    const auto hits = watch.result() && watch.result()->catalog().isSameAs(catalog) && !watch.result()->hits.empty()
-                          ? watch.result()
-                          : nullptr;
+    const std::shared_ptr<const CheckResult>& checked = watch.result();
+    const bool hasHits = checked && checked->catalog().isSameAs(catalog) && !checked->hits.empty();
+    const std::shared_ptr<const CheckResult> hits = hasHits ? checked : nullptr;
 
     form->addRow(plainLabel(QObject::tr("One file that opens without the dump. It always has the names,\nshapes and "
                                         "summaries of all tensors, and the graphs."),
@@ -80,8 +82,10 @@ void askToSaveBundle(QWidget* parent, Session& session, const WatchController& w
     form->addRow(buttons);
 
     QObject::connect(dialog, &QDialog::accepted, parent, [=, &session] {
-        BundleOptions options{{!findings->isChecked(), !paths->isChecked(), !source->isChecked()},
-                              static_cast<std::uint64_t>(budget->value()) * kMiB};
+        BundleOptions options{.privacy = {.omitsValues = !findings->isChecked(),
+                                          .omitsPaths = !paths->isChecked(),
+                                          .omitsSource = !source->isChecked()},
+                              .budget = static_cast<std::uint64_t>(budget->value()) * kMiB};
         if (withSelected->isChecked()) {
             std::ranges::transform(selected->siblings(), std::back_inserter(options.chosen), &TensorView::id);
         }

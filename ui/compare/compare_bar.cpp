@@ -68,21 +68,24 @@ CompareBar::CompareBar(PanelBar* bar, Session& session, CompareController& compa
             settings.mapping = path;
             m_compare.setSettings(std::move(settings));
         };
-        m_compare.settings().mapping.empty()
-            ? askForFile(bar, tr("Choose a mapping of operator names"), tr("CSV (*.csv);;All files (*)"), setMapping)
-            : setMapping({});
+        if (m_compare.settings().mapping.empty()) {
+            askForFile(bar, tr("Choose a mapping of operator names"), tr("CSV (*.csv);;All files (*)"), setMapping);
+        } else {
+            setMapping({});
+        }
     });
     connect(&compare, &CompareController::changed, this, &CompareBar::showSettings);
 }
 
 void CompareBar::compareWithinRun() {
     const Coverage& coverage = m_session.coverage();
-    const bool byRank = coverage.ranks.size() > 1;
-    m_compare.setSettings({m_session.paths(),
-                           byRank ? NumberSet() : NumberSet::only(coverage.steps.first()),
-                           byRank ? NumberSet::only(coverage.ranks.first()) : NumberSet(),
-                           {},
-                           m_compare.settings().tolerance});
+    CompareSettings settings{.reference = m_session.paths(), .tolerance = m_compare.settings().tolerance};
+    if (coverage.ranks.size() > 1) {
+        settings.ranks = NumberSet::only(coverage.ranks.first());
+    } else {
+        settings.steps = NumberSet::only(coverage.steps.first());
+    }
+    m_compare.setSettings(std::move(settings));
 }
 
 void CompareBar::showSettings() {
@@ -102,10 +105,12 @@ void CompareBar::takeSettings() {
     settings.steps = numberIn(m_step);
     settings.ranks = numberIn(m_rank);
     settings.tolerance.reset();
-    if (const QString text = m_tolerance->currentText(); text != m_tolerance->itemText(0) && !text.isEmpty()) {
+    const QString text = m_tolerance->currentText();
+    const bool isByType = m_tolerance->currentIndex() == 0 && !m_tolerance->lineEdit()->isModified();
+    if (!isByType && !text.isEmpty()) {
         const Result<double> tolerance = parseTolerance(text.toStdString());
         if (!tolerance) {
-            m_session.complain({"", tr("Tolerance: ").toStdString() + tolerance.error().message.text()});
+            m_session.showError({.message = Message("The tolerance cannot be used: {}", tolerance.error().message)});
             return;
         }
         settings.tolerance = *tolerance;

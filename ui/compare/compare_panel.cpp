@@ -1,11 +1,13 @@
 #include "ui/compare/compare_panel.h"
 
 #include "core/report/compare_report.h"
+#include "core/report/compare_text.h"
 #include "ui/compare/compare_bar.h"
 #include "ui/compare/error_plot.h"
 #include "ui/compare/pair_view.h"
 #include "ui/compare/pairs_model.h"
-#include "ui/shell/reports.h"
+#include "ui/export/reports.h"
+#include "ui/widgets/choices.h"
 #include "ui/widgets/text.h"
 
 #include <QBoxLayout>
@@ -25,8 +27,12 @@ ComparePanel::ComparePanel(Session& session, CompareController& compare)
     auto* bar = new PanelBar;
     const auto* controls = new CompareBar(bar, session, compare);
     m_choice->setAccessibleName(tr("Which pairs"));
-    m_choice->addItems({tr("All pairs"), tr("Differing"), tr("Adding most error"), tr("Inputs and weights"),
-                        tr("Not judged"), tr("Unmatched")});
+    addChoices<PairChoice>(m_choice, {{PairChoice::All, tr("All pairs")},
+                                      {PairChoice::Differing, tr("Differing")},
+                                      {PairChoice::Contributors, tr("Adding most error")},
+                                      {PairChoice::Sources, tr("Inputs and weights")},
+                                      {PairChoice::Unchecked, tr("Unchecked")},
+                                      {PairChoice::Unmatched, tr("Unmatched")}});
     bar->addWidget(m_choice);
     m_export = bar->addAction(tr("Export pairs…"), this, &ComparePanel::exportReport);
     m_pages->addWidget(buildEmptyPage(controls->referenceActions()));
@@ -111,9 +117,10 @@ void ComparePanel::showResult() {
     setFocusProxy(m_pages->currentWidget());
     m_export->setEnabled(result != nullptr);
     m_choice->setEnabled(result != nullptr);
-    m_status->setText(m_compare.status().isEmpty()
-                          ? tr("Find where this run parts from a reference: another device, another day, another rank.")
-                          : m_compare.status());
+    m_status->setText(
+        m_compare.status().isEmpty()
+            ? tr("Find where this run first diverges from a reference: another device, another day, another rank.")
+            : m_compare.status());
     m_plot->setProfile(result, m_compare.profile());
     m_model->setRows({});
     if (result) {
@@ -140,8 +147,8 @@ void ComparePanel::query() {
     }
     const QHeaderView* header = m_table->horizontalHeader();
     m_lane.run(
-        [comparison = m_compare.result(), choice = static_cast<PairChoice>(m_choice->currentIndex()),
-         filter = m_session.filter(), key = PairsModel::sortKeyOf(header->sortIndicatorSection()),
+        [comparison = m_compare.result(), choice = currentChoice<PairChoice>(m_choice), filter = m_session.filter(),
+         key = PairsModel::sortKeyOf(header->sortIndicatorSection()),
          descending = header->sortIndicatorOrder() == Qt::DescendingOrder](const Job&) {
             return Result<PairRows>({comparison, selectPairs(*comparison, choice, filter, key, descending)});
         },
@@ -155,10 +162,11 @@ void ComparePanel::query() {
 void ComparePanel::showSelection() {
     const std::shared_ptr<const Comparison>& result = m_compare.result();
     const std::optional<TensorView> selected = m_session.selection();
-    const std::optional<PairId> pair =
-        isVisible() && result && selected && result->subject.isSameAs(m_session.catalog())
-            ? result->pairOf(selected->id())
-            : std::nullopt;
+    const bool isUpToDate = result && result->subject.isSameAs(m_session.catalog());
+    std::optional<PairId> pair;
+    if (isVisible() && isUpToDate && selected) {
+        pair = result->pairOf(selected->id());
+    }
     m_pair->showPair(result, pair);
     if (isVisible()) {
         m_plot->setCurrent(pair);

@@ -1,6 +1,6 @@
 #include "ui/compare/error_plot.h"
 
-#include "core/report/compare_report.h"
+#include "core/report/compare_text.h"
 #include "ui/widgets/plot_style.h"
 #include "ui/widgets/text.h"
 #include "ui/widgets/theme.h"
@@ -92,20 +92,22 @@ void ErrorPlot::replot() {
     QCPGraph* close = addDots(theme().accent);
     QCPGraph* differing = addDots(theme().error);
     const auto labels = QSharedPointer<QCPAxisTickerText>::create();
-    const Place* labelled = nullptr;
+    const Place* previous = nullptr;
     double lowest = -3;
     for (std::size_t at = 0, nextLabel = 0; at < m_profile.size(); ++at) {
         const ComparedPair& pair = (*m_comparison)[m_profile[at]];
         const auto x = static_cast<double>(at);
         limit->addData(x, pair.allowed > 0 ? heightOf(pair.allowed) : NAN);
-        (pair.agreement == Agreement::Differs ? differing : close)->addData(x, heightOf(pair.metrics.error));
+        QCPGraph* dots = pair.agreement == Agreement::Differs ? differing : close;
+        dots->addData(x, heightOf(pair.metrics.error));
         lowest = std::min(lowest, heightOf(pair.metrics.error));
-        if (const Place& place = m_comparison->subject[pair.subject].place();
-            at >= nextLabel && (labelled == nullptr || place != *labelled)) {
-            labels->addTick(x, labelled == nullptr ? QString() : toQt(placeText(place)));
+        const Place& place = m_comparison->subject[pair.subject].place();
+        const bool startsPlace = previous == nullptr || place != *previous;
+        if (startsPlace && at >= nextLabel) {
+            labels->addTick(x, previous == nullptr ? QString() : toQt(placeText(place)));
             nextLabel = at + m_profile.size() / 7;
         }
-        labelled = &m_comparison->subject[pair.subject].place();
+        previous = &place;
     }
     if (m_current && !m_profile.empty()) {
         const auto x = static_cast<double>(std::ranges::lower_bound(m_profile, *m_current) - m_profile.begin());

@@ -1,14 +1,31 @@
 #include "ui/compare/pair_view.h"
 
+#include "core/report/compare_text.h"
 #include "ui/explorer/map_view.h"
-#include "ui/tensor_table/tensor_text.h"
 #include "ui/widgets/histogram_plot.h"
 #include "ui/widgets/table.h"
+#include "ui/widgets/tensor_text.h"
 #include "ui/widgets/text.h"
 
 #include <QGridLayout>
 
 namespace dumpscope::ui {
+
+namespace {
+
+QString statisticsLine(const TensorView& tensor) {
+    const Statistics& statistics = tensor.statistics();
+    QStringList parts{formText(tensor.form()), conditionText(tensor)};
+    if (statistics.mean()) {
+        parts << QObject::tr("mean %1").arg(numberText(statistics.mean()));
+    }
+    if (statistics.norm()) {
+        parts << QObject::tr("norm %1").arg(numberText(statistics.norm()));
+    }
+    return parts.join(" · ");
+}
+
+} // namespace
 
 PairView::PairView() : m_content(new QWidget), m_histogram(new HistogramPlot), m_element(new ElidedLabel("dim")) {
     auto* grid = new QGridLayout(m_content);
@@ -23,7 +40,8 @@ PairView::PairView() : m_content(new QWidget), m_histogram(new HistogramPlot), m
         grid->setColumnStretch(i, i < 3 ? 5 : 4);
     }
     for (int i = 0; i < 3; ++i) {
-        MapView* map = m_maps.at(i) = new MapView;
+        auto* map = new MapView;
+        m_maps.at(i) = map;
         map->setAccessibleName(names[i]);
         grid->addWidget(map, 1, i);
         connect(map, &MapView::hovered, this, &PairView::describe);
@@ -60,13 +78,7 @@ void PairView::showPair(const std::shared_ptr<const Comparison>& comparison, std
     const TensorView ours = comparison->subject[pair.subject];
     const TensorView theirs = comparison->reference[pair.reference];
     if (pair.metrics.basis != Metrics::Basis::Values) {
-        const auto line = [](const QString& side, const TensorView& tensor) {
-            const Statistics& statistics = tensor.statistics();
-            return side + ":  " + formText(tensor.form()) + " · " + conditionText(tensor) +
-                   (statistics.mean() ? " · " + tr("mean %1").arg(numberText(statistics.mean())) : QString()) +
-                   (statistics.norm() ? " · " + tr("norm %1").arg(numberText(statistics.norm())) : QString());
-        };
-        showMessage(line(tr("Run"), ours) + "\n" + line(tr("Reference"), theirs));
+        showMessage(tr("Run: %1").arg(statisticsLine(ours)) + "\n" + tr("Reference: %1").arg(statisticsLine(theirs)));
         return;
     }
     m_captions[0]->setFullText(tr("Run") + " · " + formText(ours.form()));
@@ -78,7 +90,11 @@ void PairView::showPair(const std::shared_ptr<const Comparison>& comparison, std
     }
     m_lane.run([comparison, id](const Job& job) { return picturesOf(*comparison, *id, job); },
                [this, worst = pair.metrics.values.worst](Result<PairPictures> pictures) {
-                   pictures ? showPictures(std::move(*pictures), worst) : showMessage(toQt(pictures.error().text()));
+                   if (pictures) {
+                       showPictures(std::move(*pictures), worst);
+                   } else {
+                       showMessage(toQt(pictures.error().text()));
+                   }
                });
 }
 

@@ -1,6 +1,6 @@
 #include "ui/compare/pairs_model.h"
 
-#include "core/report/compare_report.h"
+#include "core/report/compare_text.h"
 #include "ui/widgets/text.h"
 #include "ui/widgets/theme.h"
 
@@ -8,6 +8,23 @@
 
 namespace dumpscope::ui {
 namespace {
+
+/// For sorting, with the worst last.
+double severityOf(Agreement agreement) {
+    switch (agreement) {
+    case Agreement::Unchecked:
+        return 0;
+    case Agreement::SetAside:
+        return 1;
+    case Agreement::Equal:
+        return 2;
+    case Agreement::Close:
+        return 3;
+    case Agreement::Differs:
+        return 4;
+    }
+    return 0;
+}
 
 bool hasValues(const ComparedPair& pair) {
     return pair.metrics.basis == Metrics::Basis::Values;
@@ -44,7 +61,7 @@ int PairsModel::rowOf(PairId pair) const {
 PairSortKey PairsModel::sortKeyOf(int column) {
     switch (column) {
     case Verdict:
-        return [](const ComparedPair& pair) { return static_cast<double>(pair.agreement); };
+        return [](const ComparedPair& pair) { return severityOf(pair.agreement); };
     case Error:
         return
             [](const ComparedPair& pair) { return pair.agreement == Agreement::Unchecked ? NAN : pair.metrics.error; };
@@ -74,8 +91,11 @@ QVariant PairsModel::cell(int row, int column, int role) const {
     if (column == Operator && role == Qt::ToolTipRole && pair != nullptr && pair->how != MatchedBy::Name) {
         return QObject::tr("%1\nagainst %2").arg(toQt(tensor.op()), toQt(comparison.reference[pair->reference].op()));
     }
+    if (role == IsNameRole) {
+        return column == Operator;
+    }
     if (role != Qt::DisplayRole) {
-        return column == Operator && role == IsNameRole ? true : QVariant();
+        return {};
     }
     switch (column) {
     case Step:
@@ -87,20 +107,29 @@ QVariant PairsModel::cell(int row, int column, int role) const {
     case Port:
         return toQt(portText(tensor));
     default:
-        return pair != nullptr                              ? metricCell(*pair, column)
-               : column != Note                             ? QVariant()
-               : entry.kind == PairRow::Kind::OnlyInSubject ? QObject::tr("only in the run")
-                                                            : QObject::tr("only in the reference");
+        break;
     }
+    if (pair != nullptr) {
+        return metricCell(*pair, column);
+    }
+    if (column != Note) {
+        return {};
+    }
+    return entry.kind == PairRow::Kind::OnlyInSubject ? QObject::tr("only in the run")
+                                                      : QObject::tr("only in the reference");
 }
 
 QVariant PairsModel::metricCell(const ComparedPair& pair, int column) const {
-    const double value = column == Note ? 0 : sortKeyOf(column)(pair);
-    switch (std::isnan(value) ? -1 : column) {
+    if (column == Note) {
+        return toQt(noteOn(*m_rows.comparison, pair));
+    }
+    const double value = sortKeyOf(column)(pair);
+    if (std::isnan(value)) {
+        return {};
+    }
+    switch (column) {
     case Verdict:
-        return QStringList{QObject::tr("unchecked"), QObject::tr("set aside"), QObject::tr("equal"),
-                           QObject::tr("close"), QObject::tr("differs")}
-            .at(static_cast<int>(pair.agreement));
+        return toQt(agreementText(pair.agreement));
     case Error:
     case Added:
         return column == Added && value == 0 ? QString() : toQt(errorText(value));
@@ -110,8 +139,6 @@ QVariant PairsModel::metricCell(const ComparedPair& pair, int column) const {
         return QString::number(value, 'g', 3);
     case Outside:
         return countString(pair.metrics.values.outOfTolerance);
-    case Note:
-        return toQt(noteOn(*m_rows.comparison, pair));
     default:
         return {};
     }

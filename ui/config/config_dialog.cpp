@@ -2,11 +2,10 @@
 
 #include "core/base/output.h"
 #include "core/config/config_file.h"
-#include "core/report/config_report.h"
 #include "core/source/write_guard.h"
 #include "ui/config/request_form.h"
 #include "ui/config/review_view.h"
-#include "ui/session/session.h"
+#include "ui/session/config_controller.h"
 #include "ui/widgets/dialogs.h"
 #include "ui/widgets/text.h"
 #include "ui/widgets/theme.h"
@@ -24,14 +23,6 @@
 namespace dumpscope::ui {
 namespace {
 
-/// A report with what it points into. For a text that was only checked, the draft has just that and its review.
-struct Reviewed {
-    ConfigDraft draft;
-    Report report;
-};
-
-using ReviewOutcome = Result<std::shared_ptr<const Reviewed>>;
-
 QPlainTextEdit* codeBox(const QString& name) {
     auto* box = new QPlainTextEdit;
     box->setAccessibleName(name);
@@ -48,7 +39,7 @@ class ConfigDialog : public QDialog {
 
 public:
     ConfigDialog(QWidget* parent, Session& session, const ConfigRequest& request)
-        : QDialog(parent), m_session(session), m_form(new RequestForm(request)) {
+        : QDialog(parent), m_session(session), m_form(new RequestForm(request)), m_config(session) {
         setAttribute(Qt::WA_DeleteOnClose);
         setObjectName("configDialog");
         setWindowTitle(tr("Dump configuration"));
@@ -70,9 +61,8 @@ public:
             m_ownFile.clear();
             refresh();
         });
-        connect(&session, &Session::stateChanged, this, &ConfigDialog::takeInventory);
-        connect(&session, &Session::dumpChanged, this, &ConfigDialog::takeInventory);
-        takeInventory();
+        followController();
+        m_config.takeInventory();
     }
 
 private:
@@ -118,7 +108,7 @@ private:
         m_save = button(tr("Save &as…"), [this] {
             askWhereToSave(this, tr("Save the configuration"),
                            toQt(textsOf(m_shown->draft.review.config.kind).fileName),
-                           {tr("JSON (*.json)"), tr("Text (*.txt)")},
+                           {{"JSON", "json"}, {tr("Text"), "txt"}},
                            [this, text = m_shown->draft.text](const std::string& path) { save(path, text); });
         });
         m_save->setProperty("role", "primary");
@@ -131,79 +121,60 @@ private:
         return row;
     }
 
-    void takeInventory() {
-        const Catalog& catalog = m_session.catalog();
-        if (m_inventory && m_inventory->catalog().isSameAs(catalog)) {
-            return;
-        }
-        m_inventory.reset();
-        m_reviewLane.drop();
-        m_inventoryLane.drop();
-        showMessage(tr("Reading the dump and its graphs…"), {});
-        if (m_session.state() == Session::State::Reading) {
-            return;
-        }
-        m_inventoryLane.run([catalog](const Job& job) { return Inventory::of(catalog, job); },
-                            [this](const Result<std::shared_ptr<const Inventory>>& inventory) {
-                                if (!inventory) {
-                                    showMessage(tr("The dump cannot be read"), toQt(inventory.error().text()));
-                                    return;
-                                }
-                                m_inventory = *inventory;
-                                m_form->suggestKind(m_inventory->producer().value_or(ConfigKind::Acl));
-                                refresh();
-                            });
+    void followController() {
+        connect(&m_config, &ConfigController::inventoryDropped, this,
+                [this] { showMessage(tr("Reading the dump and its graphs…"), {}); });
+        connect(&m_config, &ConfigController::inventoryFailed, this,
+                [this](const Error& error) { showMessage(tr("The dump cannot be read"), toQt(error.text())); });
+        connect(&m_config, &ConfigController::inventoryTaken, this, [this] {
+            m_form->suggestKind(m_config.inventory()->producer().value_or(ConfigKind::Acl));
+            refresh();
+        });
+        connect(&m_config, &ConfigController::written, this, &ConfigDialog::showWritten);
+        connect(&m_config, &ConfigController::reviewed, this, [this](const ConfigController::Outcome& outcome) {
+            showOutcome(outcome, tr("This cannot be checked"));
+            if (m_question->hasFocus()) {
+                m_review->showMissing();
+            }
+        });
     }
 
     void refresh() {
         m_status->setFullText({});
-        if (m_inventory) {
-            m_pages->currentIndex() == 0 ? write() : check();
+        m_config.drop();
+        if (!m_config.inventory()) {
+            return;
+        }
+        if (m_pages->currentIndex() == 0) {
+            write();
+        } else {
+            check();
         }
     }
 
     void write() {
-        m_reviewLane.run(
-            [request = m_form->request(), inventory = m_inventory](const Job& job) -> ReviewOutcome {
-                auto outcome = std::make_shared<Reviewed>();
-                ASSIGN_OR_RETURN(outcome->draft, request.and_then([&](const ConfigRequest& r) {
-                    return draftConfig(r, inventory, job);
-                }));
-                outcome->report = draftReport(outcome->draft);
-                return outcome;
-            },
-            [this](const ReviewOutcome& outcome) {
-                m_written->setPlainText(outcome ? toQt((*outcome)->draft.text) : QString());
-                showOutcome(outcome, tr("This cannot be written"));
-            });
+        if (const Result<ConfigRequest> request = m_form->request()) {
+            m_config.write(*request);
+        } else {
+            showWritten(tl::make_unexpected(request.error()));
+        }
     }
 
     void check() {
         if (m_ownBytes.empty()) {
-            m_reviewLane.drop();
             showMessage(tr("No configuration yet"),
                         tr("It is checked against the open dump and its graphs as you type."));
             return;
         }
-        const TensorFilter question{.nodes = splitText(m_question->text(), '\n')};
-        m_reviewLane.run(
-            [text = m_ownBytes, file = m_ownFile, question, inventory = m_inventory](const Job& job) -> ReviewOutcome {
-                auto outcome = std::make_shared<Reviewed>(Reviewed{{text}});
-                ASSIGN_OR_RETURN(DumpConfig config, parseConfig(text, file));
-                ASSIGN_OR_RETURN(outcome->draft.review,
-                                 reviewConfig(std::move(config), inventory, ReviewDepth::Absences, question, job));
-                outcome->report = configReport(outcome->draft.review);
-                return outcome;
-            },
-            [this](const ReviewOutcome& outcome) {
-                showOutcome(outcome, tr("This cannot be checked"));
-                if (m_question->hasFocus()) {
-                    m_review->showMissing();
-                }
-            });
+        m_config.review(m_ownBytes, m_ownFile, {.nodes = splitText(m_question->text(), '\n')});
     }
 
-    void showOutcome(const ReviewOutcome& outcome, const QString& failure) {
+    void showWritten(const ConfigController::Outcome& outcome) {
+        m_written->setPlainText(outcome ? toQt((*outcome)->draft.text) : QString());
+        showOutcome(outcome, tr("This cannot be written"));
+    }
+
+    void showOutcome(const ConfigController::Outcome& outcome, const QString& failure) {
         if (!outcome) {
             showMessage(failure, toQt(outcome.error().text()));
             return;
@@ -217,7 +188,7 @@ private:
         m_review->showMessage(title, text);
     }
 
-    void keep(std::shared_ptr<const Reviewed> outcome) {
+    void keep(std::shared_ptr<const ReviewedConfig> outcome) {
         m_shown = std::move(outcome);
         m_copy->setEnabled(m_shown != nullptr);
         m_save->setEnabled(m_shown != nullptr);
@@ -261,11 +232,10 @@ private:
     /// Until it is edited, the file as it was read: the box would hide a wrong encoding.
     std::string m_ownBytes;
     std::string m_ownFile;
-    std::shared_ptr<const Inventory> m_inventory;
-    std::shared_ptr<const Reviewed> m_shown;
+
+    std::shared_ptr<const ReviewedConfig> m_shown;
+    ConfigController m_config;
     JobLane m_fileLane;
-    JobLane m_inventoryLane;
-    JobLane m_reviewLane;
 };
 
 } // namespace

@@ -1,5 +1,6 @@
 #include "ui/config/request_form.h"
 
+#include "ui/widgets/direction_box.h"
 #include "ui/widgets/text.h"
 
 #include <QComboBox>
@@ -24,15 +25,18 @@ RequestForm::RequestForm(const ConfigRequest& request)
     : m_form(new QFormLayout(this)), m_operators(new QPlainTextEdit), m_kindIsChosen(request.kind.has_value()) {
     m_form->setContentsMargins({});
     m_form->setHorizontalSpacing(14);
-    QStringList kinds;
-    for (const ConfigKindTexts& kind : kConfigKinds) {
-        kinds << toQt(kind.title);
+    m_kind = addChoice(tr("&Format"), "configKind", new QComboBox);
+    for (const ConfigKind kind : {ConfigKind::Acl, ConfigKind::GeOptions, ConfigKind::MindSpore, ConfigKind::Msprobe}) {
+        addChoices<ConfigKind>(m_kind, {{kind, toQt(textsOf(kind).title)}});
     }
-    m_kind = addChoice(tr("&Format"), "configKind", kinds, static_cast<int>(request.kind.value_or(ConfigKind::Acl)));
+    setCurrentChoice(m_kind, request.kind.value_or(ConfigKind::Acl));
     connect(m_kind, &QComboBox::activated, this, [this] { m_kindIsChosen = true; });
-    m_mode = addChoice(tr("&Dump"), "configMode",
-                       {tr("Tensors"), tr("Statistics"), tr("Operators that overflow"), tr("The operator that fails")},
-                       static_cast<int>(request.mode));
+    m_mode = addChoice(tr("&Dump"), "configMode", new QComboBox);
+    addChoices<DumpMode>(m_mode, {{DumpMode::Tensors, tr("Tensors")},
+                                  {DumpMode::Statistics, tr("Statistics")},
+                                  {DumpMode::Overflow, tr("Operators that overflow")},
+                                  {DumpMode::Exception, tr("The operator that fails")}});
+    setCurrentChoice(m_mode, request.mode);
 
     m_operators->setObjectName("configOperators");
     m_operators->setProperty("role", "field");
@@ -44,24 +48,23 @@ RequestForm::RequestForm(const ConfigRequest& request)
     m_form->addRow(tr("Op&erators"), m_operators);
     connect(m_operators, &QPlainTextEdit::textChanged, this, &RequestForm::changed);
 
-    QStringList depths{tr("None"), tr("The direct ones")};
+    m_producers = addChoice(tr("&Producers"), "configProducers", new QComboBox);
+    m_producers->addItems({tr("None"), tr("The direct ones")});
     for (int depth = 2; depth <= kMostProducers; ++depth) {
-        depths << tr("Up to %1 operators back").arg(depth);
+        m_producers->addItem(toQt(translatedPlural("Up to {} operator back", "Up to {} operators back", depth)));
     }
-    m_producers = addChoice(tr("&Producers"), "configProducers", depths, static_cast<int>(request.producers));
-    m_direction = addChoice(tr("&Tensors"), "configDirection", {tr("Inputs"), tr("Outputs"), tr("Inputs and outputs")},
-                            request.io ? static_cast<int>(*request.io) : 2);
+    m_producers->setCurrentIndex(static_cast<int>(request.producers));
+    m_direction = new DirectionBox(request.io);
+    addChoice(tr("&Tensors"), "configDirection", m_direction);
     m_steps = addField(tr("Step&s"), "configSteps", request.steps.text(), tr("All. Or such as 0|5-8"));
     m_ranks = addField(tr("&Ranks"), "configRanks", request.ranks.text(), tr("All"));
     m_path = addField(tr("Dump pat&h"), "configPath", request.dumpPath, tr("On the machine that runs the job"));
     m_model = addField(tr("&Model"), "configModel", request.model, tr("As the graph or the dump names it"));
 }
 
-QComboBox* RequestForm::addChoice(const QString& label, const QString& name, const QStringList& items, int current) {
-    auto* box = new QComboBox;
+QComboBox* RequestForm::addChoice(const QString& label, const QString& name, QComboBox* box) {
     box->setObjectName(name);
-    box->addItems(items);
-    box->setCurrentIndex(current);
+
     m_form->addRow(label, box);
     connect(box, &QComboBox::currentIndexChanged, this, &RequestForm::changed);
     return box;
@@ -79,21 +82,22 @@ QLineEdit* RequestForm::addField(const QString& label, const QString& name, cons
 
 void RequestForm::suggestKind(ConfigKind kind) {
     if (!m_kindIsChosen) {
-        m_kind->setCurrentIndex(static_cast<int>(kind));
+        setCurrentChoice(m_kind, kind);
     }
 }
 
 Result<ConfigRequest> RequestForm::request() {
-    const int direction = m_direction->currentIndex();
-    ConfigRequest request{.kind = static_cast<ConfigKind>(m_kind->currentIndex()),
-                          .mode = static_cast<DumpMode>(m_mode->currentIndex()),
+
+    ConfigRequest request{.kind = currentChoice<ConfigKind>(m_kind),
+                          .mode = currentChoice<DumpMode>(m_mode),
                           .operators = splitText(m_operators->toPlainText(), '\n'),
                           .producers = static_cast<std::uint32_t>(m_producers->currentIndex()),
-                          .io = direction < 2 ? std::optional(static_cast<Direction>(direction)) : std::nullopt,
+                          .io = m_direction->direction(),
                           .dumpPath = m_path->text().trimmed().toStdString(),
                           .model = m_model->text().trimmed().toStdString()};
-    m_operators->setEnabled(request.mode < DumpMode::Overflow);
-    m_producers->setEnabled(request.mode < DumpMode::Overflow);
+    const bool namesOperators = request.mode == DumpMode::Tensors || request.mode == DumpMode::Statistics;
+    m_operators->setEnabled(namesOperators);
+    m_producers->setEnabled(namesOperators);
     ASSIGN_OR_RETURN(request.steps, numbersIn(m_steps));
     ASSIGN_OR_RETURN(request.ranks, numbersIn(m_ranks));
     return request;

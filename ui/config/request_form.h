@@ -11,6 +11,8 @@ class QPlainTextEdit;
 
 namespace dumpscope::ui {
 
+class DirectionBox;
+
 /// The fields that say what the next run should dump.
 class RequestForm : public QWidget {
     Q_OBJECT
@@ -27,7 +29,7 @@ Q_SIGNALS:
     void changed();
 
 private:
-    QComboBox* addChoice(const QString& label, const QString& name, const QStringList& items, int current);
+    QComboBox* addChoice(const QString& label, const QString& name, QComboBox* box);
     QLineEdit* addField(const QString& label, const QString& name, const std::string& text, const QString& placeholder);
 
     QFormLayout* m_form;
@@ -35,7 +37,7 @@ private:
     QComboBox* m_mode;
     QPlainTextEdit* m_operators;
     QComboBox* m_producers;
-    QComboBox* m_direction;
+    DirectionBox* m_direction;
     QLineEdit* m_steps;
     QLineEdit* m_ranks;
     QLineEdit* m_path;

@@ -13,6 +13,20 @@ namespace {
 constexpr std::size_t kMostRemarks = 200;
 enum Tab : std::uint8_t { Summary, Tensors, Missing };
 
+QString labelOf(Severity severity) {
+    switch (severity) {
+    case Severity::Refused:
+        return QObject::tr("Error", "severity");
+    case Severity::Silent:
+        return QObject::tr("Warning");
+    case Severity::Unchecked:
+        return QObject::tr("Not checked");
+    case Severity::Note:
+        return QObject::tr("Note");
+    }
+    return {};
+}
+
 } // namespace
 
 ReviewView::ReviewView()
@@ -57,18 +71,20 @@ ReviewView::ReviewView()
 }
 
 void ReviewView::showReview(const ConfigReview& review, const std::shared_ptr<const Report>& report) {
-    const std::array labels{tr("Error", "severity"), tr("Warning"), tr("Not checked"), tr("Note")};
+
     const ConfigRemarks& remarks = review.check.remarks;
     std::vector<std::pair<QString, QString>> pairs;
     for (std::size_t i = 0; i < std::min(remarks.size(), kMostRemarks); ++i) {
-        pairs.emplace_back(labels.at(static_cast<std::size_t>(remarks[i].severity)), toQt(remarks[i].text()));
+        pairs.emplace_back(labelOf(remarks[i].severity), toQt(remarks[i].text()));
     }
     if (remarks.size() > kMostRemarks) {
-        pairs.emplace_back(tr("More"), tr("%1 are not shown.").arg(countString(remarks.size() - kMostRemarks)));
+        pairs.emplace_back(tr("More"), toQt(translatedPlural("{} remark is not shown.", "{} remarks are not shown.",
+                                                             remarks.size() - kMostRemarks)));
     }
     if (const std::vector<Error>& problems = review.inventory->problems(); !problems.empty()) {
-        pairs.emplace_back(tr("Not read"),
-                           tr("%1, the first of %2").arg(toQt(problems.front().text()), countString(problems.size())));
+        pairs.emplace_back(tr("Not read"), toQt(translatedPlural("{} file could not be read: {}",
+                                                                 "{} files could not be read. The first is {}",
+                                                                 problems.size(), problems.front().text())));
     }
 
     m_headline->setContent(toQt(report->headline));

@@ -1,6 +1,7 @@
 #include "ui/explorer/axis_bar.h"
 
-#include <QComboBox>
+#include "ui/widgets/choices.h"
+
 #include <QSpinBox>
 
 #include <utility>
@@ -34,13 +35,14 @@ void AxisBar::setPlane(const Plane& plane) {
         index->setVisible(extent > 1 && plane.roles()[axis] == AxisRole::Slice);
         if (extent > 0 && before != plane.shape()) {
             role->clear();
-            for (const QString& text : {tr("%1 down"), tr("%1 across"), tr("One of %1"), tr("Worst of %1")}) {
-                role->addItem(text.arg(extent));
-            }
+            addChoices<AxisRole>(role, {{AxisRole::Rows, tr("%1 down").arg(extent)},
+                                        {AxisRole::Columns, tr("%1 across").arg(extent)},
+                                        {AxisRole::Slice, tr("One of %1").arg(extent)},
+                                        {AxisRole::Reduce, tr("Worst of %1").arg(extent)}});
             index->setMaximum(static_cast<int>(std::min<std::int64_t>(extent - 1, std::numeric_limits<int>::max())));
         }
         if (extent > 0) {
-            role->setCurrentIndex(static_cast<int>(plane.roles()[axis]));
+            setCurrentChoice(role, plane.roles()[axis]);
             index->setValue(static_cast<int>(plane.slice()[axis]));
         }
     }
@@ -51,7 +53,7 @@ void AxisBar::announce() {
     std::vector<AxisRole> roles;
     Shape slice;
     for (std::size_t axis = 0; axis < m_shape.size(); ++axis) {
-        roles.push_back(static_cast<AxisRole>(m_axes[axis].role->currentIndex()));
+        roles.push_back(currentChoice<AxisRole>(m_axes[axis].role));
         slice.push_back(m_axes[axis].index->value());
     }
     Q_EMIT edited(Plane(m_shape, roles, slice));

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/explore/plane.h"
+#include "core/tensor/plane.h"
 #include "ui/widgets/panel_bar.h"
 
 class QComboBox;

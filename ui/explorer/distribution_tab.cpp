@@ -1,6 +1,7 @@
 #include "ui/explorer/distribution_tab.h"
 
 #include "core/explore/magnitudes.h"
+#include "core/report/element_text.h"
 #include "ui/widgets/histogram_plot.h"
 #include "ui/widgets/panel_bar.h"
 #include "ui/widgets/text.h"
@@ -23,7 +24,9 @@ HistogramPlot::Extras specialBars(const Statistics& statistics) {
                                           {"-Inf", statistics.negInf().value_or(0), theme().negInf},
                                           {"+Inf", statistics.posInf().value_or(0), theme().posInf},
                                           {"NaN", statistics.nan().value_or(0), theme().nan}}) {
-        extras.bars.insert(extras.bars.end(), bar.count > 0 ? 1 : 0, bar);
+        if (bar.count > 0) {
+            extras.bars.push_back(bar);
+        }
     }
     return extras;
 }
@@ -52,12 +55,13 @@ DistributionTab::DistributionTab(Session& session)
     m_target->setAccessibleName(tr("Type to try"));
     m_scale->setAccessibleName(tr("Loss scale"));
     m_outcome->setAccessibleName(tr("Outcome of the cast"));
+    m_outcome->setContentsMargins(6, 0, 0, 0);
     m_outcome->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Preferred);
     for (const ElementType type : castTargets()) {
-        m_target->addItem(tr("What if %1").arg(toQt(traits(type).name)));
+        m_target->addItem(tr("Cast to %1").arg(toQt(traits(type).name)));
     }
     for (int power = -8; power <= 32; ++power) {
-        m_scale->addItem(tr("at a scale of %1").arg(std::exp2(power), 0, 'g', 10), std::exp2(power));
+        m_scale->addItem(tr("Loss scale %1").arg(std::exp2(power), 0, 'g', 10), std::exp2(power));
     }
     m_scale->setCurrentIndex(m_scale->findData(1.0));
     auto* bar = new PanelBar;
@@ -92,7 +96,7 @@ void DistributionTab::refresh() {
     m_histogramLane.run(
         [catalog = m_session.catalog(), tensor = *tensor](const Job& job) -> Result<Both> {
             ASSIGN_OR_RETURN(Histogram linear, histogramOf(tensor, kBins, job));
-            ASSIGN_OR_RETURN(Histogram powers, magnitudesOf(tensor, job));
+            ASSIGN_OR_RETURN(Histogram powers, magnitudesOf(tensor.latest(), job));
             return Both(std::move(linear), std::move(powers));
         },
         [this, catalog = m_session.catalog(), tensor = *tensor](const Result<Both>& both) {
@@ -100,9 +104,14 @@ void DistributionTab::refresh() {
                 m_linear->setMessage(toQt(both.error().text()));
                 return;
             }
-            m_linear->setHistogram(both->first, specialBars(tensor.statistics()));
-            both->second.bins.empty() ? m_powers->setMessage(tr("Every finite element is zero."))
-                                      : m_powers->setHistogram(both->second, limitLines(tensor));
+            const auto& [linear, powers] = *both;
+            const TensorView scanned = tensor.latest();
+            m_linear->setHistogram(linear, specialBars(scanned.statistics()));
+            if (powers.bins.empty()) {
+                m_powers->setMessage(tr("Every finite element is zero."));
+            } else {
+                m_powers->setHistogram(powers, limitLines(scanned));
+            }
         });
 }
 
@@ -115,7 +124,7 @@ void DistributionTab::tryCast() {
                         target = castTargets()[m_target->currentIndex()], scale = m_scale->currentData().toDouble()](
                            const Job& job) { return dumpscope::tryCast(tensor, target, scale, job); },
                        [this](const Result<CastOutcome>& outcome) {
-                           m_outcome->setFullText("  " + toQt(outcome ? outcome->text() : outcome.error().text()));
+                           m_outcome->setFullText(toQt(outcome ? castText(*outcome) : outcome.error().text()));
                        });
     }
 }

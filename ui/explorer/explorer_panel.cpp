@@ -2,7 +2,7 @@
 
 #include "core/base/language.h"
 #include "core/base/output.h"
-#include "core/explore/pattern.h"
+#include "core/report/element_text.h"
 #include "core/source/export.h"
 #include "core/source/write_guard.h"
 #include "ui/explorer/axis_bar.h"
@@ -11,16 +11,16 @@
 #include "ui/explorer/siblings_tab.h"
 #include "ui/explorer/trend_plot.h"
 #include "ui/explorer/value_grid.h"
-#include "ui/shell/pictures.h"
-#include "ui/tensor_table/tensor_text.h"
+#include "ui/export/pictures.h"
+#include "ui/widgets/choices.h"
 #include "ui/widgets/dialogs.h"
 #include "ui/widgets/panel_bar.h"
+#include "ui/widgets/tensor_text.h"
 #include "ui/widgets/text.h"
 
 #include <QApplication>
 #include <QBoxLayout>
 #include <QClipboard>
-#include <QComboBox>
 #include <QLineEdit>
 #include <QSplitter>
 #include <QStandardItemModel>
@@ -45,7 +45,7 @@ QWidget* box(QBoxLayout::Direction direction, std::initializer_list<std::pair<QW
 
 ExplorerPanel::ExplorerPanel(Session& session)
     : m_session(session), m_map(new MapView), m_grid(new ValueGrid), m_axes(new AxisBar), m_mode(new QComboBox),
-      m_scale(new QComboBox), m_sought(new QComboBox), m_pattern(new ElidedLabel), m_element(new ElidedLabel("dim")),
+      m_scale(new QComboBox), m_target(new QComboBox), m_pattern(new ElidedLabel), m_element(new ElidedLabel("dim")),
       m_distribution(new DistributionTab(session)), m_siblings(new SiblingsTab(session)),
       m_trends{new TrendPlot(session, TrendAxis::Steps), new TrendPlot(session, TrendAxis::Ranks)} {
     m_pattern->setAccessibleName(tr("Pattern"));
@@ -57,7 +57,8 @@ ExplorerPanel::ExplorerPanel(Session& session)
     splitter->addWidget(
         box(QBoxLayout::TopToBottom,
             {{buildMapBar(), 0}, {box(QBoxLayout::LeftToRight, {{m_pattern, 1}, {m_element, 1}}), 0}, {m_map, 1}}));
-    splitter->addWidget(buildTabs());
+    m_tabs = buildTabs();
+    splitter->addWidget(m_tabs);
     splitter->setStretchFactor(0, 1);
     splitter->setSizes({400, 200});
     auto* layout = new QVBoxLayout(this);
@@ -92,7 +93,9 @@ QWidget* ExplorerPanel::buildMapBar() {
     m_mode->setAccessibleName(tr("What the map shows"));
     m_mode->addItems({tr("Logical order"), tr("Storage order"), tr("Change in this step")});
     m_scale->setAccessibleName(tr("Colour scale"));
-    m_scale->addItems({tr("Linear"), tr("Log", "scale"), tr("Diverging")});
+    addChoices<ColorScale>(m_scale, {{ColorScale::Linear, tr("Linear")},
+                                     {ColorScale::Logarithmic, tr("Log", "scale")},
+                                     {ColorScale::Diverging, tr("Diverging")}});
     auto* bar = new PanelBar;
     bar->addWidget(m_mode);
     bar->addWidget(m_scale);
@@ -101,7 +104,7 @@ QWidget* ExplorerPanel::buildMapBar() {
     bar->addAction(tr("Save…"), this, [this] { askToSaveWidget(m_map, m_session, "map"); });
     connect(m_mode, &QComboBox::currentIndexChanged, this, &ExplorerPanel::showMode);
     connect(m_scale, &QComboBox::currentIndexChanged, this,
-            [this](int scale) { m_map->tiles().setScale(static_cast<ColorScale>(scale)); });
+            [this] { m_map->tiles().setScale(currentChoice<ColorScale>(m_scale)); });
     return box(QBoxLayout::LeftToRight, {{m_axes, 1}, {bar, 0}});
 }
 
@@ -113,14 +116,23 @@ PanelBar* ExplorerPanel::buildSearchBar() {
     connect(index, &QLineEdit::returnPressed, this, [this, index] {
         const Shape shape = m_tensorMap ? m_tensorMap->tensor().form().layout().shape() : Shape{0};
         const std::optional<Shape> parsed = parseIndex(index->text().toStdString(), shape);
-        parsed ? moveToPosition(positionOf(shape, *parsed))
-               : m_element->setFullText(tr("That is not an index into %1.").arg(shapeString(shape)));
+        if (parsed) {
+            moveToPosition(positionOf(shape, *parsed));
+        } else {
+            m_element->setFullText(tr("That is not an index into %1.").arg(shapeString(shape)));
+        }
     });
-    m_sought->setAccessibleName(tr("What to find"));
-    m_sought->addItems({"NaN", "Inf", "+Inf", "-Inf", tr("Saturated"), tr("Minimum"), tr("Maximum")});
+    m_target->setAccessibleName(tr("What to find"));
+    addChoices<SearchTarget>(m_target, {{SearchTarget::NaN, "NaN"},
+                                        {SearchTarget::Inf, "Inf"},
+                                        {SearchTarget::PosInf, "+Inf"},
+                                        {SearchTarget::NegInf, "-Inf"},
+                                        {SearchTarget::Saturated, tr("Saturated")},
+                                        {SearchTarget::Minimum, tr("Minimum")},
+                                        {SearchTarget::Maximum, tr("Maximum")}});
     auto* bar = new PanelBar;
     bar->addWidget(index);
-    bar->addWidget(m_sought);
+    bar->addWidget(m_target);
     bar->addAction(tr("Previous"), QKeySequence("Shift+F3"), this, [this] { seek(SearchDirection::Backward); });
     bar->addAction(tr("Next"), QKeySequence("F3"), this, [this] { seek(SearchDirection::Forward); });
     m_hex = bar->addAction(tr("Hex"), m_grid, &ValueGrid::setHex);
@@ -131,7 +143,7 @@ PanelBar* ExplorerPanel::buildSearchBar() {
 }
 
 QTabWidget* ExplorerPanel::buildTabs() {
-    QTabWidget* tabs = m_tabs = new QTabWidget;
+    auto* tabs = new QTabWidget;
     tabs->addTab(box(QBoxLayout::TopToBottom, {{buildSearchBar(), 0}, {m_grid, 1}}), tr("Values"));
     tabs->addTab(m_distribution, tr("Histogram"));
     tabs->addTab(box(QBoxLayout::LeftToRight, {{m_trends[0], 1}, {m_trends[1], 1}}), tr("Over time"));
@@ -169,11 +181,12 @@ void ExplorerPanel::followSelection() {
         const QSignalBlocker blocker(m_mode);
         const bool hasDeviceLayout = tensor->form().deviceShape().has_value();
         static_cast<QStandardItemModel*>(m_mode->model())->item(Stored)->setEnabled(hasDeviceLayout);
-        m_mode->setCurrentIndex(m_mode->currentIndex() == Stored && !hasDeviceLayout ? Logical
-                                                                                     : m_mode->currentIndex());
-        m_scale->setCurrentIndex(static_cast<int>(usualScale(*tensor)));
-        m_sought->setCurrentIndex(
-            static_cast<int>(isBad(healthOf(*tensor)) ? soughtFor(healthOf(*tensor)) : Sought::Maximum));
+        if (m_mode->currentIndex() == Stored && !hasDeviceLayout) {
+            m_mode->setCurrentIndex(Logical);
+        }
+        setCurrentChoice(m_scale, usualScale(*tensor));
+        const Health health = healthOf(*tensor);
+        setCurrentChoice(m_target, isBad(health) ? searchTargetFor(health) : SearchTarget::Maximum);
     }
     showMode();
     describe();
@@ -183,14 +196,17 @@ void ExplorerPanel::showMode() {
     m_modeLane.drop();
     const std::optional<TensorView> tensor = m_selected != nullptr ? m_session.selection() : std::nullopt;
     if (!tensor || !tensor->hasElements()) {
-        showNothing(tensor ? tr("There is no map: %1.").arg(toQt(tensor->whyNoValues()))
+        showNothing(tensor ? tr("There is no map: %1.").arg(toQt(tensor->reasonForNoValues().text()))
                            : tr("Select a tensor to see its map."));
         return;
     }
     TensorMap tensorMap(m_session.catalog(), tensor->id());
-    tensorMap = m_mode->currentIndex() == Stored ? tensorMap.inStorageOrder() : tensorMap;
-    tensorMap.plane =
-        m_tensorMap && m_tensorMap->plane.shape() == tensorMap.plane.shape() ? m_tensorMap->plane : tensorMap.plane;
+    if (m_mode->currentIndex() == Stored) {
+        tensorMap = tensorMap.inStorageOrder();
+    }
+    if (m_tensorMap && m_tensorMap->plane.shape() == tensorMap.plane.shape()) {
+        tensorMap.plane = m_tensorMap->plane;
+    }
     if (m_mode->currentIndex() != Difference) {
         show(std::move(tensorMap));
         return;
@@ -198,11 +214,14 @@ void ExplorerPanel::showMode() {
     showNothing({});
     m_modeLane.run([tensorMap](const Job&) { return comparableBefore(tensorMap.catalog, tensorMap.id); },
                    [this, tensorMap](const Result<TensorId>& before) {
+                       setCurrentChoice(m_scale, ColorScale::Diverging);
+                       if (!before) {
+                           showNothing(sentence(before.error().message.text()));
+                           return;
+                       }
                        TensorMap difference = tensorMap;
-                       difference.subtracted =
-                           before ? std::make_shared<const TensorMap>(tensorMap.catalog, *before) : nullptr;
-                       m_scale->setCurrentIndex(static_cast<int>(ColorScale::Diverging));
-                       before ? show(std::move(difference)) : showNothing(sentence(before.error().message.text()));
+                       difference.subtracted = std::make_shared<const TensorMap>(tensorMap.catalog, *before);
+                       show(std::move(difference));
                    });
 }
 
@@ -237,22 +256,27 @@ void ExplorerPanel::describe() {
         m_patternLane.run(
             [catalog = m_catalog, tensor = *tensor](const Job& job) { return describeBadValues(tensor, job); },
             [this, tensor = *tensor](const Result<std::vector<std::string>>& lines) {
-                m_pattern->setFullText(lines && !lines->empty() ? joinedText(*lines, "; ") : conditionText(tensor));
+                m_pattern->setFullText(lines && !lines->empty() ? joinedText(*lines, "; ")
+                                                                : conditionText(tensor.latest()));
                 m_map->update();
             });
     }
 }
 
 void ExplorerPanel::inspect(const CellRange& cells, bool movesThere) {
-    (movesThere ? m_searchLane : m_hoverLane)
-        .run(
-            [tensorMap = m_tensorMap, cells](const Job& job) { return worstElementIn(*tensorMap, cells, job); },
-            [this, movesThere](const Result<std::optional<ElementDetails>>& found) {
-                if (found && *found && movesThere) {
-                    moveTo((*found)->index);
-                }
-                m_element->setFullText(!found ? toQt(found.error().text()) : *found ? toQt((*found)->text) : QString());
-            });
+    JobLane& lane = movesThere ? m_searchLane : m_hoverLane;
+    lane.run([tensorMap = m_tensorMap, cells](const Job& job) { return worstElementIn(*tensorMap, cells, job); },
+             [this, movesThere](const Result<std::optional<ElementDetails>>& found) {
+                 if (!found) {
+                     m_element->setFullText(toQt(found.error().text()));
+                     return;
+                 }
+                 const std::optional<ElementDetails>& element = *found;
+                 if (element && movesThere) {
+                     moveTo(element->index);
+                 }
+                 m_element->setFullText(element ? toQt(elementText(*element)) : QString());
+             });
 }
 
 void ExplorerPanel::moveTo(const Shape& index) {
@@ -260,8 +284,9 @@ void ExplorerPanel::moveTo(const Shape& index) {
         tensorMap.plane = tensorMap.plane.through(index);
         show(std::move(tensorMap));
     }
-    const std::optional<Shape> logical = m_tensorMap->logicalIndex(index);
-    m_position = logical ? positionOf(m_tensorMap->tensor().form().layout().shape(), *logical) : m_position;
+    if (const std::optional<Shape> logical = m_tensorMap->logicalIndex(index)) {
+        m_position = positionOf(m_tensorMap->tensor().form().layout().shape(), *logical);
+    }
     m_map->setCurrentCell(m_tensorMap->plane.cellOf(index));
     m_grid->setCurrentCell(m_tensorMap->plane.cellOf(index));
 }
@@ -278,12 +303,16 @@ void ExplorerPanel::moveToPosition(std::int64_t position) {
 void ExplorerPanel::seek(SearchDirection direction) {
     if (m_tensorMap) {
         m_searchLane.run(
-            [tensorMap = m_tensorMap, sought = static_cast<Sought>(m_sought->currentIndex()), from = m_position,
-             direction](const Job& job) { return findElement(tensorMap->tensor(), sought, from, direction, job); },
+            [tensorMap = m_tensorMap, target = currentChoice<SearchTarget>(m_target), from = m_position,
+             direction](const Job& job) { return findElement(tensorMap->tensor(), target, from, direction, job); },
             [this](const Result<std::optional<std::int64_t>>& found) {
-                found && *found ? moveToPosition(**found)
-                                : m_element->setFullText(found ? tr("The tensor has no such element.")
-                                                               : toQt(found.error().text()));
+                if (!found) {
+                    m_element->setFullText(toQt(found.error().text()));
+                } else if (*found) {
+                    moveToPosition(**found);
+                } else {
+                    m_element->setFullText(tr("The tensor has no such element."));
+                }
             });
     }
 }
@@ -293,7 +322,11 @@ void ExplorerPanel::copy() {
         m_copyLane.run([tensorMap = m_tensorMap, cells = m_grid->selection(), inHex = m_hex->isChecked()](
                            const Job& job) { return cellsAsText(*tensorMap, cells, '\t', inHex, job); },
                        [this](const Result<std::string>& text) {
-                           text ? QApplication::clipboard()->setText(toQt(*text)) : m_session.complain(text.error());
+                           if (text) {
+                               QApplication::clipboard()->setText(toQt(*text));
+                           } else {
+                               m_session.showError(text.error());
+                           }
                        });
     }
 }
@@ -304,9 +337,11 @@ void ExplorerPanel::saveSlice() {
     }
     // NumPy gets the tensor's own elements, which a view of storage or of a change does not show.
     const bool offersNpy = !m_tensorMap->storedForm && !m_tensorMap->subtracted;
-    QStringList filters{tr("Spreadsheet (*.csv)")};
-    filters.insert(0, offersNpy ? 1 : 0, tr("NumPy (*.npy)"));
-    askWhereToSave(this, tr("Save the slice"), offersNpy ? "slice.npy" : "slice.csv", filters,
+    QList<FileType> types{{tr("Spreadsheet"), "csv"}};
+    if (offersNpy) {
+        types.prepend({tr("NumPy array"), "npy"});
+    }
+    askWhereToSave(this, tr("Save the slice"), "slice." + types.front().suffix, types,
                    [this, tensorMap = m_tensorMap, offersNpy](const std::string& path) {
                        m_session.runTask([tensorMap, path, offersNpy](const Job& job) -> Result<std::string> {
                            RETURN_IF_ERROR(refuseInsideDump(tensorMap->catalog, path));

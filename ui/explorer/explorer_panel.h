@@ -57,7 +57,7 @@ private:
     AxisBar* m_axes;
     QComboBox* m_mode;
     QComboBox* m_scale;
-    QComboBox* m_sought;
+    QComboBox* m_target;
     QAction* m_hex = nullptr;
     ElidedLabel* m_pattern;
     ElidedLabel* m_element;

@@ -31,8 +31,8 @@ QRgb MapColors::of(const Tile& tile, std::size_t pixel) const {
         return 0;
     }
     const double value = tile.values[pixel];
-    const bool isFaded = (marks & Tile::Padding) != 0 ||
-                         (isHighlighting && (marks & Tile::Highlighted) == 0 && !isBad(healthOf(value, limits)));
+    const bool isOutsideHighlight = isHighlighting && (marks & Tile::Highlighted) == 0;
+    const bool isFaded = (marks & Tile::Padding) != 0 || (isOutsideHighlight && !isBad(healthOf(value, limits)));
     const QRgb color = of(value);
     return isFaded ? qRgba(qRed(color), qGreen(color), qBlue(color), 36) : color;
 }
@@ -45,9 +45,15 @@ QRgb MapColors::at(double position) const {
 
 ValueRange MapColors::ends() const {
     const double largest = std::max(std::abs(range.low), std::abs(range.high));
-    return scale == ColorScale::Linear      ? range
-           : scale == ColorScale::Diverging ? ValueRange{0 - largest, largest}
-                                            : ValueRange{std::ldexp(largest, -kOctaves), largest};
+    switch (scale) {
+    case ColorScale::Diverging:
+        return {0 - largest, largest};
+    case ColorScale::Logarithmic:
+        return {std::ldexp(largest, -kOctaves), largest};
+    case ColorScale::Linear:
+        break;
+    }
+    return range;
 }
 
 ColorScale usualScale(const TensorView& tensor) {
@@ -60,7 +66,10 @@ ColorScale usualScale(const TensorView& tensor) {
 }
 
 QColor inkOn(QRgb background) {
-    return qAlpha(background) < 128 ? theme().dim : QColor(qGray(background) > 135 ? Qt::black : Qt::white);
+    if (qAlpha(background) < 128) {
+        return theme().dim;
+    }
+    return qGray(background) > 135 ? Qt::black : Qt::white;
 }
 
 } // namespace dumpscope::ui

@@ -17,6 +17,12 @@ constexpr double kStripWidth = 16;
 constexpr std::size_t kMostRings = 12;
 constexpr QSizeF kSmallestCellWithText{50, 13};
 
+/// Whether tiles of another level are worth showing while those of the wanted one are read.
+bool canStandIn(Level level, Level wanted) {
+    return level != wanted && std::abs(level.rows - wanted.rows) <= kFarthestStandIn &&
+           std::abs(level.columns - wanted.columns) <= kFarthestStandIn;
+}
+
 /// The pixels of a tile that lie on these cells.
 CellRange pixelsOn(const TileKey& key, const CellRange& cells) {
     const auto along = [](Range own, Range wanted, int level) {
@@ -54,8 +60,7 @@ void MapView::paintEvent(QPaintEvent* /*event*/) {
     const bool isExact = m_tiles.want(keys);
     painter.setClipRect(area());
     for (const auto& [key, entry] : m_tiles.entries()) {
-        if (!isExact && key.level != shown && std::abs(key.level.rows - shown.rows) <= kFarthestStandIn &&
-            std::abs(key.level.columns - shown.columns) <= kFarthestStandIn) {
+        if (!isExact && canStandIn(key.level, shown)) {
             paintTile(painter, key);
         }
     }
@@ -104,9 +109,12 @@ void MapView::paintMarks(QPainter& painter, const TileKey& key, const Tile& tile
     };
     std::vector<std::pair<QPointF, QRgb>> rings;
     for (std::int64_t row = pixels.rows.begin; row < pixels.rows.end; ++row) {
-        const bool isWorthALook =
-            hasText || m_tiles.tensorMap()->storedForm || (tile.badInRow[row] > 0 && rings.size() <= kMostRings);
-        for (std::int64_t column = pixels.columns.begin; isWorthALook && column < pixels.columns.end; ++column) {
+        const bool mayGetRings = tile.badInRow[row] > 0 && rings.size() <= kMostRings;
+        const bool mayHavePadding = static_cast<bool>(m_tiles.tensorMap()->storedForm);
+        if (!hasText && !mayHavePadding && !mayGetRings) {
+            continue;
+        }
+        for (std::int64_t column = pixels.columns.begin; column < pixels.columns.end; ++column) {
             const std::size_t pixel = Tile::pixelAt(row, column);
             if ((tile.marks[pixel] & Tile::Padding) != 0) {
                 painter.fillRect(rectAt(row, {column, column + 1}), QBrush(theme().faint, Qt::BDiagPattern));
@@ -210,13 +218,13 @@ void MapView::paintLegend(QPainter& painter, bool isExact) const {
         write(tr("Still reading: bad values may be missing"));
         return;
     }
-    for (const auto& [health, name] : {std::pair(Health::NaN, "NaN"),
+    for (const auto& [health, name] : {std::pair<Health, QString>(Health::NaN, "NaN"),
                                        {Health::PosInf, "+Inf"},
                                        {Health::NegInf, "-Inf"},
-                                       {Health::Saturated, "saturated"}}) {
+                                       {Health::Saturated, tr("saturated")}}) {
         if (free.width() > 70 && traits(colors.limits).isFloating()) {
             painter.fillRect(swatch(10), theme().colorOf(health));
-            write(QString(name) + " ");
+            write(name + " ");
         }
     }
 }

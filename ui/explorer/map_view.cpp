@@ -1,5 +1,6 @@
 #include "ui/explorer/map_view.h"
 
+#include "ui/widgets/strings.h"
 #include "ui/widgets/text.h"
 
 #include <QKeyEvent>
@@ -34,8 +35,9 @@ MapView::MapView() {
 }
 
 void MapView::setTensorMap(std::shared_ptr<const TensorMap> tensorMap, const QString& message) {
-    if (!tensorMap || !m_tiles.tensorMap() || tensorMap->plane.rows() != plane().rows() ||
-        tensorMap->plane.columns() != plane().columns()) {
+    const bool hasSameSize = tensorMap && m_tiles.tensorMap() && tensorMap->plane.rows() == plane().rows() &&
+                             tensorMap->plane.columns() == plane().columns();
+    if (!hasSameSize) {
         fit();
     }
     m_message = message;
@@ -48,7 +50,9 @@ void MapView::setCurrentCell(std::optional<CellPosition> cell) {
     m_current = cell;
     if (cell) {
         const QPointF centre = rectOf({{cell->row, cell->row + 1}, {cell->column, cell->column + 1}}).center();
-        pan(area().contains(centre) ? QPointF() : area().center() - centre);
+        if (!area().contains(centre)) {
+            pan(area().center() - centre);
+        }
     }
     update();
 }
@@ -188,7 +192,9 @@ void MapView::mouseMoveEvent(QMouseEvent* event) {
                    m_bars, [&](const auto& b) { return b.first.adjusted(-2, -2, 2, 2).contains(point); });
                bar != m_bars.end()) {
         QToolTip::showText(event->globalPosition().toPoint(),
-                           tr("%1 bad in and near the view").arg(countString(bar->second)), this);
+                           toQt(translatedPlural("{} bad value in and near the view",
+                                                 "{} bad values in and near the view", bar->second)),
+                           this);
     }
 }
 
@@ -200,7 +206,11 @@ void MapView::mouseReleaseEvent(QMouseEvent* event) {
 
 void MapView::mouseDoubleClickEvent(QMouseEvent* /*event*/) {
     m_hasMoved = true;
-    m_zoom > 1 ? fit() : zoomToCells();
+    if (m_zoom > 1) {
+        fit();
+    } else {
+        zoomToCells();
+    }
 }
 
 } // namespace dumpscope::ui

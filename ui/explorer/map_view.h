@@ -6,14 +6,14 @@
 
 namespace dumpscope::ui {
 
-/// A zoomable picture of a sheet. A tile's pixel is never smaller than the screen's, so none is ever dropped.
+/// A zoomable picture of a tensor map. A tile's pixel is never smaller than the screen's, so none is ever dropped.
 class MapView : public QWidget {
     Q_OBJECT
 
 public:
     MapView();
 
-    /// Keeps the zoom if the plane has the same size. Without a sheet it shows the message.
+    /// Keeps the zoom if the plane has the same size. Without a tensor map it shows the message.
     void setTensorMap(std::shared_ptr<const TensorMap> tensorMap, const QString& message = {});
     TileStore& tiles() { return m_tiles; }
     /// Brings it into view too.

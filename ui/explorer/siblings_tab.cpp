@@ -1,7 +1,7 @@
 #include "ui/explorer/siblings_tab.h"
 
 #include "ui/explorer/map_view.h"
-#include "ui/tensor_table/tensor_text.h"
+#include "ui/widgets/tensor_text.h"
 #include "ui/widgets/text.h"
 
 #include <QGridLayout>
@@ -34,8 +34,10 @@ SiblingsTab::SiblingsTab(Session& session) : m_session(session) {
 }
 
 void SiblingsTab::refresh() {
-    std::vector<TensorView> tensors =
-        m_session.selection() ? m_session.selection()->siblings() : std::vector<TensorView>();
+    std::vector<TensorView> tensors;
+    if (const std::optional<TensorView> selected = m_session.selection()) {
+        tensors = selected->siblings();
+    }
     std::erase_if(tensors, [](const TensorView& tensor) { return !tensor.hasElements(); });
     // The last inputs give way to the first output.
     while (tensors.size() > kMostMaps && tensors[kMostMaps - 1].io() == Direction::Input) {
@@ -47,9 +49,13 @@ void SiblingsTab::refresh() {
         caption->setVisible(isUsed);
         map->setVisible(isUsed);
         static_cast<QGridLayout*>(layout())->setColumnStretch(static_cast<int>(i), isUsed ? 1 : 0);
-        caption->setFullText(isUsed ? toQt(portText(tensors[i])) + " · " + formText(tensors[i].form()) : QString());
-        map->tiles().setScale(isUsed ? usualScale(tensors[i]) : ColorScale::Linear);
-        map->setTensorMap(isUsed ? std::make_shared<const TensorMap>(m_session.catalog(), tensors[i].id()) : nullptr);
+        if (!isUsed) {
+            map->setTensorMap(nullptr);
+            continue;
+        }
+        caption->setFullText(toQt(portText(tensors[i])) + " · " + formText(tensors[i].form()));
+        map->tiles().setScale(usualScale(tensors[i]));
+        map->setTensorMap(std::make_shared<const TensorMap>(m_session.catalog(), tensors[i].id()));
     }
 }
 

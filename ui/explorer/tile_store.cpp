@@ -30,20 +30,23 @@ void TileStore::setScale(ColorScale scale) {
 }
 
 MapColors TileStore::colors() const {
-    const Statistics& statistics = m_tensorMap->tensor().statistics();
-    const bool knowsRange = statistics.min() && statistics.max() && !m_tensorMap->subtracted;
-    return {m_scale,
-            m_tensorMap->range.value_or(knowsRange
-                                            ? ValueRange{toDouble(*statistics.min()), toDouble(*statistics.max())}
-                                            : ValueRange{0 - m_largestSeen, m_largestSeen}),
-            m_tensorMap->subtracted ? ElementType::Float64 : m_tensorMap->form().originalType(),
-            m_tensorMap->highlight.has_value(),
-            !m_tensorMap->highlight && isBad(healthOf(m_tensorMap->tensor())),
-            theme().isDark};
+    // The tensor may have been scanned since its map was made.
+    const TensorView tensor = m_tensorMap->tensor().latest();
+    const Statistics& statistics = tensor.statistics();
+    ValueRange range{0 - m_largestSeen, m_largestSeen};
+    if (statistics.min() && statistics.max() && !m_tensorMap->subtracted) {
+        range = {toDouble(*statistics.min()), toDouble(*statistics.max())};
+    }
+    return {.scale = m_scale,
+            .range = m_tensorMap->range.value_or(range),
+            .limits = m_tensorMap->subtracted ? ElementType::Float64 : m_tensorMap->form().originalType(),
+            .isHighlighting = m_tensorMap->highlight.has_value(),
+            .isPale = !m_tensorMap->highlight && isBad(healthOf(tensor)),
+            .isDark = theme().isDark};
 }
 
 bool TileStore::want(const std::vector<TileKey>& keys) {
-    std::vector<TileKey> lacking;
+    std::vector<TileKey> missing;
     ++m_clock;
     for (const TileKey& key : keys) {
         const auto found = m_entries.find(key);
@@ -51,28 +54,35 @@ bool TileStore::want(const std::vector<TileKey>& keys) {
             found->second.lastUse = m_clock;
         }
         if (found == m_entries.end() || !found->second.isExact) {
-            lacking.push_back(key);
+            missing.push_back(key);
         }
     }
     while (m_entries.size() > keys.size() + kSpareTiles) {
         m_entries.erase(std::ranges::min_element(m_entries, {}, [](const auto& e) { return e.second.lastUse; }));
     }
-    if (!m_failure.isEmpty() || std::ranges::includes(m_loading, lacking)) {
-        return lacking.empty();
+    if (!m_failure.isEmpty() || std::ranges::includes(m_loading, missing)) {
+        return missing.empty();
     }
-    m_loading = lacking;
-    const Level level = lacking.front().level;
+    m_loading = missing;
+    const Level level = missing.front().level;
     const bool samples =
         m_entries.empty() && level.rows + level.columns >= kSampledFromLevel && !m_tensorMap->plane.isReduced();
     m_lane.run(
-        [this, tensorMap = m_tensorMap, lacking, samples](const Job& job, Courier& courier) -> Result<Delivery> {
+        [this, tensorMap = m_tensorMap, missing, samples](const Job& job, PartialResults& partial) -> Result<Delivery> {
             Delivery made;
-            for (const bool isExact : samples ? std::vector{false, true} : std::vector{true}) {
-                for (const TileKey& key : lacking) {
-                    ASSIGN_OR_RETURN(Tile tile, (isExact ? computeTile : sampleTile)(*tensorMap, key, job));
-                    made[key] = {std::make_shared<const Tile>(std::move(tile)), isExact};
-                    courier.post([this, made] { adopt(made); });
+            const auto keep = [&](const TileKey& key, Tile tile, bool isExact) {
+                made[key] = {.tile = std::make_shared<const Tile>(std::move(tile)), .isExact = isExact};
+                partial.post([this, made] { adopt(made); });
+            };
+            if (samples) {
+                for (const TileKey& key : missing) {
+                    ASSIGN_OR_RETURN(Tile tile, sampleTile(*tensorMap, key, job));
+                    keep(key, std::move(tile), false);
                 }
+            }
+            for (const TileKey& key : missing) {
+                ASSIGN_OR_RETURN(Tile tile, computeTile(*tensorMap, key, job));
+                keep(key, std::move(tile), true);
             }
             return made;
         },
@@ -87,7 +97,7 @@ bool TileStore::want(const std::vector<TileKey>& keys) {
 void TileStore::adopt(const Delivery& delivery) {
     for (const auto& [key, entry] : delivery) {
         if (Entry& kept = m_entries[key]; kept.tile != entry.tile && !kept.isExact) {
-            kept = {entry.tile, entry.isExact, m_clock};
+            kept = {.tile = entry.tile, .isExact = entry.isExact, .lastUse = m_clock};
             m_largestSeen = std::max(m_largestSeen, entry.tile->largestFinite);
         }
     }

@@ -9,7 +9,7 @@
 
 namespace dumpscope::ui {
 
-/// The tiles of one sheet that a view has asked for. It keeps a bounded number.
+/// The tiles of one tensor map that a view has asked for. It keeps a bounded number.
 class TileStore : public QObject {
     Q_OBJECT
 
@@ -28,7 +28,7 @@ public:
     void setScale(ColorScale scale);
     MapColors colors() const;
 
-    /// Starts to load those that are lacking, and gives up others. True if all are there.
+    /// Starts to load those that are missing, and gives up others. True if all are there.
     bool want(const std::vector<TileKey>& keys);
     const std::map<TileKey, Entry>& entries() const { return m_entries; }
     const QImage& imageOf(const TileKey& key);

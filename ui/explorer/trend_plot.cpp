@@ -50,6 +50,7 @@ void TrendPlot::refresh() {
         m_lane.run([catalog = m_catalog, id = tensor->id(),
                     axis = m_axis](const Job& job) { return trendOf(catalog, id, axis, job); },
                    [this](const Result<std::vector<TensorId>>& trend) {
+                       m_catalog = m_catalog.latest();
                        m_trend = trend.value_or(std::vector<TensorId>());
                        replot();
                    });
@@ -78,10 +79,10 @@ void TrendPlot::replot() {
     for (std::size_t at = 0; at < m_trend.size(); ++at) {
         const TensorView tensor = m_catalog[m_trend[at]];
         const auto x = static_cast<double>(at);
-        if (const std::optional<std::int64_t> number =
-                m_axis == TrendAxis::Steps ? tensor.place().step : tensor.place().rank;
-            number && at % (m_trend.size() / 5 + 1) == 0) {
-            labels->addTick(x, (m_axis == TrendAxis::Steps ? tr("step %1") : tr("rank %1")).arg(*number));
+        const bool isOverSteps = m_axis == TrendAxis::Steps;
+        const std::optional<std::int64_t> number = isOverSteps ? tensor.place().step : tensor.place().rank;
+        if (number && at % (m_trend.size() / 5 + 1) == 0) {
+            labels->addTick(x, isOverSteps ? tr("step %1").arg(*number) : tr("rank %1").arg(*number));
         }
         const bool isSelected = m_session.selection() && m_session.selection()->place() == tensor.place();
         if (const Health health = healthOf(tensor); isBad(health) || isSelected) {

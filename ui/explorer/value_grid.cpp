@@ -18,6 +18,10 @@ int toInt(std::int64_t value) {
     return static_cast<int>(std::clamp<std::int64_t>(value, 0, std::numeric_limits<int>::max()));
 }
 
+bool isWithin(std::int64_t number, Range range) {
+    return number >= range.begin && number < range.end;
+}
+
 /// The indices of the axes that run along rows, or along columns.
 QString headerOf(const Plane& plane, AxisRole role, std::int64_t number) {
     if (plane.isWrapped()) {
@@ -42,7 +46,8 @@ ValueGrid::ValueGrid() {
 }
 
 void ValueGrid::setTensorMap(std::shared_ptr<const TensorMap> tensorMap) {
-    m_current = m_anchor = {};
+    m_current = {};
+    m_anchor = {};
     m_tiles.setTensorMap(std::move(tensorMap));
     fitScrollBars();
 }
@@ -54,7 +59,9 @@ void ValueGrid::setHex(bool inHex) {
 }
 
 void ValueGrid::setCurrentCell(CellPosition cell) {
-    m_anchor = cell == m_current ? m_anchor : cell;
+    if (cell != m_current) {
+        m_anchor = cell;
+    }
     m_current = cell;
     const auto follow = [](QScrollBar* bar, std::int64_t at, std::int64_t count) {
         if (at < bar->value() || at >= bar->value() + count) {
@@ -73,9 +80,12 @@ CellRange ValueGrid::selection() const {
 
 QSize ValueGrid::cellSize() const {
     const ElementTraits& type = traits(m_tiles.tensorMap() ? m_tiles.tensorMap()->form().type() : ElementType::Float32);
-    const int digits = type.kind == ElementKind::Complex                    ? 34
-                       : type.bits == 64 && (m_inHex || !type.isFloating()) ? 21
-                                                                            : 12;
+    int digits = 12;
+    if (type.kind == ElementKind::Complex) {
+        digits = 34;
+    } else if (type.bits == 64 && (m_inHex || !type.isFloating())) {
+        digits = 21;
+    }
     return {fontMetrics().horizontalAdvance('0') * digits + 4, fontMetrics().height() + 5};
 }
 
@@ -103,7 +113,9 @@ void ValueGrid::moveTo(CellPosition cell, bool extends) {
     if (const auto& tensorMap = m_tiles.tensorMap()) {
         m_current = {std::clamp<std::int64_t>(cell.row, 0, tensorMap->plane.rows() - 1),
                      std::clamp<std::int64_t>(cell.column, 0, tensorMap->plane.columns() - 1)};
-        m_anchor = extends ? m_anchor : m_current;
+        if (!extends) {
+            m_anchor = m_current;
+        }
         setCurrentCell(m_current);
         Q_EMIT chosen({{m_current.row, m_current.row + 1}, {m_current.column, m_current.column + 1}});
     }
@@ -153,14 +165,15 @@ void ValueGrid::paintCell(QPainter& painter, CellPosition cell) const {
     }
     const Tile& tile = *entry->second.tile;
     const QRect rect = rectOf(cell);
-    if (const auto [rows, columns] = selection();
-        cell.row >= rows.begin && cell.row < rows.end && cell.column >= columns.begin && cell.column < columns.end) {
+    if (const auto [rows, columns] = selection(); isWithin(cell.row, rows) && isWithin(cell.column, columns)) {
         painter.fillRect(rect, theme().selection);
     }
     const Health health = healthOf(tile.values[pixel], m_tiles.colors().limits);
-    painter.setPen((tile.marks[pixel] & Tile::Padding) != 0 ? theme().faint
-                   : isBad(health)                          ? theme().colorOf(health)
-                                                            : theme().text);
+    if ((tile.marks[pixel] & Tile::Padding) != 0) {
+        painter.setPen(theme().faint);
+    } else {
+        painter.setPen(isBad(health) ? theme().colorOf(health) : theme().text);
+    }
     painter.drawText(rect.adjusted(0, 0, -6, 0), Qt::AlignRight | Qt::AlignVCenter, toQt(tile.text(pixel, m_inHex)));
 }
 

@@ -6,7 +6,7 @@
 
 namespace dumpscope::ui {
 
-/// The cells of a sheet as numbers. Qt's tables keep memory for every row, and there can be a billion.
+/// The cells of a tensor map as numbers. Qt's tables keep memory for every row, and there can be a billion.
 class ValueGrid : public QAbstractScrollArea {
     Q_OBJECT
 

@@ -1,5 +1,6 @@
 #include "ui/graph/diagram_painter.h"
 
+#include "core/ops/meaning.h"
 #include "ui/widgets/color_scale.h"
 #include "ui/widgets/text.h"
 #include "ui/widgets/theme.h"
@@ -7,7 +8,6 @@
 #include <QApplication>
 #include <QPainter>
 
-#include <array>
 #include <cmath>
 
 namespace dumpscope::ui {
@@ -16,7 +16,7 @@ namespace {
 constexpr double kRadius = 5;
 constexpr double kSmallestReadableScale = 0.42;
 
-QPointF toQt(Point point) {
+QPointF toPointF(Point point) {
     return {point.x, point.y};
 }
 
@@ -37,11 +37,49 @@ void drawElided(QPainter& painter, const QRectF& rect, const QString& text, Qt::
                      painter.fontMetrics().elidedText(text.right(200), Qt::ElideLeft, static_cast<int>(rect.width())));
 }
 
+/// Without a dump there are no states, and no node is marked as missing from it.
+bool isDumped(const NodeState* state) {
+    return state == nullptr || state->tensor;
+}
+
 QString badgeOf(Health health) {
-    return health == Health::NaN      ? "NaN"
-           : health == Health::PosInf ? "+Inf"
-           : health == Health::NegInf ? "-Inf"
-                                      : QObject::tr("max");
+    switch (health) {
+    case Health::NaN:
+        return "NaN";
+    case Health::PosInf:
+        return "+Inf";
+    case Health::NegInf:
+        return "-Inf";
+    default:
+        return QObject::tr("max");
+    }
+}
+
+/// Muted, so that the colours of bad values stand out.
+QRgb colorOf(const Operator& op) {
+    if (op.effect == Effect::Communicates) {
+        return 0x7D62C4;
+    }
+    if (op.effect == Effect::Moves || op.effect == Effect::Casts) {
+        return 0xA09468;
+    }
+    if (op.isActivation) {
+        return 0xA8624F;
+    }
+    switch (op.family) {
+    case Family::MatrixProduct:
+    case Family::Attention:
+        return 0x3B6FD4;
+    case Family::Softmax:
+        return 0xA8624F;
+    case Family::Normalization:
+    case Family::VectorNorm:
+        return 0x3F8F6B;
+    case Family::Sum:
+        return 0x4F9AA0;
+    default:
+        return 0x8A93A3;
+    }
 }
 
 void paintBadge(QPainter& painter, QPointF centre, const QString& text, const QColor& fill, const QColor& ink) {
@@ -56,7 +94,7 @@ void paintBadge(QPainter& painter, QPointF centre, const QString& text, const QC
 }
 
 void paintBadges(QPainter& painter, const Diagram::Box& box, const NodeState* state) {
-    const QRectF rect = ui::toQt(box.rect);
+    const QRectF rect = toRectF(box.rect);
     if (state != nullptr && isBad(state->health) && box.kind != Diagram::Kind::OpenScope) {
         paintBadge(painter, rect.topRight() - QPointF(8, 1), badgeOf(state->health), theme().colorOf(state->health),
                    theme().onAccent);
@@ -73,25 +111,25 @@ void paintBadges(QPainter& painter, const Diagram::Box& box, const NodeState* st
     }
 }
 
-void paintText(QPainter& painter, const Diagram::Box& box, bool isDumped) {
-    const QRectF rect = ui::toQt(box.rect);
+void paintText(QPainter& painter, const Diagram::Box& box, const NodeState* state) {
+    const QRectF rect = toRectF(box.rect);
     const QRectF header(rect.x(), rect.y(), rect.width(), Diagram::kHeaderHeight);
-    painter.setPen(isDumped ? theme().text : theme().dim);
+    painter.setPen(isDumped(state) ? theme().text : theme().dim);
     painter.setFont(fontOf(12, QFont::Medium));
     const bool isScope = box.kind != Diagram::Kind::Node;
-    drawElided(painter, header.adjusted(isScope ? 22 : 6, 0, -6, 0), ui::toQt(box.title),
+    drawElided(painter, header.adjusted(isScope ? 22 : 6, 0, -6, 0), toQt(box.title),
                isScope ? Qt::AlignLeft : Qt::AlignHCenter);
     painter.setPen(theme().dim);
-    painter.drawText(header.adjusted(8, 0, 0, 0), Qt::AlignVCenter,
-                     !isScope                               ? ""
-                     : box.kind == Diagram::Kind::OpenScope ? "−"
-                                                            : "+");
+    if (isScope) {
+        painter.drawText(header.adjusted(8, 0, 0, 0), Qt::AlignVCenter,
+                         box.kind == Diagram::Kind::OpenScope ? "−" : "+");
+    }
     painter.setFont(fontOf(10));
     for (std::size_t i = 0; i < box.rows.size(); ++i) {
         drawElided(painter,
                    {rect.x() + 8, header.bottom() + 3 + static_cast<double>(i) * Diagram::kRowHeight, rect.width() - 14,
                     Diagram::kRowHeight},
-                   ui::toQt(box.rows[i]), Qt::AlignLeft);
+                   toQt(box.rows[i]), Qt::AlignLeft);
     }
 }
 
@@ -102,9 +140,9 @@ void DiagramPainter::setDiagram(Diagram diagram) {
     m_paths.clear();
     for (const Diagram::Line& line : m_diagram.lines) {
         const std::vector<Point>& points = line.route.points;
-        QPainterPath& path = m_paths.emplace_back(points.empty() ? QPointF() : toQt(points.front()));
+        QPainterPath& path = m_paths.emplace_back(points.empty() ? QPointF() : toPointF(points.front()));
         for (std::size_t i = 1; i + 2 < points.size(); i += 3) {
-            path.cubicTo(toQt(points[i]), toQt(points[i + 1]), toQt(points[i + 2]));
+            path.cubicTo(toPointF(points[i]), toPointF(points[i + 1]), toPointF(points[i + 2]));
         }
     }
 }
@@ -118,7 +156,7 @@ void DiagramPainter::paint(QPainter& painter, const QRectF& exposed, double scal
     const QRectF near = exposed.adjusted(-160, -20, 30, 20);
     const auto paintBoxes = [&](bool open) {
         for (const Diagram::Box& box : m_diagram.boxes) {
-            if ((box.kind == Diagram::Kind::OpenScope) == open && near.intersects(ui::toQt(box.rect))) {
+            if ((box.kind == Diagram::Kind::OpenScope) == open && near.intersects(toRectF(box.rect))) {
                 paintBox(painter, box, withText);
             }
         }
@@ -133,24 +171,33 @@ void DiagramPainter::paint(QPainter& painter, const QRectF& exposed, double scal
     paintBoxes(false);
 }
 
+Health DiagramPainter::healthAlong(const Diagram::Line& line) const {
+    if (states.empty() || line.isControl || !isBad(states[line.to.index()].health)) {
+        return Health::Unknown;
+    }
+    return states[line.from.index()].health;
+}
+
 void DiagramPainter::paintLine(QPainter& painter, std::size_t index, bool withText) const {
     const Diagram::Line& line = m_diagram.lines[index];
     const std::vector<Point>& points = line.route.points;
-    const Health carried = states.empty() || line.isControl
-                               ? Health::Unknown
-                               : std::min(states[line.from.index()].health,
-                                          isBad(states[line.to.index()].health) ? Health::NaN : Health::Clean);
     const bool isSelected = selected == line.from || selected == line.to;
-    const QColor color = isBad(carried) ? theme().colorOf(carried) : isSelected ? theme().accent : theme().faint;
+    QColor color = isSelected ? theme().accent : theme().faint;
+    if (const Health carried = healthAlong(line); isBad(carried)) {
+        color = theme().colorOf(carried);
+    }
+    Qt::PenStyle style = Qt::SolidLine;
+    if (line.isControl) {
+        style = Qt::DotLine;
+    } else if (edgesAreInferred && withText) {
+        style = Qt::DashLine;
+    }
     // Hairlines are many times faster to paint than strokes.
-    painter.strokePath(m_paths[index], QPen(color, isSelected && withText ? 1.6 : 0,
-                                            line.isControl                 ? Qt::DotLine
-                                            : edgesAreInferred && withText ? Qt::DashLine
-                                                                           : Qt::SolidLine));
+    painter.strokePath(m_paths[index], QPen(color, isSelected && withText ? 1.6 : 0, style));
     if (!withText || points.size() < 2) {
         return;
     }
-    const QLineF back = QLineF(toQt(points.back()), toQt(points[points.size() - 2])).unitVector();
+    const QLineF back = QLineF(toPointF(points.back()), toPointF(points[points.size() - 2])).unitVector();
     const QPointF along(back.dx() * 7, back.dy() * 7);
     const QPointF across(back.dy() * 3, -back.dx() * 3);
     painter.setPen(Qt::NoPen);
@@ -160,14 +207,20 @@ void DiagramPainter::paintLine(QPainter& painter, std::size_t index, bool withTe
         painter.setPen(theme().dim);
         painter.setFont(fontOf(10));
         painter.drawText(QRectF(line.route.label.x - 150, line.route.label.y - 8, 300, 16), Qt::AlignCenter,
-                         ui::toQt(line.label));
+                         toQt(line.label));
     }
 }
 
+QRgb DiagramPainter::kindColor(const Diagram::Box& box, const NodeState* state) const {
+    constexpr QRgb kDataColor = 0xC6CCD6;
+    const GraphNode& node = (*graph)[*(*outline)[box.item].node];
+    if (node.role != NodeRole::Operator) {
+        return kDataColor;
+    }
+    return colorOf(state != nullptr && state->tensor ? catalog[*state->tensor].meaning() : meaningOfKernel(node.type));
+}
+
 QColor DiagramPainter::headerColor(const Diagram::Box& box, const NodeState* state) const {
-    // Muted, so that the colours of bad values stand out.
-    constexpr std::array<QRgb, 8> kFamilies{0x8A93A3, 0x3B6FD4, 0xA8624F, 0x3F8F6B,
-                                            0x4F9AA0, 0xA09468, 0x7D62C4, 0xC6CCD6};
     if (state != nullptr && box.kind != Diagram::Kind::OpenScope) {
         if (colouring == Colouring::Magnitude && state->magnitude > 0) {
             return mixed(theme().surface, sequentialColor((std::log2(state->magnitude) + 8) / 24), 0.6F);
@@ -177,24 +230,36 @@ QColor DiagramPainter::headerColor(const Diagram::Box& box, const NodeState* sta
             return mixed(theme().hover, theme().error, static_cast<float>(0.75 * share * share));
         }
     }
-    const bool isDumped = state == nullptr || state->tensor;
-    return box.kind != Diagram::Kind::Node ? theme().hover
-           : !isDumped || colouring != Colouring::Kind
-               ? theme().surface
-               : mixed(theme().surface, kFamilies.at(static_cast<std::size_t>(box.family)),
-                       theme().isDark ? 0.45F : 0.27F);
+    if (box.kind != Diagram::Kind::Node) {
+        return theme().hover;
+    }
+    if (!isDumped(state) || colouring != Colouring::Kind) {
+        return theme().surface;
+    }
+    return mixed(theme().surface, kindColor(box, state), theme().isDark ? 0.45F : 0.27F);
+}
+
+QPen DiagramPainter::borderOf(const Diagram::Box& box, const NodeState* state) const {
+    if (box.kind == Diagram::Kind::OpenScope) {
+        return {selected == box.item ? theme().accent : theme().edge, 0};
+    }
+    if (state != nullptr && isBad(state->health)) {
+        return {theme().colorOf(state->health), 2};
+    }
+    return {theme().faint, 0, isDumped(state) ? Qt::SolidLine : Qt::DashLine};
 }
 
 void DiagramPainter::paintBox(QPainter& painter, const Diagram::Box& box, bool withText) const {
     const NodeState* state = states.empty() ? nullptr : &states[box.item.index()];
     const bool isOpen = box.kind == Diagram::Kind::OpenScope;
     const bool isMarked = state != nullptr && isBad(state->health) && !isOpen;
-    const bool isDumped = state == nullptr || state->tensor;
-    const QRectF rect = ui::toQt(box.rect);
+
+    const QRectF rect = toRectF(box.rect);
     const QRectF header(rect.x(), rect.y(), rect.width(), Diagram::kHeaderHeight);
     if (!withText) {
         painter.setPen(QPen(selected == box.item ? theme().accent : theme().edge, 0));
-        painter.setBrush(isOpen ? QBrush() : isMarked ? theme().colorOf(state->health) : headerColor(box, state));
+        const QColor fill = isMarked ? theme().colorOf(state->health) : headerColor(box, state);
+        painter.setBrush(isOpen ? QBrush() : fill);
         painter.drawRect(rect);
         return;
     }
@@ -213,14 +278,10 @@ void DiagramPainter::paintBox(QPainter& painter, const Diagram::Box& box, bool w
         painter.drawRect(header.adjusted(0, kRadius, 0, 0));
     }
     painter.setBrush(Qt::NoBrush);
-    painter.setPen(QPen(isMarked                         ? theme().colorOf(state->health)
-                        : isOpen && selected == box.item ? theme().accent
-                        : isOpen                         ? theme().edge
-                                                         : theme().faint,
-                        isMarked ? 2 : 0, isDumped || isOpen ? Qt::SolidLine : Qt::DashLine));
+    painter.setPen(borderOf(box, state));
     painter.drawRoundedRect(rect, kRadius, kRadius);
 
-    paintText(painter, box, isDumped);
+    paintText(painter, box, state);
     paintBadges(painter, box, state);
 }
 

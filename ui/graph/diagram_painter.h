@@ -9,7 +9,7 @@ class QPainter;
 
 namespace dumpscope::ui {
 
-inline QRectF toQt(const Rect& rect) {
+inline QRectF toRectF(const Rect& rect) {
     return {rect.x, rect.y, rect.width, rect.height};
 }
 
@@ -25,6 +25,10 @@ public:
     /// Only what touches `exposed` is painted, and text only where `scale` lets it be read.
     void paint(QPainter& painter, const QRectF& exposed, double scale) const;
 
+    /// What the diagram was drawn from.
+    std::shared_ptr<const Graph> graph;
+    std::shared_ptr<const Outline> outline;
+    Catalog catalog;
     /// One for each item of the outline; empty where there is no dump.
     std::vector<NodeState> states;
     std::optional<Outline::ItemId> selected;
@@ -34,6 +38,10 @@ public:
 private:
     void paintLine(QPainter& painter, std::size_t index, bool withText) const;
     void paintBox(QPainter& painter, const Diagram::Box& box, bool withText) const;
+    /// The bad values that flow along a line, if any.
+    Health healthAlong(const Diagram::Line& line) const;
+    QRgb kindColor(const Diagram::Box& box, const NodeState* state) const;
+    QPen borderOf(const Diagram::Box& box, const NodeState* state) const;
     QColor headerColor(const Diagram::Box& box, const NodeState* state) const;
 
     Diagram m_diagram;

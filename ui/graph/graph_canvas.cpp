@@ -10,7 +10,6 @@
 #include <QToolTip>
 
 #include <algorithm>
-#include <array>
 #include <cmath>
 #include <utility>
 
@@ -44,11 +43,8 @@ void GraphCanvas::setDiagram(Diagram diagram, std::optional<Outline::ItemId> anc
         };
         const bool fitsAcross = m_painter.bounds().width() * kComfortableScale < width();
         m_scale = kComfortableScale;
-        m_origin = {
-            width() / 2.0 -
-                m_scale *
-                    (fitsAcross ? m_painter.bounds() : toQt(std::ranges::min(boxes, {}, topOf).rect)).center().x(),
-            20};
+        const QRectF centred = fitsAcross ? m_painter.bounds() : toRectF(std::ranges::min(boxes, {}, topOf).rect);
+        m_origin = {width() / 2.0 - m_scale * centred.center().x(), 20};
     }
 }
 
@@ -70,7 +66,7 @@ QTransform GraphCanvas::toScreen() const {
 std::optional<QRectF> GraphCanvas::rectOf(Outline::ItemId item) const {
     const std::vector<Diagram::Box>& boxes = m_painter.diagram().boxes;
     const auto box = std::ranges::find(boxes, item, &Diagram::Box::item);
-    return box == boxes.end() ? std::nullopt : std::optional(toScreen().mapRect(toQt(box->rect)));
+    return box == boxes.end() ? std::nullopt : std::optional(toScreen().mapRect(toRectF(box->rect)));
 }
 
 void GraphCanvas::bringIntoView(Outline::ItemId item) {
@@ -98,8 +94,12 @@ const Diagram::Box* GraphCanvas::boxAt(QPointF position) const {
     const Diagram::Box* innermost = nullptr;
     for (const Diagram::Box& box : m_painter.diagram().boxes) {
         Rect target = box.rect;
-        target.height = box.kind == Diagram::Kind::OpenScope ? Diagram::kHeaderHeight : target.height;
-        innermost = toScreen().mapRect(toQt(target)).contains(position) ? &box : innermost;
+        if (box.kind == Diagram::Kind::OpenScope) {
+            target.height = Diagram::kHeaderHeight;
+        }
+        if (toScreen().mapRect(toRectF(target)).contains(position)) {
+            innermost = &box;
+        }
     }
     return innermost;
 }
@@ -152,7 +152,9 @@ void GraphCanvas::paintEvent(QPaintEvent* /*event*/) {
 }
 
 void GraphCanvas::resizeEvent(QResizeEvent* event) {
-    m_origin.rx() += event->oldSize().isValid() ? (event->size().width() - event->oldSize().width()) / 2.0 : 0;
+    if (event->oldSize().isValid()) {
+        m_origin.rx() += (event->size().width() - event->oldSize().width()) / 2.0;
+    }
 }
 
 bool GraphCanvas::event(QEvent* event) {
@@ -169,7 +171,8 @@ bool GraphCanvas::event(QEvent* event) {
 }
 
 void GraphCanvas::mousePressEvent(QMouseEvent* event) {
-    m_pressedAt = m_draggedTo = event->position();
+    m_pressedAt = event->position();
+    m_draggedTo = m_pressedAt;
     mouseMoveEvent(event);
 }
 
@@ -192,7 +195,11 @@ void GraphCanvas::mouseReleaseEvent(QMouseEvent* event) {
         !minimapRect().contains(m_pressedAt)) {
         const bool onSign =
             box->kind != Diagram::Kind::Node && event->position().x() < rectOf(box->item)->left() + 22 * m_scale;
-        Q_EMIT(onSign ? activated(box->item) : chosen(box->item));
+        if (onSign) {
+            Q_EMIT activated(box->item);
+        } else {
+            Q_EMIT chosen(box->item);
+        }
     }
 }
 
@@ -219,7 +226,7 @@ void GraphCanvas::moveSelection(QPointF direction) {
     const Diagram::Box* nearest = nullptr;
     double least = HUGE_VAL;
     for (const Diagram::Box& box : m_painter.diagram().boxes) {
-        const QPointF step = toScreen().map(toQt(box.rect).center()) - from;
+        const QPointF step = toScreen().map(toRectF(box.rect).center()) - from;
         const double ahead = QPointF::dotProduct(step, direction);
         const double distance = ahead + 2 * (step - ahead * direction).manhattanLength();
         if (box.kind != Diagram::Kind::OpenScope && (ahead > 2 || !m_painter.selected) && std::abs(distance) < least) {
@@ -234,17 +241,29 @@ void GraphCanvas::moveSelection(QPointF direction) {
 }
 
 void GraphCanvas::keyPressEvent(QKeyEvent* event) {
-    const int key = event->key();
-    if (key >= Qt::Key_Left && key <= Qt::Key_Down) {
-        constexpr std::array<QPointF, 4> kDirections{{{-1, 0}, {0, -1}, {1, 0}, {0, 1}}};
-        moveSelection(kDirections.at(key - Qt::Key_Left));
-    } else if (key == Qt::Key_Plus || key == Qt::Key_Equal || key == Qt::Key_Minus) {
-        zoom(key == Qt::Key_Minus ? 0.8 : 1.25, rect().center());
-    } else if (key == Qt::Key_0) {
-        fit();
-    } else if ((key == Qt::Key_Return || key == Qt::Key_Enter) && m_painter.selected) {
-        Q_EMIT activated(*m_painter.selected);
-    } else {
+    switch (event->key()) {
+    case Qt::Key_Left:
+        return moveSelection({-1, 0});
+    case Qt::Key_Right:
+        return moveSelection({1, 0});
+    case Qt::Key_Up:
+        return moveSelection({0, -1});
+    case Qt::Key_Down:
+        return moveSelection({0, 1});
+    case Qt::Key_Plus:
+    case Qt::Key_Equal:
+        return zoom(1.25, rect().center());
+    case Qt::Key_Minus:
+        return zoom(0.8, rect().center());
+    case Qt::Key_0:
+        return fit();
+    case Qt::Key_Return:
+    case Qt::Key_Enter:
+        if (m_painter.selected) {
+            Q_EMIT activated(*m_painter.selected);
+        }
+        return;
+    default:
         QWidget::keyPressEvent(event);
     }
 }

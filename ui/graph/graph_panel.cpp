@@ -1,17 +1,19 @@
 #include "ui/graph/graph_panel.h"
 
-#include "core/report/compare_report.h"
+#include "core/ops/meaning.h"
+#include "core/report/compare_text.h"
+#include "ui/export/pictures.h"
 #include "ui/graph/graph_canvas.h"
 #include "ui/session/compare_controller.h"
+#include "ui/session/diagnosis_controller.h"
 #include "ui/session/watch_controller.h"
-#include "ui/shell/pictures.h"
-#include "ui/tensor_table/tensor_text.h"
+#include "ui/widgets/choices.h"
 #include "ui/widgets/dialogs.h"
 #include "ui/widgets/panel_bar.h"
+#include "ui/widgets/tensor_text.h"
 #include "ui/widgets/text.h"
 
 #include <QBoxLayout>
-#include <QComboBox>
 #include <QScopedValueRollback>
 
 #include <algorithm>
@@ -19,37 +21,53 @@
 namespace dumpscope::ui {
 namespace {
 
+QString titleOf(const Network& network) {
+    if (network.isInferred()) {
+        return QObject::tr("Inferred");
+    }
+    return toQt(network.graph->name.empty() ? afterLast(network.file, '/') : network.graph->name);
+}
+
 std::vector<TensorId> hitsIn(const Catalog& catalog, const CheckResult* result) {
     return result != nullptr && result->catalog().isSameAs(catalog) ? result->tensorsHit() : std::vector<TensorId>();
 }
 
 } // namespace
+struct GraphPanel::SceneRequest {
+    Catalog catalog;
+    TensorFilter filter;
+    std::optional<TensorId> selected;
+    /// The network that the user asked for.
+    std::optional<std::size_t> chosen;
+    std::shared_ptr<FlowCache> flows;
+    std::shared_ptr<const CheckResult> check;
+    std::shared_ptr<const Comparison> comparison;
+    std::shared_ptr<const std::vector<TensorId>> expected;
+    /// What is on screen, and is kept if it is still wanted.
+    Network shownNetwork;
+    std::shared_ptr<const Flow> shownFlow;
+    std::shared_ptr<const Outline> shownOutline;
+};
+
 std::optional<NodeId> GraphPanel::Scene::nodeOf(const TensorView& tensor) const {
-    const bool isHere = flow && tensor.place() == place && tensor.id().index() < catalog.size() &&
-                        &catalog[tensor.id()].record() == &tensor.record();
-    return isHere && outline ? overlay.nodes[flow->executionOf(tensor.id())] : std::nullopt;
+    if (!flow || !outline || tensor.place() != place) {
+        return std::nullopt;
+    }
+    const bool isInCatalog = tensor.id().index() < catalog.size() && &catalog[tensor.id()].record() == &tensor.record();
+    return isInCatalog ? overlay.nodes[flow->executionOf(tensor.id())] : std::nullopt;
 }
 
-GraphPanel::GraphPanel(Session& session, WatchController& watch, CompareController& compare)
-    : m_session(session), m_watch(watch), m_compare(compare), m_canvas(new GraphCanvas), m_graphs(new QComboBox),
-      m_mode(new QComboBox), m_status(new ElidedLabel("dim")) {
+GraphPanel::GraphPanel(Session& session, DiagnosisController& diagnosis, WatchController& watch,
+                       CompareController& compare)
+    : m_session(session), m_diagnosis(diagnosis), m_watch(watch), m_compare(compare), m_canvas(new GraphCanvas),
+      m_graphs(new QComboBox), m_mode(new QComboBox), m_status(new ElidedLabel("dim")) {
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins({});
     layout->setSpacing(0);
     layout->addWidget(buildBar());
     layout->addWidget(m_canvas, 1);
     setFocusProxy(m_canvas);
-    m_canvas->describe = [this](Outline::ItemId id) {
-        const Outline::Item& item = (*m_scene.outline)[id];
-        const std::optional<TensorId> tensor = m_scene.flow ? m_scene.overlay.items[id.index()].tensor : std::nullopt;
-        const std::optional<double> error = m_scene.flow ? m_scene.overlay.items[id.index()].error : std::nullopt;
-        return (toQt(item.node ? (*m_scene.network().graph)[*item.node].name : item.path) + "\n" +
-                (!m_scene.flow ? QString()
-                 : tensor      ? conditionText(m_scene.catalog[*tensor])
-                               : tr("not dumped")) +
-                (error ? "\n" + tr("error %1").arg(toQt(errorText(*error))) : QString()))
-            .trimmed();
-    };
+    m_canvas->describe = [this](Outline::ItemId id) { return toolTipOf(id); };
     connect(m_canvas, &GraphCanvas::chosen, this, &GraphPanel::choose);
     connect(m_canvas, &GraphCanvas::activated, this, &GraphPanel::activate);
     connect(&session, &Session::dumpChanged, this, [this] {
@@ -58,11 +76,16 @@ GraphPanel::GraphPanel(Session& session, WatchController& watch, CompareControll
     });
     connect(&session, &Session::contentChanged, this, [this] { loadScene(); });
     connect(&watch, &WatchController::resultChanged, this, [this] { loadScene(); });
-    connect(&session, &Session::expectedChanged, this, [this] { loadScene(); });
+    connect(&diagnosis, &DiagnosisController::expectedChanged, this, [this] { loadScene(); });
     connect(&compare, &CompareController::changed, this, [this] { loadScene(); });
     connect(&session, &Session::selectionChanged, this, &GraphPanel::followSelection);
-    connect(&session, &Session::filterChanged, this,
-            [this] { m_session.filter().words == m_searched ? loadScene() : search(); });
+    connect(&session, &Session::filterChanged, this, [this] {
+        if (m_session.filter().words == m_searched) {
+            loadScene();
+        } else {
+            search();
+        }
+    });
     connect(&session, &Session::hitRevealed, this, [this] {
         if (isVisible()) {
             showNeighbourhood();
@@ -82,7 +105,9 @@ PanelBar* GraphPanel::buildBar() {
         m_mode->addItem(title, hops);
     }
     colouring->setAccessibleName(tr("Colouring"));
-    colouring->addItems({tr("Colour by kind"), tr("Colour by magnitude"), tr("Colour by error")});
+    addChoices<Colouring>(colouring, {{Colouring::Kind, tr("Colour by kind")},
+                                      {Colouring::Magnitude, tr("Colour by magnitude")},
+                                      {Colouring::Error, tr("Colour by error")}});
     colouring->setToolTip(tr("Magnitude runs from 2⁻⁸ to 2¹⁶, the limit of float16. Error, against the reference of "
                              "the Compare tab, runs from 0.01% to 100%."));
     m_status->setAccessibleName(tr("Graph status"));
@@ -102,11 +127,30 @@ PanelBar* GraphPanel::buildBar() {
     });
     bar->addAction(tr("Save…"), this, &GraphPanel::exportPicture);
     connect(m_graphs, &QComboBox::activated, this, [this](int index) { loadScene(index); });
-    connect(m_mode, &QComboBox::currentIndexChanged, this, [this] { m_centre ? focusOn(*m_centre) : draw(); });
-    connect(colouring, &QComboBox::currentIndexChanged, this, [this](int index) {
-        m_canvas->restyle([index](DiagramPainter& p) { p.colouring = static_cast<Colouring>(index); });
+    connect(m_mode, &QComboBox::currentIndexChanged, this, [this] {
+        if (m_centre) {
+            focusOn(*m_centre);
+        } else {
+            draw();
+        }
+    });
+    connect(colouring, &QComboBox::currentIndexChanged, this, [this, colouring] {
+        m_canvas->restyle([&](DiagramPainter& painter) { painter.colouring = currentChoice<Colouring>(colouring); });
     });
     return bar;
+}
+
+QString GraphPanel::toolTipOf(Outline::ItemId id) const {
+    const Outline::Item& item = (*m_scene.outline)[id];
+    QStringList lines{toQt(item.node ? (*m_scene.network().graph)[*item.node].name : item.path)};
+    if (m_scene.flow) {
+        const NodeState& state = m_scene.overlay.items[id.index()];
+        lines << (state.tensor ? conditionText(m_scene.catalog[*state.tensor]) : tr("not dumped"));
+        if (state.error) {
+            lines << tr("error %1").arg(toQt(errorText(*state.error)));
+        }
+    }
+    return lines.join('\n').trimmed();
 }
 
 void GraphPanel::showNeighbourhood() {
@@ -117,45 +161,70 @@ void GraphPanel::showEvent(QShowEvent* /*event*/) {
     loadScene();
 }
 
+Result<GraphPanel::Scene> GraphPanel::makeScene(const SceneRequest& request, const Job& job) {
+    const Catalog& catalog = request.catalog;
+    std::optional<Place> selectedPlace;
+    if (request.selected) {
+        selectedPlace = catalog[*request.selected].place();
+    }
+    Scene scene{.catalog = catalog, .place = placeToShow(catalog, request.filter, selectedPlace)};
+    if (scene.place) {
+        ASSIGN_OR_RETURN(scene.flow, request.flows->get(catalog, *scene.place, job));
+    }
+    ASSIGN_OR_RETURN(scene.networks, networksOf(catalog, scene.place, *request.flows, job));
+    std::vector<Network>& networks = scene.networks.networks;
+    if (networks.empty()) {
+        return scene;
+    }
+
+    const Network& shown = request.shownNetwork;
+    const bool showsInferred = shown.graph && shown.isInferred();
+    if (showsInferred && networks.front().isInferred() && scene.flow == request.shownFlow) {
+        networks.front() = shown;
+    }
+    const std::optional<TensorId> selectedHere = selectedPlace == scene.place ? request.selected : std::nullopt;
+    const std::size_t best = pickNetwork(scene.networks, scene.flow.get(), selectedHere, shown.graph.get());
+    scene.current = std::min(request.chosen.value_or(best), networks.size() - 1);
+    scene.outline = scene.network().graph == shown.graph
+                        ? request.shownOutline
+                        : std::make_shared<const Outline>(*scene.network().graph, isAdapter);
+    if (scene.flow) {
+        const std::vector<TensorId> hits = hitsIn(catalog, request.check.get());
+        Annotations annotations{.hits = hits, .expected = *request.expected};
+        if (request.comparison && request.comparison->subject.isSameAs(catalog)) {
+            annotations.errorOf = errorsIn(*request.comparison);
+        }
+        scene.overlay = overlayOf(catalog, *scene.flow, scene.network(), *scene.outline, annotations);
+    }
+    return scene;
+}
+
 void GraphPanel::loadScene(std::optional<std::size_t> chosen) {
-    if (!isVisible() || (m_session.isLoading() && m_scene.outline) || m_session.state() == Session::State::Reading) {
+    const bool waitsForLoad =
+        m_session.state() == Session::State::Reading || (m_session.isLoading() && m_scene.outline);
+    if (!isVisible() || waitsForLoad) {
         return;
     }
     const std::optional<TensorView> selection = m_session.selection();
-    const auto work = [catalog = m_session.catalog(), filter = m_session.filter(),
-                       selected = selection ? std::optional(selection->id()) : std::nullopt, flows = m_session.flows(),
-                       result = m_watch.result(), comparison = m_compare.result(),
-                       expected = m_session.expectedTensors(), chosen, oldFlow = m_scene.flow,
-                       oldOutline = m_scene.outline,
-                       old = m_scene.outline ? m_scene.network() : Network()](const Job& job) -> Result<Scene> {
-        Scene scene{catalog,
-                    placeToShow(catalog, filter, selected ? std::optional(catalog[*selected].place()) : std::nullopt)};
-        ASSIGN_OR_RETURN(scene.flow, scene.place ? flows->get(catalog, *scene.place, job) : nullptr);
-        ASSIGN_OR_RETURN(scene.networks, networksOf(catalog, scene.place, *flows, job));
-        if (scene.networks.networks.empty()) {
-            return scene;
-        }
-        if (Network& first = scene.networks.networks.front();
-            first.isInferred() && old.graph && old.isInferred() && scene.flow == oldFlow) {
-            first = old;
-        }
-        const bool isHere = selected && catalog[*selected].place() == scene.place;
-        scene.current = std::min(chosen.value_or(pickNetwork(scene.networks, scene.flow.get(),
-                                                             isHere ? selected : std::nullopt, old.graph.get())),
-                                 scene.networks.networks.size() - 1);
-        scene.outline =
-            scene.network().graph == old.graph ? oldOutline : std::make_shared<const Outline>(*scene.network().graph);
-        if (scene.flow) {
-            const std::vector<TensorId> hits = hitsIn(catalog, result.get());
-            const bool hasErrors = comparison && comparison->subject.isSameAs(catalog);
-            scene.overlay = overlayOf(catalog, *scene.flow, scene.network(), *scene.outline,
-                                      {hits, *expected, hasErrors ? errorsIn(*comparison) : ErrorLookup()});
-        }
-        return scene;
-    };
-    m_sceneLane.refresh(work, [this](Result<Scene> scene) {
-        scene ? showScene(std::move(*scene)) : m_session.complain(scene.error());
-    });
+    const SceneRequest request{.catalog = m_session.catalog(),
+                               .filter = m_session.filter(),
+                               .selected = selection ? std::optional(selection->id()) : std::nullopt,
+                               .chosen = chosen,
+                               .flows = m_session.flows(),
+                               .check = m_watch.result(),
+                               .comparison = m_compare.result(),
+                               .expected = m_diagnosis.expectedTensors(),
+                               .shownNetwork = m_scene.outline ? m_scene.network() : Network(),
+                               .shownFlow = m_scene.flow,
+                               .shownOutline = m_scene.outline};
+    m_sceneLane.refresh([request](const Job& job) { return makeScene(request, job); },
+                        [this](Result<Scene> scene) {
+                            if (scene) {
+                                showScene(std::move(*scene));
+                            } else {
+                                m_session.showError(scene.error());
+                            }
+                        });
 }
 
 void GraphPanel::showScene(Scene scene) {
@@ -163,9 +232,7 @@ void GraphPanel::showScene(Scene scene) {
     m_scene = std::move(scene);
     m_graphs->clear();
     for (const Network& network : m_scene.networks.networks) {
-        m_graphs->addItem(network.isInferred()
-                              ? tr("Inferred")
-                              : toQt(network.graph->name.empty() ? afterLast(network.file, '/') : network.graph->name));
+        m_graphs->addItem(titleOf(network));
     }
     m_graphs->setCurrentIndex(static_cast<int>(m_scene.current));
     QStringList status{m_scene.place ? toQt(placeText(*m_scene.place)) : QString()};
@@ -189,9 +256,14 @@ void GraphPanel::showScene(Scene scene) {
         m_open = m_scene.outline ? scopesToOpenFirst(*m_scene.outline) : OpenScopes();
     }
     m_canvas->restyle([&](DiagramPainter& painter) {
+        painter.graph = m_scene.outline ? m_scene.network().graph : nullptr;
+        painter.outline = m_scene.outline;
+        painter.catalog = m_scene.catalog;
         painter.states = m_scene.overlay.items;
         painter.edgesAreInferred = m_scene.outline && m_scene.network().isInferred();
-        painter.selected = isNew ? std::nullopt : painter.selected;
+        if (isNew) {
+            painter.selected.reset();
+        }
     });
     const std::optional<NodeId> node = m_session.selection() ? m_scene.nodeOf(*m_session.selection()) : std::nullopt;
     if (node && node != m_centre) {
@@ -205,7 +277,11 @@ void GraphPanel::showScene(Scene scene) {
 void GraphPanel::followSelection() {
     if (const std::optional<TensorView> selection = m_session.selection(); selection && isVisible() && !m_isChoosing) {
         const std::optional<NodeId> node = m_scene.nodeOf(*selection);
-        node ? focusOn(*node) : loadScene();
+        if (node) {
+            focusOn(*node);
+        } else {
+            loadScene();
+        }
     }
 }
 
@@ -231,8 +307,11 @@ void GraphPanel::draw(std::optional<Outline::ItemId> anchor) {
                                       : drawScopes(*graph, *outline, open, job.stop);
         },
         [this, anchor](Result<Diagram> diagram) {
-            diagram ? m_canvas->setDiagram(std::move(*diagram), anchor)
-                    : m_canvas->setMessage(toQt(diagram.error().text()));
+            if (diagram) {
+                m_canvas->setDiagram(std::move(*diagram), anchor);
+            } else {
+                m_canvas->setMessage(toQt(diagram.error().text()));
+            }
             if (const std::optional<Outline::ItemId> selected = m_canvas->painter().selected;
                 selected && (*m_scene.outline)[*selected].node) {
                 m_canvas->bringIntoView(*selected);
@@ -245,7 +324,9 @@ void GraphPanel::choose(Outline::ItemId item) {
     m_canvas->restyle([item](DiagramPainter& painter) { painter.selected = item; });
     const std::optional<NodeId> node = (*m_scene.outline)[item].node;
     const std::optional<TensorId> tensor = m_scene.flow ? m_scene.overlay.items[item.index()].tensor : std::nullopt;
-    m_centre = node ? node : m_centre;
+    if (node) {
+        m_centre = node;
+    }
     if (node && tensor) {
         m_session.select(m_scene.catalog[*tensor], true);
     } else if (node) {

@@ -12,6 +12,7 @@ namespace dumpscope::ui {
 
 class PanelBar;
 class CompareController;
+class DiagnosisController;
 class ElidedLabel;
 class GraphCanvas;
 class WatchController;
@@ -21,7 +22,7 @@ class GraphPanel : public QWidget {
     Q_OBJECT
 
 public:
-    GraphPanel(Session& session, WatchController& watch, CompareController& compare);
+    GraphPanel(Session& session, DiagnosisController& diagnosis, WatchController& watch, CompareController& compare);
 
     void showNeighbourhood();
 
@@ -43,7 +44,12 @@ private:
         std::optional<NodeId> nodeOf(const TensorView& tensor) const;
     };
 
+    struct SceneRequest;
+
+    static Result<Scene> makeScene(const SceneRequest& request, const Job& job);
+
     PanelBar* buildBar();
+    QString toolTipOf(Outline::ItemId id) const;
     void loadScene(std::optional<std::size_t> chosen = {});
     void showScene(Scene scene);
     void followSelection();
@@ -55,6 +61,7 @@ private:
     void exportPicture();
 
     Session& m_session;
+    DiagnosisController& m_diagnosis;
     WatchController& m_watch;
     CompareController& m_compare;
     GraphCanvas* m_canvas;

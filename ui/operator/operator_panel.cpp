@@ -1,15 +1,16 @@
 #include "ui/operator/operator_panel.h"
 
-#include "core/formats/cann/container.h"
+#include "core/catalog/call.h"
 #include "core/source/scan.h"
+#include "ui/operator/call_summary.h"
 #include "ui/operator/port_list.h"
 #include "ui/operator/statistics_grid.h"
-#include "ui/session/watch_controller.h"
 #include "ui/tensor_table/tensor_actions.h"
-#include "ui/tensor_table/tensor_text.h"
+#include "ui/watch/watchpoint_editor.h"
 #include "ui/widgets/histogram_plot.h"
 #include "ui/widgets/link_list.h"
 #include "ui/widgets/table.h"
+#include "ui/widgets/tensor_text.h"
 #include "ui/widgets/text.h"
 #include "ui/widgets/theme.h"
 
@@ -26,33 +27,78 @@ constexpr std::size_t kBins = 56;
 QString placeLine(const TensorView& tensor) {
     const Execution& op = tensor.execution();
     QStringList parts{toQt(placeText(tensor.place()))};
-    for (const auto& [name, number] : {std::pair(QObject::tr("graph %1"), op.graph),
-                                       {QObject::tr("stream %1"), op.stream},
-                                       {QObject::tr("task %1"), op.task}}) {
-        parts << (number ? name.arg(*number) : QString());
+    if (op.graph) {
+        parts << QObject::tr("graph %1").arg(*op.graph);
     }
-    parts << (op.occurrence > 0 ? QObject::tr("execution %1").arg(op.occurrence + 1) : QString());
-    parts << (op.isException ? QObject::tr("dumped after a kernel fault") : QString());
+    if (op.stream) {
+        parts << QObject::tr("stream %1").arg(*op.stream);
+    }
+    if (op.task) {
+        parts << QObject::tr("task %1").arg(*op.task);
+    }
+    if (op.occurrence > 0) {
+        parts << QObject::tr("execution %1").arg(op.occurrence + 1);
+    }
+    if (op.isException) {
+        parts << QObject::tr("dumped after a kernel fault");
+    }
     parts.removeAll(QString());
     return parts.join(", ");
+}
+
+QString titleOf(const TensorView& tensor) {
+    if (!tensor.opType().empty()) {
+        return toQt(tensor.opType());
+    }
+    return tensor.execution().isException ? QObject::tr("Kernel arguments") : QObject::tr("Tensor");
+}
+
+QString notesOn(const TensorView& tensor) {
+    const bool isRawBytes = tensor.form().type() == ElementType::Untyped && tensor.content() == Content::Values;
+    QString why;
+    if (tensor.statistics().recorded() != nullptr) {
+        why = QObject::tr("These statistics were recorded by the dump, which has no values for this tensor.");
+    } else if (!isRawBytes) {
+        why = sentence(tensor.reasonForNoValues().text());
+    }
+    return (why + " " + sentence(tensor.form().caveat().text())).trimmed();
+}
+
+using TextPairs = std::vector<std::pair<QString, QString>>;
+
+TextPairs argumentsOf(const TensorView& tensor) {
+    TextPairs pairs;
+    for (const Argument& argument : tensor.arguments()) {
+        const QString name =
+            argument.name.empty() ? QObject::tr("argument %1").arg(argument.position.value_or(0)) : toQt(argument.name);
+        const QString value = toQt(argument.value.text());
+        pairs.emplace_back(name, argument.isDefault ? QObject::tr("%1 (default)").arg(value) : value);
+    }
+    return pairs;
+}
+
+/// Where the tensor is stored, and what it was before the compiler changed it.
+TextPairs storageOf(const TensorView& tensor) {
+    TextPairs pairs{{QObject::tr("device shape"), shapeString(tensor.form().deviceShape())}};
+    if (!tensor.original().starts_with(tensor.op() + ":")) {
+        pairs.emplace_back(QObject::tr("before fusion"), toQt(tensor.original()));
+    }
+    pairs.emplace_back(QObject::tr("file", "attribute"), toQt(tensor.path()));
+    return pairs;
 }
 
 } // namespace
 
 OperatorPanel::OperatorPanel(Session& session, WatchController& watch)
     : m_session(session), m_title(new ElidedLabel("title")), m_name(new WrappedText), m_place(new WrappedText("dim")),
-      m_ports(new PortList), m_statistics(new StatisticsGrid), m_notes(new WrappedText("dim")),
-      m_histogram(new HistogramPlot), m_sourceHeading(plainLabel(tr("Source"), "heading")), m_source(new WrappedText),
-      m_attributes(new WrappedText), m_tensorPart(new QWidget) {
+      m_call(new CallSummary(session)), m_ports(new PortList), m_statistics(new StatisticsGrid),
+      m_notes(new WrappedText("dim")), m_histogram(new HistogramPlot), m_tensorPart(new QWidget) {
     setMinimumWidth(290);
     setWidgetResizable(true);
     setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     viewport()->setProperty("role", "surface");
     m_name->setAccessibleName(tr("Operator name"));
     m_notes->setAccessibleName(tr("Notes on the tensor"));
-    m_source->setAccessibleName(tr("Source"));
-    m_source->setFont(fixedFont());
-    m_sourceHeading->setContentsMargins(0, 8, 0, 0);
     m_histogram->setFixedHeight(140);
 
     auto* content = new QWidget;
@@ -67,17 +113,25 @@ OperatorPanel::OperatorPanel(Session& session, WatchController& watch)
         tensorLayout->addWidget(part);
     }
     addButtons(tensorLayout, watch);
-    m_neighbours = {{{plainLabel({}, "heading"), new LinkList(tr("Producers"))},
-                     {plainLabel({}, "heading"), new LinkList(tr("Consumers"))}}};
-    for (QWidget* part :
-         std::initializer_list<QWidget*>{m_title, m_name, m_place, m_tensorPart, m_neighbours[0].first,
-                                         m_neighbours[0].second, m_neighbours[1].first, m_neighbours[1].second}) {
+    for (QWidget* part : std::initializer_list<QWidget*>{m_title, m_name, m_place, m_call, m_tensorPart}) {
         layout->addWidget(part);
     }
-    for (QWidget* part : std::initializer_list<QWidget*>{plainLabel(tr("Details"), "heading"), m_attributes,
-                                                         m_sourceHeading, m_source}) {
-        layout->addWidget(part);
-    }
+    const auto addSection = [layout]<class Body>(const QString& title, Body* body) {
+        QLabel* heading = plainLabel(title, "heading");
+        heading->setContentsMargins(0, 5, 0, 0);
+        body->setAccessibleName(title);
+        layout->addWidget(heading);
+        layout->addWidget(body);
+        return Section<Body>{heading, body};
+    };
+    m_arguments = addSection(tr("Arguments"), new WrappedText);
+    m_producers = addSection(tr("Producers"), new LinkList(QString()));
+    m_consumers = addSection(tr("Consumers"), new LinkList(QString()));
+    m_stack = addSection(tr("Stack"), new WrappedText);
+    m_details = addSection(tr("Details"), new WrappedText);
+    m_log = addSection(tr("Log"), new WrappedText);
+    m_stack.body->setFont(fixedFont());
+    m_log.body->setFont(fixedFont());
     layout->addStretch();
     setWidget(content);
 
@@ -99,7 +153,8 @@ void OperatorPanel::addButtons(QVBoxLayout* layout, WatchController& watch) {
     }
     buttons->addStretch();
     layout->addLayout(buttons);
-    connect(watchIt, &QPushButton::clicked, this, [this, &watch] { watch.addFor(this, *m_session.selection()); });
+    connect(watchIt, &QPushButton::clicked, this,
+            [this, &watch] { askToAddWatchpoint(this, m_session, watch, selectorFor(*m_session.selection())); });
     connect(m_export, &QPushButton::clicked, this,
             [this] { exportTensorsAsNpy(this, m_session, m_session.catalog(), {m_session.selection()->id()}); });
     connect(m_setType, &QPushButton::clicked, this,
@@ -108,7 +163,7 @@ void OperatorPanel::addButtons(QVBoxLayout* layout, WatchController& watch) {
 
 void OperatorPanel::paintEvent(QPaintEvent* /*event*/) {
     if (widget()->isHidden()) {
-        paintPlaceholder(viewport(), tr("Select a tensor to see its operator, its figures and its histogram."));
+        paintPlaceholder(viewport(), tr("Select a tensor to see its operator, its statistics and its histogram."));
     }
 }
 
@@ -118,13 +173,12 @@ void OperatorPanel::showSelection() {
     setVerticalScrollBarPolicy(tensor ? Qt::ScrollBarAsNeeded : Qt::ScrollBarAlwaysOff);
     m_lane.drop();
     m_contextLane.drop();
+    m_call->refresh();
     showStatistics();
     if (!tensor) {
         return;
     }
-    m_title->setFullText(!tensor->opType().empty()         ? toQt(tensor->opType())
-                         : tensor->execution().isException ? tr("Kernel arguments")
-                                                           : tr("Tensor"));
+    m_title->setFullText(titleOf(*tensor));
     m_name->setContent(toQt(tensor->op()));
     m_place->setContent(placeLine(*tensor));
     m_export->setEnabled(tensor->content() == Content::Values);
@@ -136,19 +190,15 @@ void OperatorPanel::showSelection() {
 }
 
 void OperatorPanel::showStatistics() {
-    const std::optional<TensorView> tensor = m_session.selection();
-    m_ports->showTensor(m_session.catalog(), tensor);
+    std::optional<TensorView> tensor = m_session.selection();
     if (tensor) {
+        // Its histogram may have scanned it ahead of the session.
+        tensor = tensor->latest();
         m_statistics->showTensor(*tensor);
         m_statistics->setVisible(tensor->statistics().known() || tensor->hasElements());
-        const bool isRecorded = tensor->statistics().recorded() != nullptr;
-        const QString why = isRecorded
-                                ? tr("These figures were recorded by the dump, which has no values for this tensor.")
-                            : tensor->form().type() == ElementType::Untyped && tensor->content() == Content::Values
-                                ? QString()
-                                : sentence(tensor->whyNoValues());
-        m_notes->setContent((why + " " + sentence(tensor->form().note())).trimmed());
+        m_notes->setContent(notesOn(*tensor));
     }
+    m_ports->showTensor(m_session.catalog(), tensor);
 }
 
 void OperatorPanel::showNode(const OperatorContext& node) {
@@ -174,45 +224,54 @@ void OperatorPanel::loadContext() {
 }
 
 void OperatorPanel::showContext(const OperatorContext& context) {
+    TextPairs arguments;
+    TextPairs details;
     std::vector<Attribute> attributes;
+    QString stack = toQt(context.sourceLines);
+    QString log;
     if (const std::optional<TensorView> tensor = m_session.selection()) {
-        attributes = tensor->attributes();
-        attributes.insert(attributes.begin(),
-                          {{tr("device shape").toStdString(), shapeString(tensor->form().deviceShape()).toStdString()},
-                           {tr("before fusion").toStdString(),
-                            tensor->original().starts_with(tensor->op() + ":") ? "" : tensor->original()},
-                           {tr("module").toStdString(), std::string(afterLast(tensor->scope(), '/'))},
-                           {tr("file", "attribute").toStdString(), tensor->path()}});
+        arguments = argumentsOf(*tensor);
+        details = storageOf(*tensor);
+        attributes = otherAttributesOf(tensor->chunk(), tensor->execution(), m_session.catalog().pools().strings);
+        if (stack.isEmpty()) {
+            stack = toQt(tensor->stack());
+        }
     }
     attributes.insert(attributes.end(), context.attributes.begin(), context.attributes.end());
-    attributes.push_back({std::string(kSourceAttribute), context.sourceLines});
-    QString source;
-    std::vector<std::pair<QString, QString>> lines;
     for (const auto& [name, value] : attributes) {
-        if (!value.empty() && (name == kSourceAttribute || name == kLogAttribute)) {
-            m_sourceHeading->setText(name == kSourceAttribute ? tr("Source") : tr("Log"));
-            source = toQt(value);
-        } else if (!value.empty()) {
-            lines.emplace_back(toQt(name), toQt(value));
+        if (name == kLogAttribute) {
+            log = toQt(value);
+        } else {
+            details.emplace_back(toQt(name), toQt(value));
         }
     }
-    m_sourceHeading->setVisible(!source.isEmpty());
-    m_source->setContent(source.trimmed());
-    m_attributes->setPairs(lines);
+    std::erase_if(details, [](const auto& pair) { return pair.second.isEmpty(); });
 
-    for (const auto& [widgets, neighbours] :
-         {std::pair(m_neighbours[0], &context.producers), std::pair(m_neighbours[1], &context.consumers)}) {
-        std::vector<LinkList::Link> links;
-        for (const OperatorContext::Neighbour& neighbour : *neighbours) {
-            links.push_back({toQt(neighbour.name), [this, catalog = m_session.catalog(), id = neighbour.tensor] {
-                                 m_session.reveal(catalog[id]);
-                             }});
-        }
-        const bool isInferred = std::ranges::any_of(*neighbours, &OperatorContext::Neighbour::isInferred);
-        widgets.first->setText(widgets.second->accessibleName() + (isInferred ? tr(" (inferred)") : QString()));
-        widgets.first->setVisible(!links.empty());
-        widgets.second->setLinks(std::move(links));
+    m_arguments.body->setPairs(arguments);
+    m_details.body->setPairs(details);
+    m_stack.body->setContent(stack.trimmed());
+    m_log.body->setContent(log.trimmed());
+    for (const Section<WrappedText>& section : {m_arguments, m_details, m_stack, m_log}) {
+        section.heading->setHidden(section.body->isHidden());
     }
+    showNeighbours(m_producers, context.producers, tr("Producers (inferred)"));
+    showNeighbours(m_consumers, context.consumers, tr("Consumers (inferred)"));
+}
+
+void OperatorPanel::showNeighbours(const Section<LinkList>& section,
+                                   const std::vector<OperatorContext::Neighbour>& neighbours,
+                                   const QString& inferredTitle) {
+    std::vector<LinkList::Link> links;
+    links.reserve(neighbours.size());
+    for (const OperatorContext::Neighbour& neighbour : neighbours) {
+        links.push_back({toQt(neighbour.name), [this, catalog = m_session.catalog(), id = neighbour.tensor] {
+                             m_session.reveal(catalog[id]);
+                         }});
+    }
+    const bool isInferred = std::ranges::any_of(neighbours, &OperatorContext::Neighbour::isInferred);
+    section.heading->setText(isInferred ? inferredTitle : section.body->accessibleName());
+    section.heading->setVisible(!links.empty());
+    section.body->setLinks(std::move(links));
 }
 
 void OperatorPanel::computeHistogram(const TensorView& tensor) {
@@ -222,8 +281,11 @@ void OperatorPanel::computeHistogram(const TensorView& tensor) {
         m_lane.run([catalog = m_session.catalog(),
                     id = tensor.id()](const Job& job) { return histogramOf(catalog[id], kBins, job); },
                    [this](Result<Histogram> histogram) {
-                       histogram ? m_histogram->setHistogram(std::move(*histogram))
-                                 : m_histogram->setMessage(sentence(histogram.error().message.text()));
+                       if (histogram) {
+                           m_histogram->setHistogram(std::move(*histogram));
+                       } else {
+                           m_histogram->setMessage(sentence(histogram.error().message.text()));
+                       }
                        showStatistics();
                    });
     }

@@ -4,14 +4,13 @@
 
 #include <QScrollArea>
 
-#include <array>
-
 class QLabel;
 class QPushButton;
 class QVBoxLayout;
 
 namespace dumpscope::ui {
 
+class CallSummary;
 class ElidedLabel;
 class StatisticsGrid;
 class HistogramPlot;
@@ -29,11 +28,20 @@ protected:
     void paintEvent(QPaintEvent* event) override;
 
 private:
+    /// A part under a heading, which is hidden while the part is empty.
+    template <class Body>
+    struct Section {
+        QLabel* heading;
+        Body* body;
+    };
+
     void addButtons(QVBoxLayout* layout, WatchController& watch);
     void showSelection();
     void showStatistics();
     void showNode(const OperatorContext& node);
     void showContext(const OperatorContext& context);
+    void showNeighbours(const Section<LinkList>& section, const std::vector<OperatorContext::Neighbour>& neighbours,
+                        const QString& inferredTitle);
     void loadContext();
     void computeHistogram(const TensorView& tensor);
 
@@ -41,18 +49,20 @@ private:
     ElidedLabel* m_title;
     WrappedText* m_name;
     WrappedText* m_place;
+    CallSummary* m_call;
     PortList* m_ports;
     StatisticsGrid* m_statistics;
     WrappedText* m_notes;
     HistogramPlot* m_histogram;
     QPushButton* m_export = nullptr;
     QPushButton* m_setType = nullptr;
-    QLabel* m_sourceHeading;
-    WrappedText* m_source;
-    WrappedText* m_attributes;
     QWidget* m_tensorPart;
-    /// Producers, then consumers.
-    std::array<std::pair<QLabel*, LinkList*>, 2> m_neighbours{};
+    Section<WrappedText> m_arguments{};
+    Section<LinkList> m_producers{};
+    Section<LinkList> m_consumers{};
+    Section<WrappedText> m_details{};
+    Section<WrappedText> m_stack{};
+    Section<WrappedText> m_log{};
     JobLane m_contextLane;
     JobLane m_lane;
 };

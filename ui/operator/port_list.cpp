@@ -1,8 +1,8 @@
 #include "ui/operator/port_list.h"
 
 #include "core/base/language.h"
-#include "ui/tensor_table/tensor_text.h"
 #include "ui/widgets/table.h"
+#include "ui/widgets/tensor_text.h"
 #include "ui/widgets/text.h"
 #include "ui/widgets/theme.h"
 
@@ -14,7 +14,35 @@ namespace {
 
 constexpr int kMostVisible = 6;
 
-enum PortRole : std::uint16_t { FormRole = HeadingRole + 1, ConditionRole };
+enum ItemRole : std::uint16_t { FormRole = HeadingRole + 1, ConditionRole };
+
+/// Empty for plain data.
+QString portRoleText(PortRole role) {
+    switch (role) {
+    case PortRole::Data:
+        return {};
+    case PortRole::Index:
+        return QObject::tr("index");
+    case PortRole::Mask:
+        return QObject::tr("mask");
+    case PortRole::Weight:
+        return QObject::tr("weight");
+    case PortRole::Gradient:
+        return QObject::tr("gradient");
+    case PortRole::WrittenOnly:
+        return QObject::tr("written only");
+    case PortRole::Unwritten:
+        return QObject::tr("not written");
+    case PortRole::MaybeUnwritten:
+        return QObject::tr("may be unwritten");
+    }
+    return {};
+}
+
+QString secondLineOf(const TensorView& tensor) {
+    const QString role = portRoleText(tensor.role());
+    return role.isEmpty() ? formText(tensor.form()) : role + " · " + formText(tensor.form());
+}
 
 int rowHeight(const QFontMetrics& metrics) {
     return 2 * metrics.height() + 11;
@@ -59,8 +87,11 @@ public:
     using QAbstractListModel::QAbstractListModel;
 
     void show(const Catalog& catalog, const std::optional<TensorView>& current) {
-        if (current && !tensors.empty() && &tensors.front().execution() == &current->execution() &&
-            m_catalog.size() == catalog.size()) {
+        const bool isSameExecution =
+            current && !tensors.empty() && &tensors.front().execution() == &current->execution();
+        if (isSameExecution) {
+            m_catalog = catalog;
+            tensors = current->siblings();
             Q_EMIT dataChanged(index(0), index(rowCount({}) - 1));
             return;
         }
@@ -80,9 +111,11 @@ public:
         case Qt::DisplayRole:
             return toQt(portText(tensor) + "  " + tensor.argument()).trimmed();
         case FormRole:
-            return formText(tensor.form());
+            return secondLineOf(tensor);
         case ConditionRole:
             return conditionText(tensor);
+        case Qt::ToolTipRole:
+            return plainToolTip(data(index, Qt::DisplayRole).toString() + "\n" + secondLineOf(tensor));
         case MarkRole:
             return theme().colorOf(healthOf(tensor));
         default:

@@ -1,6 +1,6 @@
 #include "ui/operator/statistics_grid.h"
 
-#include "ui/tensor_table/tensor_text.h"
+#include "ui/widgets/tensor_text.h"
 #include "ui/widgets/text.h"
 #include "ui/widgets/theme.h"
 
@@ -21,35 +21,36 @@ Health markedIf(std::optional<bool> present, Health health) {
 } // namespace
 
 StatisticsGrid::StatisticsGrid() {
-    setAccessibleName(tr("Figures"));
+    setAccessibleName(tr("Statistics"));
     setFixedHeight(static_cast<int>(kRows) * (fontMetrics().height() + 4));
 }
 
 void StatisticsGrid::showTensor(const TensorView& tensor) {
-    const Statistics& f = tensor.statistics();
-    const std::optional<double> headroom = f.hasPosInf() == true ? 0 : headroomBits(tensor);
-    const QString ofFinite = f.recorded() != nullptr ? tr("As the dump recorded it.") : tr("Of the finite elements.");
+    const Statistics& statistics = tensor.statistics();
+    const std::optional<double> headroom = statistics.hasPosInf() == true ? 0 : headroomBits(tensor);
+    const QString ofFinite =
+        statistics.recorded() != nullptr ? tr("As the dump recorded it.") : tr("Of the finite elements.");
     m_entries = {
-        {tr("Min"), numberText(f.min()), ofFinite},
-        {tr("Max"), numberText(f.max()), ofFinite},
-        {tr("Mean"), numberText(f.mean()), ofFinite},
-        {tr("Mean |x|"), numberText(f.absMean()), tr("The mean magnitude.") + " " + ofFinite},
-        {tr("Std"), numberText(f.deviation()), tr("The sample standard deviation.") + " " + ofFinite},
-        {tr("Norm"), numberText(f.norm()), tr("The L2 norm.") + " " + ofFinite},
+        {tr("Min"), numberText(statistics.min()), ofFinite},
+        {tr("Max"), numberText(statistics.max()), ofFinite},
+        {tr("Mean"), numberText(statistics.mean()), ofFinite},
+        {tr("Mean |x|"), numberText(statistics.absMean()), tr("The mean magnitude.") + " " + ofFinite},
+        {tr("Std"), numberText(statistics.deviation()), tr("The sample standard deviation.") + " " + ofFinite},
+        {tr("Norm"), numberText(statistics.norm()), tr("The L2 norm.") + " " + ofFinite},
         {tr("Headroom"), headroom ? tr("%1 bits").arg(*headroom, 0, 'f', 1) : QString(),
          tr("How often the largest magnitude can double before the type overflows.")},
         {tr("Elements"), countString(tensor.form().count()), tr("Layout padding is not counted.")},
-        {"NaN", presenceText(f.nan(), f.hasNan()), tr("Elements that are not a number."),
-         markedIf(f.hasNan(), Health::NaN)},
-        {"+Inf", presenceText(f.posInf(), f.hasPosInf()), tr("Elements that are positive infinity."),
-         markedIf(f.hasPosInf(), Health::PosInf)},
-        {"-Inf", presenceText(f.negInf(), f.hasNegInf()), tr("Elements that are negative infinity."),
-         markedIf(f.hasNegInf(), Health::NegInf)},
-        {tr("Saturated"), presenceText(f.saturated(), f.known() ? isSaturated(tensor) : std::nullopt),
+        {"NaN", presenceText(statistics.nan(), statistics.hasNan()), tr("Elements that are not a number."),
+         markedIf(statistics.hasNan(), Health::NaN)},
+        {"+Inf", presenceText(statistics.posInf(), statistics.hasPosInf()), tr("Elements that are positive infinity."),
+         markedIf(statistics.hasPosInf(), Health::PosInf)},
+        {"-Inf", presenceText(statistics.negInf(), statistics.hasNegInf()), tr("Elements that are negative infinity."),
+         markedIf(statistics.hasNegInf(), Health::NegInf)},
+        {tr("Saturated"), presenceText(statistics.saturated(), statistics.known() ? isSaturated(tensor) : std::nullopt),
          tr("Elements at the largest magnitude of their type. Some chips clamp an overflow to it."),
          markedIf(isSaturated(tensor), Health::Saturated)},
-        {tr("Zeros"), countString(f.zeros()), tr("Elements that are exactly zero.")},
-        {tr("Subnormal"), countString(f.subnormal()), tr("Elements so small that they have lost precision.")},
+        {tr("Zeros"), countString(statistics.zeros()), tr("Elements that are exactly zero.")},
+        {tr("Subnormal"), countString(statistics.subnormal()), tr("Elements so small that they have lost precision.")},
     };
     QStringList spoken;
     for (const Entry& entry : m_entries) {
@@ -77,15 +78,20 @@ void StatisticsGrid::paintEvent(QPaintEvent* /*event*/) {
         painter.drawText(cellOf(i), Qt::AlignVCenter,
                          fontMetrics().elidedText(entry.name, Qt::ElideRight,
                                                   cellOf(i).width() - fontMetrics().horizontalAdvance(value) - 3));
-        painter.setPen(isBad(entry.health)     ? theme().colorOf(entry.health)
-                       : entry.value.isEmpty() ? theme().faint
-                                               : theme().text);
+        if (isBad(entry.health)) {
+            painter.setPen(theme().colorOf(entry.health));
+        } else {
+            painter.setPen(entry.value.isEmpty() ? theme().faint : theme().text);
+        }
         painter.drawText(cellOf(i), Qt::AlignVCenter | Qt::AlignRight, value);
     }
 }
 
 bool StatisticsGrid::event(QEvent* event) {
-    for (std::size_t i = 0; event->type() == QEvent::ToolTip && i < m_entries.size(); ++i) {
+    if (event->type() != QEvent::ToolTip) {
+        return QWidget::event(event);
+    }
+    for (std::size_t i = 0; i < m_entries.size(); ++i) {
         if (const auto* help = static_cast<QHelpEvent*>(event); cellOf(i).contains(help->pos())) {
             const Entry& entry = m_entries[i];
             QToolTip::showText(help->globalPos(),

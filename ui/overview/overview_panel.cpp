@@ -1,10 +1,12 @@
 #include "ui/overview/overview_panel.h"
 
 #include "core/base/language.h"
+#include "core/report/coverage_text.h"
 #include "core/report/diagnosis_report.h"
+#include "core/report/diagnosis_text.h"
 #include "ui/config/config_dialog.h"
+#include "ui/export/reports.h"
 #include "ui/overview/profile_strips.h"
-#include "ui/shell/reports.h"
 #include "ui/widgets/link_list.h"
 #include "ui/widgets/text.h"
 
@@ -17,15 +19,47 @@ namespace {
 constexpr std::size_t kMostListed = 50;
 
 QString whereText(const TensorView& tensor) {
-    const std::string place = placeText(tensor.place());
-    return toQt(afterLast(tensor.op(), '/')) + ", " + toQt(portText(tensor)) +
-           (place.empty() ? "" : toQt(" (" + place + ")"));
+    const QString where = toQt(afterLast(tensor.op(), '/')) + ", " + toQt(portText(tensor));
+    const QString place = toQt(placeText(tensor.place()));
+    return place.isEmpty() ? where : QString("%1 (%2)").arg(where, place);
+}
+
+/// What the top of the panel says about one finding or incident, or about a dump that has none.
+struct Card {
+    QString title;
+    QString explanation;
+    std::vector<std::pair<QString, QString>> details;
+    std::optional<TensorId> tensor;
+    /// The row-major position of the first bad element.
+    std::optional<std::int64_t> element;
+};
+
+/// `index` counts the findings, and then the incidents.
+Card cardOf(const Diagnosis& diagnosis, std::size_t index) {
+    if (index < diagnosis.findings.size()) {
+        const Finding& finding = diagnosis.findings[index];
+        Card card{.title = toQt(titleOf(diagnosis.catalog, finding)),
+                  .explanation = toQt(explanationOf(diagnosis.catalog, finding)),
+                  .tensor = finding.tensor,
+                  .element = finding.index};
+        for (const auto& [label, text] : detailsOf(diagnosis.catalog, finding)) {
+            card.details.emplace_back(toQt(label), toQt(text));
+        }
+        return card;
+    }
+    if (diagnosis.foundAnything()) {
+        const Incident& incident = diagnosis.incidents[index - diagnosis.findings.size()];
+        return {.title = toQt(titleOf(incident)),
+                .explanation = joinedText(linesOf(incident), "\n"),
+                .tensor = incident.tensor};
+    }
+    return {.title = toQt(headlineOf(diagnosis))};
 }
 
 } // namespace
 
-OverviewPanel::OverviewPanel(Session& session)
-    : m_session(session), m_headline(new WrappedText("title")), m_explanation(new WrappedText),
+OverviewPanel::OverviewPanel(Session& session, DiagnosisController& diagnosis)
+    : m_session(session), m_diagnosis(diagnosis), m_headline(new WrappedText("title")), m_explanation(new WrappedText),
       m_details(new WrappedText), m_coverage(new WrappedText("dim")),
       m_showElement(new QPushButton(tr("Show the element"))), m_showSpread(new QPushButton(tr("Show on the graph"))),
       m_export(new QPushButton(tr("Export the verdict…"))), m_nextDump(new QPushButton(tr("Plan the next dump…"))),
@@ -66,11 +100,11 @@ OverviewPanel::OverviewPanel(Session& session)
     layout->addStretch();
 
     connect(m_showElement, &QPushButton::clicked, this, [this] {
-        const std::shared_ptr<const Diagnosis> diagnosis = m_verdict.diagnosis;
+        const std::optional<std::int64_t> element = cardOf(*m_diagnosis.result(), m_shown).element;
         revealShown();
         Q_EMIT m_session.viewRequested("tensor");
-        if (m_shown < diagnosis->findings.size() && diagnosis->findings[m_shown].index) {
-            Q_EMIT m_session.elementRevealed(*diagnosis->findings[m_shown].index);
+        if (element) {
+            Q_EMIT m_session.elementRevealed(*element);
         }
     });
     connect(m_showSpread, &QPushButton::clicked, this, [this] {
@@ -79,7 +113,7 @@ OverviewPanel::OverviewPanel(Session& session)
         Q_EMIT m_session.hitRevealed();
     });
     connect(m_nextDump, &QPushButton::clicked, this, [this] {
-        openConfigDialog(this, m_session, requestFor(*m_verdict.diagnosis, m_shown).value_or(ConfigRequest()));
+        openConfigDialog(this, m_session, requestFor(*m_diagnosis.result(), m_shown).value_or(ConfigRequest()));
     });
     connect(m_export, &QPushButton::clicked, this, &OverviewPanel::exportReport);
     connect(m_strips, &ProfileStrips::tensorChosen, &session, &Session::reveal);
@@ -88,99 +122,67 @@ OverviewPanel::OverviewPanel(Session& session)
         filter.steps = NumberSet::only(step);
         m_session.setFilter(std::move(filter));
     });
-    connect(&session, &Session::dumpChanged, this, [this] {
-        m_lane.drop();
+    connect(&diagnosis, &DiagnosisController::changed, this, &OverviewPanel::showDiagnosis);
+}
+
+void OverviewPanel::showDiagnosis() {
+    const Diagnosis& diagnosis = *m_diagnosis.result();
+    if (m_shown >= diagnosis.findings.size() + diagnosis.incidents.size()) {
         m_shown = 0;
-        showVerdict({});
-    });
-    connect(&session, &Session::contentChanged, this, [this] { refresh(false); });
-    connect(&session, &Session::stateChanged, this, [this] { refresh(false); });
-    connect(&session, &Session::filterChanged, this, [this] { refresh(!m_lane.isBusy()); });
-}
-
-void OverviewPanel::refresh(bool keepsDiagnosis) {
-    if (m_session.state() == Session::State::Closed) {
-        return;
     }
-    m_lane.refresh(
-        [catalog = m_session.catalog(), filter = m_session.filter(),
-         kept = keepsDiagnosis ? m_verdict.diagnosis : nullptr](const Job& job) -> Result<Verdict> {
-            Verdict verdict{kept};
-            if (!kept) {
-                ASSIGN_OR_RETURN(Diagnosis diagnosis, diagnose(catalog, job));
-                verdict.diagnosis = std::make_shared<const Diagnosis>(std::move(diagnosis));
-            }
-            verdict.profile = profileOf(*verdict.diagnosis, filter);
-            verdict.expected = verdict.diagnosis->trace.expectedTensors();
-            return verdict;
-        },
-        [this](Result<Verdict> verdict) {
-            verdict ? showVerdict(std::move(*verdict)) : m_session.complain(verdict.error());
-        });
-}
-
-void OverviewPanel::showVerdict(Verdict verdict) {
-    m_verdict = std::move(verdict);
-    m_verdict.diagnosis = m_verdict.diagnosis ? m_verdict.diagnosis : std::make_shared<const Diagnosis>();
-    const Diagnosis& diagnosis = *m_verdict.diagnosis;
-    m_session.setExpectedTensors(diagnosis.catalog, std::move(m_verdict.expected));
-    m_shown = m_shown < diagnosis.findings.size() + diagnosis.incidents.size() ? m_shown : 0;
-    m_strips->setProfile(diagnosis.catalog, m_verdict.profile);
-    std::vector<std::string> extent = diagnosis.coverage.limitations();
+    m_strips->setProfile(diagnosis.catalog, m_diagnosis.profile());
+    std::vector<std::string> extent = limitationsOf(diagnosis.coverage);
     extent.insert(extent.begin(),
                   translated("Checked for NaN, Inf, saturation, device reports and indices out of range: {}",
-                             diagnosis.coverage.extentText()));
-    m_coverage->setContent(diagnosis.catalog.size() > 0 ? joinedText(extent, "; ") + "." : QString());
+                             extentOf(diagnosis.coverage)));
+    m_coverage->setContent(diagnosis.catalog.size() > 0 ? sentence(joinedText(extent, "; ").toStdString()) : QString());
     showCard();
     showLists();
-    if (!m_session.selection() && !m_session.isLoading() && diagnosis.catalog.isSameAs(m_session.catalog()) &&
-        !diagnosis.findings.empty()) {
-        m_session.select(diagnosis.catalog[diagnosis.findings.front().tensor]);
+}
+
+bool OverviewPanel::isPartial() const {
+    const Diagnosis& diagnosis = *m_diagnosis.result();
+    return m_session.state() != Session::State::Ready || diagnosis.coverage.unscanned > 0 ||
+           !diagnosis.catalog.isSameAs(m_session.catalog());
+}
+
+QString OverviewPanel::qualified(const QString& title) const {
+    if (m_session.isProvisional()) {
+        return tr("Provisional, until the files are checked again: %1").arg(title);
     }
+    if (!isPartial()) {
+        return title;
+    }
+    const Diagnosis& diagnosis = *m_diagnosis.result();
+    const QString soFar = diagnosis.foundAnything() ? title : tr("No fault so far");
+    if (m_session.state() == Session::State::Reading) {
+        return toQt(translatedPlural("Provisional, with {} tensor checked: {}",
+                                     "Provisional, with {} tensors checked: {}", diagnosis.checked,
+                                     soFar.toStdString()));
+    }
+    const std::uint64_t all = diagnosis.checked + diagnosis.unchecked;
+    const std::uint64_t percent = all == 0 ? 0 : 100 * diagnosis.checked / all;
+    return toQt(translated("Provisional, with {}% checked: {}", percent, soFar.toStdString()));
 }
 
 void OverviewPanel::showCard() {
-    const Diagnosis& diagnosis = *m_verdict.diagnosis;
-    const Finding* finding = m_shown < diagnosis.findings.size() ? &diagnosis.findings[m_shown] : nullptr;
-    const Incident* incident = finding == nullptr && diagnosis.foundAnything()
-                                   ? &diagnosis.incidents[m_shown - diagnosis.findings.size()]
-                                   : nullptr;
-    QString title = toQt(finding != nullptr    ? titleOf(diagnosis.catalog, *finding)
-                         : incident != nullptr ? incident->title()
-                                               : diagnosis.headline());
-    const bool isPartial = m_session.state() != Session::State::Ready || diagnosis.coverage.unscanned > 0 ||
-                           !diagnosis.catalog.isSameAs(m_session.catalog());
-    if (m_session.isProvisional()) {
-        title = tr("Provisional, until the files are checked again: %1").arg(title);
-    } else if (isPartial) {
-        const std::uint64_t all = diagnosis.checked + diagnosis.unchecked;
-        const QString share = m_session.state() == Session::State::Reading
-                                  ? toQt(countText(diagnosis.checked, translated("tensor")))
-                                  : QString("%1%").arg(all == 0 ? 0 : 100 * diagnosis.checked / all);
-        title = tr("Provisional, with %1 checked: %2")
-                    .arg(share, diagnosis.foundAnything() ? title : tr("no fault so far"));
+    const Diagnosis& diagnosis = *m_diagnosis.result();
+    Card card = cardOf(diagnosis, m_shown);
+    if (diagnosis.catalog.size() == 0 && !diagnosis.foundAnything() && !isPartial()) {
+        card.explanation = toQt(emptyReason(diagnosis.catalog).text());
     }
-    std::vector<std::pair<QString, QString>> details;
-    for (const auto& [label, text] :
-         finding != nullptr ? detailsOf(diagnosis.catalog, *finding) : decltype(detailsOf({}, *finding))()) {
-        details.emplace_back(toQt(label), toQt(text));
-    }
-    m_headline->setContent(title);
-    m_explanation->setContent(finding != nullptr                            ? toQt(finding->explanation)
-                              : incident != nullptr                         ? joinedText(incident->lines(), "\n")
-                              : diagnosis.catalog.size() == 0 && !isPartial ? toQt(whyEmpty(diagnosis.catalog))
-                                                                            : QString());
-    m_details->setPairs(details);
-    const bool hasTensor = finding != nullptr || (incident != nullptr && incident->tensor);
-    m_showElement->setText(finding != nullptr && finding->index ? tr("Show the element") : tr("Show the tensor"));
-    m_showElement->setVisible(hasTensor);
-    m_showSpread->setVisible(hasTensor);
+    m_headline->setContent(qualified(card.title));
+    m_explanation->setContent(card.explanation);
+    m_details->setPairs(card.details);
+    m_showElement->setText(card.element ? tr("Show the element") : tr("Show the tensor"));
+    m_showElement->setVisible(card.tensor.has_value());
+    m_showSpread->setVisible(card.tensor.has_value());
     m_nextDump->setVisible(diagnosis.foundAnything());
     m_export->setEnabled(!m_session.isLoading());
 }
 
 void OverviewPanel::showLists() {
-    const std::shared_ptr<const Diagnosis> diagnosis = m_verdict.diagnosis;
+    const std::shared_ptr<const Diagnosis> diagnosis = m_diagnosis.result();
     const auto fill = [](const Section& section, std::size_t count,
                          const std::function<LinkList::Link(std::size_t)>& linkAt) {
         std::vector<LinkList::Link> links;
@@ -203,8 +205,12 @@ void OverviewPanel::showLists() {
     const std::size_t cards = findings + diagnosis->incidents.size();
     fill(m_findings, cards > 1 ? cards : 0, [&](std::size_t i) {
         return LinkList::Link{toQt(i < findings ? titleOf(diagnosis->catalog, diagnosis->findings[i])
-                                                : diagnosis->incidents[i - findings].title()),
-                              [this, i] {
+                                                : titleOf(diagnosis->incidents[i - findings])),
+                              [this, i, diagnosis] {
+                                  // Links are followed through the event queue, so a newer diagnosis may have come.
+                                  if (diagnosis != m_diagnosis.result()) {
+                                      return;
+                                  }
                                   m_shown = i;
                                   showCard();
                                   revealShown();
@@ -212,11 +218,10 @@ void OverviewPanel::showLists() {
     });
     fill(m_setAside, diagnosis->setAside.size(), [&](std::size_t i) {
         const SetAside& entry = diagnosis->setAside[i];
-        return linkTo(entry.tensor, toQt(std::string(reasonOf(entry.benignReason)) + "; " +
-                                         countText(entry.tensors, translated("tensor"))));
+        return linkTo(entry.tensor, toQt(setAsideText(entry)));
     });
-    fill(m_tightest, m_verdict.profile.leastHeadroom.size(), [&](std::size_t i) {
-        const Stretch& tight = m_verdict.profile.leastHeadroom[i];
+    fill(m_tightest, m_diagnosis.profile().leastHeadroom.size(), [&](std::size_t i) {
+        const Stretch& tight = m_diagnosis.profile().leastHeadroom[i];
         return linkTo(*tight.tensor, tr("%1 bits below the limit of %2")
                                          .arg(*tight.headroom, 0, 'f', 1)
                                          .arg(toQt(diagnosis->catalog[*tight.tensor].form().typeName())));
@@ -224,18 +229,15 @@ void OverviewPanel::showLists() {
 }
 
 void OverviewPanel::revealShown() {
-    const std::shared_ptr<const Diagnosis> diagnosis = m_verdict.diagnosis;
-    const std::size_t findings = diagnosis->findings.size();
-    const std::optional<TensorId> tensor =
-        m_shown < findings ? diagnosis->findings[m_shown].tensor : diagnosis->incidents[m_shown - findings].tensor;
-    if (tensor) {
+    const std::shared_ptr<const Diagnosis> diagnosis = m_diagnosis.result();
+    if (const std::optional<TensorId> tensor = cardOf(*diagnosis, m_shown).tensor) {
         m_session.reveal(diagnosis->catalog[*tensor]);
     }
 }
 
 void OverviewPanel::exportReport() {
-    askToSaveReport(this, m_session, "verdict.html", {m_verdict.diagnosis->catalog},
-                    [diagnosis = m_verdict.diagnosis](ReportFormat format, const Job& job) {
+    askToSaveReport(this, m_session, "verdict.html", {m_diagnosis.result()->catalog},
+                    [diagnosis = m_diagnosis.result()](ReportFormat format, const Job& job) {
                         return diagnosisReport(*diagnosis, format, job);
                     });
 }

@@ -1,7 +1,6 @@
 #pragma once
 
-#include "core/diagnose/profile.h"
-#include "ui/session/session.h"
+#include "ui/session/diagnosis_controller.h"
 
 #include <QScrollArea>
 
@@ -19,23 +18,19 @@ class OverviewPanel : public QScrollArea {
     Q_OBJECT
 
 public:
-    explicit OverviewPanel(Session& session);
+    OverviewPanel(Session& session, DiagnosisController& diagnosis);
 
 private:
-    struct Verdict {
-        std::shared_ptr<const Diagnosis> diagnosis;
-        Profile profile;
-        std::vector<TensorId> expected;
-    };
-
     /// A list under a heading; both hide when it is empty.
     struct Section {
         QLabel* heading;
         LinkList* list;
     };
 
-    void refresh(bool keepsDiagnosis);
-    void showVerdict(Verdict verdict);
+    void showDiagnosis();
+    /// Marks a title as provisional while tensors remain to be checked.
+    QString qualified(const QString& title) const;
+    bool isPartial() const;
     void showCard();
     void showLists();
     /// Selects the tensor of the finding or incident that is shown.
@@ -43,6 +38,7 @@ private:
     void exportReport();
 
     Session& m_session;
+    DiagnosisController& m_diagnosis;
     WrappedText* m_headline;
     WrappedText* m_explanation;
     WrappedText* m_details;
@@ -55,7 +51,7 @@ private:
     Section m_findings{};
     Section m_tightest{};
     Section m_setAside{};
-    Verdict m_verdict;
+
     /// Counts the findings, and then the incidents.
     std::size_t m_shown = 0;
     JobLane m_lane{JobLane::Priority::Background};

@@ -1,6 +1,6 @@
 #include "ui/overview/profile_strips.h"
 
-#include "ui/tensor_table/tensor_text.h"
+#include "ui/widgets/tensor_text.h"
 #include "ui/widgets/text.h"
 #include "ui/widgets/theme.h"
 
@@ -20,9 +20,10 @@ constexpr double kPlotHeight = 72;
 constexpr double kBitsShown = 16;
 
 QColor colorOf(Health health) {
-    return isBad(health)             ? theme().colorOf(health)
-           : health == Health::Clean ? withAlpha(theme().accent, 70)
-                                     : theme().line;
+    if (isBad(health)) {
+        return theme().colorOf(health);
+    }
+    return health == Health::Clean ? withAlpha(theme().accent, 70) : theme().line;
 }
 
 } // namespace
@@ -53,8 +54,10 @@ void ProfileStrips::paintEvent(QPaintEvent* /*event*/) {
     const auto take = [&](double height, const QString& label) {
         painter.setPen(theme().dim);
         painter.drawText(QRectF(0, top, kLabelWidth - 8, height), Qt::AlignVCenter | Qt::TextDontClip, label);
-        return QRectF(kLabelWidth, std::exchange(top, top + height), width() - kLabelWidth,
-                      height - (height > 4 ? 2 : 0));
+        const double gap = height > 4 ? 2 : 0;
+        const QRectF strip(kLabelWidth, top, width() - kLabelWidth, height - gap);
+        top += height;
+        return strip;
     };
     if (m_profile.steps.size() > 1) {
         std::vector<Stretch> steps;
@@ -80,12 +83,12 @@ void ProfileStrips::paintEvent(QPaintEvent* /*event*/) {
 void ProfileStrips::paintStrip(QPainter& painter, const QRectF& rect, const std::vector<Stretch>& stretches,
                                bool areSteps) {
     const double width = rect.width() / static_cast<double>(stretches.size());
+    const double gap = areSteps && width > 6 ? 2 : 0;
     // Bad ones come last, so that no neighbour covers them.
     for (const bool bad : {false, true}) {
         for (std::size_t i = 0; i < stretches.size(); ++i) {
             const double left = std::floor(rect.left() + width * static_cast<double>(i));
-            const double right =
-                std::floor(rect.left() + width * static_cast<double>(i + 1)) - (areSteps && width > 6 ? 2 : 0);
+            const double right = std::floor(rect.left() + width * static_cast<double>(i + 1)) - gap;
             const QRectF cell(left, rect.top(), std::max(right - left, bad ? 1.0 : 0.0), rect.height());
             if (stretches[i].tensor && isBad(stretches[i].health) == bad) {
                 painter.fillRect(cell, colorOf(stretches[i].health));

@@ -1,7 +1,7 @@
 #include "ui/session/compare_controller.h"
 
-#include "ui/tensor_table/tensor_text.h"
-#include "ui/widgets/text.h"
+#include "core/report/coverage_text.h"
+#include "ui/widgets/strings.h"
 
 namespace dumpscope::ui {
 namespace {
@@ -12,6 +12,11 @@ struct Outcome {
     std::shared_ptr<const Comparison> comparison;
     std::vector<PairId> profile;
 };
+
+Outcome outcomeOf(Comparison comparison) {
+    std::vector<PairId> profile = errorProfile(comparison, kMostPlotPoints);
+    return {std::make_shared<const Comparison>(std::move(comparison)), std::move(profile)};
+}
 
 } // namespace
 
@@ -29,11 +34,10 @@ CompareController::CompareController(Session& session) : m_session(session) {
 void CompareController::setSettings(CompareSettings settings) {
     if (settings.reference != m_settings.reference) {
         m_coverage = {};
-        m_reader =
-            settings.reference.empty()
-                ? nullptr
-                : std::make_shared<RunReader>(settings.reference,
-                                              ReadOptions{.cacheFolder = defaultCacheFolder(), .willReadAgain = true});
+        m_source.reset();
+        if (!settings.reference.empty()) {
+            m_source = openSource(settings.reference, {.cacheFolder = defaultCacheFolder(), .willReadAgain = true});
+        }
     }
     m_settings = std::move(settings);
     compare();
@@ -47,55 +51,75 @@ void CompareController::compare() {
     m_lane.drop();
     const TensorFilter& filter = m_session.filter();
     m_places = {filter.steps, filter.ranks};
-    if (m_settings.reference.empty() || m_session.state() != Session::State::Ready) {
-        publish(nullptr, m_settings.reference.empty() ? QString()
-                         : m_session.isLoading()      ? tr("Waiting for the scan…")
-                                                      : tr("The scan was stopped. Reload to compare."));
+    if (m_settings.reference.empty()) {
+        showStatus({});
         return;
     }
-    const CompareRequest start{{m_session.catalog(), filter.steps, filter.ranks},
-                               {m_session.catalog(), m_settings.steps.empty() ? filter.steps : m_settings.steps,
-                                m_settings.ranks.empty() ? filter.ranks : m_settings.ranks},
-                               {},
-                               {},
-                               {.tolerance = m_settings.tolerance}};
-    const auto work = [this, start, mapping = m_settings.mapping,
-                       reader = m_settings.reference == m_session.paths() ? nullptr : m_reader](
-                          const Job& job, Courier& courier) -> Result<Outcome> {
+    if (m_session.state() != Session::State::Ready) {
+        showStatus(m_session.isLoading() ? tr("Waiting for the scan…")
+                                         : tr("The scan was stopped. Reload to compare."));
+        return;
+    }
+    const CompareRequest start{
+        .subject = {.catalog = m_session.catalog(), .steps = filter.steps, .ranks = filter.ranks},
+        .reference = {.catalog = m_session.catalog(),
+                      .steps = m_settings.steps.empty() ? filter.steps : m_settings.steps,
+                      .ranks = m_settings.ranks.empty() ? filter.ranks : m_settings.ranks},
+        .options = {.tolerance = m_settings.tolerance}};
+    const bool isWithinRun = m_settings.reference == m_session.paths();
+    const auto work = [this, start, isWithinRun, path = m_settings.reference.front(), mapping = m_settings.mapping,
+                       source = m_source,
+                       traces = m_session.traces()](const Job& job, PartialResults& partial) -> Result<Outcome> {
         CompareRequest request = start;
-        ASSIGN_OR_RETURN(request.reference.catalog, reader ? reader->read(job) : request.subject.catalog);
-        courier.post([this, coverage = coverageOf(request.reference.catalog)] {
+        if (!isWithinRun) {
+            ASSIGN_OR_RETURN(request.reference.catalog, source->read(job));
+        }
+        if (request.reference.catalog.size() == 0) {
+            return fail(path, emptyReason(request.reference.catalog));
+        }
+        partial.post([this, coverage = coverageOf(request.reference.catalog)] {
             m_coverage = coverage;
             Q_EMIT changed();
         });
-        ASSIGN_OR_RETURN(request.mapping, mapping.empty() ? Mapping() : readMapping(mapping));
+        if (!mapping.empty()) {
+            ASSIGN_OR_RETURN(request.mapping, readMapping(mapping));
+        }
+        ASSIGN_OR_RETURN(request.subject.trace, traces->get(request.subject.catalog, job));
+        if (isWithinRun) {
+            request.reference.trace = request.subject.trace;
+        }
         Result<Comparison> comparison = compareRuns(request, job);
-        if (reader) {
-            (void)reader->saveIndex();
+        if (!isWithinRun) {
+            (void)source->saveIndex();
         }
-        return std::move(comparison).map([](Comparison&& done) {
-            std::vector<PairId> profile = errorProfile(done, kMostPlotPoints);
-            return Outcome{std::make_shared<const Comparison>(std::move(done)), std::move(profile)};
-        });
+        return std::move(comparison).map(outcomeOf);
     };
-    publish(nullptr, tr("Comparing…"));
+    showStatus(tr("Comparing…"));
     m_lane.run(work, [this](Result<Outcome> outcome) {
-        if (outcome) {
-            m_profile = std::move(outcome->profile);
+        if (!outcome) {
+            showFailure(outcome.error());
+            return;
         }
-        publish(outcome ? outcome->comparison : nullptr, outcome                     ? QString()
-                                                         : outcome.error().cancelled ? tr("The comparison was stopped.")
-                                                         : outcome.error().file.empty()
-                                                             ? sentence(outcome.error().message.text())
-                                                             : toQt(outcome.error().text()));
+        m_result = std::move(outcome->comparison);
+        m_profile = std::move(outcome->profile);
+        m_status.clear();
+        Q_EMIT changed();
     });
 }
 
-void CompareController::publish(std::shared_ptr<const Comparison> result, const QString& status) {
-    m_result = std::move(result);
+void CompareController::showStatus(const QString& status) {
+    m_result.reset();
+    m_profile.clear();
     m_status = status;
-    m_profile.resize(m_result ? m_profile.size() : 0);
     Q_EMIT changed();
+}
+
+void CompareController::showFailure(const Error& error) {
+    if (error.cancelled) {
+        showStatus(tr("The comparison was stopped."));
+    } else {
+        showStatus(error.file.empty() ? sentence(error.message.text()) : toQt(error.text()));
+    }
 }
 
 } // namespace dumpscope::ui

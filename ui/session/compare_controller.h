@@ -40,11 +40,13 @@ Q_SIGNALS:
 
 private:
     void compare();
-    void publish(std::shared_ptr<const Comparison> result, const QString& status);
+    /// Drops the result, and says why there is none.
+    void showStatus(const QString& status);
+    void showFailure(const Error& error);
 
     Session& m_session;
     CompareSettings m_settings;
-    std::shared_ptr<RunReader> m_reader;
+    std::shared_ptr<DumpSource> m_source;
     /// The steps and ranks of the run that the result is for.
     std::pair<NumberSet, NumberSet> m_places;
     std::shared_ptr<const Comparison> m_result;

@@ -5,12 +5,17 @@
 
 #include <QCoreApplication>
 
+#include <set>
 #include <utility>
 
 namespace dumpscope::ui {
 namespace {
 
-int busyLanes = 0;
+/// Used on the window's thread only.
+std::set<JobLane*>& busyLanes() {
+    static std::set<JobLane*> lanes;
+    return lanes;
+}
 
 } // namespace
 
@@ -18,12 +23,18 @@ JobLane::~JobLane() {
     if (isBusy()) {
         m_stop.request_stop();
         m_running.wait();
-        --busyLanes;
+        busyLanes().erase(this);
     }
 }
 
 bool JobLane::allIdle() {
-    return busyLanes == 0;
+    return busyLanes().empty();
+}
+
+void JobLane::dropAll() {
+    for (JobLane* lane : busyLanes()) {
+        lane->drop();
+    }
 }
 
 void JobLane::cancel() {
@@ -46,60 +57,70 @@ void JobLane::enqueue(Task task) {
 }
 
 void JobLane::startNext() {
-    ++busyLanes;
+    busyLanes().insert(this);
     m_isStale = false;
     m_stop = {};
     if (m_nextIsCancelled) {
         m_stop.request_stop();
     }
-    const Job job{m_stop.get_token(), [this](const Progress& progress) { send(&Mail::progress, progress); }};
+    const Job job{m_stop.get_token(), [this](const Progress& progress) { send(&Inbox::progress, progress); }};
     // This thread only leads the job; the loops inside run on core's pool.
     m_running = std::async(std::launch::async, [this, task = std::exchange(m_next, nullptr), job] {
         os::lowerPriorityOfThread();
         Delivery delivery;
         const auto call = [&] { delivery = task(job, *this); };
-        m_priority == Priority::Urgent ? runUrgently(call) : call();
-        send(&Mail::result, std::move(delivery));
+        if (m_priority == Priority::Urgent) {
+            runUrgently(call);
+        } else {
+            call();
+        }
+        send(&Inbox::result, std::move(delivery));
     });
 }
 
 void JobLane::finish(const Delivery& delivery) {
     std::exchange(m_running, {}).wait();
-    --busyLanes;
+    busyLanes().erase(this);
     if (!m_isStale) {
         delivery();
     }
-    if (!isBusy()) {
-        m_next ? startNext() : Q_EMIT becameIdle();
+    // The delivery may have started another job.
+    if (isBusy()) {
+        return;
+    }
+    if (m_next) {
+        startNext();
+    } else {
+        Q_EMIT becameIdle();
     }
 }
 
 void JobLane::post(Delivery deliver) {
-    send(&Mail::partial, std::move(deliver));
+    send(&Inbox::partial, std::move(deliver));
 }
 
 template <class Item, class Value>
-void JobLane::send(Item Mail::* item, Value value) {
-    const std::scoped_lock lock(m_mailMutex);
-    if (!m_mail) {
-        m_mail.emplace();
+void JobLane::send(Item Inbox::* item, Value value) {
+    const std::scoped_lock lock(m_inboxMutex);
+    if (!m_inbox) {
+        m_inbox.emplace();
         QCoreApplication::postEvent(this, new QEvent(QEvent::User));
     }
-    (*m_mail).*item = std::move(value);
+    (*m_inbox).*item = std::move(value);
 }
 
 void JobLane::customEvent(QEvent* /*event*/) {
-    std::unique_lock lock(m_mailMutex);
-    const Mail mail = *std::exchange(m_mail, {});
+    std::unique_lock lock(m_inboxMutex);
+    const Inbox inbox = *std::exchange(m_inbox, {});
     lock.unlock();
-    if (mail.progress && !m_isStale) {
-        Q_EMIT progressed(*mail.progress);
+    if (inbox.progress && !m_isStale) {
+        Q_EMIT progressed(*inbox.progress);
     }
-    if (mail.partial && !m_isStale) {
-        mail.partial();
+    if (inbox.partial && !m_isStale) {
+        inbox.partial();
     }
-    if (mail.result) {
-        finish(mail.result);
+    if (inbox.result) {
+        finish(inbox.result);
     }
 }
 

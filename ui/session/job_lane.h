@@ -10,21 +10,21 @@
 
 namespace dumpscope::ui {
 
-/// What a job uses, from any thread, to hand results to the window.
-class Courier {
+/// Lets a running job, from any thread, hand the window what it has so far.
+class PartialResults {
 public:
     /// Runs `deliver` on the window's thread, unless the job has been replaced by then. A delivery that is still
     /// waiting is dropped in favour of this one, so a fast job cannot flood the window.
     virtual void post(std::function<void()> deliver) = 0;
 
 protected:
-    ~Courier() = default;
+    ~PartialResults() = default;
 };
 
 /// Runs one kind of work away from the window's thread, one job at a time. Only the newest job's result is delivered.
 ///
 /// A job must own all that it uses. As the last member of its owner, a lane stops its job before the rest is destroyed.
-class JobLane : public QObject, private Courier {
+class JobLane : public QObject, private PartialResults {
     Q_OBJECT
 
 public:
@@ -34,7 +34,7 @@ public:
     explicit JobLane(Priority priority = Priority::Urgent) : m_priority(priority) {}
     ~JobLane() override;
 
-    /// Stops the running job, and starts `work(job)` or `work(job, courier)` after it. `done` is given its `Result`.
+    /// Stops the running job, and starts `work(job)` or `work(job, partial)` after it. `done` is given its `Result`.
     template <class Work, class Done>
     void run(const Work& work, const Done& done) {
         drop();
@@ -44,12 +44,12 @@ public:
     /// Like `run`, but lets the running job finish and deliver: for repeating work whose input is still growing.
     template <class Work, class Done>
     void refresh(const Work& work, const Done& done) {
-        enqueue([work, done](const Job& job, Courier& courier) -> Delivery {
+        enqueue([work, done](const Job& job, PartialResults& partial) -> Delivery {
             const auto call = [&] {
                 if constexpr (std::is_invocable_v<Work, const Job&>) {
                     return work(job);
                 } else {
-                    return work(job, courier);
+                    return work(job, partial);
                 }
             };
             const auto result = std::make_shared<decltype(call())>(guarded(call));
@@ -65,6 +65,8 @@ public:
     bool isBusy() const { return m_running.valid(); }
     /// Whether no lane at all has work.
     static bool allIdle();
+    /// Stops the jobs of all lanes. One job may wait for another, so a window does this before it destroys any lane.
+    static void dropAll();
 
 Q_SIGNALS:
     void progressed(const dumpscope::Progress& progress);
@@ -75,10 +77,10 @@ protected:
 
 private:
     using Delivery = std::function<void()>;
-    using Task = std::function<Delivery(const Job&, Courier&)>;
+    using Task = std::function<Delivery(const Job&, PartialResults&)>;
 
     /// What the job has sent and the window has not yet taken. Only the latest of each kind is kept.
-    struct Mail {
+    struct Inbox {
         std::optional<Progress> progress;
         Delivery partial;
         Delivery result;
@@ -89,7 +91,7 @@ private:
         try {
             return call();
         } catch (const std::exception& error) {
-            return fail(error.what());
+            return fail(Message::verbatim(error.what()));
         }
     }
 
@@ -98,7 +100,7 @@ private:
     void finish(const Delivery& delivery);
     void post(Delivery deliver) override;
     template <class Item, class Value>
-    void send(Item Mail::* item, Value value);
+    void send(Item Inbox::* item, Value value);
 
     Priority m_priority;
     Task m_next;
@@ -106,8 +108,8 @@ private:
     std::stop_source m_stop;
     bool m_isStale = false;
     bool m_nextIsCancelled = false;
-    std::mutex m_mailMutex;
-    std::optional<Mail> m_mail;
+    std::mutex m_inboxMutex;
+    std::optional<Inbox> m_inbox;
 };
 
 } // namespace dumpscope::ui

@@ -2,7 +2,7 @@
 
 #include "core/demo/demo.h"
 #include "core/source/scan.h"
-#include "ui/widgets/text.h"
+#include "ui/widgets/strings.h"
 
 #include <QStandardPaths>
 
@@ -12,9 +12,13 @@ namespace dumpscope::ui {
 namespace {
 
 constexpr std::chrono::milliseconds kTick{250};
-constexpr std::size_t kLongestHistory = 100;
 
 } // namespace
+
+bool hasGrownFrom(const Catalog& later, const Catalog& earlier) {
+    return earlier.chunks().size() <= later.chunks().size() &&
+           std::equal(earlier.chunks().begin(), earlier.chunks().end(), later.chunks().begin());
+}
 
 Session::Session() {
     m_poll.setSingleShot(true);
@@ -31,14 +35,14 @@ void Session::open(std::vector<std::string> paths) {
     m_poll.stop();
     m_paths = std::move(paths);
     m_options = {.cacheFolder = defaultCacheFolder(), .willReadAgain = true};
-    m_reader = std::make_shared<RunReader>(m_paths, m_options);
+    m_source = openSource(m_paths, m_options);
     m_catalog = {};
     m_isProvisional = false;
     m_flows = std::make_shared<FlowCache>();
+    m_traces = std::make_shared<TraceCache>();
     m_coverage = {};
-    m_expected = std::make_shared<std::vector<TensorId>>();
     m_problems = std::make_shared<std::vector<Error>>();
-    m_history.clear();
+    m_history = {};
     m_filter = {};
     m_quarantine = std::make_shared<ProblemQuarantine>(kDefaultQuietPeriod);
     setState(m_paths.empty() ? State::Closed : State::Reading);
@@ -51,13 +55,19 @@ void Session::open(std::vector<std::string> paths) {
 }
 
 void Session::openDemo() {
-    if (refusesTask()) {
+    if (!mayStartTask()) {
         return;
     }
     const std::string folder =
         toPath(QStandardPaths::writableLocation(QStandardPaths::GenericDataLocation) + "/dumpscope/synthetic-demo");
     m_taskLane.run([folder](const Job&) { return writeDemo(folder); },
-                   [this, folder](const Result<>& written) { written ? open({folder}) : complain(written.error()); });
+                   [this, folder](const Result<>& written) {
+                       if (written) {
+                           open({folder});
+                       } else {
+                           showError(written.error());
+                       }
+                   });
 }
 
 void Session::reload() {
@@ -72,18 +82,18 @@ void Session::close() {
 
 void Session::reinterpret(Reinterpretation reinterpretation) {
     m_options.reinterpretations.push_back(std::move(reinterpretation));
-    m_reader = std::make_shared<RunReader>(m_paths, m_options);
+    m_source = openSource(m_paths, m_options);
     reload();
 }
 
 void Session::attachGraph(const std::string& path) {
     m_options.graphs.push_back(path);
-    m_reader = std::make_shared<RunReader>(m_paths, m_options);
+    m_source = openSource(m_paths, m_options);
     reload();
 }
 
 void Session::inspect(const OperatorContext& node) {
-    m_history.clear();
+    m_history.deselect();
     Q_EMIT selectionChanged();
     Q_EMIT nodeInspected(node);
 }
@@ -103,50 +113,59 @@ void Session::load(bool isPoll) {
     if (!isPoll) {
         setState(State::Reading);
     }
-    // A dump that is on screen is replaced in one step; a new one appears as it is read.
-    const auto work = [this, reader = m_reader, known = isPoll ? m_dumpState : 0,
-                       grows = m_catalog.size() == 0](const Job& job, Courier& courier) {
-        const auto show = [&](const Catalog& snapshot) { courier.post([this, snapshot] { adopt(snapshot); }); };
-        const Catalog recalled = grows ? reader->recall(job) : Catalog();
-        if (recalled.size() > 0) {
-            courier.post([this, recalled] {
+    const LoadRequest request{
+        .source = m_source, .knownState = isPoll ? m_dumpState : std::nullopt, .showsParts = m_catalog.size() == 0};
+    m_loadLane.run(
+        [this, request](const Job& job, PartialResults& partial) { return readAndScan(request, job, partial); },
+        [this, isPoll](const Result<Catalog>& outcome) { finishLoading(outcome, isPoll); });
+}
+
+Result<Catalog> Session::readAndScan(const LoadRequest& request, const Job& job, PartialResults& partial) {
+    const bool isPoll = request.knownState.has_value();
+    std::function<void(const Catalog&)> showPart;
+    if (request.showsParts) {
+        if (const Catalog recalled = request.source->recall(job); recalled.size() > 0) {
+            partial.post([this, recalled] {
                 m_isProvisional = true;
                 adopt(recalled);
             });
+        } else {
+            showPart = [&](const Catalog& part) { partial.post([this, part] { adopt(part); }); };
         }
-        const FollowClock::time_point start = FollowClock::now();
-        Result<Catalog> catalog = reader->read(known == 0 ? job : Job{job.stop},
-                                               grows && recalled.size() == 0 ? show : DumpReader::SnapshotHandler());
-        const auto pause =
-            std::chrono::duration_cast<std::chrono::milliseconds>(pauseAfter(FollowClock::now() - start));
-        if (const std::uint64_t state = catalog ? stateOf(*catalog) | 1 : known; state != known) {
-            courier.post([this, whole = *catalog, state, pause] {
-                m_dumpState = state;
-                m_isProvisional = false;
-                m_poll.setInterval(pause);
-                adopt(whole);
-                setState(State::Scanning);
-            });
-            catalog = scan(*catalog, job).and_then([&] { return catalog; });
-        }
-        // A lost index costs only time, and the command line says why it could not be written.
-        if (known == 0) {
-            (void)reader->saveIndex();
-        }
-        return catalog;
-    };
-    m_loadLane.run(work, [this, isPoll](const Result<Catalog>& outcome) { finishLoading(outcome, isPoll); });
+    }
+
+    const FollowClock::time_point start = FollowClock::now();
+    const Job withoutProgress{.stop = job.stop};
+    Result<Catalog> catalog = request.source->read(isPoll ? withoutProgress : job, showPart);
+    const auto pause = std::chrono::duration_cast<std::chrono::milliseconds>(pauseAfter(FollowClock::now() - start));
+    const std::optional<std::uint64_t> state = catalog ? stateOf(*catalog) : request.knownState;
+    if (state != request.knownState) {
+        partial.post([this, whole = *catalog, state, pause] {
+            m_dumpState = state;
+            m_isProvisional = false;
+            m_poll.setInterval(pause);
+            adopt(whole);
+            setState(State::Scanning);
+        });
+        catalog = scan(*catalog, job);
+    }
+    // A lost index costs only time, and the command line says why it could not be written.
+    if (!isPoll) {
+        (void)request.source->saveIndex();
+    }
+    return catalog;
 }
 
 void Session::adopt(Catalog catalog) {
     const Catalog old = std::exchange(m_catalog, std::move(catalog));
-    const bool onlyGrew = old.chunks().size() <= m_catalog.chunks().size() &&
-                          std::equal(old.chunks().begin(), old.chunks().end(), m_catalog.chunks().begin());
-    m_expected = onlyGrew ? m_expected : std::make_shared<std::vector<TensorId>>();
-    if (!onlyGrew && !m_history.empty()) {
-        const std::optional<TensorId> selected = idOf(old[m_history[m_position]]);
-        m_history.assign(selected ? 1 : 0, selected.value_or(TensorId()));
-        m_position = 0;
+    const bool onlyGrew = hasGrownFrom(m_catalog, old);
+    if (!onlyGrew) {
+        // The ids of the history mean nothing in the new catalog.
+        const std::optional<TensorId> before = m_history.current();
+        m_history = {};
+        if (const std::optional<TensorId> selected = before ? idOf(old[*before]) : std::nullopt) {
+            m_history.select(*selected, false);
+        }
     }
     // Further growth is announced by the timer.
     if (!onlyGrew || old.size() == 0) {
@@ -155,21 +174,17 @@ void Session::adopt(Catalog catalog) {
     }
 }
 
-void Session::setExpectedTensors(const Catalog& of, std::vector<TensorId> tensors) {
-    if (of.isSameAs(m_catalog) && tensors != *m_expected) {
-        m_expected = std::make_shared<const std::vector<TensorId>>(std::move(tensors));
-        Q_EMIT expectedChanged();
-    }
-}
-
 void Session::finishLoading(const Result<Catalog>& outcome, bool isPoll) {
+    m_catalog = m_catalog.latest();
     if (!outcome && !outcome.error().cancelled) {
         if (m_catalog.size() == 0 || m_isProvisional) {
             close();
         }
-        complain(outcome.error());
+        showError(outcome.error());
     }
-    m_following &= outcome.has_value();
+    if (!outcome) {
+        m_following = false;
+    }
     const bool wasQuiet = isPoll && m_state == State::Ready;
     if (m_state != State::Closed) {
         setState(outcome ? State::Ready : State::Stopped);
@@ -183,13 +198,20 @@ void Session::finishLoading(const Result<Catalog>& outcome, bool isPoll) {
 }
 
 void Session::setState(State state) {
-    if (std::exchange(m_state, state) != state) {
-        isLoading() ? m_tick.start() : m_tick.stop();
-        Q_EMIT stateChanged();
+    if (state == m_state) {
+        return;
     }
+    m_state = state;
+    if (isLoading()) {
+        m_tick.start();
+    } else {
+        m_tick.stop();
+    }
+    Q_EMIT stateChanged();
 }
 
 void Session::announceContent() {
+    m_catalog = m_catalog.latest();
     using Summary = std::pair<Coverage, std::vector<Error>>;
     m_coverageLane.refresh(
         [catalog = m_catalog, quarantine = m_following ? m_quarantine : nullptr](const Job&) {
@@ -207,7 +229,8 @@ void Session::announceContent() {
 }
 
 std::optional<TensorView> Session::selection() const {
-    return m_history.empty() ? std::nullopt : std::optional(m_catalog[m_history[m_position]]);
+    const std::optional<TensorId> id = m_history.current();
+    return id ? std::optional(m_catalog[*id]) : std::nullopt;
 }
 
 std::optional<TensorId> Session::idOf(const TensorView& tensor) const {
@@ -217,34 +240,34 @@ std::optional<TensorId> Session::idOf(const TensorView& tensor) const {
 
 void Session::select(const TensorView& tensor, bool remembered) {
     const std::optional<TensorId> id = idOf(tensor);
-    if (!id || (!m_history.empty() && m_history[m_position] == *id)) {
-        return;
+    if (id && id != m_history.current()) {
+        m_history.select(*id, remembered);
+        Q_EMIT selectionChanged();
     }
-    m_history.resize(m_history.empty() ? 0 : m_position + (remembered ? 1 : 0));
-    m_history.erase(m_history.begin(), m_history.begin() + (m_history.size() == kLongestHistory ? 1 : 0));
-    m_position = m_history.size();
-    m_history.push_back(*id);
-    Q_EMIT selectionChanged();
 }
 
 void Session::reveal(const TensorView& tensor) {
     select(tensor, true);
-    if (const std::optional<TensorView> selected = selection();
-        selected && !isSelected(m_catalog, m_filter, *selected)) {
-        TensorFilter wider = m_filter;
-        wider.steps = m_filter.steps.empty() ? NumberSet() : NumberSet::only(selected->place().step);
-        wider.ranks = m_filter.ranks.empty() ? NumberSet() : NumberSet::only(selected->place().rank);
-        setFilter(isSelected(m_catalog, wider, *selected) ? wider : TensorFilter{wider.steps, wider.ranks});
+    const std::optional<TensorView> selected = selection();
+    if (!selected || isSelected(m_catalog, m_filter, *selected)) {
+        return;
     }
-}
-
-bool Session::canGo(int direction) const {
-    return direction < 0 ? !m_history.empty() && m_position > 0 : m_position + 1 < m_history.size();
+    TensorFilter wider = m_filter;
+    if (!wider.steps.empty()) {
+        wider.steps = NumberSet::only(selected->place().step);
+    }
+    if (!wider.ranks.empty()) {
+        wider.ranks = NumberSet::only(selected->place().rank);
+    }
+    if (!isSelected(m_catalog, wider, *selected)) {
+        wider = {.steps = wider.steps, .ranks = wider.ranks};
+    }
+    setFilter(std::move(wider));
 }
 
 void Session::go(int direction) {
     if (canGo(direction)) {
-        m_position += direction;
+        m_history.go(direction);
         Q_EMIT selectionChanged();
         reveal(*selection());
     }
@@ -255,17 +278,28 @@ void Session::setFilter(TensorFilter filter) {
         return;
     }
     m_filter = std::move(filter);
-    // The selection moves along to the same tensor in the chosen step and rank.
-    if (const std::optional<TensorView> selected = selection()) {
-        Place place = selected->place();
-        place.step = m_filter.steps.admits(place.step) ? place.step : m_filter.steps.first();
-        place.rank = m_filter.ranks.admits(place.rank) ? place.rank : m_filter.ranks.first();
-        if (const auto moved =
-                place == selected->place() ? std::nullopt : findCounterpart(m_catalog, *selected, place)) {
-            select(m_catalog[*moved], true);
-        }
-    }
+    moveSelectionIntoFilter();
     Q_EMIT filterChanged();
+}
+
+void Session::moveSelectionIntoFilter() {
+    const std::optional<TensorView> selected = selection();
+    if (!selected) {
+        return;
+    }
+    Place place = selected->place();
+    if (!m_filter.steps.admits(place.step)) {
+        place.step = m_filter.steps.first();
+    }
+    if (!m_filter.ranks.admits(place.rank)) {
+        place.rank = m_filter.ranks.first();
+    }
+    if (place == selected->place()) {
+        return;
+    }
+    if (const std::optional<TensorId> moved = findCounterpart(m_catalog, *selected, place)) {
+        select(m_catalog[*moved], true);
+    }
 }
 
 void Session::track(JobLane& lane) {
@@ -278,22 +312,28 @@ void Session::cancel() {
     Q_EMIT cancelRequested();
 }
 
-bool Session::refusesTask() {
+bool Session::mayStartTask() {
     if (m_taskLane.isBusy()) {
         Q_EMIT noticed(tr("Another file is still being written; wait for it, or cancel it."), true);
     }
-    return m_taskLane.isBusy();
+    return !m_taskLane.isBusy();
 }
 
 void Session::runTask(std::function<Result<std::string>(const Job&)> task) {
-    if (refusesTask()) {
+    if (!mayStartTask()) {
         return;
     }
     m_taskLane.run([work = std::move(task)](const Job& job) { return work(job); },
-                   [this](const Result<std::string>& text) { text ? notify(toQt(*text)) : complain(text.error()); });
+                   [this](const Result<std::string>& text) {
+                       if (text) {
+                           notify(toQt(*text));
+                       } else {
+                           showError(text.error());
+                       }
+                   });
 }
 
-void Session::complain(const Error& error) {
+void Session::showError(const Error& error) {
     if (!error.cancelled) {
         Q_EMIT noticed(toQt(error.text()), true);
     }

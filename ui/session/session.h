@@ -3,13 +3,18 @@
 #include "core/catalog/coverage.h"
 #include "core/catalog/query.h"
 #include "core/flow/operator_context.h"
-#include "core/source/bundle/run_reader.h"
+#include "core/source/source.h"
 #include "core/watch/follow.h"
 #include "ui/session/job_lane.h"
+#include "ui/session/selection_history.h"
+#include "ui/session/trace_cache.h"
 
 #include <QTimer>
 
 namespace dumpscope::ui {
+
+/// Whether `later` only adds to `earlier`, so that a tensor has the same id in both.
+bool hasGrownFrom(const Catalog& later, const Catalog& earlier);
 
 /// The open dump and the one selection. Panels know only this, and never each other.
 class Session : public QObject {
@@ -35,11 +40,11 @@ public:
     bool isProvisional() const { return m_isProvisional; }
     bool isFollowing() const { return m_following; }
     const std::vector<std::string>& paths() const { return m_paths; }
+    /// A snapshot, which is replaced by a newer one before `contentChanged`.
     const Catalog& catalog() const { return m_catalog; }
     const std::shared_ptr<FlowCache>& flows() const { return m_flows; }
-    /// The tensors of the catalog whose bad values the diagnosis has set aside, sorted. Never null.
-    std::shared_ptr<const std::vector<TensorId>> expectedTensors() const { return m_expected; }
-    void setExpectedTensors(const Catalog& of, std::vector<TensorId> tensors);
+    /// Null unless the catalog is scanned: until then no two analyses see the same statistics.
+    std::shared_ptr<TraceCache> traces() const { return m_state == State::Ready ? m_traces : nullptr; }
     const Coverage& coverage() const { return m_coverage; }
     /// Never null.
     const std::shared_ptr<const std::vector<Error>>& problems() const { return m_problems; }
@@ -49,9 +54,9 @@ public:
     void select(const TensorView& tensor, bool remembered = false);
     /// Selects it, and changes the filter if that hides it.
     void reveal(const TensorView& tensor);
-    /// Selects a node of the graph of which the dump has nothing.
+    /// Shows a node of the graph that was not dumped. No tensor is selected then, and the history stays.
     void inspect(const OperatorContext& node);
-    bool canGo(int direction) const;
+    bool canGo(int direction) const { return m_history.canGo(direction); }
     void go(int direction);
 
     /// The step, rank, scope and words that all views are limited to.
@@ -65,7 +70,7 @@ public:
     void runTask(std::function<Result<std::string>(const Job&)> task);
 
     void notify(const QString& text) { Q_EMIT noticed(text, false); }
-    void complain(const Error& error);
+    void showError(const Error& error);
 
 Q_SIGNALS:
     /// Another dump, or none.
@@ -74,7 +79,7 @@ Q_SIGNALS:
     /// The catalog has grown or was replaced, or more of its statistics are known. Comes a few times a second at most.
     void contentChanged();
     void coverageChanged();
-    void expectedChanged();
+
     void selectionChanged();
     void nodeInspected(const dumpscope::OperatorContext& node);
     /// The selection was made by a jump from a hit or a finding.
@@ -90,32 +95,41 @@ Q_SIGNALS:
     void cancelRequested();
 
 private:
-    /// Says so if another is running.
-    bool refusesTask();
+    struct LoadRequest {
+        std::shared_ptr<DumpSource> source;
+        /// For a poll, the state of the dump that is on screen.
+        std::optional<std::uint64_t> knownState;
+        /// Nothing is on screen yet, so the dump appears as it is read. Otherwise it is replaced in one step.
+        bool showsParts = false;
+    };
+
+    /// False, with a notice, while another task runs.
+    bool mayStartTask();
     void load(bool isPoll);
+    /// Runs on the job's thread, and reaches the session only through `partial`.
+    Result<Catalog> readAndScan(const LoadRequest& request, const Job& job, PartialResults& partial);
     void adopt(Catalog catalog);
     void finishLoading(const Result<Catalog>& outcome, bool isPoll);
     void setState(State state);
     void announceContent();
+    /// Selects the same tensor in the chosen step and rank.
+    void moveSelectionIntoFilter();
     std::optional<TensorId> idOf(const TensorView& tensor) const;
 
     State m_state = State::Closed;
     std::vector<std::string> m_paths;
     ReadOptions m_options;
-    std::shared_ptr<RunReader> m_reader;
+    std::shared_ptr<DumpSource> m_source;
     Catalog m_catalog;
     std::shared_ptr<FlowCache> m_flows;
-    std::shared_ptr<const std::vector<TensorId>> m_expected = std::make_shared<std::vector<TensorId>>();
+    std::shared_ptr<TraceCache> m_traces;
     Coverage m_coverage;
     std::shared_ptr<const std::vector<Error>> m_problems = std::make_shared<std::vector<Error>>();
     TensorFilter m_filter;
-    /// The selection is the entry at the position.
-    std::vector<TensorId> m_history;
-    std::size_t m_position = 0;
-
+    SelectionHistory m_history;
     bool m_isProvisional = false;
     bool m_following = false;
-    std::uint64_t m_dumpState = 0;
+    std::optional<std::uint64_t> m_dumpState;
     std::shared_ptr<ProblemQuarantine> m_quarantine;
     QTimer m_poll;
     QTimer m_tick;

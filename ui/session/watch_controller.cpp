@@ -3,8 +3,7 @@
 #include "core/base/output.h"
 #include "core/watch/check.h"
 #include "core/watch/watch_file.h"
-#include "ui/watch/watchpoint_editor.h"
-#include "ui/widgets/text.h"
+#include "ui/widgets/strings.h"
 
 #include <QDateTime>
 #include <QFileInfo>
@@ -39,7 +38,7 @@ WatchController::WatchController(Session& session)
         m_lane.drop();
         show(nullptr);
     });
-    connect(&session, &Session::contentChanged, this, [this] { recheck(true); });
+    connect(&session, &Session::contentChanged, this, [this] { recheck(Trigger::NewContent); });
     connect(&m_lane, &JobLane::becameIdle, this, &WatchController::resultChanged);
 }
 
@@ -52,7 +51,7 @@ void WatchController::change(const QString& description, WatchSet set) {
 void WatchController::apply(WatchSet set) {
     m_set = std::move(set);
     Q_EMIT setChanged();
-    recheck(false);
+    recheck(Trigger::Edit);
 }
 
 void WatchController::save() {
@@ -62,15 +61,16 @@ void WatchController::save() {
     if (saved) {
         m_savedStamp = stampOf(m_savedPath).value_or(FileStamp());
     } else {
-        m_session.complain(saved.error());
+        m_session.showError(saved.error());
     }
 }
 
 void WatchController::loadSaved() {
     const Result<FileStamp> stamp = stampOf(m_savedPath);
-    if (!stamp || std::exchange(m_savedStamp, *stamp) == *stamp) {
+    if (!stamp || m_savedStamp == *stamp) {
         return;
     }
+    m_savedStamp = *stamp;
     if (Result<WatchSet> saved = loadWatchFile(m_savedPath)) {
         m_undo.clear();
         apply(std::move(*saved));
@@ -78,41 +78,32 @@ void WatchController::loadSaved() {
         // The next edit would overwrite it.
         const QString kept = toQt(m_savedPath) + QDateTime::currentDateTime().toString(".yyyyMMdd-hhmmss");
         QFile::copy(toQt(m_savedPath), kept);
-        m_session.complain({m_savedPath, saved.error().message.text() + "; a copy is kept as " + toPath(kept)});
+        m_session.showError(
+            {.file = m_savedPath, .message = Message("{}; a copy is kept as {}", saved.error().message, toPath(kept))});
     }
 }
 
-void WatchController::add(QWidget* parent, Selector selector) {
-    auto* editor = new WatchpointEditor(parent, m_session.catalog(), m_set, {.selector = std::move(selector)});
-    connect(editor, &QDialog::accepted, this, [this, editor] {
-        WatchSet set = m_set;
-        set.watchpoints.push_back(editor->watchpoint());
-        change(tr("add watchpoint"), std::move(set));
-        Q_EMIT watchpointsAdded();
-    });
-    editor->open();
+void WatchController::add(Watchpoint watchpoint) {
+    WatchSet set = m_set;
+    set.watchpoints.push_back(std::move(watchpoint));
+    change(tr("add watchpoint"), std::move(set));
+    Q_EMIT watchpointsAdded();
 }
 
-void WatchController::addFor(QWidget* parent, const TensorView& tensor) {
-    add(parent,
-        {.nodes = {tensor.op()}, .io = tensor.io() <= Direction::Output ? std::optional(tensor.io()) : std::nullopt});
-}
-
-void WatchController::edit(QWidget* parent, std::size_t index) {
-    WatchSet others = m_set;
-    others.watchpoints.erase(others.watchpoints.begin() + static_cast<std::ptrdiff_t>(index));
-    auto* editor = new WatchpointEditor(parent, m_session.catalog(), others, m_set.watchpoints[index]);
-    connect(editor, &QDialog::accepted, this, [this, editor, others, index]() mutable {
-        others.watchpoints.insert(others.watchpoints.begin() + static_cast<std::ptrdiff_t>(index),
-                                  editor->watchpoint());
-        change(tr("edit watchpoint"), others);
-    });
-    editor->open();
+void WatchController::load(const std::string& path) {
+    m_editLane.run([path](const Job&) { return loadWatchFile(path); },
+                   [this](Result<WatchSet> set) {
+                       if (set) {
+                           change(tr("load watchpoints"), std::move(*set));
+                       } else {
+                           m_session.showError(set.error());
+                       }
+                   });
 }
 
 void WatchController::addRecommended() {
     using Watchpoints = std::vector<Watchpoint>;
-    m_recommendLane.run(
+    m_editLane.run(
         [catalog = m_session.catalog()](const Job&) { return Result<Watchpoints>(recommendedWatchpoints(catalog)); },
         [this](const Result<Watchpoints>& recommended) {
             WatchSet set = m_set;
@@ -122,31 +113,38 @@ void WatchController::addRecommended() {
         });
 }
 
-void WatchController::recheck(bool isRefresh, bool mayRead) {
+void WatchController::recheck(Trigger trigger) {
     if (m_set.watchpoints.empty() || m_session.state() == Session::State::Closed) {
         m_lane.drop();
         show(nullptr);
         return;
     }
     // While the scan runs it supplies the summaries, and nothing is read a second time beside it.
-    const auto work = [this, catalog = m_session.catalog(), set = m_set,
-                       readsValues = mayRead && m_session.state() == Session::State::Ready,
-                       last = m_result ? m_result->evaluator : nullptr](const Job& job, Courier& courier) {
-        const auto evaluator = Evaluator::after(last, catalog);
-        const auto showPartial = [&](CheckResult partial) {
-            courier.post([this, result = std::make_shared<const CheckResult>(std::move(partial))] { show(result); });
+    const bool readsValues = trigger != Trigger::Cancel && m_session.state() == Session::State::Ready;
+    const auto work = [this, readsValues, catalog = m_session.catalog(), set = m_set, traces = m_session.traces(),
+                       last = m_result ? m_result->evaluator
+                                       : nullptr](const Job& job, PartialResults& partial) -> Result<CheckResult> {
+        CheckOptions options{.readsValues = readsValues};
+        options.onPartial = [&](CheckResult soFar) {
+            partial.post([this, result = std::make_shared<const CheckResult>(std::move(soFar))] { show(result); });
         };
-        return check(evaluator, set, {.readsValues = readsValues, .onPartial = showPartial}, job);
+        ASSIGN_OR_RETURN(options.trace, sharedTrace(traces, catalog, job));
+        return check(Evaluator::after(last, catalog), set, options, job);
     };
-    const auto done = [this, mayRead](Result<CheckResult> result) {
-        // After Cancel, what was not reached is listed as unchecked.
-        if (!result && result.error().cancelled && mayRead) {
-            recheck(true, false);
-            return;
+    const auto done = [this, trigger](Result<CheckResult> result) {
+        if (result) {
+            show(std::make_shared<const CheckResult>(std::move(*result)));
+        } else if (result.error().cancelled && trigger != Trigger::Cancel) {
+            recheck(Trigger::Cancel);
+        } else {
+            m_session.showError(result.error());
         }
-        result ? show(std::make_shared<const CheckResult>(std::move(*result))) : m_session.complain(result.error());
     };
-    isRefresh ? m_lane.refresh(work, done) : m_lane.run(work, done);
+    if (trigger == Trigger::Edit) {
+        m_lane.run(work, done);
+    } else {
+        m_lane.refresh(work, done);
+    }
 }
 
 void WatchController::show(std::shared_ptr<const CheckResult> result) {

@@ -5,8 +5,6 @@
 
 #include <QUndoStack>
 
-class QWidget;
-
 namespace dumpscope::ui {
 
 /// Owns the watchpoints, keeps them across restarts, and checks them again whenever they or the dump change.
@@ -25,12 +23,10 @@ public:
     /// One step that can be undone.
     void change(const QString& description, WatchSet set);
 
-    // These open the editor:
-    void add(QWidget* parent, Selector selector = {});
-    void addFor(QWidget* parent, const TensorView& tensor);
-    void edit(QWidget* parent, std::size_t index);
-
+    void add(Watchpoint watchpoint);
     void addRecommended();
+    /// Replaces the watchpoints by those of a file.
+    void load(const std::string& path);
 
     /// Takes up what the last run of the program, or another window, has saved.
     void loadSaved();
@@ -45,7 +41,15 @@ private:
 
     void apply(WatchSet set);
     void save();
-    void recheck(bool isRefresh, bool mayRead = true);
+    enum class Trigger : std::uint8_t {
+        /// The running check is of no use any more.
+        Edit,
+        /// The running check may finish first.
+        NewContent,
+        /// No more values are read, and what was not reached is listed as unchecked.
+        Cancel,
+    };
+    void recheck(Trigger trigger);
     void show(std::shared_ptr<const CheckResult> result);
 
     Session& m_session;
@@ -54,7 +58,7 @@ private:
     std::string m_savedPath;
     std::optional<FileStamp> m_savedStamp;
     std::shared_ptr<const CheckResult> m_result;
-    JobLane m_recommendLane;
+    JobLane m_editLane;
     JobLane m_lane{JobLane::Priority::Background};
 };
 

@@ -28,7 +28,11 @@ void Banner::showNotice(const QString& text, bool isError) {
     setStyleProperty(this, "role", isError ? "errorBanner" : "banner");
     show();
     m_text->setContent(text);
-    isError ? m_expiry.stop() : m_expiry.start(std::chrono::seconds(8));
+    if (isError) {
+        m_expiry.stop();
+    } else {
+        m_expiry.start(std::chrono::seconds(8));
+    }
 }
 
 } // namespace dumpscope::ui

@@ -61,9 +61,10 @@ void BottomTabs::refresh() {
     m_problems->setProblems(std::move(lists));
     setTabText(0, withCount(tr("Watchpoints"), m_watch.set().watchpoints.size()));
     const std::size_t hits = m_watch.result() ? m_watch.result()->hits.size() : 0;
-    if (hits > 0 && tabText(1) == tr("Hits") && isFolded()) {
+    if (hits > 0 && !m_hasHits && isFolded()) {
         unfold(m_hits);
     }
+    m_hasHits = hits > 0;
     setTabText(1, withCount(tr("Hits"), hits));
     setTabText(2, withCount(tr("Problems"), m_problems->wholeRowCount()));
     if (hadNone && m_problems->wholeRowCount() > 0 && m_watch.set().watchpoints.empty()) {

@@ -35,6 +35,7 @@ private:
     WatchpointsPanel* m_watchpoints;
     HitsPanel* m_hits;
     ProblemsModel* m_problems;
+    bool m_hasHits = false;
 };
 
 } // namespace dumpscope::ui

@@ -1,5 +1,6 @@
 #include "ui/shell/main_window.h"
 
+#include "core/report/coverage_text.h"
 #include "ui/bundle/bundle_dialog.h"
 #include "ui/compare/compare_panel.h"
 #include "ui/config/config_dialog.h"
@@ -44,6 +45,10 @@ std::vector<std::string> droppedPaths(const QDropEvent& event) {
         }
     }
     return paths;
+}
+
+bool hasOnlyGraphs(const Catalog& catalog) {
+    return catalog.size() == 0 && !catalog.graphs().entries().empty();
 }
 
 /// The part numbered `growing` takes up changes of size.
@@ -94,8 +99,8 @@ MainWindow::MainWindow() : m_topBar(new TopBar(m_session)) {
     connect(&m_session, &Session::dumpChanged, this, &MainWindow::showDump);
     connect(&m_session, &Session::stateChanged, this, &MainWindow::selectPending);
     connect(&m_session, &Session::stateChanged, this, [this] {
-        if (m_session.state() == Session::State::Ready && m_session.catalog().size() == 0 &&
-            m_session.catalog().notes().logs.empty() && !m_session.catalog().graphs().entries().empty()) {
+        if (m_session.state() == Session::State::Ready && hasOnlyGraphs(m_session.catalog()) &&
+            m_session.catalog().notes().logs.empty()) {
             showView("graph");
         }
     });
@@ -104,6 +109,7 @@ MainWindow::MainWindow() : m_topBar(new TopBar(m_session)) {
 }
 
 MainWindow::~MainWindow() {
+    JobLane::dropAll();
     // The panels use the session, which as a member would be destroyed before them.
     delete centralWidget();
     delete m_topBar;
@@ -114,15 +120,16 @@ QWidget* MainWindow::buildWorkspace() {
     // Otherwise the tallest view would keep the bottom tabs from opening on a small screen.
     m_views->setMinimumSize(420, 260);
     m_tensors = new TensorsPanel(m_session, m_watch);
-    addView("overview", tr("Overview"), new OverviewPanel(m_session));
+    addView("overview", tr("Overview"), new OverviewPanel(m_session, m_diagnosis));
     addView("tensors", tr("Tensors"), m_tensors);
-    addView("graph", tr("Graph"), new GraphPanel(m_session, m_watch, m_compare));
+    addView("graph", tr("Graph"), new GraphPanel(m_session, m_diagnosis, m_watch, m_compare));
     addView("tensor", tr("Tensor", "view"), new ExplorerPanel(m_session));
     addView("compare", tr("Compare"), new ComparePanel(m_session, m_compare));
     connect(&m_session, &Session::viewRequested, this, &MainWindow::showView);
-    QSplitter* upper = splitter(Qt::Horizontal, {new ScopePanel(m_session, m_watch), m_views}, {220, 1}, 1);
-    QSplitter* left = splitter(Qt::Vertical, {upper, m_bottom = new BottomTabs(m_session, m_watch, m_compare)},
-                               {1, BottomTabs::kFoldedHeight}, 0);
+    QSplitter* upper =
+        splitter(Qt::Horizontal, {new ScopePanel(m_session, m_diagnosis, m_watch), m_views}, {220, 1}, 1);
+    m_bottom = new BottomTabs(m_session, m_watch, m_compare);
+    QSplitter* left = splitter(Qt::Vertical, {upper, m_bottom}, {1, BottomTabs::kFoldedHeight}, 0);
     m_splitters = {upper, left, splitter(Qt::Horizontal, {left, new OperatorPanel(m_session, m_watch)}, {1, 330}, 0)};
     return m_splitters.back();
 }
@@ -213,17 +220,18 @@ void MainWindow::buildStatusBar() {
     statusBar()->addWidget(label, 1);
     connect(&m_session, &Session::coverageChanged, label, [this, label] {
         const Coverage& coverage = m_session.coverage();
-        QStringList parts{toQt(coverage.extentText())};
+        QStringList parts{toQt(extentOf(coverage))};
         if (m_session.isProvisional()) {
             parts.prepend(tr("Provisional: as last seen, until the files are checked again"));
         }
         if (coverage.nonFinite > 0) {
-            parts << tr("%1 with NaN or Inf").arg(countString(coverage.nonFinite));
+            parts << toQt(
+                translatedPlural("{} tensor with NaN or Inf", "{} tensors with NaN or Inf", coverage.nonFinite));
         }
         if (m_session.state() == Session::State::Stopped) {
             parts << tr("stopped before the end");
         }
-        for (const std::string& limitation : coverage.limitations()) {
+        for (const std::string& limitation : limitationsOf(coverage)) {
             parts << toQt(limitation);
         }
         label->setFullText(parts.join("   ·   "));
@@ -268,16 +276,20 @@ void MainWindow::selectPending() {
         return;
     }
     const Catalog catalog = m_session.catalog();
-    if (catalog.size() == 0 && !catalog.graphs().entries().empty()) {
-        std::string words = *std::exchange(m_pendingSelection, {});
-        std::ranges::replace(words, '*', ' ');
-        m_session.setFilter({.words = std::string(trimmed(words))});
+    std::string pattern = std::move(*m_pendingSelection);
+    m_pendingSelection.reset();
+    if (hasOnlyGraphs(catalog)) {
+        std::ranges::replace(pattern, '*', ' ');
+        m_session.setFilter({.words = std::string(trimmed(pattern))});
         return;
     }
-    m_selectLane.run([catalog, pattern = *std::exchange(m_pendingSelection, {})](
-                         const Job&) { return findOperator(catalog, pattern); },
+    m_selectLane.run([catalog, pattern](const Job&) { return findOperator(catalog, pattern); },
                      [this, catalog](const Result<TensorId>& found) {
-                         found ? m_session.reveal(catalog[*found]) : m_session.complain(found.error());
+                         if (found) {
+                             m_session.reveal(catalog[*found]);
+                         } else {
+                             m_session.showError(found.error());
+                         }
                      });
 }
 
@@ -307,8 +319,10 @@ void MainWindow::changeEvent(QEvent* event) {
 void MainWindow::closeEvent(QCloseEvent* event) {
     QSettings settings;
     settings.setValue("geometry", saveGeometry());
-    for (std::size_t i = 0; i < m_splitters.size() && !m_session.paths().empty(); ++i) {
-        settings.setValue(QString("splitter%1").arg(i), m_splitters[i]->saveState());
+    if (!m_session.paths().empty()) {
+        for (std::size_t i = 0; i < m_splitters.size(); ++i) {
+            settings.setValue(QString("splitter%1").arg(i), m_splitters[i]->saveState());
+        }
     }
     m_session.cancel();
     QMainWindow::closeEvent(event);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "ui/session/compare_controller.h"
+#include "ui/session/diagnosis_controller.h"
 #include "ui/session/session.h"
 #include "ui/session/watch_controller.h"
 
@@ -25,6 +26,7 @@ public:
     ~MainWindow() override;
 
     Session& session() { return m_session; }
+    DiagnosisController& diagnosis() { return m_diagnosis; }
     CompareController& comparison() { return m_compare; }
     WatchController& watch() { return m_watch; }
 
@@ -52,6 +54,7 @@ private:
     void selectPending();
 
     Session m_session;
+    DiagnosisController m_diagnosis{m_session};
     WatchController m_watch{m_session};
     CompareController m_compare{m_session};
     TopBar* m_topBar;

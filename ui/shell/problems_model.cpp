@@ -22,7 +22,10 @@ QVariant ProblemsModel::cell(int row, int column, int role) const {
         }
         return toQt(column == 0 ? (**list)[row].file : (**list)[row].message.text());
     }
-    return role == IsNameRole ? column == 0 : QVariant();
+    if (role == IsNameRole) {
+        return column == 0;
+    }
+    return {};
 }
 
 } // namespace dumpscope::ui

@@ -16,19 +16,11 @@ TopBar::TopBar(Session& session) : m_session(session) {
     setMovable(false);
     setIconSize({15, 15});
     setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
-    for (const int direction : {-1, 1}) {
-        QAction* action =
-            addAction(icon(direction < 0 ? "arrow-left" : "arrow-right"), direction < 0 ? tr("Back") : tr("Forward"),
-                      direction < 0 ? QKeySequence::Back : QKeySequence::Forward, this,
-                      [this, direction] { m_session.go(direction); });
-        action->setPriority(QAction::LowPriority);
-        connect(&session, &Session::selectionChanged, action,
-                [=, this] { action->setEnabled(m_session.canGo(direction)); });
-        m_navigation.push_back(action);
-    }
+    addHistoryAction(-1, icon("arrow-left"), tr("Back"), QKeySequence::Back);
+    addHistoryAction(1, icon("arrow-right"), tr("Forward"), QKeySequence::Forward);
     addSeparator();
-    addPicker(tr("All steps"), tr("Step %1"), &TensorFilter::steps, &Coverage::steps);
-    addPicker(tr("All ranks"), tr("Rank %1"), &TensorFilter::ranks, &Coverage::ranks);
+    addPicker(tr("Step"), tr("All steps"), tr("Step %1"), &TensorFilter::steps, &Coverage::steps);
+    addPicker(tr("Rank"), tr("All ranks"), tr("Rank %1"), &TensorFilter::ranks, &Coverage::ranks);
     addSearch();
     addProgress();
 
@@ -46,13 +38,22 @@ TopBar::TopBar(Session& session) : m_session(session) {
     }
 }
 
-void TopBar::addPicker(const QString& all, const QString& one, NumberSet TensorFilter::* chosen,
+void TopBar::addHistoryAction(int direction, const QIcon& picture, const QString& text, const QKeySequence& keys) {
+    QAction* action = addAction(picture, text, keys, this, [this, direction] { m_session.go(direction); });
+    action->setPriority(QAction::LowPriority);
+    connect(&m_session, &Session::selectionChanged, action,
+            [=, this] { action->setEnabled(m_session.canGo(direction)); });
+    m_navigation.push_back(action);
+}
+
+void TopBar::addPicker(const QString& name, const QString& all, const QString& one, NumberSet TensorFilter::* chosen,
                        NumberSet Coverage::* available) {
     auto* box = new QComboBox;
-    box->setAccessibleName(one.arg("").trimmed());
+    box->setAccessibleName(name);
     box->setMinimumContentsLength(8);
     box->addItem(all);
-    m_pickers.push_back({box, addWidget(box), all, one, chosen, available});
+    m_pickers.push_back(
+        {.box = box, .place = addWidget(box), .all = all, .one = one, .chosen = chosen, .available = available});
     connect(box, &QComboBox::activated, this, [this, box, chosen] {
         TensorFilter filter = m_session.filter();
         filter.*chosen = box->currentData().isValid() ? NumberSet::only(box->currentData().toLongLong()) : NumberSet();
@@ -63,10 +64,10 @@ void TopBar::addPicker(const QString& all, const QString& one, NumberSet TensorF
 void TopBar::addSearch() {
     m_search = new QLineEdit;
     m_search->setAccessibleName(tr("Search"));
-    m_search->setPlaceholderText(tr("Search operators, types and layouts (Ctrl+K)"));
+    m_search->setPlaceholderText(tr("Search operators, modules, types and layouts (Ctrl+K)"));
     m_search->addAction(icon("search"), QLineEdit::LeadingPosition);
     m_search->setClearButtonEnabled(true);
-    m_search->setFixedWidth(340);
+    m_search->setFixedWidth(380);
     addWidget(m_search);
     m_onlyBad = addAction(tr("Only bad values"));
     m_onlyBad->setCheckable(true);
@@ -114,8 +115,8 @@ void TopBar::addProgress() {
 void TopBar::showFilter() {
     const TensorFilter& filter = m_session.filter();
     for (Picker& picker : m_pickers) {
-        if (const NumberSet& available = m_session.coverage().*picker.available;
-            std::exchange(picker.listed, available) != available) {
+        if (const NumberSet& available = m_session.coverage().*picker.available; picker.listed != available) {
+            picker.listed = available;
             picker.box->clear();
             picker.box->addItem(picker.all);
             for (const std::int64_t number : available.numbers()) {

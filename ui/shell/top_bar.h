@@ -33,7 +33,8 @@ private:
         NumberSet listed;
     };
 
-    void addPicker(const QString& all, const QString& one, NumberSet TensorFilter::* chosen,
+    void addHistoryAction(int direction, const QIcon& picture, const QString& text, const QKeySequence& keys);
+    void addPicker(const QString& name, const QString& all, const QString& one, NumberSet TensorFilter::* chosen,
                    NumberSet Coverage::* available);
     void addSearch();
     void addProgress();

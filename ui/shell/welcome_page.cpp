@@ -39,7 +39,7 @@ WelcomePage::WelcomePage(const QList<QAction*>& actions)
 
     auto* buttons = new QHBoxLayout;
     for (QAction* action : actions) {
-        auto* button = new QPushButton(action->text().remove('&'));
+        auto* button = new QPushButton(action->iconText());
         button->setProperty("role", action == actions.front() ? "primary" : "");
         button->setMinimumHeight(34);
         connect(button, &QPushButton::clicked, action, &QAction::trigger);

@@ -1,7 +1,8 @@
 #include "ui/tensor_table/scope_panel.h"
 
-#include "ui/session/watch_controller.h"
-#include "ui/tensor_table/scope_view.h"
+#include "ui/session/diagnosis_controller.h"
+#include "ui/watch/watchpoint_editor.h"
+#include "ui/widgets/scope_view.h"
 #include "ui/widgets/theme.h"
 
 #include <QBoxLayout>
@@ -9,7 +10,8 @@
 
 namespace dumpscope::ui {
 
-ScopePanel::ScopePanel(Session& session, WatchController& watch) : m_session(session), m_view(new ScopeView) {
+ScopePanel::ScopePanel(Session& session, DiagnosisController& diagnosis, WatchController& watch)
+    : m_session(session), m_diagnosis(diagnosis), m_view(new ScopeView) {
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins({});
     layout->addWidget(m_view);
@@ -19,7 +21,7 @@ ScopePanel::ScopePanel(Session& session, WatchController& watch) : m_session(ses
     };
     m_view->setContextMenuPolicy(Qt::ActionsContextMenu);
     m_view->addAction(icon("bullseye"), tr("Watch this scope…"), this,
-                      [=, this, &watch] { watch.add(this, {.nodes = chosenNodes()}); });
+                      [=, this, &watch] { askToAddWatchpoint(this, m_session, watch, {.nodes = chosenNodes()}); });
 
     connect(m_view->selectionModel(), &QItemSelectionModel::currentRowChanged, this, [=, this] {
         if (!m_isFollowing) {
@@ -34,7 +36,7 @@ ScopePanel::ScopePanel(Session& session, WatchController& watch) : m_session(ses
         m_view->setTree({});
     });
     connect(&session, &Session::contentChanged, this, &ScopePanel::rebuild);
-    connect(&session, &Session::expectedChanged, this, &ScopePanel::rebuild);
+    connect(&diagnosis, &DiagnosisController::expectedChanged, this, &ScopePanel::rebuild);
     connect(&session, &Session::filterChanged, this, [this] {
         showFilter();
         if (m_places != TensorFilter{m_session.filter().steps, m_session.filter().ranks}) {
@@ -46,7 +48,7 @@ ScopePanel::ScopePanel(Session& session, WatchController& watch) : m_session(ses
 void ScopePanel::rebuild() {
     m_places = {m_session.filter().steps, m_session.filter().ranks};
     m_lane.refresh(
-        [catalog = m_session.catalog(), places = m_places, expected = m_session.expectedTensors()](const Job&) {
+        [catalog = m_session.catalog(), places = m_places, expected = m_diagnosis.expectedTensors()](const Job&) {
             return Result<ScopeTree>(buildScopeTree(catalog, selectTensors(catalog, places), *expected));
         },
         [this](Result<ScopeTree> tree) {

@@ -4,8 +4,8 @@
 #include "core/report/stats_report.h"
 #include "core/source/export.h"
 #include "core/source/write_guard.h"
-#include "ui/tensor_table/tensor_text.h"
 #include "ui/widgets/dialogs.h"
+#include "ui/widgets/tensor_text.h"
 #include "ui/widgets/text.h"
 
 #include <QComboBox>
@@ -36,8 +36,8 @@ public:
         m_message->setMinimumSize(380, 2 * fontMetrics().lineSpacing());
 
         auto* form = new QFormLayout(this);
-        form->addRow(
-            plainLabel(tr("The dump has %1 bytes for %2.").arg(countString(m_spec.size), toQt(portText(tensor)))));
+        form->addRow(plainLabel(toQt(translatedPlural("The dump has {} byte for {}.", "The dump has {} bytes for {}.",
+                                                      m_spec.size.value_or(0), portText(tensor)))));
         form->addRow(tr("Element &type"), m_type);
         form->addRow(tr("Logical &shape"), m_shape);
         form->addRow(tr("&Layout"), m_layout);
@@ -84,7 +84,7 @@ private:
 void exportTensorsAsNpy(QWidget* parent, Session& session, const Catalog& catalog, std::vector<TensorId> tensors) {
     if (tensors.size() == 1) {
         askWhereToSave(parent, QObject::tr("Export the tensor"), toQt(exportName(catalog[tensors.front()])),
-                       {QObject::tr("NumPy array (*.npy)")},
+                       {{QObject::tr("NumPy array"), "npy"}},
                        [&session, catalog, id = tensors.front()](const std::string& path) {
                            session.runTask([=](const Job& job) -> Result<std::string> {
                                RETURN_IF_ERROR(refuseInsideDump(catalog, path));

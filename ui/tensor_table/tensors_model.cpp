@@ -1,12 +1,13 @@
 #include "ui/tensor_table/tensors_model.h"
 
-#include "ui/tensor_table/tensor_text.h"
+#include "ui/widgets/tensor_text.h"
 #include "ui/widgets/text.h"
 #include "ui/widgets/theme.h"
 
 #include <QApplication>
 
 #include <algorithm>
+#include <array>
 
 namespace dumpscope::ui {
 namespace {
@@ -25,17 +26,18 @@ const std::vector<FieldColumn>& fieldColumns() {
         {Field::Rank, {tr("Rank"), 3, true}},
         {Field::Operator, {tr("Operator"), 30, false, tr("A dot marks NaN, +Inf, -Inf or saturated values.")}},
         {Field::Port, {tr("Tensor"), 8}},
+        {Field::Module, {tr("Module"), 26, false, tr("The innermost module that the call was made in.")}},
         {Field::ElementType, {tr("Type"), 8, false, tr("The element type. A question mark shows a guess.")}},
         {Field::LogicalShape,
          {tr("Shape"), 13, false, tr("The logical shape, without layout padding. A question mark shows a doubt.")}},
         {Field::Nan, {"NaN", 6, true}},
         {Field::Inf, {"Inf", 6, true, tr("+Inf and -Inf together.")}},
         {Field::Min,
-         {tr("Min"), 10, true, tr("Of the finite elements. Figures in italics were recorded by the dump.")}},
+         {tr("Min"), 10, true, tr("Of the finite elements. Statistics in italics were recorded by the dump.")}},
         {Field::Max,
-         {tr("Max"), 10, true, tr("Of the finite elements. Figures in italics were recorded by the dump.")}},
+         {tr("Max"), 10, true, tr("Of the finite elements. Statistics in italics were recorded by the dump.")}},
         {Field::Mean,
-         {tr("Mean"), 10, true, tr("Of the finite elements. Figures in italics were recorded by the dump.")}},
+         {tr("Mean"), 10, true, tr("Of the finite elements. Statistics in italics were recorded by the dump.")}},
         {Field::Deviation, {tr("Std"), 10, true, tr("The sample standard deviation of the finite elements.")}},
         {Field::Zeros, {tr("Zeros"), 8, true}},
         {Field::Layout, {tr("Layout"), 11, false, tr("How the elements are stored.")}},
@@ -49,6 +51,25 @@ std::vector<TableColumn> tableColumns() {
     std::vector<TableColumn> columns;
     std::ranges::transform(fieldColumns(), std::back_inserter(columns), &FieldColumn::column);
     return columns;
+}
+
+/// The size stands in for a shape that is unknown.
+QString shapeCell(const TensorForm& form) {
+    if (!form.shape() && form.spec().size) {
+        return toQt(sizeText(*form.spec().size));
+    }
+    return shapeString(form.shape()) + (form.uncertainty() == LayoutUncertainty::None ? "" : "?");
+}
+
+bool isStatistic(Field field) {
+    constexpr std::array kStatistics{Field::Nan,  Field::Inf,       Field::Min,  Field::Max,
+                                     Field::Mean, Field::Deviation, Field::Zeros};
+    return std::ranges::count(kStatistics, field) > 0;
+}
+
+bool isForm(Field field) {
+    return field == Field::ElementType || field == Field::LogicalShape || field == Field::DeviceShape ||
+           field == Field::Layout;
 }
 
 QString textOf(const TensorView& tensor, Field field) {
@@ -69,8 +90,9 @@ QString textOf(const TensorView& tensor, Field field) {
     case Field::ElementType:
         return isLost && form.type() == ElementType::Untyped ? QString() : typeText(form);
     case Field::LogicalShape:
-        return form.shape() || !form.spec().size ? shapeString(form.shape()) + (form.doubt() == Doubt::None ? "" : "?")
-                                                 : toQt(sizeText(*form.spec().size));
+        return shapeCell(form);
+    case Field::Module:
+        return toQt(tensor.module());
     case Field::DeviceShape:
         return shapeString(form.deviceShape());
     case Field::Layout:
@@ -122,17 +144,22 @@ QVariant TensorsModel::colorOf(int row, Field field) const {
     switch (field) {
     case Field::Step:
     case Field::Rank:
+    case Field::Module:
     case Field::Operator:
         // An operator's name stands out once, on the first of its rows.
         return row > 0 && &tensorAt(row - 1).execution() == &tensor.execution() ? theme().faint : QVariant();
     case Field::Nan:
         return statistics.hasNan() == true ? theme().nan : theme().faint;
     case Field::Inf:
-        return statistics.hasPosInf() == true   ? theme().posInf
-               : statistics.hasNegInf() == true ? theme().negInf
-                                                : theme().faint;
+        if (statistics.hasPosInf() == true) {
+            return theme().posInf;
+        }
+        return statistics.hasNegInf() == true ? theme().negInf : theme().faint;
     case Field::Min:
-        return statistics.known() ? QVariant() : tensor.content() == Content::Unreadable ? theme().error : theme().dim;
+        if (statistics.known()) {
+            return {};
+        }
+        return tensor.content() == Content::Unreadable ? theme().error : theme().dim;
     default:
         return {};
     }
@@ -149,17 +176,19 @@ QVariant TensorsModel::cell(int row, int column, int role) const {
     case Qt::FontRole: {
         QFont font = QApplication::font();
         font.setItalic(true);
-        return tensor.statistics().recorded() != nullptr && field >= Field::Nan ? font : QVariant();
+        return tensor.statistics().recorded() != nullptr && isStatistic(field) ? font : QVariant();
     }
     case Qt::ToolTipRole:
-        return field >= Field::ElementType ? (textOf(tensor, field) + "\n" + sentence(tensor.form().note()) + " " +
-                                              sentence(tensor.whyNoValues()))
-                                                 .trimmed()
-                                           : QVariant();
+        if (!isForm(field) && !isStatistic(field)) {
+            return {};
+        }
+        return (textOf(tensor, field) + "\n" + sentence(tensor.form().caveat().text()) + " " +
+                sentence(tensor.reasonForNoValues().text()))
+            .trimmed();
     case MarkRole:
         return field == Field::Operator ? theme().colorOf(healthOf(tensor)) : QVariant();
     case IsNameRole:
-        return field == Field::Operator;
+        return field == Field::Operator || field == Field::Module;
     default:
         return {};
     }

@@ -1,7 +1,8 @@
 #include "ui/tensor_table/tensors_panel.h"
 
-#include "ui/session/watch_controller.h"
+#include "core/report/coverage_text.h"
 #include "ui/tensor_table/tensor_actions.h"
+#include "ui/watch/watchpoint_editor.h"
 #include "ui/widgets/text.h"
 #include "ui/widgets/theme.h"
 
@@ -25,8 +26,9 @@ TensorsPanel::TensorsPanel(Session& session, WatchController& watch)
     m_view->makeSortable();
 
     m_view->setContextMenuPolicy(Qt::ActionsContextMenu);
-    QAction* watchIt = m_view->addAction(icon("bullseye"), tr("Watch this operator…"), this,
-                                         [this, &watch] { watch.addFor(this, *m_session.selection()); });
+    QAction* watchIt = m_view->addAction(icon("bullseye"), tr("Watch this operator…"), this, [this, &watch] {
+        askToAddWatchpoint(this, m_session, watch, selectorFor(*m_session.selection()));
+    });
     QAction* setType = m_view->addAction(tr("Set type, shape and layout…"), this,
                                          [this] { askToReinterpret(this, m_session, *m_session.selection()); });
     m_export = m_view->addAction(icon("box-arrow-up"), tr("Export selected &tensors…"), this, [this] {
@@ -62,6 +64,7 @@ TensorsPanel::TensorsPanel(Session& session, WatchController& watch)
     connect(&session, &Session::coverageChanged, this, [this] {
         m_view->setColumnShown(TensorsModel::columnOf(TensorField::Step), m_session.coverage().steps.size() > 1);
         m_view->setColumnShown(TensorsModel::columnOf(TensorField::Rank), m_session.coverage().ranks.size() > 1);
+        m_view->setColumnShown(TensorsModel::columnOf(TensorField::Module), m_session.coverage().hasModules);
     });
 }
 
@@ -78,14 +81,22 @@ void TensorsPanel::query(bool isRefresh) {
     const auto done = [this, isRefresh](Result<TensorRows> rows) {
         const int position = m_view->verticalScrollBar()->value();
         const bool wasShown = m_view->selectionModel()->hasSelection();
-        rows ? showRows(std::move(*rows)) : m_session.complain(rows.error());
+        if (rows) {
+            showRows(std::move(*rows));
+        } else {
+            m_session.showError(rows.error());
+        }
         if (isRefresh && wasShown) {
             m_view->verticalScrollBar()->setValue(position);
         } else if (!isRefresh && !m_view->selectionModel()->hasSelection()) {
             m_view->scrollToTop();
         }
     };
-    isRefresh ? m_lane.refresh(work, done) : m_lane.run(work, done);
+    if (isRefresh) {
+        m_lane.refresh(work, done);
+    } else {
+        m_lane.run(work, done);
+    }
 }
 
 void TensorsPanel::showRows(TensorRows rows) {
@@ -107,7 +118,7 @@ void TensorsPanel::showPlaceholder() {
         m_view->setPlaceholder(m_session.isLoading() ? tr("No tensor matches so far.")
                                                      : tr("No tensor matches the search and the filters."));
     } else if (m_session.state() == Session::State::Ready) {
-        m_view->setPlaceholder(tr("Nothing was checked. ") + toQt(whyEmpty(m_session.catalog())));
+        m_view->setPlaceholder(tr("Nothing was checked. %1").arg(toQt(emptyReason(m_session.catalog()).text())));
     } else {
         m_view->setPlaceholder(m_session.isLoading() ? tr("Looking for dump files…")
                                                      : tr("Stopped before anything was read."));

@@ -1,5 +1,6 @@
 #include "ui/watch/hits_model.h"
 
+#include "core/report/diagnosis_text.h"
 #include "core/report/report.h"
 #include "ui/widgets/text.h"
 #include "ui/widgets/theme.h"
@@ -8,11 +9,20 @@
 
 namespace dumpscope::ui {
 
+namespace {
+
+int headingRows(const OutcomeGroup& group) {
+    return group.title.empty() ? 0 : 1;
+}
+
+} // namespace
+
 HitsModel::HitsModel(QObject* parent)
     : TableModel({{tr("Step"), 3, true},
                   {tr("Rank"), 3, true},
-                  {tr("Operator"), 46},
+                  {tr("Operator"), 36},
                   {tr("Tensor"), 8},
+                  {tr("Module"), 26},
                   {tr("Watchpoint"), 18},
                   {tr("Role"), 8},
                   {tr("Result"), 30}},
@@ -21,8 +31,8 @@ HitsModel::HitsModel(QObject* parent)
 std::vector<int> HitsModel::startsOf(const std::vector<OutcomeGroup>& groups) const {
     std::vector<int> starts{0};
     for (const OutcomeGroup& group : groups) {
-        starts.push_back(starts.back() + (group.title.empty() ? 0 : 1) +
-                         (m_closed.contains(group.title) ? 0 : static_cast<int>(group.members.size())));
+        const int shownMembers = m_closed.contains(group.title) ? 0 : static_cast<int>(group.members.size());
+        starts.push_back(starts.back() + headingRows(group) + shownMembers);
     }
     return starts;
 }
@@ -41,7 +51,7 @@ std::size_t HitsModel::groupAt(int row) const {
 
 const Outcome* HitsModel::outcomeAt(int row) const {
     const OutcomeGroup& group = m_outcomes.groups[groupAt(row)];
-    const int member = row - m_starts[groupAt(row)] - (group.title.empty() ? 0 : 1);
+    const int member = row - m_starts[groupAt(row)] - headingRows(group);
     return member < 0 ? nullptr : &m_outcomes.outcomes()[group.members[member]];
 }
 
@@ -63,8 +73,11 @@ QVariant HitsModel::cell(int row, int column, int role) const {
         return role == HeadingRole || (role == Qt::DisplayRole && column == Operator) ? heading : QVariant();
     }
     const TensorView tensor = result().tensorOf(*outcome);
-    if (column == Operator && (role == MarkRole || role == IsNameRole)) {
-        return role == MarkRole ? QVariant(theme().colorOf(healthOf(tensor))) : true;
+    if (role == MarkRole && column == Operator) {
+        return theme().colorOf(healthOf(tensor));
+    }
+    if (role == IsNameRole) {
+        return column == Operator || column == Module;
     }
     if (role != Qt::DisplayRole) {
         return {};
@@ -80,17 +93,29 @@ QVariant HitsModel::cell(int row, int column, int role) const {
         return toQt(portText(tensor));
     case Name:
         return toQt(result().watchpointOf(*outcome).name);
-    case RoleName:
-        return toQt(keywordText(result().roleOf(*outcome)));
-    default:
-        if (m_outcomes.kind != GroupedOutcomes::Kind::Hits) {
-            return m_outcomes.kind == GroupedOutcomes::Kind::Unchecked
-                       ? toQt(result().reasonOf(*outcome))
-                       : toQt(reasonOf(result().trace->benignReasonOf(outcome->tensor)));
-        }
-        const std::string note = result().noteOn(*outcome);
-        return toQt(result().evidenceOf(*outcome) + (note.empty() ? "" : " (" + note + ")"));
+    case Module:
+        return toQt(tensor.module());
+    case RoleName: {
+        const std::optional<Role> traced = result().traceRoleOf(*outcome);
+        return traced ? toQt(roleText(*traced)) : QString();
     }
+    default:
+        return resultText(*outcome);
+    }
+}
+
+QString HitsModel::resultText(const Outcome& outcome) const {
+    switch (m_outcomes.kind) {
+    case GroupedOutcomes::Kind::Unchecked:
+        return toQt(uncheckedReasonOf(result(), outcome));
+    case GroupedOutcomes::Kind::Expected:
+        return toQt(benignReasonText(result().trace->benignReasonOf(outcome.tensor)));
+    case GroupedOutcomes::Kind::Hits:
+        break;
+    }
+    const QString evidence = toQt(evidenceOf(result(), outcome));
+    const QString note = toQt(noteOn(result(), outcome));
+    return note.isEmpty() ? evidence : QString("%1 (%2)").arg(evidence, note);
 }
 
 } // namespace dumpscope::ui

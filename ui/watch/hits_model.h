@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/watch/check_result.h"
+#include "core/report/watch_text.h"
 #include "ui/widgets/table.h"
 
 #include <set>
@@ -17,14 +17,17 @@ struct GroupedOutcomes {
     std::vector<OutcomeGroup> groups;
 
     const std::vector<Outcome>& outcomes() const {
-        return kind == Kind::Hits ? result->hits : kind == Kind::Unchecked ? result->unchecked : result->expected;
+        if (kind == Kind::Hits) {
+            return result->hits;
+        }
+        return kind == Kind::Unchecked ? result->unchecked : result->expected;
     }
 };
 
 /// A flat table in which headings stand between the rows: a tree view lays out every open row, and would stall.
 class HitsModel : public TableModel {
 public:
-    enum Column : std::uint8_t { Step, Rank, Operator, Port, Name, RoleName, Evidence };
+    enum Column : std::uint8_t { Step, Rank, Operator, Port, Module, Name, RoleName, Evidence };
 
     explicit HitsModel(QObject* parent);
 
@@ -39,6 +42,7 @@ protected:
     QVariant cell(int row, int column, int role) const override;
 
 private:
+    QString resultText(const Outcome& outcome) const;
     std::size_t groupAt(int row) const;
     std::vector<int> startsOf(const std::vector<OutcomeGroup>& groups) const;
 

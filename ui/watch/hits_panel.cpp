@@ -2,13 +2,13 @@
 
 #include "core/base/language.h"
 #include "core/report/check_report.h"
-#include "ui/shell/reports.h"
+#include "ui/export/reports.h"
+#include "ui/widgets/choices.h"
 #include "ui/widgets/panel_bar.h"
 #include "ui/widgets/text.h"
 #include "ui/widgets/theme.h"
 
 #include <QBoxLayout>
-#include <QComboBox>
 #include <QScrollBar>
 
 namespace dumpscope::ui {
@@ -18,21 +18,29 @@ HitsPanel::HitsPanel(Session& session, WatchController& watch)
       m_view(new TableView(m_model, HitsModel::Evidence, tr("Hits"))), m_kind(new QComboBox), m_grouping(new QComboBox),
       m_status(new ElidedLabel("dim")) {
     m_kind->setAccessibleName(tr("Hits or unchecked"));
-    m_kind->addItems({tr("Hits"), tr("Unchecked"), tr("Expected")});
+    using Kind = GroupedOutcomes::Kind;
+    addChoices<Kind>(m_kind,
+                     {{Kind::Hits, tr("Hits")}, {Kind::Unchecked, tr("Unchecked")}, {Kind::Expected, tr("Expected")}});
     m_grouping->setAccessibleName(tr("Grouping"));
-    m_grouping->addItems({tr("In execution order"), tr("By watchpoint"), tr("By scope"), tr("By step"), tr("By rank")});
+    addChoices<HitGrouping>(m_grouping, {{HitGrouping::None, tr("In execution order")},
+                                         {HitGrouping::Watchpoint, tr("By watchpoint")},
+                                         {HitGrouping::Scope, tr("By scope")},
+                                         {HitGrouping::Step, tr("By step")},
+                                         {HitGrouping::Rank, tr("By rank")}});
     m_status->setAccessibleName(tr("Outcome of the check"));
     m_status->setContentsMargins(8, 0, 8, 0);
 
     auto* bar = new PanelBar;
     m_export = bar->addAction(icon("box-arrow-up"), tr("&Export report…"), QKeySequence("Ctrl+E"), this,
                               &HitsPanel::exportReport);
-    for (const int direction : {1, -1}) {
-        auto* action = new QAction(direction > 0 ? tr("&Next hit") : tr("&Previous hit"), this);
-        action->setShortcut(QKeySequence(direction > 0 ? "F8" : "Shift+F8"));
+    const auto addStep = [this](int direction, const QString& text, const QKeySequence& keys) {
+        auto* action = new QAction(text, this);
+        action->setShortcut(keys);
         connect(action, &QAction::triggered, this, [this, direction] { step(direction); });
         m_navigation << action;
-    }
+    };
+    addStep(1, tr("&Next hit"), QKeySequence("F8"));
+    addStep(-1, tr("&Previous hit"), QKeySequence("Shift+F8"));
     auto* top = new QHBoxLayout;
     top->setContentsMargins(8, 0, 0, 0);
     top->setSpacing(5);
@@ -60,12 +68,17 @@ HitsPanel::HitsPanel(Session& session, WatchController& watch)
             [this](const QModelIndex& current) { revealRow(current.row()); });
     connect(m_view, &QTableView::clicked, this, [this](const QModelIndex& index) {
         const int position = m_view->verticalScrollBar()->value();
-        m_model->outcomeAt(index.row()) == nullptr ? m_model->toggleGroupAt(index.row()) : revealRow(index.row());
+        if (m_model->outcomeAt(index.row()) == nullptr) {
+            m_model->toggleGroupAt(index.row());
+        } else {
+            revealRow(index.row());
+        }
         m_view->verticalScrollBar()->setValue(position);
     });
     connect(&session, &Session::coverageChanged, this, [this] {
         m_view->setColumnShown(HitsModel::Step, m_session.coverage().steps.size() > 1);
         m_view->setColumnShown(HitsModel::Rank, m_session.coverage().ranks.size() > 1);
+        m_view->setColumnShown(HitsModel::Module, m_session.coverage().hasModules);
     });
     showStatus();
 }
@@ -78,8 +91,8 @@ void HitsPanel::regroup() {
         return;
     }
     m_lane.refresh(
-        [grouped = GroupedOutcomes{m_shown, static_cast<GroupedOutcomes::Kind>(m_kind->currentIndex())},
-         grouping = static_cast<HitGrouping>(m_grouping->currentIndex())](const Job&) {
+        [grouped = GroupedOutcomes{m_shown, currentChoice<GroupedOutcomes::Kind>(m_kind)},
+         grouping = currentChoice<HitGrouping>(m_grouping)](const Job&) {
             return Result<GroupedOutcomes>(
                 {grouped.result, grouped.kind, groupOutcomes(*grouped.result, grouped.outcomes(), grouping)});
         },
@@ -91,25 +104,33 @@ void HitsPanel::regroup() {
 
 void HitsPanel::showStatus() {
     const CheckResult* result = m_watch.result().get();
-    QString status = result == nullptr ? QString()
-                     : m_watch.isChecking()
-                         ? tr("Checking: %1 so far").arg(toQt(countText(result->hits.size(), translated("hit"))))
-                         : toQt(result->headline());
-    for (std::size_t i = 0; result != nullptr && !m_watch.isChecking() && i < result->remarks.size(); ++i) {
-        status += (i == 0 ? tr(". ") : " ") + toQt(result->remarks[i]);
+    QString status;
+    if (result != nullptr && m_watch.isChecking()) {
+        status = toQt(translatedPlural("Checking: {} hit so far", "Checking: {} hits so far", result->hits.size()));
+    } else if (result != nullptr) {
+        const std::vector<std::string> remarks = remarksOf(*result);
+        status = remarks.empty() ? toQt(headlineOf(*result))
+                                 : sentence(headlineOf(*result)) + " " + joinedText(remarks, " ");
     }
     m_status->setFullText(status);
-    m_view->setPlaceholder(
-        m_watch.set().watchpoints.empty() ? tr("Nothing has been checked: there are no watchpoints yet.")
-        : m_kind->currentIndex() != 1     ? status
-                                          : tr("Nothing that the watchpoints select was left unchecked."));
+    if (m_watch.set().watchpoints.empty()) {
+        m_view->setPlaceholder(tr("Nothing has been checked: there are no watchpoints yet."));
+    } else if (currentChoice<GroupedOutcomes::Kind>(m_kind) == GroupedOutcomes::Kind::Unchecked) {
+        m_view->setPlaceholder(tr("Nothing that the watchpoints select was left unchecked."));
+    } else {
+        m_view->setPlaceholder(status);
+    }
     m_export->setEnabled(result != nullptr && !m_watch.isChecking());
 }
 
 void HitsPanel::step(int direction) {
     Q_EMIT wantsToBeSeen();
     const int rows = m_model->wholeRowCount();
-    int row = m_view->selectionModel()->hasSelection() ? m_view->currentIndex().row() : direction > 0 ? -1 : 0;
+    // Without a selection, the first step leads to the first or the last row.
+    int row = direction > 0 ? -1 : 0;
+    if (m_view->selectionModel()->hasSelection()) {
+        row = m_view->currentIndex().row();
+    }
     for (int tried = 0; tried < rows; ++tried) {
         row = (row + direction + rows) % rows;
         if (m_model->outcomeAt(row) != nullptr) {

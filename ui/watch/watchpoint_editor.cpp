@@ -1,9 +1,10 @@
 #include "ui/watch/watchpoint_editor.h"
 
+#include "core/report/watch_text.h"
 #include "core/watch/selection.h"
-#include "ui/tensor_table/scope_view.h"
-#include "ui/tensor_table/tensor_text.h"
 #include "ui/widgets/dialogs.h"
+#include "ui/widgets/direction_box.h"
+#include "ui/widgets/scope_view.h"
 #include "ui/widgets/text.h"
 
 #include <QCheckBox>
@@ -13,10 +14,8 @@
 #include <QLineEdit>
 #include <QPlainTextEdit>
 #include <QPushButton>
-#include <QRegularExpression>
 
 #include <algorithm>
-#include <array>
 #include <utility>
 
 namespace dumpscope::ui {
@@ -31,21 +30,53 @@ const std::vector<std::vector<std::string_view>> kConditionGroups{
     {"too_large", "too_small", "all_zero", "range", "init"},
     {"change_too_large", "change_too_small", "not_changed", "norm_growth"}};
 
-QString labelOf(const Parameter& parameter) {
-    const QString words = toQt(parameter.label);
-    const std::array comparisons{QObject::tr("%1 above"), QObject::tr("%1 below"), QObject::tr("%1 at least")};
-    const QString label =
-        parameter.isSetting() ? words : comparisons.at(static_cast<std::size_t>(parameter.comparison)).arg(words);
-    return label.left(1).toUpper() + label.mid(1);
+QString placeholderOf(const Condition& condition, const Parameter& parameter) {
+    if (parameter.fallback) {
+        return numberText(parameter.fallback);
+    }
+    return condition.parameters.size() > 2 ? QObject::tr("not used") : QObject::tr("a number, such as 1e4");
+}
+
+/// A ticked box counts as 1.
+std::string textIn(const QWidget* field) {
+    if (const auto* edit = qobject_cast<const QLineEdit*>(field)) {
+        return edit->text().trimmed().toStdString();
+    }
+    return qobject_cast<const QCheckBox*>(field)->isChecked() ? "1" : "";
 }
 
 } // namespace
 
+Selector selectorFor(const TensorView& tensor) {
+    Selector selector{.nodes = {tensor.op()}};
+    if (tensor.io() == Direction::Input || tensor.io() == Direction::Output) {
+        selector.io = tensor.io();
+    }
+    return selector;
+}
+
+void askToAddWatchpoint(QWidget* parent, const Session& session, WatchController& watch, Selector selector) {
+    auto* editor = new WatchpointEditor(parent, session.catalog(), watch.set(), {.selector = std::move(selector)});
+    QObject::connect(editor, &QDialog::accepted, &watch, [&watch, editor] { watch.add(editor->watchpoint()); });
+    editor->open();
+}
+
+void askToEditWatchpoint(QWidget* parent, const Session& session, WatchController& watch, std::size_t index) {
+    WatchSet others = watch.set();
+    others.watchpoints.erase(others.watchpoints.begin() + static_cast<std::ptrdiff_t>(index));
+    auto* editor = new WatchpointEditor(parent, session.catalog(), std::move(others), watch.set().watchpoints[index]);
+    QObject::connect(editor, &QDialog::accepted, &watch, [&watch, editor, index, set = watch.set()]() mutable {
+        set.watchpoints[index] = editor->watchpoint();
+        watch.change(QObject::tr("edit watchpoint"), set);
+    });
+    editor->open();
+}
+
 WatchpointEditor::WatchpointEditor(QWidget* parent, Catalog catalog, WatchSet others, Watchpoint watchpoint)
     : QDialog(parent), m_catalog(std::move(catalog)), m_others(std::move(others)), m_watchpoint(std::move(watchpoint)),
       m_form(new QFormLayout(this)), m_condition(new QComboBox), m_description(plainLabel({}, "dim")),
-      m_nodes(new QPlainTextEdit), m_direction(new QComboBox), m_category(new QComboBox), m_status(plainLabel()),
-      m_buttons(dialogButtons(this)) {
+      m_nodes(new QPlainTextEdit), m_direction(new DirectionBox(m_watchpoint.selector.io)), m_category(new QComboBox),
+      m_status(plainLabel()), m_buttons(dialogButtons(this)) {
     setWindowTitle(m_watchpoint.name.empty() ? tr("New watchpoint") : tr("Edit watchpoint"));
     m_form->setContentsMargins(20, 18, 20, 16);
     m_form->setHorizontalSpacing(14);
@@ -105,15 +136,13 @@ void WatchpointEditor::addSelectorRows() {
     auto* nodesLabel = new QLabel(tr("&Operators"));
     nodesLabel->setBuddy(m_nodes);
 
-    m_direction->addItems({tr("Inputs"), tr("Outputs"), tr("Inputs and outputs")});
-    m_direction->setCurrentIndex(selector.io ? static_cast<int>(*selector.io) : 2);
     m_category->addItem(tr("Any"), QString());
     for (const auto& [name, rule] : m_others.categories) {
         m_category->addItem(toQt(name), toQt(name));
     }
     const QString chosen = joinedText(selector.categories, "\n");
     if (m_category->findData(chosen) < 0) {
-        m_category->addItem(joinedText(selector.categories, tr(" or ")), chosen);
+        m_category->addItem(joinedText(selector.categories, ", "), chosen);
     }
     m_category->setCurrentIndex(m_category->findData(chosen));
 
@@ -163,16 +192,16 @@ void WatchpointEditor::showParameters() {
             field = box;
         } else {
             auto* edit = new QLineEdit(isGiven ? toQt(exactText(given->second)) : QString());
-            edit->setPlaceholderText(parameter.fallback                ? numberText(parameter.fallback)
-                                     : condition.parameters.size() > 2 ? tr("not used")
-                                                                       : tr("a number, such as 1e4"));
+            edit->setPlaceholderText(placeholderOf(condition, parameter));
             connect(edit, &QLineEdit::textChanged, this, &WatchpointEditor::validate);
             field = edit;
         }
         field->setObjectName(toQt(parameter.name));
-        m_form->insertRow(kFirstParameterRow + static_cast<int>(m_parameterFields.size()), labelOf(parameter), field);
+        m_form->insertRow(kFirstParameterRow + static_cast<int>(m_parameterFields.size()), toQt(parameter.title()),
+                          field);
         m_parameterFields.push_back(field);
-        setTabOrder(std::exchange(before, field), field);
+        setTabOrder(before, field);
+        before = field;
     }
     validate();
 }
@@ -197,14 +226,11 @@ std::optional<Mistake> WatchpointEditor::readParameters() {
     m_watchpoint.parameters.clear();
     for (const QWidget* field : m_parameterFields) {
         const std::string key = field->objectName().toStdString();
-        const auto* edit = qobject_cast<const QLineEdit*>(field);
-        const std::string text = edit != nullptr                       ? edit->text().trimmed().toStdString()
-                                 : field->property("checked").toBool() ? "1"
-                                                                       : "";
+        const std::string text = textIn(field);
         if (const std::optional<Number> number = parseThreshold(text)) {
             m_watchpoint.parameters[key] = *number;
         } else if (!text.empty()) {
-            return Mistake{key, tr("\"%1\" is not a number such as 0.5 or 1e-9").arg(toQt(text)).toStdString()};
+            return Mistake{key, Message("\"{}\" is not a number such as 0.5 or 1e-9", text)};
         }
     }
     return std::nullopt;
@@ -215,12 +241,11 @@ std::optional<Mistake> WatchpointEditor::readFields() {
     selector.nodes = splitText(m_nodes->toPlainText(), '\n');
     selector.types = splitText(m_types->text(), ',');
     selector.categories = splitText(m_category->currentData().toString(), '\n');
-    selector.io = m_direction->currentIndex() < 2 ? std::optional(static_cast<Direction>(m_direction->currentIndex()))
-                                                  : std::nullopt;
+    selector.io = m_direction->direction();
     for (const auto& [field, numbers] : m_numberFields) {
         const Result<NumberSet> set = NumberSet::parse(field->text().toStdString());
         if (!set) {
-            return Mistake{field->objectName().toStdString(), set.error().message.text()};
+            return Mistake{field->objectName().toStdString(), set.error().message};
         }
         selector.*numbers = *set;
     }
@@ -228,10 +253,10 @@ std::optional<Mistake> WatchpointEditor::readFields() {
     m_watchpoint.name =
         (m_name->text().trimmed().isEmpty() ? m_name->placeholderText() : m_name->text().trimmed()).toStdString();
     if (m_others.freeName(m_watchpoint.name) != m_watchpoint.name) {
-        return Mistake{"name", tr("another watchpoint has this name").toStdString()};
+        return Mistake{"name", Message("another watchpoint has this name")};
     }
     const std::optional<Mistake> mistake = readParameters();
-    return mistake ? mistake : findMistake(m_watchpoint, m_others.categories);
+    return mistake ? mistake : findMistake(m_watchpoint, m_others.categories, ParameterNaming::Title);
 }
 
 void WatchpointEditor::validate() {
@@ -243,22 +268,18 @@ void WatchpointEditor::validate() {
     setStyleProperty(m_status, "role", mistake && !mistake->key.empty() ? "error" : "dim");
     m_countLane.drop();
     if (mistake) {
-        // The messages use the keys of the file, which this dialog does not show.
-        QString message = toQt(mistake->message).replace(toQt(m_watchpoint.condition->name) + " needs", tr("Fill in"));
-        for (const Parameter& parameter : m_watchpoint.condition->parameters) {
-            message.replace(QRegularExpression("\\b" + toQt(parameter.name) + "\\b"), "“" + labelOf(parameter) + "”");
-        }
-        m_status->setText(message.left(1).toUpper() + message.mid(1) + ".");
+        m_status->setText(sentence(mistake->message.text()));
         return;
     }
     m_countLane.run(
         [catalog = m_catalog, selector = m_watchpoint.selector, categories = m_others.categories](const Job&) {
             QString text =
-                tr("Applies to %1 of %2 tensors.")
-                    .arg(countString(countSelected(catalog, selector, categories)), countString(catalog.size()));
-            for (const std::string& idle :
-                 catalog.size() > 0 ? findIdleParts(catalog, selector, categories) : std::vector<std::string>()) {
-                text += " " + sentence(idle);
+                toQt(translatedPlural("Applies to {1} of {0} tensor.", "Applies to {1} of {0} tensors.", catalog.size(),
+                                      countText(countSelected(catalog, selector, categories))));
+            if (catalog.size() > 0) {
+                for (const IdlePart& idle : findIdleSelectorParts(catalog, selector, categories)) {
+                    text += " " + sentence(idlePartText(idle, selector));
+                }
             }
             return Result<QString>(text);
         },

@@ -1,8 +1,6 @@
 #pragma once
 
-#include "core/catalog/catalog.h"
-#include "core/watch/watchpoint.h"
-#include "ui/session/job_lane.h"
+#include "ui/session/watch_controller.h"
 
 #include <QDialog>
 
@@ -14,6 +12,14 @@ class QLineEdit;
 class QPlainTextEdit;
 
 namespace dumpscope::ui {
+
+class DirectionBox;
+
+/// The tensor's operator, and its side of it.
+Selector selectorFor(const TensorView& tensor);
+
+void askToAddWatchpoint(QWidget* parent, const Session& session, WatchController& watch, Selector selector = {});
+void askToEditWatchpoint(QWidget* parent, const Session& session, WatchController& watch, std::size_t index);
 
 /// Edits one watchpoint. It can be accepted only while that is free of mistakes.
 class WatchpointEditor : public QDialog {
@@ -43,7 +49,7 @@ private:
     QLabel* m_description;
     std::vector<QWidget*> m_parameterFields;
     QPlainTextEdit* m_nodes;
-    QComboBox* m_direction;
+    DirectionBox* m_direction;
     QComboBox* m_category;
     QLineEdit* m_types = nullptr;
     std::vector<std::pair<QLineEdit*, NumberSet Selector::*>> m_numberFields;

@@ -2,9 +2,11 @@
 
 #include "core/base/language.h"
 #include "core/base/output.h"
+#include "core/report/watch_text.h"
 #include "core/source/write_guard.h"
 #include "core/watch/watch_file.h"
 #include "ui/watch/categories_dialog.h"
+#include "ui/watch/watchpoint_editor.h"
 #include "ui/widgets/dialogs.h"
 #include "ui/widgets/panel_bar.h"
 #include "ui/widgets/text.h"
@@ -52,30 +54,47 @@ public:
 protected:
     QVariant cell(int row, int column, int role) const override {
         const Watchpoint& watchpoint = m_watchpoints[row];
-        const CheckResult* result = m_watch.result().get();
-        const bool isCurrent = watchpoint.enabled && result != nullptr && row < std::ssize(result->tallies) &&
-                               result->set.watchpoints[row] == watchpoint;
+        const CheckResult::Tally* tally = tallyAt(row);
         if (role == Qt::CheckStateRole && column == Name) {
             return watchpoint.enabled ? Qt::Checked : Qt::Unchecked;
         }
         if (role == Qt::ForegroundRole) {
-            return !watchpoint.enabled                                                    ? theme().faint
-                   : isCurrent && column == Tensors && result->tallies[row].selected == 0 ? theme().error
-                                                                                          : QVariant();
+            if (!watchpoint.enabled) {
+                return theme().faint;
+            }
+            const bool selectsNothing = tally != nullptr && tally->selected == 0;
+            return selectsNothing && column == Tensors ? theme().error : QVariant();
         }
-        if (role != Qt::DisplayRole || (column >= Tensors && !isCurrent)) {
+        if (role != Qt::DisplayRole) {
             return {};
         }
-        if (column < Tensors) {
-            return toQt(column == Name       ? watchpoint.name
-                        : column == RuleText ? ruleText(watchpoint)
-                                             : selectorText(watchpoint.selector));
+        switch (column) {
+        case Name:
+            return toQt(watchpoint.name);
+        case RuleText:
+            return toQt(ruleText(watchpoint));
+        case Selection:
+            return toQt(selectorText(watchpoint.selector));
+        case Tensors:
+            return tally != nullptr ? countString(tally->selected) : QString();
+        case Hits:
+            return tally != nullptr ? countString(tally->hits) : QString();
+        default:
+            return tally != nullptr ? countString(tally->unchecked) : QString();
         }
-        const CheckResult::Tally& tally = result->tallies[row];
-        return countString(column == Tensors ? tally.selected : column == Hits ? tally.hits : tally.unchecked);
     }
 
 private:
+    /// Null unless the last check was of the watchpoint as it is now.
+    const CheckResult::Tally* tallyAt(int row) const {
+        const CheckResult* result = m_watch.result().get();
+        if (result == nullptr || row >= std::ssize(result->tallies)) {
+            return nullptr;
+        }
+        const Watchpoint& watchpoint = m_watchpoints[row];
+        return watchpoint.enabled && result->set.watchpoints[row] == watchpoint ? &result->tallies[row] : nullptr;
+    }
+
     WatchController& m_watch;
     std::vector<Watchpoint> m_watchpoints;
 };
@@ -90,9 +109,9 @@ WatchpointsPanel::WatchpointsPanel(Session& session, WatchController& watch)
            "Add one, or start with the recommended set."));
     m_view->setContextMenuPolicy(Qt::ActionsContextMenu);
     auto* bar = new PanelBar;
-    m_menuActions = {
-        bar->addAction(icon("plus-lg"), tr("&Add watchpoint…"), QKeySequence::New, this, [this] { m_watch.add(this); }),
-        bar->addAction(icon("stars"), tr("&Recommended"), &watch, &WatchController::addRecommended)};
+    m_menuActions = {bar->addAction(icon("plus-lg"), tr("&Add watchpoint…"), QKeySequence::New, this,
+                                    [this] { askToAddWatchpoint(this, m_session, m_watch); }),
+                     bar->addAction(icon("stars"), tr("&Recommended"), &watch, &WatchController::addRecommended)};
     m_menuActions.back()->setToolTip(tr("Add watchpoints for the usual faults"));
     addEditActions(bar);
     addFileActions(bar);
@@ -106,21 +125,21 @@ WatchpointsPanel::WatchpointsPanel(Session& session, WatchController& watch)
 
 void WatchpointsPanel::addEditActions(PanelBar* bar) {
     const auto row = [this] { return static_cast<std::size_t>(m_view->currentIndex().row()); };
-    const QList<QAction*> onRow{
-        bar->addAction(icon("pencil"), tr("Edit…"), this, [=, this] { m_watch.edit(this, row()); }),
-        bar->addAction(icon("files"), tr("Duplicate"), this,
-                       [=, this] {
-                           WatchSet set = m_watch.set();
-                           Watchpoint copy = set.watchpoints[row()];
-                           copy.name = set.freeName(copy.name);
-                           set.watchpoints.push_back(std::move(copy));
-                           m_watch.change(tr("duplicate watchpoint"), std::move(set));
-                       }),
-        bar->addAction(icon("trash"), tr("Delete"), QKeySequence::Delete, this, [=, this] {
-            WatchSet set = m_watch.set();
-            set.watchpoints.erase(set.watchpoints.begin() + static_cast<std::ptrdiff_t>(row()));
-            m_watch.change(tr("delete watchpoint"), std::move(set));
-        })};
+    const QList<QAction*> onRow{bar->addAction(icon("pencil"), tr("Edit…"), this,
+                                               [=, this] { askToEditWatchpoint(this, m_session, m_watch, row()); }),
+                                bar->addAction(icon("files"), tr("Duplicate"), this,
+                                               [=, this] {
+                                                   WatchSet set = m_watch.set();
+                                                   Watchpoint copy = set.watchpoints[row()];
+                                                   copy.name = set.freeName(copy.name);
+                                                   set.watchpoints.push_back(std::move(copy));
+                                                   m_watch.change(tr("duplicate watchpoint"), std::move(set));
+                                               }),
+                                bar->addAction(icon("trash"), tr("Delete"), QKeySequence::Delete, this, [=, this] {
+                                    WatchSet set = m_watch.set();
+                                    set.watchpoints.erase(set.watchpoints.begin() + static_cast<std::ptrdiff_t>(row()));
+                                    m_watch.change(tr("delete watchpoint"), std::move(set));
+                                })};
     onRow.back()->setShortcutContext(Qt::WidgetShortcut);
     m_view->addActions(onRow);
     const auto enable = [=, this] {
@@ -144,15 +163,13 @@ void WatchpointsPanel::addEditActions(PanelBar* bar) {
 }
 
 void WatchpointsPanel::addFileActions(PanelBar* bar) {
-    const QString filter = tr("Watchpoints (*.toml)");
+    const FileType type{tr("Watchpoints"), "toml"};
     m_menuActions << bar->addAction(tr("&Load…"), this, [=, this] {
-        askForFile(this, tr("Load watchpoints"), filter, [this](const std::string& path) {
-            Result<WatchSet> set = loadWatchFile(path);
-            set ? m_watch.change(tr("load watchpoints"), std::move(*set)) : m_session.complain(set.error());
-        });
+        askForFile(this, tr("Load watchpoints"), type.filter(),
+                   [this](const std::string& path) { m_watch.load(path); });
     });
     m_menuActions << bar->addAction(tr("&Save…"), this, [=, this] {
-        askWhereToSave(this, tr("Save watchpoints"), "watchpoints.toml", {filter}, [this](const std::string& path) {
+        askWhereToSave(this, tr("Save watchpoints"), "watchpoints.toml", {type}, [this](const std::string& path) {
             m_session.runTask([path, catalog = m_session.catalog(), text = watchFileText(m_watch.set())](const Job&) {
                 return refuseInsideDump(catalog, path).and_then([&] { return writeFile(path, text); }).map([&] {
                     return translated("Wrote {}", path);

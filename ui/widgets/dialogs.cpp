@@ -4,6 +4,7 @@
 
 #include <QDialogButtonBox>
 #include <QFileDialog>
+#include <QHash>
 #include <QScreen>
 
 namespace dumpscope::ui {
@@ -35,16 +36,20 @@ void askForFile(QWidget* parent, const QString& title, const QString& filter, Pa
     dialog->open();
 }
 
-void askWhereToSave(QWidget* parent, const QString& title, const QString& name, const QStringList& filters,
+void askWhereToSave(QWidget* parent, const QString& title, const QString& name, const QList<FileType>& types,
                     PathHandler use) {
+    QStringList filters;
+    QHash<QString, QString> suffixes;
+    for (const FileType& type : types) {
+        filters << type.filter();
+        suffixes.insert(type.filter(), type.suffix);
+    }
     QFileDialog* dialog = fileDialog(parent, title, std::move(use));
-    const auto followFilter = [dialog](const QString& filter) {
-        dialog->setDefaultSuffix(filter.section("*.", -1).chopped(1));
-    };
     dialog->setAcceptMode(QFileDialog::AcceptSave);
     dialog->setNameFilters(filters);
-    followFilter(filters.front());
-    QObject::connect(dialog, &QFileDialog::filterSelected, dialog, followFilter);
+    dialog->setDefaultSuffix(types.front().suffix);
+    QObject::connect(dialog, &QFileDialog::filterSelected, dialog,
+                     [dialog, suffixes](const QString& filter) { dialog->setDefaultSuffix(suffixes.value(filter)); });
     dialog->selectFile(name);
     dialog->open();
 }

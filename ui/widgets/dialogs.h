@@ -15,11 +15,18 @@ namespace dumpscope::ui {
 
 using PathHandler = std::function<void(const std::string& path)>;
 
+struct FileType {
+    QString description;
+    /// Without the dot.
+    QString suffix;
+
+    QString filter() const { return description + " (*." + suffix + ")"; }
+};
+
 void askForFolder(QWidget* parent, const QString& title, PathHandler use);
 void askForFile(QWidget* parent, const QString& title, const QString& filter, PathHandler use);
-
-/// Each filter ends in its one pattern, as "Web page (*.html)" does; that ending is added to a name without one.
-void askWhereToSave(QWidget* parent, const QString& title, const QString& name, const QStringList& filters,
+/// A name without a suffix gets that of the chosen type.
+void askWhereToSave(QWidget* parent, const QString& title, const QString& name, const QList<FileType>& types,
                     PathHandler use);
 
 /// Gives a window this size, or what the screen has room for with the window's frame.

@@ -41,13 +41,16 @@ void HistogramPlot::onRangeDragged(const std::function<void(std::optional<ValueR
             return std::clamp<std::int64_t>(std::llround(position), 0, std::ssize(m_histogram.bins));
         };
         m_dragged = {binAt(range.lower), binAt(range.upper)};
-        use(m_dragged.size() > 0
-                ? std::optional(ValueRange{m_histogram.edge(m_dragged.begin), m_histogram.edge(m_dragged.end)})
-                : std::nullopt);
+        if (m_dragged.size() > 0) {
+            use(ValueRange{m_histogram.edge(m_dragged.begin), m_histogram.edge(m_dragged.end)});
+        } else {
+            use(std::nullopt);
+        }
         replot();
     });
     connect(m_plot, &QCustomPlot::mousePress, this, [this, use] {
-        if (std::exchange(m_dragged, {}).size() > 0) {
+        if (m_dragged.size() > 0) {
+            m_dragged = {};
             use({});
             replot();
         }
@@ -83,6 +86,19 @@ void HistogramPlot::addBars(const QColor& color, double width, const QVector<dou
     bars->setData(positions, counts, true);
 }
 
+void HistogramPlot::addBins(bool chosen) {
+    QVector<double> positions;
+    QVector<double> heights;
+    for (std::int64_t bin = 0; bin < std::ssize(m_histogram.bins); ++bin) {
+        const bool isChosen = m_dragged.size() == 0 || (bin >= m_dragged.begin && bin < m_dragged.end);
+        if (m_histogram.bins[bin] > 0 && isChosen == chosen) {
+            positions << static_cast<double>(bin) + 0.5;
+            heights << static_cast<double>(m_histogram.bins[bin]);
+        }
+    }
+    addBars(chosen ? theme().accent : theme().edge, m_histogram.bins.size() < 4 ? 0.3 : 0.86, positions, heights);
+}
+
 void HistogramPlot::addLines() {
     for (const auto& [value, text] : m_extras.lines) {
         const double position = m_histogram.positionOf(value);
@@ -104,10 +120,13 @@ void HistogramPlot::addLines() {
 }
 
 void HistogramPlot::addOverlaid() {
+    if (m_extras.overlaid.empty()) {
+        return;
+    }
     QCPGraph* graph = m_plot->addGraph();
     graph->setPen(QPen(theme().text, 1.2));
     graph->setLineStyle(QCPGraph::lsStepLeft);
-    for (std::size_t bin = 0; bin <= m_extras.overlaid.size() && !m_extras.overlaid.empty(); ++bin) {
+    for (std::size_t bin = 0; bin <= m_extras.overlaid.size(); ++bin) {
         const std::uint64_t count = m_extras.overlaid[std::min(bin, m_extras.overlaid.size() - 1)];
         graph->addData(static_cast<double>(bin), std::max(static_cast<double>(count), 0.1));
     }
@@ -123,23 +142,18 @@ void HistogramPlot::replot() {
     m_plot->clearPlottables();
     m_plot->clearItems();
     double tallest = 1;
-    for (const bool isChosen : {true, false}) {
-        QVector<double> positions;
-        QVector<double> heights;
-        for (std::int64_t bin = 0; bin < std::ssize(m_histogram.bins); ++bin) {
-            if (m_histogram.bins[bin] > 0 &&
-                isChosen == (m_dragged.size() == 0 || (bin >= m_dragged.begin && bin < m_dragged.end))) {
-                positions << static_cast<double>(bin) + 0.5;
-                heights << static_cast<double>(m_histogram.bins[bin]);
-                tallest = std::max(tallest, heights.back());
-            }
-        }
-        addBars(isChosen ? theme().accent : theme().edge, bins < 4 ? 0.3 : 0.86, positions, heights);
+    for (const std::uint64_t count : m_histogram.bins) {
+        tallest = std::max(tallest, static_cast<double>(count));
     }
+    addBins(true);
+    addBins(false);
+
     const auto values = QSharedPointer<QCPAxisTickerText>::create();
-    for (const double value :
-         bins > 0 ? m_histogram.roundValues(width() / (m_extras.bars.empty() ? 70 : 100)) : std::vector<double>()) {
-        values->addTick(m_histogram.positionOf(value), labelOf(value));
+    if (!m_histogram.bins.empty()) {
+        const int roomForLabel = m_extras.bars.empty() ? 70 : 100;
+        for (const double value : m_histogram.roundValues(width() / roomForLabel)) {
+            values->addTick(m_histogram.positionOf(value), labelOf(value));
+        }
     }
     const double room = std::max(bins, 1.0) / 9;
     double end = bins + (m_extras.bars.empty() ? 0 : room / 2);
@@ -155,7 +169,8 @@ void HistogramPlot::replot() {
         tallest = std::max(tallest, static_cast<double>(count));
     }
     const auto counts = QSharedPointer<QCPAxisTickerText>::create();
-    for (int power = 0; std::pow(10, power) <= 1.5 * tallest; power += tallest > 1e5 ? 2 : 1) {
+    const int powerStep = tallest > 1e5 ? 2 : 1;
+    for (int power = 0; std::pow(10, power) <= 1.5 * tallest; power += powerStep) {
         counts->addTick(std::pow(10, power),
                         power < 4 ? QString::number(std::pow(10, power)) : QString("1e%1").arg(power));
     }
@@ -170,11 +185,10 @@ void HistogramPlot::showBinAt(const QMouseEvent& event) {
     const double position = m_plot->xAxis->pixelToCoord(event.position().x());
     if (position >= 0 && position < static_cast<double>(m_histogram.bins.size())) {
         const auto bin = static_cast<std::size_t>(position);
-        QToolTip::showText(event.globalPosition().toPoint(),
-                           tr("%1 from %2 to %3")
-                               .arg(countString(m_histogram.bins[bin]), labelOf(m_histogram.edge(bin)),
-                                    labelOf(m_histogram.edge(bin + 1))),
-                           this);
+        const std::string text = translatedPlural("{} element from {} to {}", "{} elements from {} to {}",
+                                                  m_histogram.bins[bin], labelOf(m_histogram.edge(bin)).toStdString(),
+                                                  labelOf(m_histogram.edge(bin + 1)).toStdString());
+        QToolTip::showText(event.globalPosition().toPoint(), toQt(text), this);
     }
 }
 

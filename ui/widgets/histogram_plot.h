@@ -43,6 +43,8 @@ protected:
 private:
     void replot();
     void addBars(const QColor& color, double width, const QVector<double>& positions, const QVector<double>& counts);
+    /// Those inside the dragged range, or the others.
+    void addBins(bool chosen);
     void addLines();
     void addOverlaid();
     QString labelOf(double value) const;

@@ -39,8 +39,11 @@ public:
             int spare = std::max(contentsRect().width() - line.width, 0);
             int left = contentsRect().left();
             for (QLayoutItem* item : line.items) {
-                const QSize size(widthOf(*item) + (expands(*item) ? std::exchange(spare, 0) : 0),
-                                 item->sizeHint().height());
+                QSize size(widthOf(*item), item->sizeHint().height());
+                if (expands(*item)) {
+                    size.rwidth() += spare;
+                    spare = 0;
+                }
                 item->setGeometry({{left, top + (lineHeight() - size.height()) / 2}, size});
                 left += size.width() + kGap;
             }

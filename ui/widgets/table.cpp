@@ -36,6 +36,20 @@ QString fitted(QString text, const QFontMetrics& metrics, int width) {
     return metrics.elidedText(text.left(kLongestCell), Qt::ElideRight, width);
 }
 
+QColor textColorOf(const QModelIndex& index) {
+    if (const QVariant foreground = index.data(Qt::ForegroundRole); foreground.isValid()) {
+        return foreground.value<QColor>();
+    }
+    return index.data(IsLinkRole).toBool() ? theme().accent : theme().text;
+}
+
+/// Pasted into a spreadsheet, a name must not become a formula.
+QString copiedText(const TableModel& model, int row, int column) {
+    const QString shown = model.index(row, column).data().toString().simplified();
+    const bool startsLikeFormula = !shown.isEmpty() && QStringLiteral("=+-@").contains(shown.front());
+    return startsLikeFormula && !model.columns()[column].isNumber ? "'" + shown : shown;
+}
+
 void paintHeading(QPainter& painter, const QStyleOptionViewItem& option, const QString& text) {
     painter.fillRect(option.rect, theme().window);
     painter.setClipRect(option.rect);
@@ -91,10 +105,7 @@ void CellDelegate::paint(QPainter* painter, const QStyleOptionViewItem& option, 
         rect.setLeft(rect.left() + kMarkWidth);
     }
     const QVariant font = index.data(Qt::FontRole);
-    const QVariant foreground = index.data(Qt::ForegroundRole);
-    const QColor color = foreground.isValid()              ? foreground.value<QColor>()
-                         : index.data(IsLinkRole).toBool() ? theme().accent
-                                                           : theme().text;
+    const QColor color = textColorOf(index);
     const QString text = index.data().toString();
     painter->setFont(font.isValid() ? font.value<QFont>() : option.font);
     if (index.data(IsNameRole).toBool()) {
@@ -145,7 +156,8 @@ void TableModel::update(int newRows, const std::function<void()>& change) {
     if (newRows < m_rows) {
         beginResetModel();
         change();
-        m_rows = m_wholeRows = newRows;
+        m_rows = newRows;
+        m_wholeRows = newRows;
         endResetModel();
         return;
     }
@@ -263,17 +275,17 @@ void TableView::keyPressEvent(QKeyEvent* event) {
     QString text;
     const std::vector<int> rows = selectedRowNumbers();
     for (const int row : std::span(rows).first(std::min(rows.size(), kMostRowsCopied))) {
+        QStringList cells;
         for (int column = 0; column < m_model->columnCount(); ++column) {
-            const QString shown = m_model->index(row, column).data().toString().simplified();
-            // Pasted into a spreadsheet, a name must not become a formula.
-            const bool mayBeFormula = !m_model->columns()[column].isNumber &&
-                                      QStringLiteral("=+-@").contains(shown.left(1)) && !shown.isEmpty();
-            text += (column == 0 ? "" : "\t") + QString(mayBeFormula ? "'" : "") + shown;
+            cells << copiedText(*m_model, row, column);
         }
-        text += '\n';
+        text += cells.join('\t') + '\n';
     }
-    text +=
-        rows.size() > kMostRowsCopied ? tr("… and %1 more rows\n").arg(countString(rows.size() - kMostRowsCopied)) : "";
+    if (rows.size() > kMostRowsCopied) {
+        text += toQt(translatedPlural("{} more row was not copied.", "{} more rows were not copied.",
+                                      rows.size() - kMostRowsCopied)) +
+                '\n';
+    }
     QApplication::clipboard()->setText(text);
 }
 

@@ -1,6 +1,5 @@
 #include "ui/widgets/text.h"
 
-#include <QFile>
 #include <QPainter>
 #include <QStyle>
 #include <QtMath>
@@ -18,26 +17,6 @@ QString shortened(const QString& text, qsizetype limit) {
 }
 
 } // namespace
-
-QString joinedText(const std::vector<std::string>& items, const QString& separator) {
-    QStringList texts;
-    std::ranges::transform(items, std::back_inserter(texts), toQt);
-    return texts.join(separator);
-}
-
-std::vector<std::string> splitText(const QString& text, QChar separator) {
-    std::vector<std::string> items;
-    for (const QString& item : text.split(separator)) {
-        if (!item.trimmed().isEmpty()) {
-            items.push_back(item.trimmed().toStdString());
-        }
-    }
-    return items;
-}
-
-std::string toPath(const QString& path) {
-    return QFile::encodeName(path).toStdString();
-}
 
 QString plainToolTip(const QString& text) {
     return text.isEmpty() ? text : "<qt>" + shortened(text, 2000).toHtmlEscaped().replace('\n', "<br>") + "</qt>";
@@ -109,7 +88,9 @@ void WrappedText::setPairs(const std::vector<std::pair<QString, QString>>& pairs
     cursor.beginEditBlock();
     for (const auto& [name, value] : pairs) {
         if (cursor.position() < kLongestText) {
-            cursor.atStart() ? void() : cursor.insertBlock(spaced);
+            if (!cursor.atStart()) {
+                cursor.insertBlock(spaced);
+            }
             cursor.insertText(shortened(name, 200) + "  ", dimmed);
             cursor.insertText(shortened(value, kLongestText).replace('\n', QChar::LineSeparator), {});
         }

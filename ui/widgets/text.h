@@ -1,32 +1,12 @@
 #pragma once
 
-#include "core/base/text.h"
-#include "core/tensor/number.h"
+#include "ui/widgets/strings.h"
 
 #include <QLabel>
 #include <QTextEdit>
 
 // Text from a dump or a user must never be taken for markup, which Qt does by default.
 namespace dumpscope::ui {
-
-inline QString toQt(std::string_view text) {
-    return QString::fromUtf8(text.data(), static_cast<qsizetype>(text.size()));
-}
-
-inline QString numberText(const std::optional<Number>& number) {
-    return number ? toQt(shortText(*number)) : QString();
-}
-
-inline QString countString(std::optional<std::uint64_t> count) {
-    return count ? toQt(countText(*count)) : QString();
-}
-
-QString joinedText(const std::vector<std::string>& items, const QString& separator);
-/// Trims the items, and drops empty ones.
-std::vector<std::string> splitText(const QString& text, QChar separator);
-
-/// Paths are bytes in core.
-std::string toPath(const QString& path);
 
 QString plainToolTip(const QString& text);
 /// For menus, tabs and buttons, where `&` marks a shortcut.

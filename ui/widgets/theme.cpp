@@ -102,10 +102,42 @@ QColor Theme::colorOf(Health health) const {
 }
 
 const Theme& theme() {
-    static const Theme kLight{false,    0xF5F6F8, 0xFFFFFF, 0xE9ECF1, 0xDCE7FA, 0xE1E4EA, 0xC6CCD6, 0x1D2129, 0x5F6877,
-                              0x949CAA, 0x2F62C8, 0xFFFFFF, 0xB3261E, 0xFBE6E4, 0xC2267D, 0xD55E00, 0x0084C8, 0xB58A00};
-    static const Theme kDark{true,     0x1B1E24, 0x22262D, 0x2F343D, 0x2C3F60, 0x333842, 0x4A515E, 0xE3E6EB, 0x9BA4B3,
-                             0x6E7786, 0x6C9BF2, 0x10141A, 0xF2998F, 0x4A2825, 0xF26BB3, 0xFF8A3D, 0x56C1F5, 0xF0D442};
+    static const Theme kLight{.isDark = false,
+                              .window = 0xF5F6F8,
+                              .surface = 0xFFFFFF,
+                              .hover = 0xE9ECF1,
+                              .selection = 0xDCE7FA,
+                              .line = 0xE1E4EA,
+                              .edge = 0xC6CCD6,
+                              .text = 0x1D2129,
+                              .dim = 0x5F6877,
+                              .faint = 0x949CAA,
+                              .accent = 0x2F62C8,
+                              .onAccent = 0xFFFFFF,
+                              .error = 0xB3261E,
+                              .errorWash = 0xFBE6E4,
+                              .nan = 0xC2267D,
+                              .posInf = 0xD55E00,
+                              .negInf = 0x0084C8,
+                              .saturated = 0xB58A00};
+    static const Theme kDark{.isDark = true,
+                             .window = 0x1B1E24,
+                             .surface = 0x22262D,
+                             .hover = 0x2F343D,
+                             .selection = 0x2C3F60,
+                             .line = 0x333842,
+                             .edge = 0x4A515E,
+                             .text = 0xE3E6EB,
+                             .dim = 0x9BA4B3,
+                             .faint = 0x6E7786,
+                             .accent = 0x6C9BF2,
+                             .onAccent = 0x10141A,
+                             .error = 0xF2998F,
+                             .errorWash = 0x4A2825,
+                             .nan = 0xF26BB3,
+                             .posInf = 0xFF8A3D,
+                             .negInf = 0x56C1F5,
+                             .saturated = 0xF0D442};
     return isDarkInUse ? kDark : kLight;
 }
 

@@ -1,4 +1,4 @@
-#include "ui/tensor_table/scope_view.h"
+#include "ui/widgets/scope_view.h"
 
 #include "ui/widgets/table.h"
 #include "ui/widgets/text.h"
@@ -30,8 +30,10 @@ QModelIndex ScopeModel::indexOf(std::uint32_t node, int column) const {
 }
 
 QModelIndex ScopeModel::index(int row, int column, const QModelIndex& parent) const {
-    return hasIndex(row, column, parent) ? indexOf(parent.isValid() ? nodeAt(parent).children[row] : 0, column)
-                                         : QModelIndex();
+    if (!hasIndex(row, column, parent)) {
+        return {};
+    }
+    return indexOf(parent.isValid() ? nodeAt(parent).children[row] : 0, column);
 }
 
 QModelIndex ScopeModel::parent(const QModelIndex& child) const {
@@ -39,7 +41,10 @@ QModelIndex ScopeModel::parent(const QModelIndex& child) const {
 }
 
 int ScopeModel::rowCount(const QModelIndex& parent) const {
-    return !parent.isValid() ? 1 : parent.column() == 0 ? static_cast<int>(nodeAt(parent).children.size()) : 0;
+    if (!parent.isValid()) {
+        return 1;
+    }
+    return parent.column() == 0 ? static_cast<int>(nodeAt(parent).children.size()) : 0;
 }
 
 QVariant ScopeModel::data(const QModelIndex& index, int role) const {
@@ -50,13 +55,16 @@ QVariant ScopeModel::data(const QModelIndex& index, int role) const {
     const bool isCount = index.column() == 1;
     switch (role) {
     case Qt::DisplayRole:
-        return isCount                   ? (node.bad > 0 ? countString(node.bad) : QString())
-               : index.internalId() == 0 ? tr("All scopes")
-                                         : toQt(node.name);
-    case Qt::ToolTipRole:
-        return plainToolTip(tr("%1\n%2 of %3 tensors are known to hold NaN, Inf or saturated values")
-                                .arg(toQt(node.pattern), countString(node.bad), countString(node.tensors))
-                                .trimmed());
+        if (isCount) {
+            return node.bad > 0 ? countString(node.bad) : QString();
+        }
+        return index.internalId() == 0 ? tr("All scopes") : toQt(node.name);
+    case Qt::ToolTipRole: {
+        const std::string counts = translatedPlural("{} tensor of {} is known to hold NaN, Inf or saturated values.",
+                                                    "{} tensors of {} are known to hold NaN, Inf or saturated values.",
+                                                    node.bad, countText(node.tensors));
+        return plainToolTip(toQt(node.pattern + "\n" + counts).trimmed());
+    }
     case Qt::ForegroundRole:
         return isCount ? theme().colorOf(node.worst) : QVariant();
     case Qt::TextAlignmentRole:

@@ -1,4 +1,4 @@
-#include "ui/shell/pictures.h"
+#include "ui/export/pictures.h"
 
 #include "core/base/language.h"
 #include "core/base/output.h"
@@ -50,8 +50,11 @@ QByteArray render(const QRectF& bounds, bool asSvg, const QColor& background,
 
 void askToSavePicture(QWidget* parent, Session& session, const QString& name, const QRectF& bounds, bool offersSvg,
                       std::function<void(QPainter&)> paint) {
-    const QStringList filters{QObject::tr("Picture (*.png)"), QObject::tr("Vector picture (*.svg)")};
-    askWhereToSave(parent, QObject::tr("Save the picture"), name + ".png", filters.mid(0, offersSvg ? 2 : 1),
+    QList<FileType> types{{QObject::tr("Picture"), "png"}};
+    if (offersSvg) {
+        types.push_back({QObject::tr("Vector picture"), "svg"});
+    }
+    askWhereToSave(parent, QObject::tr("Save the picture"), name + ".png", types,
                    [=, &session, draw = std::move(paint)](const std::string& path) {
                        session.runTask([=, catalog = session.catalog(),
                                         background = theme().surface](const Job&) -> Result<std::string> {

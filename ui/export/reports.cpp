@@ -1,4 +1,4 @@
-#include "ui/shell/reports.h"
+#include "ui/export/reports.h"
 
 #include "core/base/language.h"
 #include "core/base/text.h"
@@ -10,7 +10,7 @@ namespace dumpscope::ui {
 void askToSaveReport(QWidget* parent, Session& session, const QString& name, const std::vector<Catalog>& dumps,
                      const std::function<Report(ReportFormat, const Job&)>& make) {
     askWhereToSave(parent, QObject::tr("Export the report"), name,
-                   {QObject::tr("Web page (*.html)"), QObject::tr("Spreadsheet (*.csv)"), QObject::tr("JSON (*.json)")},
+                   {{QObject::tr("Web page"), "html"}, {QObject::tr("Spreadsheet"), "csv"}, {"JSON", "json"}},
                    [&session, dumps, make](const std::string& path) {
                        session.runTask([dumps, make, path](const Job& job) -> Result<std::string> {
                            const ReportFormat format =

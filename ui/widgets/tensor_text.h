@@ -1,8 +1,7 @@
 #pragma once
 
 #include "core/catalog/query.h"
-
-#include <QString>
+#include "ui/widgets/strings.h"
 
 // How tensors are put into words, alike in every panel.
 namespace dumpscope::ui {
@@ -18,7 +17,5 @@ QString presenceText(std::optional<std::uint64_t> count, std::optional<bool> any
 
 /// "24 NaN, 1 +Inf", or else the range of the values, or else why there is neither.
 QString conditionText(const TensorView& tensor);
-
-QString sentence(std::string_view phrase);
 
 } // namespace dumpscope::ui

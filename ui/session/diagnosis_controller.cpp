@@ -1,0 +1,79 @@
+#include "ui/session/diagnosis_controller.h"
+
+#include <utility>
+
+namespace dumpscope::ui {
+
+DiagnosisController::DiagnosisController(Session& session) : m_session(session) {
+    connect(&session, &Session::dumpChanged, this, &DiagnosisController::clear);
+    connect(&session, &Session::contentChanged, this, &DiagnosisController::diagnoseAgain);
+    connect(&session, &Session::stateChanged, this, &DiagnosisController::diagnoseAgain);
+    connect(&session, &Session::filterChanged, this, &DiagnosisController::followFilter);
+    clear();
+}
+
+std::shared_ptr<const std::vector<TensorId>> DiagnosisController::expectedTensors() const {
+    if (!hasGrownFrom(m_session.catalog(), m_outcome.diagnosis->catalog)) {
+        return std::make_shared<const std::vector<TensorId>>();
+    }
+    return m_outcome.expected;
+}
+
+void DiagnosisController::clear() {
+    m_lane.drop();
+    m_outcome = {.diagnosis = std::make_shared<const Diagnosis>(),
+                 .expected = std::make_shared<const std::vector<TensorId>>()};
+    Q_EMIT changed();
+}
+
+void DiagnosisController::diagnoseAgain() {
+    if (m_session.state() == Session::State::Closed) {
+        return;
+    }
+    const auto work = [catalog = m_session.catalog(), filter = m_session.filter(),
+                       traces = m_session.traces()](const Job& job) -> Result<Outcome> {
+        ASSIGN_OR_RETURN(const auto trace, sharedTrace(traces, catalog, job));
+        ASSIGN_OR_RETURN(Diagnosis diagnosis, diagnose(catalog, job, trace));
+        Outcome outcome{.profile = profileOf(diagnosis, filter),
+                        .expected = std::make_shared<const std::vector<TensorId>>(diagnosis.expectedTensors())};
+        outcome.diagnosis = std::make_shared<const Diagnosis>(std::move(diagnosis));
+        return outcome;
+    };
+    m_lane.refresh(work, [this](Result<Outcome> outcome) { publish(std::move(outcome)); });
+}
+
+void DiagnosisController::followFilter() {
+    // A new profile alone would take the place of a diagnosis that is waiting.
+    if (m_lane.isBusy()) {
+        diagnoseAgain();
+        return;
+    }
+    const auto work = [diagnosis = m_outcome.diagnosis, expected = m_outcome.expected,
+                       filter = m_session.filter()](const Job&) -> Result<Outcome> {
+        return Outcome{.diagnosis = diagnosis, .profile = profileOf(*diagnosis, filter), .expected = expected};
+    };
+    if (m_session.state() != Session::State::Closed) {
+        m_lane.refresh(work, [this](Result<Outcome> outcome) { publish(std::move(outcome)); });
+    }
+}
+
+void DiagnosisController::publish(Result<Outcome> outcome) {
+    if (!outcome) {
+        m_session.showError(outcome.error());
+        return;
+    }
+    const std::shared_ptr<const std::vector<TensorId>> expectedBefore = expectedTensors();
+    m_outcome = std::move(*outcome);
+    if (*expectedTensors() != *expectedBefore) {
+        Q_EMIT expectedChanged();
+    }
+    Q_EMIT changed();
+
+    const Diagnosis& diagnosis = *m_outcome.diagnosis;
+    const bool isFinal = !m_session.isLoading() && diagnosis.catalog.isSameAs(m_session.catalog());
+    if (isFinal && !diagnosis.findings.empty() && !m_session.selection() && !m_session.canGo(-1)) {
+        m_session.select(diagnosis.catalog[diagnosis.findings.front().tensor]);
+    }
+}
+
+} // namespace dumpscope::ui

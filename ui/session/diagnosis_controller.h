@@ -1,0 +1,43 @@
+#pragma once
+
+#include "core/diagnose/profile.h"
+#include "ui/session/session.h"
+
+namespace dumpscope::ui {
+
+/// Keeps the diagnosis of the open dump up to date, and selects its first finding if nothing has been selected.
+class DiagnosisController : public QObject {
+    Q_OBJECT
+
+public:
+    explicit DiagnosisController(Session& session);
+
+    /// Never null. While the dump is being loaded, it is of an earlier snapshot.
+    const std::shared_ptr<const Diagnosis>& result() const { return m_outcome.diagnosis; }
+    /// Of the step that the filter asks for.
+    const Profile& profile() const { return m_outcome.profile; }
+    /// The tensors of the session's catalog whose bad values are harmless, sorted. Never null.
+    std::shared_ptr<const std::vector<TensorId>> expectedTensors() const;
+
+Q_SIGNALS:
+    void changed();
+    void expectedChanged();
+
+private:
+    struct Outcome {
+        std::shared_ptr<const Diagnosis> diagnosis;
+        Profile profile;
+        std::shared_ptr<const std::vector<TensorId>> expected;
+    };
+
+    void clear();
+    void diagnoseAgain();
+    void followFilter();
+    void publish(Result<Outcome> outcome);
+
+    Session& m_session;
+    Outcome m_outcome;
+    JobLane m_lane{JobLane::Priority::Background};
+};
+
+} // namespace dumpscope::ui
