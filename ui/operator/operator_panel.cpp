@@ -16,6 +16,7 @@
 
 #include <QBoxLayout>
 #include <QPushButton>
+#include <QRegularExpression>
 
 #include <algorithm>
 
@@ -24,9 +25,13 @@ namespace {
 
 constexpr std::size_t kBins = 56;
 
-QString placeLine(const TensorView& tensor) {
+QString placeLine(const Catalog& catalog, const TensorView& tensor) {
     const Execution& op = tensor.execution();
-    QStringList parts{toQt(placeText(tensor.place()))};
+    QStringList parts;
+    if (catalog.hasSeveralRuns()) {
+        parts << QObject::tr("run %1").arg(toQt(afterLast(tensor.place().run, '/')));
+    }
+    parts << toQt(placeText(tensor.place()));
     if (op.graph) {
         parts << QObject::tr("graph %1").arg(*op.graph);
     }
@@ -75,6 +80,16 @@ TextPairs argumentsOf(const TensorView& tensor) {
         pairs.emplace_back(name, argument.isDefault ? QObject::tr("%1 (default)").arg(value) : value);
     }
     return pairs;
+}
+
+/// A paragraph for each frame. Of a file's folders only the last is kept, as the others would fill the panel.
+TextPairs framesOf(const QString& stack) {
+    static const QRegularExpression kOuterFolders(R"(^/?(?:[^/\s]+/)+(?=[^/\s]+/[^/\s]+:\d))");
+    TextPairs frames;
+    for (QString frame : stack.trimmed().split('\n', Qt::SkipEmptyParts)) {
+        frames.emplace_back(QString(), frame.replace(kOuterFolders, "…/"));
+    }
+    return frames;
 }
 
 /// Where the tensor is stored, and what it was before the compiler changed it.
@@ -127,8 +142,8 @@ OperatorPanel::OperatorPanel(Session& session, WatchController& watch)
     m_arguments = addSection(tr("Arguments"), new WrappedText);
     m_producers = addSection(tr("Producers"), new LinkList(QString()));
     m_consumers = addSection(tr("Consumers"), new LinkList(QString()));
-    m_stack = addSection(tr("Stack"), new WrappedText);
     m_details = addSection(tr("Details"), new WrappedText);
+    m_stack = addSection(tr("Stack"), new WrappedText);
     m_log = addSection(tr("Log"), new WrappedText);
     m_stack.body->setFont(fixedFont());
     m_log.body->setFont(fixedFont());
@@ -180,7 +195,7 @@ void OperatorPanel::showSelection() {
     }
     m_title->setFullText(titleOf(*tensor));
     m_name->setContent(toQt(tensor->op()));
-    m_place->setContent(placeLine(*tensor));
+    m_place->setContent(placeLine(m_session.catalog(), *tensor));
     m_export->setEnabled(tensor->content() == Content::Values);
     m_setType->setVisible(canReinterpret(*tensor));
     m_tensorPart->show();
@@ -249,7 +264,8 @@ void OperatorPanel::showContext(const OperatorContext& context) {
 
     m_arguments.body->setPairs(arguments);
     m_details.body->setPairs(details);
-    m_stack.body->setContent(stack.trimmed());
+    m_stack.body->setPairs(framesOf(stack));
+    m_stack.body->setToolTip(plainToolTip(stack));
     m_log.body->setContent(log.trimmed());
     for (const Section<WrappedText>& section : {m_arguments, m_details, m_stack, m_log}) {
         section.heading->setHidden(section.body->isHidden());

@@ -24,9 +24,9 @@ const std::vector<FieldColumn>& fieldColumns() {
     static const std::vector<FieldColumn> kColumns{
         {Field::Step, {tr("Step"), 3, true}},
         {Field::Rank, {tr("Rank"), 3, true}},
-        {Field::Operator, {tr("Operator"), 30, false, tr("A dot marks NaN, +Inf, -Inf or saturated values.")}},
+        {Field::Operator, {tr("Operator"), 26, false, tr("A dot marks NaN, +Inf, -Inf or saturated values.")}},
         {Field::Port, {tr("Tensor"), 8}},
-        {Field::Module, {tr("Module"), 26, false, tr("The innermost module that the call was made in.")}},
+        {Field::Module, {tr("Module"), 21, false, tr("The innermost module that the call was made in.")}},
         {Field::ElementType, {tr("Type"), 8, false, tr("The element type. A question mark shows a guess.")}},
         {Field::LogicalShape,
          {tr("Shape"), 13, false, tr("The logical shape, without layout padding. A question mark shows a doubt.")}},
@@ -43,6 +43,8 @@ const std::vector<FieldColumn>& fieldColumns() {
         {Field::Layout, {tr("Layout"), 11, false, tr("How the elements are stored.")}},
         {Field::DeviceShape, {tr("Device shape"), 14, false, tr("The stored shape, with layout padding.")}},
         {Field::OperatorType, {tr("Operator type"), 18}},
+        // The order of the catalog is by run first.
+        {Field::Order, {tr("Run"), 6}},
     };
     return kColumns;
 }
@@ -112,7 +114,7 @@ QString textOf(const TensorView& tensor, Field field) {
     case Field::Zeros:
         return countString(statistics.zeros());
     case Field::Order:
-        break;
+        return toQt(afterLast(tensor.place().run, '/'));
     }
     return {};
 }
@@ -142,6 +144,7 @@ QVariant TensorsModel::colorOf(int row, Field field) const {
     const TensorView tensor = tensorAt(row);
     const Statistics& statistics = tensor.statistics();
     switch (field) {
+    case Field::Order:
     case Field::Step:
     case Field::Rank:
     case Field::Module:

@@ -23,6 +23,7 @@ TensorsPanel::TensorsPanel(Session& session, WatchController& watch)
     m_view->setSelectionMode(QAbstractItemView::ExtendedSelection);
     QHeaderView* header = m_view->horizontalHeader();
     header->setSectionsMovable(true);
+    header->moveSection(TensorsModel::columnOf(TensorField::Order), 0);
     m_view->makeSortable();
 
     m_view->setContextMenuPolicy(Qt::ActionsContextMenu);
@@ -65,6 +66,7 @@ TensorsPanel::TensorsPanel(Session& session, WatchController& watch)
         m_view->setColumnShown(TensorsModel::columnOf(TensorField::Step), m_session.coverage().steps.size() > 1);
         m_view->setColumnShown(TensorsModel::columnOf(TensorField::Rank), m_session.coverage().ranks.size() > 1);
         m_view->setColumnShown(TensorsModel::columnOf(TensorField::Module), m_session.coverage().hasModules);
+        m_view->setColumnShown(TensorsModel::columnOf(TensorField::Order), m_session.coverage().runs.size() > 1);
     });
 }
 

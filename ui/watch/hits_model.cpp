@@ -18,7 +18,8 @@ int headingRows(const OutcomeGroup& group) {
 } // namespace
 
 HitsModel::HitsModel(QObject* parent)
-    : TableModel({{tr("Step"), 3, true},
+    : TableModel({{tr("Run"), 6},
+                  {tr("Step"), 3, true},
                   {tr("Rank"), 3, true},
                   {tr("Operator"), 36},
                   {tr("Tensor"), 8},
@@ -83,6 +84,8 @@ QVariant HitsModel::cell(int row, int column, int role) const {
         return {};
     }
     switch (column) {
+    case Run:
+        return toQt(afterLast(tensor.place().run, '/'));
     case Step:
         return numberText(tensor.place().step);
     case Rank:

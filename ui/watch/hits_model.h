@@ -27,7 +27,7 @@ struct GroupedOutcomes {
 /// A flat table in which headings stand between the rows: a tree view lays out every open row, and would stall.
 class HitsModel : public TableModel {
 public:
-    enum Column : std::uint8_t { Step, Rank, Operator, Port, Module, Name, RoleName, Evidence };
+    enum Column : std::uint8_t { Run, Step, Rank, Operator, Port, Module, Name, RoleName, Evidence };
 
     explicit HitsModel(QObject* parent);
 

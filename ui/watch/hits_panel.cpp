@@ -76,6 +76,7 @@ HitsPanel::HitsPanel(Session& session, WatchController& watch)
         m_view->verticalScrollBar()->setValue(position);
     });
     connect(&session, &Session::coverageChanged, this, [this] {
+        m_view->setColumnShown(HitsModel::Run, m_session.coverage().runs.size() > 1);
         m_view->setColumnShown(HitsModel::Step, m_session.coverage().steps.size() > 1);
         m_view->setColumnShown(HitsModel::Rank, m_session.coverage().ranks.size() > 1);
         m_view->setColumnShown(HitsModel::Module, m_session.coverage().hasModules);

@@ -91,7 +91,9 @@ void WrappedText::setPairs(const std::vector<std::pair<QString, QString>>& pairs
             if (!cursor.atStart()) {
                 cursor.insertBlock(spaced);
             }
-            cursor.insertText(shortened(name, 200) + "  ", dimmed);
+            if (!name.isEmpty()) {
+                cursor.insertText(shortened(name, 200) + "  ", dimmed);
+            }
             cursor.insertText(shortened(value, kLongestText).replace('\n', QChar::LineSeparator), {});
         }
     }
