@@ -39,17 +39,17 @@ protected:
 
 TEST_F(CompareTab, LeadsFromTheReferenceToTheElementThatDiffers) {
     chooseReference();
-    EXPECT_EQ(textOf("Verdict of the comparison"), "The runs part at Neg-op2 (step 0, rank 0)");
+    EXPECT_EQ(textOf("Verdict of the comparison"), "First divergence at Neg-op2 (step 0, rank 0)");
     EXPECT_EQ(selectedTensor(), "a/Neg-op2 output 0, step 0, rank 0");
     EXPECT_EQ(textOf("Differing element"), "[2, 2]   9 against 1");
-    EXPECT_THAT(column("Pairs", "Verdict"), ElementsAre("equal", "equal", "equal", "differs"));
+    EXPECT_THAT(column("Pairs", "Verdict"), ElementsAre("equal", "equal", "equal", "different"));
     choose("Which pairs", "Unmatched");
     EXPECT_THAT(column("Pairs", "Operator"), ElementsAre("a/Cast-op3"));
     click("Export pairs");
     enterPath(home / "pairs.csv");
     EXPECT_THAT(home.read("pairs.csv"), HasSubstr("differs"));
     choose("Tolerance", "5%");
-    EXPECT_THAT(textOf("Verdict of the comparison"), HasSubstr("part at"));
+    EXPECT_THAT(textOf("Verdict of the comparison"), HasSubstr("First divergence at"));
 }
 
 TEST_F(CompareTab, ItsMapsMoveTogetherAndItsErrorsColourTheGraph) {

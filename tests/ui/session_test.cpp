@@ -105,6 +105,7 @@ TEST_F(HugeGraph, ClosingTheDumpDoesNotWaitForIt) {
 TEST_F(HugeGraph, ClosingADialogDoesNotWaitForIt) {
     startParsing();
     ui::openConfigDialog(window.get(), window->session(), {});
+    QTest::qWait(10);
     delete find<QDialog>("configDialog");
     window.reset();
     EXPECT_FALSE(isParsed());

@@ -185,6 +185,8 @@ std::string Window::selectedTensor() const {
 
 int main(int argc, char** argv) {
     qputenv("QT_QPA_PLATFORM", "offscreen");
+    const dumpscope::test::TempFolder runtime;
+    qputenv("XDG_RUNTIME_DIR", runtime.path().c_str());
     qunsetenv("QT_LOGGING_RULES");
     qInstallMessageHandler(dumpscope::test::failOnWarning);
     QApplication::setAttribute(Qt::AA_DontUseNativeDialogs);
