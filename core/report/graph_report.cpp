@@ -14,7 +14,7 @@ namespace {
 /// As GE spells them: "producer:0", or "producer:-1" for a control edge. Unknown where nothing is connected.
 CellList inputsOf(const Graph& graph, const GraphNode& node) {
     CellList inputs;
-    for (const std::optional<Source>& input : node.inputs) {
+    for (const std::optional<NodeOutput>& input : node.inputs) {
         inputs.items.push_back(input ? Cell(fmt::format("{}:{}", graph[input->node].name, input->slot)) : Cell());
     }
     for (const NodeId control : node.controlInputs) {

@@ -30,8 +30,10 @@ void forEachRow(const Table& table, std::size_t begin, std::size_t end, Use use)
 } // namespace
 
 std::optional<ReportFormat> parseReportFormat(std::string_view name) {
-    using enum ReportFormat;
-    for (const auto& [spelling, format] : {std::pair("table", Table), {"json", Json}, {"csv", Csv}, {"html", Html}}) {
+    for (const auto& [spelling, format] : {std::pair("table", ReportFormat::Table),
+                                           {"json", ReportFormat::Json},
+                                           {"csv", ReportFormat::Csv},
+                                           {"html", ReportFormat::Html}}) {
         if (equalsIgnoringCase(name, spelling)) {
             return format;
         }

@@ -1,5 +1,6 @@
 #include "core/flow/network.h"
 #include "core/graph/diagram.h"
+#include "core/ops/meaning.h"
 #include "tests/support/graph_fixture.h"
 #include "tests/support/run_writer.h"
 
@@ -57,7 +58,7 @@ TEST_F(Networks, SearchFindsANodeByItsModulePath) {
     writeGraph(R"(op { name: "Default/encoder-Net/fc1-Dense/MatMul-op1" type: "MatMul" }
                   op { name: "Default/encoder-Net/fc2-Dense/MatMul-op2" type: "MatMul" })");
     const std::shared_ptr<const Graph> graph = read().networks.at(0).graph;
-    EXPECT_EQ(searchNodes(*graph, Outline(*graph), "encoder.fc2"), NodeId(1));
+    EXPECT_EQ(searchNodes(*graph, Outline(*graph, isAdapter), "encoder.fc2"), NodeId(1));
 }
 
 TEST_F(Networks, SaysThatAGraphIsFromAnotherRun) {
@@ -76,7 +77,7 @@ TEST_F(Networks, DrawsACycleWithHostileNamesAndNoOverlap) {
     }
     writeGraph(operators);
     const std::shared_ptr<const Graph> graph = read().networks.at(0).graph;
-    const Outline scopes(*graph);
+    const Outline scopes(*graph, isAdapter);
     std::vector<Diagram::Box> nodes = must(drawScopes(*graph, scopes, scopesToOpenFirst(scopes), {})).boxes;
     std::erase_if(nodes, [](const Diagram::Box& box) { return box.kind != Diagram::Kind::Node; });
     ASSERT_EQ(nodes.size(), 24);
