@@ -186,6 +186,7 @@ std::string Window::selectedTensor() const {
 int main(int argc, char** argv) {
     qputenv("QT_QPA_PLATFORM", "offscreen");
     const dumpscope::test::TempFolder runtime;
+    std::filesystem::permissions(runtime.path(), std::filesystem::perms::owner_all);
     qputenv("XDG_RUNTIME_DIR", runtime.path().c_str());
     qunsetenv("QT_LOGGING_RULES");
     qInstallMessageHandler(dumpscope::test::failOnWarning);

@@ -24,7 +24,7 @@ const std::vector<FieldColumn>& fieldColumns() {
     static const std::vector<FieldColumn> kColumns{
         {Field::Step, {tr("Step"), 3, true}},
         {Field::Rank, {tr("Rank"), 3, true}},
-        {Field::Operator, {tr("Operator"), 26, false, tr("A dot marks NaN, +Inf, -Inf or saturated values.")}},
+        {Field::Operator, {tr("Operator"), 28, false, tr("A dot marks NaN, +Inf, -Inf or saturated values.")}},
         {Field::Port, {tr("Tensor"), 8}},
         {Field::Module, {tr("Module"), 21, false, tr("The innermost module that the call was made in.")}},
         {Field::ElementType, {tr("Type"), 8, false, tr("The element type. A question mark shows a guess.")}},
