@@ -26,7 +26,7 @@ const std::vector<FieldColumn>& fieldColumns() {
         {Field::Rank, {tr("Rank"), 3, true}},
         {Field::Operator, {tr("Operator"), 28, false, tr("A dot marks NaN, +Inf, -Inf or saturated values.")}},
         {Field::Port, {tr("Tensor"), 8}},
-        {Field::Module, {tr("Module"), 21, false, tr("The innermost module that the call was made in.")}},
+        {Field::Module, {tr("Module"), 20, false, tr("The innermost module that the call was made in.")}},
         {Field::ElementType, {tr("Type"), 8, false, tr("The element type. A question mark shows a guess.")}},
         {Field::LogicalShape,
          {tr("Shape"), 13, false, tr("The logical shape, without layout padding. A question mark shows a doubt.")}},
@@ -44,7 +44,7 @@ const std::vector<FieldColumn>& fieldColumns() {
         {Field::DeviceShape, {tr("Device shape"), 14, false, tr("The stored shape, with layout padding.")}},
         {Field::OperatorType, {tr("Operator type"), 18}},
         // The order of the catalog is by run first.
-        {Field::Order, {tr("Run"), 6}},
+        {Field::Order, {tr("Run"), 5}},
     };
     return kColumns;
 }
