@@ -70,13 +70,8 @@ public:
     const Statistics& statistics() const { return statisticsSlot().at(m_moment); }
     /// Why a tensor has no values to show or check. Empty if it has.
     Message reasonForNoValues() const;
-    /// TRANSITIONAL: use `reasonForNoValues`.
-    std::string_view whyNoValues() const {
-        static StringPool texts;
-        return texts[texts.intern(reasonForNoValues().text())];
-    }
-
-    /// These show in later snapshots only.
+    
+/// These show in later snapshots only.
     void setSummary(const Summary& summary) const { statisticsSlot().settle(Statistics(summary)); }
     void setUnreadable(const Error& error) const;
 

@@ -55,10 +55,6 @@ std::uint64_t contentKey(const FileRecord& file, const TensorRecord& tensor) {
 }
 
 Moment Moment::now() {
-    static const bool isFrozen = std::getenv("FROZEN") != nullptr; // TRANSITIONAL
-    if (!isFrozen) {
-        return {UINT64_MAX - 2};
-    }
     return {clock().fetch_add(1)};
 }
 

@@ -10,8 +10,6 @@ struct Coverage {
     std::vector<std::string> runs;
     NumberSet ranks;
     NumberSet steps;
-    /// Such as "rank 2 lacks step 5".
-    std::vector<std::string> gaps; // TRANSITIONAL
     /// For each rank that lacks any, the steps that only other ranks have.
     std::map<std::int64_t, NumberSet> missingSteps;
     /// Whether any execution is known to lie in a module.
@@ -37,15 +35,8 @@ struct Coverage {
     std::uint64_t nonFinite = 0;
     std::uint64_t saturated = 0;
 
-    /// "3 ranks, steps 0-1, 1,692 operator executions, 4,602 tensors"
-    std::string extentText() const;
-    /// One phrase for each thing that limits what can be concluded. Empty if all values were read.
-    std::vector<std::string> limitations() const;
-};
+    };
 
 Coverage coverageOf(const Catalog& catalog);
-
-/// Why there is nothing in the catalog, and what was looked for.
-std::string whyEmpty(const Catalog& catalog);
 
 } // namespace dumpscope

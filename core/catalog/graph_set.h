@@ -51,11 +51,11 @@ public:
     /// The entries that may describe a place.
     std::vector<std::size_t> entriesFor(const Place& place) const;
     /// An error other than a cancellation is remembered. Stopping the job also ends a wait for another thread.
-    Result<std::shared_ptr<const IndexedGraphs>> load(std::size_t entry, const Job& job = {}) const;
+    Result<std::shared_ptr<const IndexedGraphs>> load(std::size_t entry, const Job& job) const;
 
     /// Looks in the given entries, first in a graph with this number.
     std::optional<NodeRef> find(std::span<const std::size_t> entries, std::optional<std::uint32_t> number,
-                                std::string_view name, const Job& job = {}) const;
+                                std::string_view name, const Job& job) const;
 
 private:
     using Loaded = Result<std::shared_ptr<const IndexedGraphs>>;

@@ -13,11 +13,6 @@ public:
 
     /// Null if the device did not flag the tensor's operator.
     const OverflowRecord* recordOf(const TensorView& tensor) const;
-    /// TRANSITIONAL: use `recordOf`.
-    const std::string* of(const TensorView& tensor) const {
-        static StringPool texts;
-        return recordOf(tensor) ? &texts[texts.intern(recordOf(tensor)->description.text())] : nullptr;
-    }
     /// A run without any record may have had detection switched off.
     bool recordedIn(const std::string& run) const { return m_runs.contains(run); }
     bool empty() const { return m_runs.empty(); }

@@ -41,10 +41,6 @@ struct WantedValues {
 Result<BundleOverflow> packBundle(const Catalog& catalog, const WantedValues& wanted, const std::string& path,
                                   const BundleOptions& options, const Job& job);
 
-/// TRANSITIONAL: include core/report/bundle_export.h.
-Result<BundleOverflow> writeBundle(const Catalog& catalog, const std::string& path, const BundleOptions& options,
-                                   const Job& job);
-
 /// "shard-03-of-16.dscope", or a name that belongs to this host, these paths and this choice of steps and ranks.
 std::string partFileName(const std::optional<Shard>& shard, std::span<const std::string> paths, std::string_view choice,
                          bool namesHost);

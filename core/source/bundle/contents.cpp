@@ -10,18 +10,6 @@
 
 namespace dumpscope {
 
-std::string BundleContents::text() const {
-    return translated(
-        "names, shapes and summaries{}{}, and {}; {}", graphs > 0 ? ", " + countText(graphs, translated("graph")) : "",
-        logs > 0 ? translated(", the faults in {}", countText(logs, translated("log"))) : "",
-        tensorsWithValues > 0 ? translated("the values of {} ({})", countText(tensorsWithValues, translated("tensor")),
-                                           sizeText(valueBytes))
-                              : translated("no tensor's values"),
-        privacy.omitsPaths    ? translated("paths and source lines are left out")
-        : privacy.omitsSource ? translated("paths are in it, and source lines are left out")
-                              : translated("paths and any source lines are in it"));
-}
-
 Result<BundleContents> contentsOf(const std::string& path, const Job& job) {
     using namespace bundle;
     ASSIGN_OR_RETURN(const auto container, Container::open(path));

@@ -17,10 +17,7 @@ struct BundleContents {
     Privacy privacy;
     std::optional<Shard> shard;
 
-    /// "names, shapes and summaries, 2 graphs, and the values of 7 tensors (9 KiB); paths and source lines are left
-    /// out"
-    std::string text() const;
-};
+    };
 
 /// Checks the whole file against its checksums.
 Result<BundleContents> contentsOf(const std::string& path, const Job& job);

@@ -78,7 +78,7 @@ public:
         if (m_op.tensorCount > 0) {
             takeFullName();
             if (planned.format != nullptr) {
-                locateExecutions(*planned.format, std::array{&m_op}, m_strings);
+                m_unlocated[planned.format].push_back(m_chunk->executions.size());
             }
             m_chunk->executions.push_back(m_op);
         }
@@ -133,7 +133,7 @@ public:
         if (!m_chunk->problems.empty() || m_dependsOnOtherFiles) {
             m_chunk->signature = 0;
         }
-        describeExecutions(*m_chunk, m_strings);
+        describe();
         m_chunk->files.shrink_to_fit();
         m_chunk->executions.shrink_to_fit();
         m_chunk->tensors.shrink_to_fit();
@@ -141,7 +141,17 @@ public:
     }
 
 private:
-    std::uint32_t addFile(const PlannedFile& file, FileStamp stamp) {
+void describe() {
+for (const auto& [format, positions] : m_unlocated) {
+ std::vector<Execution*> executions;
+ executions.reserve(positions.size());
+ for (const std::size_t position : positions) { executions.push_back(&m_chunk->executions[position]); }
+ locateExecutions(*format, executions, m_strings);
+}
+describeExecutions(*m_chunk, m_strings);
+}
+
+std::uint32_t addFile(const PlannedFile& file, FileStamp stamp) {
         if (&file != m_lastFile) {
             if (m_lastFile == nullptr || m_lastFile->folder != file.folder) {
                 m_folder = m_strings.intern(file.folder->path);
@@ -291,7 +301,9 @@ private:
     StringId m_folder;
     std::optional<OpenFolder> m_openFolder;
     std::map<const DumpFormat*, ExecutionReader> m_readers;
-    bool m_dependsOnOtherFiles = false;
+    /// The positions of the executions that each format is still to locate.
+std::map<const DumpFormat*, std::vector<std::size_t>> m_unlocated;
+bool m_dependsOnOtherFiles = false;
 };
 
 } // namespace

@@ -22,10 +22,8 @@ TEST(ChangingFiles, GiveTheRightStatisticsOrAProblemWhateverTheTiming) {
     }
     Catalog catalog = must(openSource({dump.path()}, {})->read({}));
     const auto change = [&](std::size_t i) {
-        i % 3 == 0   ? (void)fs::remove(paths[i])
-        : i % 3 == 1 ? fs::resize_file(paths[i], kElements)
-                     : (void)(std::ofstream(paths[i], std::ios::app) << "more");
-    };
+        if (i % 3 == 0) { fs::remove(paths[i]); } else if (i % 3 == 1) { fs::resize_file(paths[i], kElements); } else { std::ofstream(paths[i], std::ios::app) << "more"; }
+};
     std::ranges::for_each(std::array{0, 1, 2}, change);
     std::future<void> meddling = std::async(std::launch::async, [&] {
         for (std::size_t i = paths.size(); i-- > 3;) {
@@ -36,7 +34,7 @@ TEST(ChangingFiles, GiveTheRightStatisticsOrAProblemWhateverTheTiming) {
     meddling.get();
     std::size_t unreadable = 0;
     catalog.forEach([&](const TensorView& tensor) {
-        unreadable += tensor.content() == Content::Unreadable ? 1 : 0;
+        if (tensor.content() == Content::Unreadable) { ++unreadable; }
         EXPECT_TRUE(tensor.content() == Content::Unreadable ||
                     (tensor.statistics().computed()->count == kElements && tensor.statistics().mean() == 2));
     });
