@@ -12,12 +12,6 @@ Health healthOf(double value, ElementType limits);
 
 SearchTarget searchTargetFor(Health bad);
 
-/// TRANSITIONAL
-using Sought = SearchTarget;
-inline SearchTarget soughtFor(Health bad) {
-    return searchTargetFor(bad);
-}
-
 Result<Number> readNumber(const TensorView& tensor, std::int64_t position);
 
 // These scan the tensor first if need be, and give row-major positions.

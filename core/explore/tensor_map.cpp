@@ -1,7 +1,5 @@
 #include "core/explore/tensor_map.h"
 
-#include "core/report/element_text.h" // TRANSITIONAL
-
 namespace dumpscope {
 
 TensorMap::TensorMap(Catalog owner, TensorId shown)
@@ -52,7 +50,7 @@ Result<std::optional<ElementDetails>> worstElementIn(const TensorMap& tensorMap,
     if (tensorMap.subtracted) {
         details.difference = worst->shown;
     }
-    details.text = elementText(details); // TRANSITIONAL
+
     return details;
 }
 

@@ -36,14 +36,6 @@ struct TensorMap {
     std::shared_ptr<const TensorForm> alignedForm;
 };
 
-/// TRANSITIONAL: ask `valuesOf(tensorMap.tensor())`, with `tensorMap.reference()`.
-struct OpenTensorMap {
-    static Result<OpenTensor> open(const TensorMap& tensorMap) { return OpenTensor::open(tensorMap.reference()); }
-    OpenTensorMap(OpenTensor open) : tensor(std::move(open)) {}
-    TensorSource source() const { return tensor.source(); }
-    OpenTensor tensor;
-};
-
 struct ElementDetails {
     /// In the map's plane.
     Shape index;
@@ -53,8 +45,6 @@ struct ElementDetails {
     /// Set if the map shows a difference.
     std::optional<double> difference;
     std::uint64_t fileOffset = 0;
-    /// TRANSITIONAL: use `elementText`.
-    std::string text;
 };
 
 /// The most severe element in these cells. Nothing if they hold none.

@@ -157,11 +157,6 @@ std::string castText(const CastOutcome& outcome) {
                       percentage(outcome.overflowing), percentage(outcome.flushed));
 }
 
-// TRANSITIONAL
-std::string CastOutcome::text() const {
-    return castText(*this);
-}
-
 std::string elementText(const ElementDetails& details) {
     const std::string place = details.logicalIndex ? indexText(*details.logicalIndex) : translated("padding");
     const std::string value = valueText(details.element.view(), 0, false);

@@ -49,7 +49,7 @@ Result<Histogram> histogramOf(const TensorView& tensor, std::size_t maxBins, con
     return valuesOf(scanned).histogram(scanned, *scanned.statistics().computed(), maxBins, job);
 }
 
-ScanResult scan(const Catalog& catalog, std::span<const TensorId> tensors, const Job& job) {
+Result<Catalog> scan(const Catalog& catalog, std::span<const TensorId> tensors, const Job& job) {
     std::vector<TensorView> pending;
     for (const TensorId id : tensors) {
         if (const TensorView tensor = catalog[id].latest(); tensor.awaitsScan()) {
@@ -59,7 +59,7 @@ ScanResult scan(const Catalog& catalog, std::span<const TensorId> tensors, const
     return scanAll(catalog, pending, job);
 }
 
-ScanResult scan(const Catalog& catalog, const Job& job) {
+Result<Catalog> scan(const Catalog& catalog, const Job& job) {
     std::vector<TensorView> pending;
     catalog.latest().forEach([&](const TensorView& tensor) {
         if (tensor.awaitsScan()) {

@@ -2,7 +2,6 @@
 
 #include "core/base/job.h"
 #include "core/catalog/catalog.h"
-#include "core/source/open_tensor.h" // TRANSITIONAL
 #include "core/tensor/histogram.h"
 
 namespace dumpscope {
@@ -18,22 +17,9 @@ Result<TensorView> scanTensor(const TensorView& tensor, const Job& job, Progress
 /// Scans the tensor first if need be.
 Result<Histogram> histogramOf(const TensorView& tensor, std::size_t maxBins, const Job& job);
 
-/// TRANSITIONAL: becomes `Result<Catalog>`, once ui/session/session.cpp and core/watch/roles.cpp take the catalog.
-struct ScanResult : Result<Catalog> {
-    ScanResult(Result<Catalog> result) : Result<Catalog>(std::move(result)) {}
-    operator Result<>() const {
-        RETURN_IF_ERROR(Result<Catalog>(*this));
-        return {};
-    }
-    template <std::invocable Next>
-    Result<Catalog> and_then(Next) const {
-        return *this;
-    }
-};
-
 /// Computes the summaries that `tensors` lack, and gives a snapshot that has them. Unreadable files become problems of
 /// the catalog; only a cancelled job gives an error.
-ScanResult scan(const Catalog& catalog, std::span<const TensorId> tensors, const Job& job);
-ScanResult scan(const Catalog& catalog, const Job& job);
+Result<Catalog> scan(const Catalog& catalog, std::span<const TensorId> tensors, const Job& job);
+Result<Catalog> scan(const Catalog& catalog, const Job& job);
 
 } // namespace dumpscope

@@ -16,8 +16,6 @@ struct CastOutcome {
     std::uint64_t elements = 0;
 
     void merge(const CastOutcome& other);
-    /// TRANSITIONAL: use `castText`.
-    std::string text() const;
 };
 
 std::span<const ElementType> castTargets();

@@ -82,12 +82,12 @@ Result<std::vector<Measurements>> measureSeries(std::span<const SeriesMember> se
     const TensorForm& form = *series.front().source.form;
     SeriesMeasurements blank;
     for (const SeriesMember& member : series) {
-        blank.members.push_back(emptyMeasurements(member.questions));
+        blank.members.push_back(emptyMeasurements(member.request));
     }
     const auto addBlock = [&](SeriesMeasurements& part, const Region& block) -> Result<> {
         Elements previous{};
         for (std::size_t i = 0; i < series.size(); ++i) {
-            const MeasureRequest& request = series[i].questions;
+            const MeasureRequest& request = series[i].request;
             Measurements& measured = part.members[i];
             ASSIGN_OR_RETURN(const Elements current, threadReader(i % 2).readUnordered(series[i].source, block));
             if (request.summary) {
@@ -116,14 +116,14 @@ Result<std::vector<Measurements>> measureSeries(std::span<const SeriesMember> se
 Result<Measurements> measureAcrossForms(const SeriesMember& current, const TensorSource& previous, const Job& job) {
     const TensorForm& form = *current.source.form;
     const auto slabs = splitInLogicalOrder(wholeRegion(form.layout().shape()), elementsIn(4 * kBlockBytes, form));
-    return mergeOverRegions(slabs, emptyMeasurements(current.questions),
+    return mergeOverRegions(slabs, emptyMeasurements(current.request),
                             [&](Measurements& part, const Region& slab) -> Result<> {
                                 if (job.stopped()) {
                                     return cancelled();
                                 }
                                 ASSIGN_OR_RETURN(const Elements now, threadReader(0).readLogical(current.source, slab));
                                 ASSIGN_OR_RETURN(const Elements before, threadReader(1).readLogical(previous, slab));
-                                addChange(part, current.questions, now, before);
+                                addChange(part, current.request, now, before);
                                 return {};
                             });
 }

@@ -30,13 +30,9 @@ struct Measurements {
     void merge(const Measurements& other);
 };
 
-/// TRANSITIONAL
-using Questions = MeasureRequest;
-using Answers = Measurements;
-
 struct SeriesMember {
     TensorSource source;
-    MeasureRequest questions; // TRANSITIONAL: rename to `request`.
+    MeasureRequest request;
 };
 
 /// Measures a series of tensors of one form, such as a weight over the steps, with one read of each.

@@ -109,6 +109,28 @@ double shareOf(double value, ValueRange range) {
                     0x1p-23);
 }
 
+Result<double> measureDivergence(const TensorSource& first, ValueRange firstRange, const TensorSource& second,
+                                 ValueRange secondRange, const Job& job) {
+    const auto add = [&](DivergenceSums& sums, const Region& /*block*/, const BlockPair& elements) {
+        std::array<double, 1024> a{};
+        std::array<double, 1024> b{};
+        for (std::size_t at = 0; at < elements.first.size(); at += a.size()) {
+            const std::size_t count = std::min(a.size(), elements.first.size() - at);
+            widen(elements.first.part(at, count), a.data());
+            widen(elements.second.part(at, count), b.data());
+            for (std::size_t i = 0; i < count; ++i) {
+                if (std::isfinite(a[i]) && std::isfinite(b[i])) {
+                    const double p = shareOf(a[i], firstRange);
+                    const double q = shareOf(b[i], secondRange);
+                    sums.merge({p, q, p * std::log(p / q)});
+                }
+            }
+        }
+    };
+    ASSIGN_OR_RETURN(const DivergenceSums sums, PairReader(first, second).mergeOver<DivergenceSums>(job, add));
+    return sums.p > 0 ? std::max(sums.terms / sums.p + std::log(sums.q / sums.p), 0.0) : 0;
+}
+
 Result<double> sampledScale(const TensorSource& source) {
     const Layout& layout = source.form->layout();
     Summary sample;
@@ -165,28 +187,6 @@ Result<PairMeasurements> measurePair(const TensorSource& first, const TensorSour
                          measureDivergence(first, extremesOf(all.first), second, extremesOf(all.second), job));
     }
     return measured;
-}
-
-Result<double> measureDivergence(const TensorSource& first, ValueRange firstRange, const TensorSource& second,
-                                 ValueRange secondRange, const Job& job) {
-    const auto add = [&](DivergenceSums& sums, const Region& /*block*/, const BlockPair& elements) {
-        std::array<double, 1024> a{};
-        std::array<double, 1024> b{};
-        for (std::size_t at = 0; at < elements.first.size(); at += a.size()) {
-            const std::size_t count = std::min(a.size(), elements.first.size() - at);
-            widen(elements.first.part(at, count), a.data());
-            widen(elements.second.part(at, count), b.data());
-            for (std::size_t i = 0; i < count; ++i) {
-                if (std::isfinite(a[i]) && std::isfinite(b[i])) {
-                    const double p = shareOf(a[i], firstRange);
-                    const double q = shareOf(b[i], secondRange);
-                    sums.merge({p, q, p * std::log(p / q)});
-                }
-            }
-        }
-    };
-    ASSIGN_OR_RETURN(const DivergenceSums sums, PairReader(first, second).mergeOver<DivergenceSums>(job, add));
-    return sums.p > 0 ? std::max(sums.terms / sums.p + std::log(sums.q / sums.p), 0.0) : 0;
 }
 
 } // namespace dumpscope

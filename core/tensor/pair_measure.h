@@ -33,15 +33,7 @@ struct PairMeasurements {
     std::optional<double> divergence;
 };
 
-/// TRANSITIONAL
-using PairQuestions = PairRequest;
-using PairAnswers = PairMeasurements;
-
 Result<PairMeasurements> measurePair(const TensorSource& first, const TensorSource& second, const PairRequest& request,
                                      const Job& job, ProgressMeter* meter = nullptr);
-
-/// TRANSITIONAL: use `PairRequest::divergence`.
-Result<double> measureDivergence(const TensorSource& first, ValueRange firstRange, const TensorSource& second,
-                                 ValueRange secondRange, const Job& job);
 
 } // namespace dumpscope

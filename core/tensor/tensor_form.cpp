@@ -172,7 +172,6 @@ TensorForm::TensorForm(TensorSpec spec)
     if (std::ranges::count(kPlainOrders, m_formatName) > 0 && (!m_shape || m_shape->size() != m_formatName.size())) {
         m_formatName = "ND";
     }
-    m_note = caveat().text(); // TRANSITIONAL
 }
 
 Message TensorForm::caveat() const {

@@ -25,9 +25,6 @@ enum class LayoutUncertainty : std::uint8_t {
     ShorterThanShape,
 };
 
-/// TRANSITIONAL
-using Doubt = LayoutUncertainty;
-
 /// All that follows from a `TensorSpec`: the logical shape, and where each element lies.
 class TensorForm {
 public:
@@ -58,9 +55,6 @@ public:
     bool mayIncludePadding() const;
     /// What a user must know before trusting the type, the shape or the statistics. Empty if all is certain.
     Message caveat() const;
-    /// TRANSITIONAL: use `caveat` and `uncertainty`.
-    const std::string& note() const { return m_note; }
-    LayoutUncertainty doubt() const { return m_uncertainty; }
 
 private:
     void resolveValues();
@@ -78,7 +72,6 @@ private:
     Layout m_unordered;
     std::int64_t m_repeats = 1;
     LayoutUncertainty m_uncertainty = LayoutUncertainty::None;
-    std::string m_note; // TRANSITIONAL
 };
 
 /// The bytes that `count` elements take in a file.

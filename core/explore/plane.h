@@ -1,4 +1,0 @@
-#pragma once
-
-// TRANSITIONAL: include core/tensor/plane.h.
-#include "core/tensor/plane.h"
