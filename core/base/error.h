@@ -28,14 +28,6 @@ using Result = tl::expected<T, Error>;
 [[gnu::cold]] tl::unexpected<Error> fail(Message message);
 [[gnu::cold]] tl::unexpected<Error> cancelled();
 
-/// TRANSITIONAL: pass a `Message`.
-inline tl::unexpected<Error> fail(const char* text) {
-    return fail({}, Message::verbatim(text));
-}
-inline tl::unexpected<Error> fail(std::string file, const char* text) {
-    return fail(std::move(file), Message::verbatim(text));
-}
-
 } // namespace dumpscope
 
 #define DUMPSCOPE_JOIN_TOKENS(a, b) a##b

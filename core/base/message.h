@@ -3,7 +3,6 @@
 #include "core/base/language.h"
 
 #include <compare>
-#include <concepts>
 #include <cstdint>
 #include <string>
 #include <string_view>
@@ -26,10 +25,6 @@ struct Message {
     template <std::size_t Size, class... Arguments>
     explicit Message(const char (&english)[Size], const Arguments&... values) // NOLINT(modernize-avoid-c-arrays)
         : Message(fromKey(english, values...)) {}
-
-    /// TRANSITIONAL: use `verbatim`.
-    template <std::same_as<std::string> Text>
-    Message(Text text) : key(std::move(text)), isVerbatim(true) {}
 
     /// For a sentence that is marked `translatable` somewhere else.
     template <class... Arguments>

@@ -150,12 +150,6 @@ std::string countText(std::uint64_t count) {
     return text;
 }
 
-std::string countText(std::uint64_t count, std::string_view noun) {
-    // A translated noun has no plural.
-    const bool isEnglish = std::ranges::all_of(noun, [](char c) { return (c & 0x80) == 0; });
-    return fmt::format("{} {}{}", countText(count), noun, count != 1 && isEnglish ? "s" : "");
-}
-
 std::string sizeText(std::uint64_t bytes) {
     constexpr std::array kUnits{"B", "KiB", "MiB", "GiB", "TiB", "PiB", "EiB"};
     auto size = static_cast<double>(bytes);

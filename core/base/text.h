@@ -52,8 +52,6 @@ std::string printable(std::string_view text);
 
 /// "1,234,567"
 std::string countText(std::uint64_t count);
-/// TRANSITIONAL: use `translatedPlural`.
-std::string countText(std::uint64_t count, std::string_view noun);
 /// "512 B", "1.5 MiB"
 std::string sizeText(std::uint64_t bytes);
 

@@ -54,7 +54,8 @@ std::optional<std::uint32_t> TensorView::operandPosition() const {
 
 void TensorView::setUnreadable(const Error& error) const {
     const std::scoped_lock lock(m_chunk->readFailureMutex);
-    m_chunk->readFailures.push_back({m_index, error});
+// A tensor that was scanned keeps its summary, and its file is a problem all the same.
+if (m_chunk->readFailures.empty() || m_chunk->readFailures.back().error.file != error.file) { m_chunk->readFailures.push_back({Moment::now(), error}); }
     statisticsSlot().fail();
 }
 
@@ -103,7 +104,7 @@ std::vector<Error> Catalog::problems() const {
         all.insert(all.end(), chunk->problems.begin(), chunk->problems.end());
         const std::scoped_lock lock(chunk->readFailureMutex);
         for (const ReadFailure& failure : chunk->readFailures) {
-            if (chunk->statistics[failure.tensor].hasFailedAt(m_moment)) {
+            if (failure.noted.tick < m_moment.tick) {
                 all.push_back(failure.error);
             }
         }

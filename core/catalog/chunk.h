@@ -160,7 +160,7 @@ struct OverflowRecord {
 };
 
 struct ReadFailure {
-    std::uint32_t tensor;
+    Moment noted;
     Error error;
 };
 

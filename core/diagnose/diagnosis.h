@@ -111,10 +111,7 @@ struct Incident {
     /// From the graph or the dump, for where the log lists no arguments.
     std::vector<Port> ports;
 
-    /// TRANSITIONAL: use `titleOf` and `linesOf`.
-    std::string title() const;
-    std::vector<std::string> lines() const;
-};
+    };
 
 struct SetAside {
     /// The first of its kind at this operator.
@@ -142,12 +139,7 @@ struct Diagnosis {
     bool isComplete() const;
     /// The tensors whose bad values are harmless, sorted.
     std::vector<TensorId> expectedTensors() const;
-    /// TRANSITIONAL: use `headlineOf`.
-    std::string headline() const;
-};
-
-/// TRANSITIONAL: include core/report/diagnosis_text.h.
-std::string titleOf(const Catalog& catalog, const Finding& finding);
+    };
 
 /// Judges what has been scanned. Values are read again only to explain the first findings. `known` is as for `traceOf`.
 Result<Diagnosis> diagnose(const Catalog& catalog, const Job& job, std::shared_ptr<const Trace> known = nullptr);

@@ -66,12 +66,6 @@ struct CheckResult {
     /// Absent unless the watchpoint compares with the previous step.
     std::optional<Previous> previousOf(const Outcome& outcome) const;
 
-    /// TRANSITIONAL: use core/report/watch_text.h.
-    std::string evidenceOf(const Outcome& hit) const;
-    std::string noteOn(const Outcome& hit) const;
-    std::string_view roleOf(const Outcome& hit) const;
-    std::string reasonOf(const Outcome& uncheckedOutcome) const;
-    std::string headline() const;
 };
 
 } // namespace dumpscope

@@ -57,9 +57,7 @@ struct Parameter {
     bool isSetting() const { return quantity == Quantity::None; }
     /// Of its field in an editor: "Maximum above".
     std::string title() const;
-    /// TRANSITIONAL: use `relation` and `title`.
-    Relation comparison = relation;
-};
+    };
 
 struct Condition {
     std::string_view name;

@@ -70,7 +70,4 @@ struct AbsentPlaces {
 /// every so many steps.
 AbsentPlaces absentPlacesOf(const Catalog& catalog, const Selector& selector);
 
-/// TRANSITIONAL: use `findIdleSelectorParts`.
-std::vector<std::string> findIdleParts(const Catalog& catalog, const Selector& selector, const Categories& categories);
-
 } // namespace dumpscope

@@ -3,6 +3,7 @@
 #include "core/watch/watch_file.h"
 
 #include <fmt/format.h>
+#include "core/report/watch_text.h"
 
 namespace dumpscope::test {
 
@@ -22,7 +23,7 @@ std::string outcomeText(const CheckResult& result) {
         }
     }
     for (const Outcome& outcome : result.unchecked) {
-        parts.push_back("unchecked: " + result.reasonOf(outcome));
+        parts.push_back("unchecked: " + uncheckedReasonOf(result, outcome));
     }
     return parts.empty() ? "pass" : fmt::to_string(fmt::join(parts, " | "));
 }

@@ -1,9 +1,9 @@
 #include "core/source/bundle/side_codec.h"
 
 #include "core/catalog/spec_codec.h"
-#include "core/formats/cann/model_name.h"
 
 #include <algorithm>
+#include "core/formats/dumper_rules.h"
 
 namespace dumpscope::bundle {
 namespace {
@@ -146,7 +146,7 @@ std::string encodeGraphs(const GraphFile& file, const Privacy& privacy) {
         message.add_problems(cause.english());
         encodeMessage(cause, *message.add_problem_sentences());
     }
-    const ModelName name = cann::readModelName(file, {});
+    const ModelName name = modelNameOf(file, {});
     message.set_model_name(privacy.fileText(name.text));
     message.set_model_name_may_be_cut(name.mayBeCut);
     return message.SerializeAsString();
