@@ -37,11 +37,6 @@ std::optional<NodeId> producerAt(const GraphNode& node, std::size_t position) {
     return node.inputs[position] ? std::optional(node.inputs[position]->node) : std::nullopt;
 }
 
-bool closesLoop(const GraphNode& producer) {
-    // TRANSITIONAL: the readers set the flag.
-    return producer.closesLoop || producer.type.ends_with("NextIteration");
-}
-
 /// A depth-first search with a stack of its own, as a chain can be as long as the graph.
 void reportCycles(const Graph& graph, GraphFlaws& flaws) {
     enum class State : std::uint8_t { Unseen, Open, Done };
@@ -65,7 +60,7 @@ void reportCycles(const Graph& graph, GraphFlaws& flaws) {
                 continue;
             }
             const std::optional<NodeId> producer = producerAt(node, position);
-            if (!producer || closesLoop(graph[*producer])) {
+            if (!producer || graph[*producer].closesLoop) {
                 continue;
             }
             if (states[producer->index()] == State::Open) {
