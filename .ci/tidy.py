@@ -23,7 +23,9 @@ ROOT = Path(__file__).resolve().parent.parent
 CACHE = Path(os.environ.get("XDG_CACHE_HOME", Path.home() / ".cache")) / "dumpscope-tidy"
 BATCH_SIZE = 32
 # The compiler, its input and output, precompiled headers, and what only GCC knows.
-NOT_FOR_TIDY = re.compile(r"^\S+| -[co] \S+| (-Xclang )?-include\S* (-Xclang )?\S*cmake_pch\S+| --param\S+| -Werror\b")
+NOT_FOR_TIDY = re.compile(
+    r"^\S+| -[co] \S+| (-Xclang )?-include\S* (-Xclang )?\S*cmake_pch\S+| -fpch-deps| --param\S+| -Werror\b"
+)
 
 Options = tuple[str, ...]
 

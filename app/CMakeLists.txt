@@ -9,7 +9,9 @@ if(WIN32)
 endif()
 add_executable(dumpscope-cli ${sources} ${manifest})
 target_link_libraries(dumpscope-cli PRIVATE dumpscope_core CLI11::CLI11)
-target_precompile_headers(dumpscope-cli PRIVATE ${common_headers})
+# It only parses options and calls core, and CLI11 is slow to optimise.
+target_compile_options(dumpscope-cli PRIVATE $<$<CONFIG:Release>:-O1>)
+dumpscope_precompile(dumpscope-cli ${common_headers})
 
 if(DUMPSCOPE_WINDOW)
     add_executable(dumpscope window/main.cpp ${manifest})

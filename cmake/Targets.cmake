@@ -2,8 +2,9 @@ find_program(CCACHE ccache)
 if(CCACHE AND NOT CMAKE_CXX_COMPILER_LAUNCHER)
     # With relative paths, every checkout shares one cache. The depend mode saves running the preprocessor, and the
     # sloppiness is what ccache asks for with precompiled headers.
-    set(CMAKE_CXX_COMPILER_LAUNCHER env CCACHE_BASEDIR=${PROJECT_SOURCE_DIR} CCACHE_NOHASHDIR=1 CCACHE_DEPEND=1
-        CCACHE_SLOPPINESS=pch_defines,time_macros ${CCACHE})
+    set(ccache_environment
+        CCACHE_BASEDIR=${PROJECT_SOURCE_DIR} CCACHE_NOHASHDIR=1 CCACHE_DEPEND=1 CCACHE_SLOPPINESS=pch_defines,time_macros)
+    set(CMAKE_CXX_COMPILER_LAUNCHER env ${ccache_environment} ${CCACHE})
 endif()
 
 add_library(dumpscope_options INTERFACE)
@@ -41,7 +42,19 @@ function(dumpscope_library folder)
     target_link_libraries(dumpscope_${folder} PUBLIC dumpscope_options ${ARGN})
 endfunction()
 
-# For target_precompile_headers. Nearly every file includes these, and parsing them takes longer than compiling the file
+# Precompiles the further arguments for `target`.
+function(dumpscope_precompile target)
+    target_precompile_headers(${target} PRIVATE ${ARGN})
+    # ccache would hash the precompiled header, of 100 MB or more, for every file. GCC can list its sources instead.
+    if(ccache_environment AND CMAKE_CXX_COMPILER_ID STREQUAL GNU)
+        file(RELATIVE_PATH header ${PROJECT_BINARY_DIR} ${CMAKE_CURRENT_BINARY_DIR}/CMakeFiles/${target}.dir/cmake_pch.hxx.gch)
+        target_compile_options(${target} PRIVATE -fpch-deps)
+        set_property(TARGET ${target} PROPERTY CXX_COMPILER_LAUNCHER
+            env ${ccache_environment} CCACHE_IGNOREHEADERS=${header} ${CCACHE})
+    endif()
+endfunction()
+
+# Nearly every file includes these, and parsing them takes longer than compiling the file
 # itself. Ours are named without the checkout's path, so that ccache can share them.
 set(base_headers
     <algorithm> <array> <charconv> <cmath> <functional> <map> <memory> <mutex> <numeric> <optional> <span> <stop_token>

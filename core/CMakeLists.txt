@@ -32,12 +32,15 @@ set(numeric_sources ${sources})
 list(FILTER numeric_sources INCLUDE REGEX "/core/(\\./)?tensor/")
 list(REMOVE_ITEM sources ${numeric_sources})
 
+# Each instruction set costs a compilation of all kernels, and few processors have SSSE3 without SSE4.
+target_compile_definitions(dumpscope_options INTERFACE $<$<CONFIG:Release>:HWY_DISABLED_TARGETS=HWY_SSSE3>)
+
 # A target of its own, as a precompiled header fits only one set of options.
 add_library(dumpscope_numeric OBJECT ${numeric_sources})
 target_link_libraries(dumpscope_numeric PRIVATE dumpscope_options fmt::fmt tl::expected hwy::hwy)
 # The kernels read one buffer both as floats and as their bits.
 target_compile_options(dumpscope_numeric PRIVATE -fno-strict-aliasing -fno-math-errno $<$<CONFIG:Release>:-O3>)
-target_precompile_headers(dumpscope_numeric PRIVATE ${base_headers})
+dumpscope_precompile(dumpscope_numeric ${base_headers})
 # Highway has each kernel include itself once for every instruction set.
 list(FILTER numeric_sources INCLUDE REGEX "/kernels/")
 set_source_files_properties(${numeric_sources} PROPERTIES SKIP_PRECOMPILE_HEADERS ON)
@@ -47,4 +50,4 @@ target_include_directories(dumpscope_core SYSTEM PRIVATE ${CSV_INCLUDE_DIR} ${RA
 target_link_libraries(dumpscope_core PUBLIC dumpscope_options fmt::fmt tl::expected hwy::hwy
     PRIVATE dumpscope_proto Boost::locale TBB::tbb Threads::Threads ${CSV_LIBRARY}
         PkgConfig::re2 PkgConfig::toml PkgConfig::xxhash PkgConfig::zstd)
-target_precompile_headers(dumpscope_core PRIVATE ${common_headers})
+dumpscope_precompile(dumpscope_core ${common_headers})

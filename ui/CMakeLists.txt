@@ -3,9 +3,10 @@ dumpscope_sources(sources .)
 add_library(dumpscope_ui STATIC ${sources})
 target_link_libraries(dumpscope_ui PUBLIC dumpscope_core Qt6::Widgets
     PRIVATE Qt6::Svg Qt6::PrintSupport QCustomPlotQt6::QCustomPlotQt6)
-target_precompile_headers(dumpscope_ui PRIVATE ${common_headers}
+dumpscope_precompile(dumpscope_ui ${common_headers}
     <QAbstractItemModel> <QApplication> <QBoxLayout> <QComboBox> <QDialog> <QHeaderView> <QKeyEvent> <QLabel> <QLineEdit>
-    <QMenu> <QPainter> <QPushButton> <QStyledItemDelegate> <QTableView> <QTimer> <QToolButton>)
+    <QMenu> <QPainter> <QPushButton> <QStyledItemDelegate> <QTableView> <QTimer> <QToolButton>
+    [["ui/session/session.h"]] [["ui/widgets/table.h"]] [["ui/widgets/text.h"]] [["ui/widgets/theme.h"]])
 # TBB has a function called emit.
 target_compile_definitions(dumpscope_ui PUBLIC QT_NO_EMIT DUMPSCOPE_VERSION="${PROJECT_VERSION}")
 

@@ -115,11 +115,7 @@ public:
     std::size_t size() const { return m_strings.size(); }
 
 private:
-    StringId add(std::string_view text) {
-        return m_strings.intern(
-            Hash().add(text).value(), [text](const std::string& known) { return known == text; },
-            [text] { return std::string(text); });
-    }
+    StringId add(std::string_view text);
 
     Interner<std::string> m_strings;
 };

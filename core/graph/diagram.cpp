@@ -205,7 +205,6 @@ private:
         if (item.node) {
             const GraphNode& node = m_graph[*item.node];
             box.kind = Diagram::Kind::Node;
-            box.family = familyOf(node);
             box.title = node.type.empty() || node.role == NodeRole::Input ? afterLast(node.name, '/') : node.type;
             box.rows = rowTexts(m_graph, m_outline.rowsOf(*item.node));
         } else if (!m_open.contains(id)) {
@@ -287,32 +286,6 @@ private:
 };
 
 } // namespace
-
-OperatorFamily familyOf(const GraphNode& node) {
-    using enum OperatorFamily;
-    static const std::vector<std::pair<OperatorFamily, std::vector<std::string_view>>> kWords{
-        {Communication,
-         split("allreduce all_reduce allgather all_gather reducescatter reduce_scatter hcom alltoall all_to_all", ' ')},
-        {Matrix, split("conv matmul gemm linear dense fullyconn attention embedding bmm", ' ')},
-        {Activation, split("relu gelu sigmoid tanh softmax silu swish", ' ')},
-        {Normalisation, split("norm bntrain bninfer dropout", ' ')},
-        {Pooling, split("pool reduce mean sum", ' ')},
-        {Rearrangement,
-         split("trans reshape cast concat split slice gather squeeze expand broadcast tile flatten view permute "
-               "pad stack",
-               ' ')},
-    };
-    if (node.role != NodeRole::Operator) {
-        return Data;
-    }
-    const std::string type = lowerCase(node.type);
-    for (const auto& [family, words] : kWords) {
-        if (std::ranges::any_of(words, [&](std::string_view word) { return type.find(word) != std::string::npos; })) {
-            return family;
-        }
-    }
-    return Other;
-}
 
 OpenScopes scopesToOpenFirst(const Outline& outline) {
     OpenScopes open;

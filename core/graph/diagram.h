@@ -7,20 +7,6 @@
 
 namespace dumpscope {
 
-/// TRANSITIONAL: the painter asks core/ops.
-enum class OperatorFamily : std::uint8_t {
-    Other,
-    Matrix,
-    Activation,
-    Normalisation,
-    Pooling,
-    Rearrangement,
-    Communication,
-    Data
-};
-
-OperatorFamily familyOf(const GraphNode& node);
-
 /// A part of a graph, placed and ready to paint.
 struct Diagram {
     static constexpr double kHeaderHeight = 24;
@@ -32,7 +18,6 @@ struct Diagram {
         Kind kind;
         Outline::ItemId item;
         Rect rect;
-        OperatorFamily family = OperatorFamily::Other;
         std::string title;
         std::vector<std::string> rows;
         /// Edges that are not drawn, being too long or leading out of the picture.
