@@ -32,7 +32,7 @@ public:
 
 private:
     const Arguments& m_arguments;
-    std::unique_ptr<DumpSource> m_source;
+    std::unique_ptr<Source> m_source;
 };
 
 /// Writes the report to the file of `--output`, or to standard output. Its summary then goes to standard error, unless

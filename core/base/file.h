@@ -75,7 +75,8 @@ public:
     Result<Bytes> view(std::uint64_t offset, std::uint64_t size, Buffer& scratch) const;
 
     tl::unexpected<Error> fail(Message message) const { return dumpscope::fail(m_path, std::move(message)); }
-    private:
+
+private:
     friend class OpenFolder;
     File(std::string path, os::Handle handle, FileStamp stamp);
     static Result<File> open(std::string path, os::Shortcut shortcut);

@@ -54,8 +54,10 @@ std::optional<std::uint32_t> TensorView::operandPosition() const {
 
 void TensorView::setUnreadable(const Error& error) const {
     const std::scoped_lock lock(m_chunk->readFailureMutex);
-// A tensor that was scanned keeps its summary, and its file is a problem all the same.
-if (m_chunk->readFailures.empty() || m_chunk->readFailures.back().error.file != error.file) { m_chunk->readFailures.push_back({Moment::now(), error}); }
+    // A tensor that was scanned keeps its summary, and its file is a problem all the same.
+    if (m_chunk->readFailures.empty() || m_chunk->readFailures.back().error.file != error.file) {
+        m_chunk->readFailures.push_back({Moment::now(), error});
+    }
     statisticsSlot().fail();
 }
 
@@ -75,6 +77,8 @@ std::vector<Attribute> TensorView::attributes() const {
     }
     return all;
 }
+
+Catalog::Catalog() : Catalog(std::make_shared<Pools>(), std::make_shared<CatalogNotes>()) {}
 
 void Catalog::append(std::shared_ptr<const Chunk> chunk) {
     m_starts.push_back(size() + chunk->tensors.size());

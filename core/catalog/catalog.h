@@ -70,8 +70,8 @@ public:
     const Statistics& statistics() const { return statisticsSlot().at(m_moment); }
     /// Why a tensor has no values to show or check. Empty if it has.
     Message reasonForNoValues() const;
-    
-/// These show in later snapshots only.
+
+    /// These show in later snapshots only.
     void setSummary(const Summary& summary) const { statisticsSlot().settle(Statistics(summary)); }
     void setUnreadable(const Error& error) const;
 
@@ -132,7 +132,7 @@ struct CatalogNotes {
 /// scanned meanwhile. Copies share all records.
 class Catalog {
 public:
-    Catalog() : Catalog(std::make_shared<Pools>(), std::make_shared<CatalogNotes>()) {}
+    Catalog();
     Catalog(std::shared_ptr<const Pools> pools, std::shared_ptr<const CatalogNotes> notes)
         : m_pools(std::move(pools)), m_notes(std::move(notes)) {}
 

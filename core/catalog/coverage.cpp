@@ -3,15 +3,12 @@
 #include "core/base/language.h"
 #include "core/catalog/query.h"
 
-
 #include <algorithm>
 #include <array>
 #include <set>
 
 namespace dumpscope {
 namespace {
-
-
 
 constexpr std::array kCounts{
     &Coverage::executions,        &Coverage::exceptions, &Coverage::overflowRecords, &Coverage::tensors,
@@ -87,7 +84,6 @@ void findGaps(const std::map<std::int64_t, std::set<std::int64_t>>& stepsByRank,
         }
         if (!missing.empty()) {
             coverage.missingSteps[rank] = missing;
-            
         }
     }
 }

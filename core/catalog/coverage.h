@@ -34,8 +34,7 @@ struct Coverage {
     std::uint64_t mayIncludePadding = 0;
     std::uint64_t nonFinite = 0;
     std::uint64_t saturated = 0;
-
-    };
+};
 
 Coverage coverageOf(const Catalog& catalog);
 

@@ -163,9 +163,11 @@ bool completeFromGraph(const NodeRef& node, Direction io, std::uint32_t slot, Te
         completed.groups = known.groups;
     }
     // A graph from another run must not make things worse.
-    if (completed == spec) { return false; }
-const LayoutUncertainty left = TensorForm(completed).uncertainty();
-const bool helps = left == LayoutUncertainty::None || left == LayoutUncertainty::AxisOrderAssumed;
+    if (completed == spec) {
+        return false;
+    }
+    const LayoutUncertainty left = TensorForm(completed).uncertainty();
+    const bool helps = left == LayoutUncertainty::None || left == LayoutUncertainty::AxisOrderAssumed;
     if (helps) {
         spec = std::move(completed);
     }

@@ -110,8 +110,7 @@ struct Incident {
     std::string sourceLine;
     /// From the graph or the dump, for where the log lists no arguments.
     std::vector<Port> ports;
-
-    };
+};
 
 struct SetAside {
     /// The first of its kind at this operator.
@@ -139,7 +138,7 @@ struct Diagnosis {
     bool isComplete() const;
     /// The tensors whose bad values are harmless, sorted.
     std::vector<TensorId> expectedTensors() const;
-    };
+};
 
 /// Judges what has been scanned. Values are read again only to explain the first findings. `known` is as for `traceOf`.
 Result<Diagnosis> diagnose(const Catalog& catalog, const Job& job, std::shared_ptr<const Trace> known = nullptr);

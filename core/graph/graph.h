@@ -40,9 +40,6 @@ struct NodeOutput {
     auto operator<=>(const NodeOutput&) const = default;
 };
 
-/// TRANSITIONAL: use `NodeOutput`.
-using Source = NodeOutput;
-
 /// What a graph says about one input or output of a node.
 struct Port {
     /// A position in `Graph::specs`, whose entries have no size.

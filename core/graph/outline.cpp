@@ -59,13 +59,6 @@ bool isVirtual(const GraphNode& node) {
     return node.role == PassThrough || node.role == TupleItem || node.role == Tuple || node.role == Ordering;
 }
 
-// TRANSITIONAL: core/ops knows these.
-bool isAdapterType(std::string_view type) {
-    constexpr auto kTypes = std::to_array<std::string_view>(
-        {"TransData", "Cast", "Reshape", "Transpose", "TransposeD", "TensorMove", "AtomicAddrClean"});
-    return std::ranges::count(kTypes, type) > 0;
-}
-
 std::string_view scopeOf(std::string_view name) {
     return name.substr(0, name.size() - std::min(name.size(), afterLast(name, '/').size() + 1));
 }
@@ -78,8 +71,6 @@ std::vector<NodeOutput> realSources(const Graph& graph, NodeOutput source) {
     follow(graph, source, found, steps, 0);
     return found;
 }
-
-Outline::Outline(const Graph& graph) : Outline(graph, isAdapterType) {}
 
 Outline::Outline(const Graph& graph, IsAdapter isAdapter)
     : m_itemOfNode(graph.nodes.size()), m_in(graph.nodes.size()), m_out(graph.nodes.size()),

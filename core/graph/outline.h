@@ -41,8 +41,6 @@ public:
     using IsAdapter = bool (*)(std::string_view type);
 
     Outline(const Graph& graph, IsAdapter isAdapter);
-    /// TRANSITIONAL: pass the predicate of core/ops.
-    explicit Outline(const Graph& graph);
 
     const std::vector<Item>& items() const { return m_items; }
     const Item& operator[](ItemId id) const { return m_items[id.index()]; }

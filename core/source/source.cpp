@@ -10,7 +10,7 @@ namespace dumpscope {
 namespace {
 
 /// Paths of this machine. Only a listing tells whether they hold a dump, or else bundles.
-class LocalSource final : public DumpSource {
+class LocalSource final : public Source {
 public:
     LocalSource(std::vector<std::string> paths, ReadOptions options)
         : m_options(options), m_folders(std::move(paths), std::move(options)) {}
@@ -45,7 +45,7 @@ bool admits(const ReadOptions& options, const Place& place) {
     return passes(options.steps, place.step) && passes(options.ranks, place.rank);
 }
 
-std::unique_ptr<DumpSource> openSource(std::vector<std::string> paths, ReadOptions options) {
+std::unique_ptr<Source> openSource(std::vector<std::string> paths, ReadOptions options) {
     return std::make_unique<LocalSource>(std::move(paths), std::move(options));
 }
 

@@ -45,14 +45,14 @@ bool admits(const ReadOptions& options, const Place& place);
 
 /// Where a run comes from. It gives catalogs, and with them graphs, logs and a `ValueSource` for each chunk, which all
 /// outlive it. For one thread at a time.
-class DumpSource {
+class Source {
 public:
     using SnapshotHandler = std::function<void(const Catalog&)>;
 
-    DumpSource() = default;
-    DumpSource(const DumpSource&) = delete;
-    DumpSource& operator=(const DumpSource&) = delete;
-    virtual ~DumpSource() = default;
+    Source() = default;
+    Source(const Source&) = delete;
+    Source& operator=(const Source&) = delete;
+    virtual ~Source() = default;
 
     /// Reads what is there now. Call it again to learn of changes: what is unchanged is not read twice.
     /// `onSnapshot` may be empty. It is given the catalog as it grows, from any thread but never from two at once.
@@ -70,7 +70,7 @@ public:
 };
 
 /// The one door to whatever a user may open. Nothing is touched before the first call of the source.
-std::unique_ptr<DumpSource> openSource(std::vector<std::string> paths, ReadOptions options = {});
+std::unique_ptr<Source> openSource(std::vector<std::string> paths, ReadOptions options = {});
 
 /// The user's cache folder for this program, or empty if there is none.
 std::string defaultCacheFolder();

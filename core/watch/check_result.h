@@ -65,7 +65,6 @@ struct CheckResult {
     std::optional<Role> traceRoleOf(const Outcome& hit) const;
     /// Absent unless the watchpoint compares with the previous step.
     std::optional<Previous> previousOf(const Outcome& outcome) const;
-
 };
 
 } // namespace dumpscope

@@ -57,7 +57,7 @@ struct Parameter {
     bool isSetting() const { return quantity == Quantity::None; }
     /// Of its field in an editor: "Maximum above".
     std::string title() const;
-    };
+};
 
 struct Condition {
     std::string_view name;

@@ -1,9 +1,9 @@
 #include "tests/support/checking.h"
 
+#include "core/report/watch_text.h"
 #include "core/watch/watch_file.h"
 
 #include <fmt/format.h>
-#include "core/report/watch_text.h"
 
 namespace dumpscope::test {
 

@@ -88,7 +88,7 @@ void pickle(std::string_view input) {
 
 void useGraphs(const GraphFile& file) {
     for (const Graph& graph : file.graphs) {
-        const Outline outline(graph);
+        const Outline outline(graph, isAdapter);
         (void)searchNodes(graph, outline, "a");
     }
 }

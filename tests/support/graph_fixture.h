@@ -15,7 +15,7 @@ inline std::vector<std::string> outline(const Graph& graph) {
     std::vector<std::string> lines;
     for (const GraphNode& node : graph.nodes) {
         std::string inputs;
-        for (const std::optional<Source>& source : node.inputs) {
+        for (const std::optional<NodeOutput>& source : node.inputs) {
             inputs += ", " + (source ? graph[source->node].name + ":" + std::to_string(source->slot) : "-");
         }
         for (const NodeId id : node.controlInputs) {
@@ -95,7 +95,7 @@ private:
         std::set<std::string> names;
         for (const GraphNode& node : graph.nodes) {
             EXPECT_TRUE(names.insert(node.name).second) << node.name;
-            for (const std::optional<Source>& source : node.inputs) {
+            for (const std::optional<NodeOutput>& source : node.inputs) {
                 EXPECT_TRUE(!source || source->node.index() < graph.nodes.size());
             }
             for (const Port& port : node.outputPorts) {

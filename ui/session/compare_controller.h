@@ -46,7 +46,7 @@ private:
 
     Session& m_session;
     CompareSettings m_settings;
-    std::shared_ptr<DumpSource> m_source;
+    std::shared_ptr<Source> m_source;
     /// The steps and ranks of the run that the result is for.
     std::pair<NumberSet, NumberSet> m_places;
     std::shared_ptr<const Comparison> m_result;

@@ -96,7 +96,7 @@ Q_SIGNALS:
 
 private:
     struct LoadRequest {
-        std::shared_ptr<DumpSource> source;
+        std::shared_ptr<Source> source;
         /// For a poll, the state of the dump that is on screen.
         std::optional<std::uint64_t> knownState;
         /// Nothing is on screen yet, so the dump appears as it is read. Otherwise it is replaced in one step.
@@ -119,7 +119,7 @@ private:
     State m_state = State::Closed;
     std::vector<std::string> m_paths;
     ReadOptions m_options;
-    std::shared_ptr<DumpSource> m_source;
+    std::shared_ptr<Source> m_source;
     Catalog m_catalog;
     std::shared_ptr<FlowCache> m_flows;
     std::shared_ptr<TraceCache> m_traces;

@@ -16,8 +16,7 @@ struct BundleContents {
     std::uint64_t logs = 0;
     Privacy privacy;
     std::optional<Shard> shard;
-
-    };
+};
 
 /// Checks the whole file against its checksums.
 Result<BundleContents> contentsOf(const std::string& path, const Job& job);

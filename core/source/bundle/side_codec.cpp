@@ -1,9 +1,9 @@
 #include "core/source/bundle/side_codec.h"
 
 #include "core/catalog/spec_codec.h"
+#include "core/formats/dumper_rules.h"
 
 #include <algorithm>
-#include "core/formats/dumper_rules.h"
 
 namespace dumpscope::bundle {
 namespace {

@@ -141,17 +141,19 @@ public:
     }
 
 private:
-void describe() {
-for (const auto& [format, positions] : m_unlocated) {
- std::vector<Execution*> executions;
- executions.reserve(positions.size());
- for (const std::size_t position : positions) { executions.push_back(&m_chunk->executions[position]); }
- locateExecutions(*format, executions, m_strings);
-}
-describeExecutions(*m_chunk, m_strings);
-}
+    void describe() {
+        for (const auto& [format, positions] : m_unlocated) {
+            std::vector<Execution*> executions;
+            executions.reserve(positions.size());
+            for (const std::size_t position : positions) {
+                executions.push_back(&m_chunk->executions[position]);
+            }
+            locateExecutions(*format, executions, m_strings);
+        }
+        describeExecutions(*m_chunk, m_strings);
+    }
 
-std::uint32_t addFile(const PlannedFile& file, FileStamp stamp) {
+    std::uint32_t addFile(const PlannedFile& file, FileStamp stamp) {
         if (&file != m_lastFile) {
             if (m_lastFile == nullptr || m_lastFile->folder != file.folder) {
                 m_folder = m_strings.intern(file.folder->path);
@@ -302,8 +304,8 @@ std::uint32_t addFile(const PlannedFile& file, FileStamp stamp) {
     std::optional<OpenFolder> m_openFolder;
     std::map<const DumpFormat*, ExecutionReader> m_readers;
     /// The positions of the executions that each format is still to locate.
-std::map<const DumpFormat*, std::vector<std::size_t>> m_unlocated;
-bool m_dependsOnOtherFiles = false;
+    std::map<const DumpFormat*, std::vector<std::size_t>> m_unlocated;
+    bool m_dependsOnOtherFiles = false;
 };
 
 } // namespace

@@ -8,7 +8,7 @@ class IndexFile;
 struct Unit;
 
 /// Turns folders into a catalog, from names and headers. It only notes the bundles that lie there.
-class FolderSource final : public DumpSource {
+class FolderSource final : public Source {
 public:
     FolderSource(std::vector<std::string> paths, ReadOptions options);
     ~FolderSource() override;

@@ -22,8 +22,14 @@ TEST(ChangingFiles, GiveTheRightStatisticsOrAProblemWhateverTheTiming) {
     }
     Catalog catalog = must(openSource({dump.path()}, {})->read({}));
     const auto change = [&](std::size_t i) {
-        if (i % 3 == 0) { fs::remove(paths[i]); } else if (i % 3 == 1) { fs::resize_file(paths[i], kElements); } else { std::ofstream(paths[i], std::ios::app) << "more"; }
-};
+        if (i % 3 == 0) {
+            fs::remove(paths[i]);
+        } else if (i % 3 == 1) {
+            fs::resize_file(paths[i], kElements);
+        } else {
+            std::ofstream(paths[i], std::ios::app) << "more";
+        }
+    };
     std::ranges::for_each(std::array{0, 1, 2}, change);
     std::future<void> meddling = std::async(std::launch::async, [&] {
         for (std::size_t i = paths.size(); i-- > 3;) {
@@ -34,7 +40,9 @@ TEST(ChangingFiles, GiveTheRightStatisticsOrAProblemWhateverTheTiming) {
     meddling.get();
     std::size_t unreadable = 0;
     catalog.forEach([&](const TensorView& tensor) {
-        if (tensor.content() == Content::Unreadable) { ++unreadable; }
+        if (tensor.content() == Content::Unreadable) {
+            ++unreadable;
+        }
         EXPECT_TRUE(tensor.content() == Content::Unreadable ||
                     (tensor.statistics().computed()->count == kElements && tensor.statistics().mean() == 2));
     });
