@@ -6,6 +6,8 @@
 
 #include <hwy/highway.h>
 
+#include <algorithm>
+
 HWY_BEFORE_NAMESPACE();
 namespace dumpscope::HWY_NAMESPACE {
 namespace {
@@ -15,8 +17,8 @@ HWY_INLINE Bits fold(const Bits* HWY_RESTRICT floats, std::size_t size, Bits* HW
     Bits highest = 0;
     for (std::size_t i = 0; i < size; ++i) {
         const auto severity = static_cast<Bits>(floats[i] << 1 | floats[i] >> (8 * sizeof(Bits) - 1));
-        worst[i] = severity > worst[i] ? severity : worst[i];
-        highest = severity > highest ? severity : highest;
+        worst[i] = std::max(worst[i], severity);
+        highest = std::max(highest, severity);
     }
     return highest;
 }

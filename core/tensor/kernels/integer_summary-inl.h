@@ -210,7 +210,9 @@ inline Summary summarizeIntegers(const Elements& elements, ElementType limitsTyp
     if (size > 0 && !withIntegers(elements, addAll)) {
         return summarizeBools(elements);
     }
-    summary.saturated = original.kind == ElementKind::Bool ? 0 : summary.saturated;
+    if (original.kind == ElementKind::Bool) {
+        summary.saturated = 0;
+    }
     return summary;
 }
 
