@@ -50,7 +50,7 @@ std::string FileRecord::path(const StringPool& strings) const {
 std::uint64_t contentKey(const FileRecord& file, const TensorRecord& tensor) {
     Hash hash;
     hash.add(file.folder.index()).add(file.head.index()).add(file.number).add(file.tail.index());
-    hash.add(file.stamp.size).add(static_cast<std::uint64_t>(file.stamp.modifiedNs));
+    hash.add(file.stamp.hash());
     return hash.add(tensor.offset).add(tensor.form.index()).value();
 }
 

@@ -100,7 +100,7 @@ struct TensorRecord {
     PortRole role = PortRole::Data;
 };
 
-/// A hash of all that a tensor's values depend on: its file with size and time, its place in that, and its form.
+/// A hash of all that a tensor's values depend on: its file with its stamp, its place in that, and its form.
 /// It means something only among records with the same pools.
 std::uint64_t contentKey(const FileRecord& file, const TensorRecord& tensor);
 

@@ -111,6 +111,7 @@ public:
         if (m_redaction == nullptr) {
             m.set_size(file.stamp.size);
             m.set_modified_ns(file.stamp.modifiedNs);
+            m.set_revision(file.stamp.revision);
         }
     }
 
@@ -241,8 +242,11 @@ public:
         m_chunk.signature = m_message.signature();
         m_chunk.files.reserve(m_message.files_size());
         for (const pb::File& m : m_message.files()) {
-            m_chunk.files.push_back(
-                {text(m.folder()), text(m.head()), text(m.tail()), m.number(), {m.size(), m.modified_ns()}});
+            m_chunk.files.push_back({text(m.folder()),
+                                     text(m.head()),
+                                     text(m.tail()),
+                                     m.number(),
+                                     {m.size(), m.modified_ns(), m.revision()}});
         }
         m_chunk.statistics = std::vector<StatisticsSlot>(m_message.tensors_size());
         m_chunk.tensors.reserve(m_message.tensors_size());

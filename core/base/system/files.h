@@ -17,9 +17,16 @@ namespace dumpscope {
 struct FileStamp {
     std::uint64_t size = 0;
     std::int64_t modifiedNs = 0;
+    /// From `revisionOf`. It tells apart files to which tar or cp have given one size and time.
+    std::uint64_t revision = 0;
 
-    bool operator==(const FileStamp&) const = default;
+    std::uint64_t hash() const;
+    bool hasSizeAndTimeOf(const FileStamp& other) const { return size == other.size && modifiedNs == other.modifiedNs; }
 };
+
+/// A hash of a file's number and the time of its last change of any kind. A file that changed within the present tick
+/// of its clock can change again unnoticed, so it gets a revision that no later stamp has.
+std::uint64_t revisionOf(std::uint64_t fileNumber, std::int64_t changedNs);
 
 } // namespace dumpscope
 

@@ -57,10 +57,14 @@ FileType typeOf(mode_t mode) {
 FileStatus statusFrom(const struct stat& status) {
 #ifdef __APPLE__
     const timespec modified = status.st_mtimespec;
+    const timespec changed = status.st_ctimespec;
 #else
     const timespec modified = status.st_mtim;
+    const timespec changed = status.st_ctim;
 #endif
-    return {{static_cast<std::uint64_t>(status.st_size), modified.tv_sec * 1'000'000'000 + modified.tv_nsec},
+    const auto nanoseconds = [](timespec time) { return time.tv_sec * 1'000'000'000 + time.tv_nsec; };
+    return {{static_cast<std::uint64_t>(status.st_size), nanoseconds(modified),
+             revisionOf(status.st_ino, nanoseconds(changed))},
             typeOf(status.st_mode),
             {status.st_dev, status.st_ino}};
 }

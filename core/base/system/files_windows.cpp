@@ -77,13 +77,20 @@ Outcome<FileStatus> statusOf(const Handle& file) {
     if (::GetFileInformationByHandle(nativeOf(file), &about) == FALSE) {
         return lastError();
     }
-    // Windows counts in 100 ns from 1601.
-    constexpr std::uint64_t kUnixEpoch = 116'444'736'000'000'000;
-    const std::uint64_t modified = joined(about.ftLastWriteTime.dwHighDateTime, about.ftLastWriteTime.dwLowDateTime);
-    return FileStatus{
-        {joined(about.nFileSizeHigh, about.nFileSizeLow), static_cast<std::int64_t>((modified - kUnixEpoch) * 100)},
-        (about.dwFileAttributes & FILE_ATTRIBUTE_DIRECTORY) != 0 ? FileType::Folder : FileType::Regular,
-        {about.dwVolumeSerialNumber, joined(about.nFileIndexHigh, about.nFileIndexLow)}};
+    FILE_BASIC_INFO times{};
+    if (::GetFileInformationByHandleEx(nativeOf(file), FileBasicInfo, &times, sizeof times) == FALSE) {
+        return lastError();
+    }
+    const auto nanoseconds = [](LARGE_INTEGER time) {
+        // Windows counts in 100 ns from 1601.
+        constexpr std::uint64_t kUnixEpoch = 116'444'736'000'000'000;
+        return static_cast<std::int64_t>((static_cast<std::uint64_t>(time.QuadPart) - kUnixEpoch) * 100);
+    };
+    const std::uint64_t number = joined(about.nFileIndexHigh, about.nFileIndexLow);
+    return FileStatus{{joined(about.nFileSizeHigh, about.nFileSizeLow), nanoseconds(times.LastWriteTime),
+                       revisionOf(number, nanoseconds(times.ChangeTime))},
+                      (about.dwFileAttributes & FILE_ATTRIBUTE_DIRECTORY) != 0 ? FileType::Folder : FileType::Regular,
+                      {about.dwVolumeSerialNumber, number}};
 }
 
 Outcome<std::size_t> readAt(const Handle& file, std::uint64_t offset, std::span<std::byte> target) {

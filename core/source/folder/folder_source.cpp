@@ -23,7 +23,7 @@ constexpr std::size_t kFilesPerTask = 1024;
 
 std::uint64_t stampHash(Hash folder, std::string_view name, const Result<FileStamp>& found) {
     const FileStamp stamp = found.value_or(FileStamp{UINT64_MAX});
-    return folder.add(name).add(stamp.size).add(static_cast<std::uint64_t>(stamp.modifiedNs)).value();
+    return folder.add(name).add(stamp.hash()).value();
 }
 
 /// The files that are read whole as text, and the others.

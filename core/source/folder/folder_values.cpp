@@ -7,7 +7,7 @@ class FolderValues final : public ValueSource {
 public:
     Result<File> openFile(const TensorView& tensor) const override {
         ASSIGN_OR_RETURN(File file, File::open(tensor.path()));
-        if (file.stamp() != tensor.file().stamp) {
+        if (!file.stamp().hasSizeAndTimeOf(tensor.file().stamp)) {
             return file.fail(Message("the file has changed since its header was read; open the dump again"));
         }
         return file;

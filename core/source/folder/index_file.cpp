@@ -30,13 +30,13 @@ std::string headingFor(std::string_view body) {
 }
 
 /// Changes whenever encoding the chunks would give something new.
-std::uint64_t revisionOf(const ChunkList& chunks) {
+std::uint64_t stateOf(const ChunkList& chunks) {
     Hash hash;
     const Moment now = Moment::now();
     for (const auto& chunk : chunks) {
         hash.add(chunk->signature).add(chunk->tensors.size());
         for (const FileRecord& file : chunk->files) {
-            hash.add(static_cast<std::uint64_t>(file.stamp.modifiedNs));
+            hash.add(file.stamp.hash());
         }
         for (std::size_t i = 0; i < chunk->tensors.size(); ++i) {
             hash.add(chunk->statistics[i].at(now).known() ? chunk->tensors[i].form.index() : UINT64_MAX);
@@ -86,7 +86,7 @@ ChunkList IndexFile::load(const Place& place, Pools& pools) {
     if (std::ranges::count(chunks, nullptr) > 0) {
         return {};
     }
-    entry.revision = revisionOf(chunks);
+    entry.revision = stateOf(chunks);
     return chunks;
 }
 
@@ -104,7 +104,7 @@ Result<> IndexFile::save(const std::map<Place, ChunkList>& places, const Pools& 
     std::vector<std::pair<const Chunk*, std::string*>> work;
     for (const auto& [place, chunks] : places) {
         Entry& entry = m_entries[place];
-        if (const std::uint64_t revision = revisionOf(chunks); revision != entry.revision) {
+        if (const std::uint64_t revision = stateOf(chunks); revision != entry.revision) {
             entry = {std::vector<std::string>(chunks.size()), revision};
             for (std::size_t i = 0; i < chunks.size(); ++i) {
                 work.emplace_back(chunks[i].get(), &entry.encoded[i]);
