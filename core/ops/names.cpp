@@ -179,10 +179,12 @@ std::string dumpSpelling(std::string_view name) {
 }
 
 std::string withSlashes(std::string_view name) {
-    std::string spelled(name);
-    for (std::size_t at = spelled.find("--"); at != std::string::npos; at = spelled.find("--", at + 1)) {
-        spelled.replace(at, 2, "/");
+    std::string spelled;
+    for (std::size_t at = name.find("--"); at != std::string_view::npos; at = name.find("--")) {
+        spelled.append(name.substr(0, at)).push_back('/');
+        name.remove_prefix(at + 2);
     }
+    spelled.append(name);
     return spelled;
 }
 
@@ -233,7 +235,7 @@ std::string comparableType(std::string_view type) {
     }
     for (const std::string_view suffix : {"ext", "v2", "v3", "v4"}) {
         if (plain.ends_with(suffix)) {
-            plain.resize(plain.size() - suffix.size());
+            plain.erase(plain.rfind(suffix));
         }
     }
     return plain;

@@ -31,7 +31,7 @@ std::vector<Error> ProblemQuarantine::settled(const std::vector<Error>& problems
     for (const Error& problem : problems) {
         const FileStamp stamp = stampOf(problem.file).value_or(FileStamp());
         auto& [known, since] = m_lastChange.try_emplace(problem.file, stamp, now).first->second;
-        if (known != stamp) {
+        if (!known.hasSizeAndTimeOf(stamp)) {
             known = stamp;
             since = now;
         }

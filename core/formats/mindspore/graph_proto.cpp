@@ -3,20 +3,13 @@
 #include "core/base/text.h"
 #include "core/formats/mindspore/graph_nodes.h"
 #include "core/formats/mindspore/graph_values.h"
+#include "core/ops/names.h"
 #include "proto/mindspore_graph.pb.h"
 
 namespace dumpscope::mindspore {
 namespace {
 
 using namespace proto::mindspore;
-
-/// "Default--data-7" is the node "Default/data-7".
-std::string withSlashes(std::string name) {
-    for (std::size_t at = name.find("--"); at != std::string::npos; at = name.find("--", at)) {
-        name.replace(at, 2, "/");
-    }
-    return name;
-}
 
 class GraphReader {
 public:

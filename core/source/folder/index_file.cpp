@@ -55,8 +55,12 @@ IndexFile::IndexFile(std::string cacheFolder, std::vector<std::string> paths) : 
     }
     m_path = fmt::format("{}/{:016x}{}", m_folder, name.value(), kExtension);
 
-    const std::string content = readFile(m_path, kMaxCacheSize).value_or("");
-    const std::string_view body = std::string_view(content).substr(content.find('\n') + 1);
+    const Result<std::string> file = readFile(m_path, kMaxCacheSize);
+    if (!file) {
+        return;
+    }
+    const std::string_view content = *file;
+    const std::string_view body = content.substr(content.find('\n') + 1);
     proto::index::Index index;
     if (!content.starts_with(headingFor(body)) || !index.ParseFromArray(body.data(), static_cast<int>(body.size()))) {
         return;
