@@ -67,14 +67,21 @@ def windows_options() -> Options:
     return (*options.split(), f"-I{ROOT}", f"-isystem{library}", f"-isystem{library}/x86_64-w64-mingw32")
 
 
+def sources_in(compiled: Path) -> list[Path]:
+    """CMake joins some folders into files of its own."""
+    if compiled.parent.name != "Unity":
+        return [compiled]
+    return [Path(name).resolve() for name in re.findall(r'^#include "(.+)"', text_of(compiled), re.MULTILINE)]
+
+
 def options_by_source(build: Path, prefixes: list[str]) -> dict[Path, Options]:
     def is_wanted(source: Path) -> bool:
         return not source.is_relative_to(build) and str(source.relative_to(ROOT)).startswith(tuple(prefixes or [""]))
 
     found = {}
     for entry in json.loads((build / "compile_commands.json").read_text()):
-        if is_wanted(Path(entry["file"])):
-            found[Path(entry["file"])] = tuple(shlex.split(NOT_FOR_TIDY.sub("", entry["command"])))
+        for source in filter(is_wanted, sources_in(Path(entry["file"]))):
+            found[source] = tuple(shlex.split(NOT_FOR_TIDY.sub("", entry["command"])))
     for source in filter(is_wanted, [*ROOT.glob("core/**/*_windows.cpp"), *ROOT.glob("tests/**/*_windows.cpp")]):
         found[source] = windows_options()
     return found

@@ -54,6 +54,18 @@ function(dumpscope_precompile target)
     endif()
 endfunction()
 
+# Compiles the files of each folder among the further arguments as one, so that the templates which they share are
+# instantiated once. Their private names must then differ.
+function(dumpscope_join_by_folder target)
+    set_property(TARGET ${target} PROPERTY UNITY_BUILD ON)
+    set_property(TARGET ${target} PROPERTY UNITY_BUILD_MODE GROUP)
+    foreach(source ${ARGN})
+        cmake_path(GET source PARENT_PATH folder)
+        cmake_path(GET folder FILENAME group)
+        set_property(SOURCE ${source} PROPERTY UNITY_GROUP ${group})
+    endforeach()
+endfunction()
+
 # Nearly every file includes these, and parsing them takes longer than compiling the file
 # itself. Ours are named without the checkout's path, so that ccache can share them.
 set(base_headers

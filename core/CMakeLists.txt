@@ -51,3 +51,5 @@ target_link_libraries(dumpscope_core PUBLIC dumpscope_options fmt::fmt tl::expec
     PRIVATE dumpscope_proto Boost::locale TBB::tbb Threads::Threads ${CSV_LIBRARY}
         PkgConfig::re2 PkgConfig::toml PkgConfig::xxhash PkgConfig::zstd)
 dumpscope_precompile(dumpscope_core ${common_headers})
+list(FILTER sources INCLUDE REGEX "/core/(\\./)?(config|report)/")
+dumpscope_join_by_folder(dumpscope_core ${sources})

@@ -7,6 +7,7 @@ dumpscope_precompile(dumpscope_ui ${common_headers}
     <QAbstractItemModel> <QApplication> <QBoxLayout> <QComboBox> <QDialog> <QHeaderView> <QKeyEvent> <QLabel> <QLineEdit>
     <QMenu> <QPainter> <QPushButton> <QStyledItemDelegate> <QTableView> <QTimer> <QToolButton>
     [["ui/session/session.h"]] [["ui/widgets/table.h"]] [["ui/widgets/text.h"]] [["ui/widgets/theme.h"]])
+dumpscope_join_by_folder(dumpscope_ui ${sources})
 # TBB has a function called emit.
 target_compile_definitions(dumpscope_ui PUBLIC QT_NO_EMIT DUMPSCOPE_VERSION="${PROJECT_VERSION}")
 

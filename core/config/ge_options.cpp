@@ -31,7 +31,7 @@ void warnOfUnused(const Section& top, Words keys, std::string_view neededSwitch)
     }
 }
 
-void readSelection(const Section& top, DumpConfig& config) {
+void readGeSelection(const Section& top, DumpConfig& config) {
     config.steps = readSteps(top, kStep, ConfigKind::GeOptions);
     config.mode = top.word(kData, {"tensor", "stats"}) == "stats" ? DumpMode::Statistics : DumpMode::Tensors;
     setDirections(top.word(kMode, {"input", "output", "all"}).value_or("output"), config);
@@ -114,7 +114,7 @@ void readGeOptions(const Section& top, DumpConfig& config) {
         top.warn(kDebugMode, Message("this key is not set, so overflow detection stays off"));
     }
     if (dumps) {
-        readSelection(top, config);
+        readGeSelection(top, config);
         return;
     }
     warnOfUnused(top, {kStep, kMode, kData, kLayer}, kEnable);

@@ -13,7 +13,7 @@
 namespace dumpscope {
 namespace {
 
-constexpr std::size_t kMostCharts = 6;
+constexpr std::size_t kMostHitCharts = 6;
 constexpr std::size_t kUncheckedInTerminal = 20;
 constexpr std::size_t kExpectedInTerminal = 5;
 
@@ -152,7 +152,7 @@ std::vector<Chart> leadingCharts(const CheckResult& result, const Job& job) {
     std::set<std::uint16_t> represented;
     const auto addHits = [&](auto isWanted) {
         for (const Outcome& hit : result.hits) {
-            if (shown.size() == kMostCharts) {
+            if (shown.size() == kMostHitCharts) {
                 return;
             }
             const TensorView tensor = result.tensorOf(hit);

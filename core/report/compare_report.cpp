@@ -12,7 +12,7 @@
 namespace dumpscope {
 namespace {
 
-constexpr std::size_t kRowsInTerminal = 10;
+constexpr std::size_t kPairsInTerminal = 10;
 
 std::string_view basisName(Metrics::Basis basis) {
     switch (basis) {
@@ -156,7 +156,7 @@ Table unmatchedTable(const Comparison& comparison) {
             refColumns(comparison.subject, {{"side", translated("Only in")}}),
             comparison.onlyInSubject.size() + comparison.onlyInReference.size(),
             fill,
-            kRowsInTerminal};
+            kPairsInTerminal};
 }
 
 /// The pairs, and below them what has no partner, since a CSV file holds one table.
@@ -205,7 +205,7 @@ Report compareReport(const Comparison& comparison, ReportFormat format, const Jo
                      pairsTable(comparison)};
     report.csvTable = pairsAndUnmatched(report.tables.back(), report.tables[1]);
     // A terminal lists the pairs only where they are few, as after --op.
-    if (format == ReportFormat::Table && comparison.pairs.size() > 5 * kRowsInTerminal) {
+    if (format == ReportFormat::Table && comparison.pairs.size() > 5 * kPairsInTerminal) {
         report.tables.pop_back();
         report.remarks.emplace_back(translated("For the pairs, narrow them with --op, or write CSV, JSON or HTML."));
     }

@@ -60,7 +60,7 @@ std::string differingInputText(const Comparison& comparison, const ComparedPair&
     return paragraph({lead, differenceText(comparison, input)});
 }
 
-std::string causeText(const Comparison& comparison, const Divergence& divergence) {
+std::string divergenceCauseText(const Comparison& comparison, const Divergence& divergence) {
     const TensorView tensor = comparison.subject[comparison[divergence.pair].subject];
     if (tensor.io() == Direction::Input) {
         return translated("No output of the operator that made it was compared.");
@@ -225,7 +225,7 @@ std::string explanationOf(const Comparison& comparison, const Divergence& diverg
     const bool hasTolerance = std::isfinite(pair.metrics.error) && pair.allowed > 0;
     return paragraph({differenceText(comparison, pair),
                       hasTolerance ? translated("The tolerance is {}.", errorText(pair.allowed)) : "",
-                      causeText(comparison, divergence)});
+                      divergenceCauseText(comparison, divergence)});
 }
 
 std::string headlineOf(const Comparison& comparison) {

@@ -26,7 +26,7 @@ CellList cellsOf(const std::vector<std::string>& texts) {
     return {{texts.begin(), texts.end()}};
 }
 
-Table findingsTable(const ConfigCheck& check) {
+Table configFindingsTable(const ConfigCheck& check) {
     return {"findings",
             translated("Check"),
             {{"severity", translated("Kind")}, {"key", translated("Where")}, {"message", translated("What")}},
@@ -207,7 +207,7 @@ Report configReport(const ConfigReview& review) {
                              {"ranks", textCell(config.ranks.text())},
                              {"valid", !review.check.foundFaults()},
                              {"names_checked", review.check.names == 0 || review.check.hadInventory}}},
-                  .tables = {findingsTable(review.check)}};
+                  .tables = {configFindingsTable(review.check)}};
     if (review.forecast) {
         addForecast(review, report);
     }

@@ -76,7 +76,7 @@ std::string chartHtml(const Chart& chart) {
                               shortText(histogram.high));
 }
 
-void writeTable(const Table& table, Output& output, const Job& job) {
+void writeHtmlTable(const Table& table, Output& output, const Job& job) {
     constexpr std::size_t kLongText = 32;
     static constexpr auto kKeywordColumns = std::to_array<std::string_view>({"io", "role", "confidence", "agreement"});
     const auto columns = visibleColumns(table, table.rows);
@@ -143,7 +143,7 @@ void writeHtml(const Report& report, Output& output, const Job& job) {
     output.write(html);
     for (const Table& table : report.tables) {
         if (table.rows > 0 && table.audience != Audience::Programs) {
-            writeTable(table, output, job);
+            writeHtmlTable(table, output, job);
         }
     }
     output.write("</html>\n");

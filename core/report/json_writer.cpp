@@ -88,7 +88,7 @@ void appendJson(const Cell& cell, std::string& text) {
     std::visit(JsonAppender{text}, static_cast<const Cell::variant&>(cell));
 }
 
-void writeTable(const Table& table, Output& output, const Job& job) {
+void writeJsonTable(const Table& table, Output& output, const Job& job) {
     std::vector<std::string> keys;
     keys.reserve(table.columns.size());
     for (const Column& column : table.columns) {
@@ -121,7 +121,7 @@ void writeJson(const Report& report, Output& output, const Job& job) {
     for (const Table& table : report.tables) {
         if (table.audience != Audience::People) {
             output.write(",");
-            writeTable(table, output, job);
+            writeJsonTable(table, output, job);
         }
     }
     output.write("}\n");

@@ -10,7 +10,7 @@ namespace {
 /// One long cell should not push the rest of every row aside.
 constexpr std::size_t kWidestPadding = 120;
 
-void writeTable(const Table& table, Output& output, const Job& job) {
+void writeTerminalTable(const Table& table, Output& output, const Job& job) {
     const std::size_t rows = std::min(table.rows, table.terminalRows);
     const auto columns = visibleColumns(table, rows);
     const auto render = [&](std::size_t /*row*/, std::span<const Cell> cells, std::string& text) {
@@ -45,7 +45,7 @@ void writeTable(const Table& table, Output& output, const Job& job) {
 void writeTerminal(const Report& report, Output& output, const Job& job) {
     for (const Table& table : report.tables) {
         if (table.rows > 0 && table.audience != Audience::Programs) {
-            writeTable(table, output, job);
+            writeTerminalTable(table, output, job);
         }
     }
     // The answer comes last, where it stays on the screen.

@@ -66,7 +66,7 @@ TEST_F(BundleCli, UnderMpirunGivesWhatOneScanGivesAlsoAfterAWorkerWasKilled) {
     const ProcessOutcome second = launch("");
     EXPECT_EQ(second.status, 0) << second.errors;
     EXPECT_THAT(second.errors, HasSubstr("shard-2-of-3.dscope is up to date"));
-    EXPECT_EQ(must(stampOf(bundles + "/shard-0-of-3.dscope")), kept);
+    EXPECT_TRUE(must(stampOf(bundles + "/shard-0-of-3.dscope")).hasSizeAndTimeOf(kept));
     EXPECT_EQ(listsOf(bundles), listsOf(dump));
 }
 

@@ -1,6 +1,7 @@
 #include "ui/bundle/bundle_dialog.h"
 
 #include "core/base/language.h"
+#include "core/report/bundle_export.h"
 #include "core/report/bundle_report.h"
 #include "ui/session/watch_controller.h"
 #include "ui/widgets/dialogs.h"

@@ -67,7 +67,7 @@ void WatchController::save() {
 
 void WatchController::loadSaved() {
     const Result<FileStamp> stamp = stampOf(m_savedPath);
-    if (!stamp || m_savedStamp == *stamp) {
+    if (!stamp || (m_savedStamp && m_savedStamp->hasSizeAndTimeOf(*stamp))) {
         return;
     }
     m_savedStamp = *stamp;

@@ -143,7 +143,7 @@ TEST_F(Container, TellsScalarsFromUnrecordedShapesAndKeepsUnknownTypes) {
              std::string(86, '\0'));
     EXPECT_EQ(catalog[TensorId(0)].form().shape(), Shape());
     EXPECT_EQ(catalog[TensorId(1)].form().shape(), Shape{3});
-    EXPECT_EQ(catalog[TensorId(2)].whyNoValues(), "it is empty");
+    EXPECT_EQ(catalog[TensorId(2)].reasonForNoValues().text(), "it is empty");
     EXPECT_EQ(catalog[TensorId(3)].form().uncertainty(), LayoutUncertainty::ShapeUnknown);
     EXPECT_THAT(catalog[TensorId(4)].form().caveat().english(), HasSubstr("float4_e2m1 is unconfirmed"));
     EXPECT_THAT(problemTexts(catalog), ElementsAre());

@@ -108,7 +108,7 @@ TEST_F(Bundle, GivesTheSameCatalogAndDiagnosisWithTheDumpGone) {
     const Catalog catalog = openDump(path);
     EXPECT_EQ(describe(catalog), expected);
     EXPECT_THAT(catalog.problems(), IsEmpty());
-    EXPECT_EQ(catalog[TensorId(0)].whyNoValues(), "its values were left out of the bundle");
+    EXPECT_EQ(catalog[TensorId(0)].reasonForNoValues().text(), "its values were left out of the bundle");
     EXPECT_LE(must(contentsOf(path, {})).summaryBytes, 100 * catalog.size());
 }
 
@@ -150,7 +150,7 @@ TEST_F(Bundle, LeavesOutValuesPathsAndSourceOnRequest) {
     EXPECT_GT(must(contentsOf(write(run.folder.path(), "c.dscope"), {})).tensorsWithValues, 0U);
     const std::string bare = write(run.folder.path(), "d.dscope", {{.omitsValues = true}});
     EXPECT_EQ(must(contentsOf(bare, {})).valueBytes, 0U);
-    EXPECT_EQ(must(diagnose(openDump(bare), {})).headline(), "Overflow in Mul-op1 (step 0, rank 2)");
+    EXPECT_EQ(headlineOf(must(diagnose(openDump(bare), {}))), "Overflow in Mul-op1 (step 0, rank 2)");
 }
 
 TEST_F(Bundle, KeepsGraphsAndTheFaultsOfLogs) {
@@ -166,11 +166,11 @@ TEST_F(Bundle, KeepsGraphsAndTheFaultsOfLogs) {
     const std::string path = write(run.folder.path(), "run.dscope");
     std::filesystem::remove_all(run.folder.path());
     const Catalog catalog = openDump(path);
-    const auto node = catalog.graphs().find(catalog.graphs().entriesFor(catalog[TensorId(0)].place()), {}, "b");
+    const auto node = catalog.graphs().find(catalog.graphs().entriesFor(catalog[TensorId(0)].place()), {}, "b", {});
     ASSERT_TRUE(node);
     EXPECT_EQ((*node->graph)[node->node().inputs.at(0)->node].name, "a");
     EXPECT_EQ(must(catalog.graphs().load(0, {}))->file().modelName->text, "model");
-    EXPECT_EQ(must(diagnose(catalog, {})).incidents.at(0).lines(), expected.at(0).lines());
+    EXPECT_EQ(linesOf(must(diagnose(catalog, {})).incidents.at(0)), linesOf(expected.at(0)));
 }
 
 TEST_F(Bundle, IsRefusedWhicheverByteIsDamaged) {

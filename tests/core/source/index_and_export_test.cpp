@@ -8,6 +8,7 @@
 #include "core/source/folder/index_file.h"
 #include "core/source/scan.h"
 #include "core/source/write_guard.h"
+#include "tests/support/aging.h"
 #include "tests/support/dump_files.h"
 
 #include <gmock/gmock.h>
@@ -32,6 +33,7 @@ class Index : public testing::Test {
 protected:
     /// The number of tensors that had to be scanned.
     std::uint64_t open(ReadOptions options = {}, const TensorFilter& scanned = {}) {
+        letFilesAge();
         options.cacheFolder = cache.path();
         const auto reader = openSource({dump.path()}, options);
         catalog = must(reader->read({}));
@@ -55,8 +57,7 @@ protected:
 
 TEST_F(Index, GivesTheSameCatalogWithoutReadingValues) {
     must(writeDemo(dump / "demo"));
-    const fs::file_time_type time = std::chrono::floor<std::chrono::seconds>(fs::file_time_type::clock::now());
-    fs::last_write_time(dump.write("plain/a.npy", largeNpy(1)), time);
+    dump.write("plain/a.npy", largeNpy(1));
     dump.write(
         "probe/dump.json",
         R"({"data":{"T.a.0.forward":{"output":[{"type":"torch.Tensor","dtype":"torch.int64","shape":[],"Max":3,"Mean":NaN}]}}})");
@@ -64,11 +65,32 @@ TEST_F(Index, GivesTheSameCatalogWithoutReadingValues) {
     const std::string first = json();
     const std::vector<Attribute> attributes = catalog[TensorId(0)].attributes();
 
-    // With the same size and time, other content goes unnoticed: proof that it is not read.
-    fs::last_write_time(dump.write("plain/a.npy", std::string(largeNpy(1).size(), 'x')), time);
     EXPECT_EQ(open(), 0);
     EXPECT_EQ(json(), first);
     EXPECT_EQ(catalog[TensorId(0)].attributes(), attributes);
+}
+
+TEST_F(Index, NoticesAnotherFileOfTheSameSizeAndTime) {
+    const fs::file_time_type time = std::chrono::floor<std::chrono::seconds>(fs::file_time_type::clock::now());
+    for (const float value : {1.0F, 2.0F}) {
+        fs::last_write_time(dump.write("large.npy", largeNpy(value)), time);
+        fs::last_write_time(dump.write("small.npy", floatNpy({value})), time);
+        open();
+        EXPECT_EQ(catalog[TensorId(0)].statistics().mean(), value);
+        EXPECT_EQ(catalog[TensorId(1)].statistics().mean(), value);
+    }
+}
+
+TEST(FileRevision, IsNeverRepeatedForAFileThatHasJustChanged) {
+    using namespace std::chrono;
+    // A file system that counts in whole seconds is distrusted for two.
+    const nanoseconds next = ceil<seconds>(system_clock::now().time_since_epoch());
+    const std::int64_t old = nanoseconds(next - 1h).count();
+    EXPECT_EQ(revisionOf(7, old), revisionOf(7, old));
+    EXPECT_NE(revisionOf(7, old), revisionOf(8, old));
+    const std::uint64_t young = revisionOf(7, next.count());
+    std::this_thread::sleep_for(1ms);
+    EXPECT_NE(revisionOf(7, next.count()), young);
 }
 
 TEST_F(Index, ScansOnlyWhatChanged) {

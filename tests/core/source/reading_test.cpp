@@ -1,6 +1,7 @@
 #include "core/catalog/coverage.h"
 #include "core/catalog/query.h"
 #include "core/catalog/scope_tree.h"
+#include "core/report/coverage_text.h"
 #include "core/source/scan.h"
 #include "tests/support/dump_files.h"
 #include "tests/support/pt_writer.h"
@@ -81,7 +82,7 @@ TEST_F(Reading, OrdersByStepRankAndTimeAsNumbers) {
     folder.write(cannPath(0, 2, "Mul", "first", 9), oneOutput("first"));
     EXPECT_THAT(tensorNames(open()),
                 ElementsAre("first output 0", "second output 0", "other rank output 0", "late output 0"));
-    EXPECT_THAT(coverageOf(open()).gaps, ElementsAre("steps 3-9 not dumped", "rank 1 lacks step 10"));
+    EXPECT_THAT(gapsOf(coverageOf(open())), ElementsAre("steps 3-9 not dumped", "rank 1 lacks step 10"));
 }
 
 TEST_F(Reading, KeepsRepeatedExecutionsAndFindsFullNames) {
@@ -184,9 +185,8 @@ TEST_F(Reading, TellsTrainingStepsFromJobNumbersByTheirTimes) {
          {"steps/7/20260101000000", "steps/8/20260101000009", "jobs/7/20260101000000", "jobs/8/20260102000000"}) {
         folder.write(fmt::format("{}/0/net/1/3/{}", path, kContainerName), oneOutput("a"));
     }
-    EXPECT_EQ(coverageOf(openDump(folder / "steps")).extentText(),
-              "rank 0; steps 7-8; 2 operator executions; 2 tensors");
-    EXPECT_EQ(coverageOf(openDump(folder / "jobs")).extentText(),
+    EXPECT_EQ(extentOf(coverageOf(openDump(folder / "steps"))), "rank 0; steps 7-8; 2 operator executions; 2 tensors");
+    EXPECT_EQ(extentOf(coverageOf(openDump(folder / "jobs"))),
               "2 runs; rank 0; step 3; 2 operator executions; 2 tensors");
 }
 
@@ -201,7 +201,7 @@ TEST_F(Reading, UsesRecordedStatisticsOnlyWhereValuesAreLacking) {
     const Statistics& recorded = catalog[TensorId(1)].statistics();
     EXPECT_EQ(std::tuple(recorded.negInf(), recorded.hasNegInf(), recorded.mean()),
               std::tuple(std::nullopt, true, std::nullopt));
-    EXPECT_THAT(coverageOf(catalog).limitations(), ElementsAre("1 tensor with recorded statistics only"));
+    EXPECT_THAT(limitationsOf(coverageOf(catalog)), ElementsAre("1 tensor with recorded statistics only"));
 }
 
 TEST_F(Reading, ReadsCannStatisticsFiles) {
@@ -258,7 +258,7 @@ TEST_F(Reading, PassesOverStrayFilesAndReportsBadOnes) {
 }
 
 TEST_F(Reading, SaysWhatWasLookedForAndRefusesAMissingPath) {
-    EXPECT_THAT(whyEmpty(open()), testing::AllOf(HasSubstr("no dump files"), HasSubstr("dump.json")));
+    EXPECT_THAT(emptyReason(open()).text(), testing::AllOf(HasSubstr("no dump files"), HasSubstr("dump.json")));
     EXPECT_THAT(errorOf(openSource({folder / "missing"}, {})->read({})), HasSubstr("missing: cannot be opened"));
 }
 
