@@ -201,7 +201,7 @@ TEST_F(Reading, UsesRecordedStatisticsOnlyWhereValuesAreLacking) {
     const Statistics& recorded = catalog[TensorId(1)].statistics();
     EXPECT_EQ(std::tuple(recorded.negInf(), recorded.hasNegInf(), recorded.mean()),
               std::tuple(std::nullopt, true, std::nullopt));
-    EXPECT_THAT(limitationsOf(coverageOf(catalog)), ElementsAre("1 tensor with recorded statistics only"));
+    EXPECT_THAT(limitationsOf(coverageOf(catalog)), ElementsAre("1 tensor has recorded statistics only"));
 }
 
 TEST_F(Reading, ReadsCannStatisticsFiles) {
