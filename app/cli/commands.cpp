@@ -49,6 +49,12 @@ ReadOptions readOptionsFor(const Arguments& arguments, bool everyStep, OpenTenso
 }
 
 Result<> refuseUnwritable(const Arguments& arguments) {
+    for (const std::string& input : {arguments.watchFile, arguments.compare.mapping}) {
+        if (areSameFile(input, arguments.output)) {
+            return fail(arguments.output,
+                        Message("this file is an input, which is never written to; choose another place"));
+        }
+    }
     const bool makesFolders =
         arguments.command == runExport || (arguments.command == runBundle && !isBundleName(arguments.output));
     return makesFolders ? Result<>() : checkWritable(arguments.output);

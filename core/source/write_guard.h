@@ -4,7 +4,7 @@
 
 namespace dumpscope {
 
-/// Fails if writing to `path` would put something into the dump, or replace one of its files.
+/// Fails if writing to `path` would put something into a run's folder, or replace a file that was opened with it.
 Result<> refuseInsideDump(const Catalog& catalog, const std::string& path);
 
 } // namespace dumpscope

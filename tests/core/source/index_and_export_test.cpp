@@ -228,6 +228,23 @@ TEST_F(Export, NamesNeitherCollideNorLeaveTheFolder) {
                                                    HasSubstr("nnn.output0.npy")));
 }
 
+TEST_F(Export, NeverWritesIntoARunsFolderOrOverAnInput) {
+    dump.write("run/" + mindsporePath(0, "Add-op1"), floatNpy({1}));
+    const std::string graph = out.write("model.pb", "");
+    const std::string log = dump.write("plog-1_2.log", "");
+    const Catalog whole = openDump(dump.path(), {.graphs = {graph}});
+    for (const std::string& target : {dump / "run/report.html", dump / "run/exported/a.npy",
+                                      dump / "run/rank_0/graphs/ms_output_trace_code_graph_0.pb",
+                                      dump / "run/rank_0/execution_order/a.csv", graph, log}) {
+        EXPECT_THAT(errorOf(refuseInsideDump(whole, target)), HasSubstr("never written to")) << target;
+    }
+    EXPECT_TRUE(refuseInsideDump(whole, dump / "run.html"));
+
+    const Catalog step = openDump(dump / "run/rank_0/Net/0/0");
+    EXPECT_FALSE(refuseInsideDump(step, dump / "run/rank_0/graphs/a.pb"));
+    EXPECT_TRUE(refuseInsideDump(step, dump / "run/report.html"));
+}
+
 TEST_F(Export, NeverWritesIntoTheDump) {
     const std::string file = dump.write(mindsporePath(0, "Add-op1"), floatNpy({1}));
     const Catalog catalog = openDump(dump.path());
