@@ -27,6 +27,10 @@ Result<std::optional<std::vector<std::int64_t>>> DumpFormat::stepHistory(const P
     return {};
 }
 
+std::optional<Error> DumpFormat::findSampling(const PlacedFolder& /*folder*/) const {
+    return std::nullopt;
+}
+
 void DumpFormat::planCalls(std::vector<const PlannedFile*>& /*files*/, Plan& /*plan*/, StringPool& /*strings*/,
                            const std::stop_token& /*stop*/) const {}
 

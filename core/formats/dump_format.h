@@ -57,6 +57,8 @@ public:
     virtual Result<std::vector<std::string>> launchOrder(const PlacedFolder& folder) const;
     /// The steps in which the folder's graph ran, dumped or not, if that is recorded.
     virtual Result<std::optional<std::vector<std::int64_t>>> stepHistory(const PlacedFolder& folder) const;
+    /// Says so if the producer saved only a part of each tensor, which the files themselves do not show.
+    virtual std::optional<Error> findSampling(const PlacedFolder& folder) const;
     /// Plans the executions that file names alone do not order, and takes their files out of `files`.
     virtual void planCalls(std::vector<const PlannedFile*>& files, Plan& plan, StringPool& strings,
                            const std::stop_token& stop) const;

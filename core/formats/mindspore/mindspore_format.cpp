@@ -2,6 +2,7 @@
 
 #include "core/formats/array_format.h"
 #include "core/formats/cann/overflow_record.h"
+#include "core/formats/json.h"
 #include "core/formats/mindspore/execution_order.h"
 #include "core/formats/mindspore/file_name.h"
 
@@ -100,6 +101,22 @@ public:
             return {};
         }
         return readGraphHistory(path);
+    }
+
+    std::optional<Error> findSampling(const PlacedFolder& folder) const override {
+        constexpr std::uint64_t kDefaultSampleSize = 100;
+        const std::string path = folder.rankFolder + "/.dump_metadata/data_dump.json";
+        const Result<rapidjson::Document> configuration = readFile(path, 16 * kMiB).and_then(parseJson);
+        if (!configuration) {
+            return std::nullopt;
+        }
+        const JsonValue& settings = jsonMember(*configuration, "e2e_dump_settings");
+        if (unsignedMember(settings, "sample_mode") != 1U) {
+            return std::nullopt;
+        }
+        return Error{path, Message::plural("the dump is sampled: it has only the first {} element of each tensor",
+                                           "the dump is sampled: it has only the first {} elements of each tensor",
+                                           unsignedMember(settings, "sample_num").value_or(kDefaultSampleSize))};
     }
 
     void nameOperator(const DumpFile& file, Execution& execution, StringPool& strings) const override {

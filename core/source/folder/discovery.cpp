@@ -23,6 +23,7 @@ struct Subfolder {
 struct Listing {
     Folder folder;
     std::vector<Subfolder> subfolders;
+    std::vector<std::string> danglingLinks;
 };
 
 Result<Listing> list(const std::string& path, const std::stop_token& stop) {
@@ -35,6 +36,9 @@ Result<Listing> list(const std::string& path, const std::stop_token& stop) {
             listing.subfolders.push_back({listing.folder.pathOf(entry.name), entry.isLink});
         } else {
             listing.folder.add(entry.name);
+        }
+        if (entry.isLink && !entry.isFolder && !os::statusOf(listing.folder.pathOf(entry.name))) {
+            listing.danglingLinks.push_back(listing.folder.pathOf(entry.name));
         }
         return !stop.stop_requested();
     };
@@ -94,6 +98,7 @@ private:
                 add(std::move(subfolder));
             }
         }
+        std::ranges::move(listing->danglingLinks, std::back_inserter(m_result.danglingLinks));
         if (!listing->folder.nameList.empty()) {
             m_result.folders.push_back(std::move(listing->folder));
         }

@@ -16,6 +16,7 @@ struct Discovery {
     std::vector<Folder> folders;
     /// Folders that could not be listed.
     std::vector<Error> problems;
+    std::vector<std::string> danglingLinks;
 };
 
 /// Lists all files in and below `paths`, which may be files themselves. Follows links, but enters no folder twice.

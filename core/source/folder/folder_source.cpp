@@ -9,6 +9,7 @@
 #include "core/source/folder/converted_copies.h"
 #include "core/source/folder/discovery.h"
 #include "core/source/folder/index_file.h"
+#include "core/source/folder/passed_over.h"
 #include "core/source/folder/side_files.h"
 
 #include <algorithm>
@@ -77,8 +78,11 @@ std::vector<std::span<const PlannedExecution>> batchesOf(std::span<const Planned
     return batches;
 }
 
-void addHistory(const PlacedFolder& folder, const GraphKey& key, CatalogNotes& notes) {
+void addNotesOfGraph(const PlacedFolder& folder, const GraphKey& key, CatalogNotes& notes) {
     for (const DumpFormat* format : dumpFormats()) {
+        if (std::optional<Error> sampling = format->findSampling(folder)) {
+            notes.problems.push_back(std::move(*sampling));
+        }
         auto history = format->stepHistory(folder);
         if (!history) {
             notes.problems.push_back(history.error());
@@ -98,7 +102,7 @@ std::shared_ptr<CatalogNotes> notesOf(Discovery& discovery, const std::vector<Un
                                    unit.place.step || unit.place.rank || !folder.folder.filesWereChosen);
             const GraphKey key{unit.place.run, unit.place.rank, folder.graph};
             if (!folder.rankFolder.empty() && tried.insert(key).second) {
-                addHistory(folder, key, *notes);
+                addNotesOfGraph(folder, key, *notes);
             }
         }
     }
@@ -264,7 +268,15 @@ Result<FolderSource::Listing> FolderSource::list(const Job& job) {
         ASSIGN_OR_RETURN(const std::string real, realPathOf(path));
         graphs.insert(graphs.begin(), graphEntryOf(real));
     }
+    std::vector<Error> unread = findUnreadData(discovery);
     std::vector<Unit> units = placeFolders(std::move(discovery.folders));
+    if (!bundles.empty()) {
+        std::ranges::move(dropLooseArrays(units), std::back_inserter(discovery.problems));
+    }
+    // Beside bundles or logs alone, an archive is as likely to be what they came in.
+    if (!units.empty() || (bundles.empty() && logs.empty() && graphs.empty())) {
+        std::ranges::move(keepThoseInRuns(std::move(unread), units), std::back_inserter(discovery.problems));
+    }
     addGraphsBeside(units, graphs);
     Hash graphsSignature;
     for (const GraphSet::Entry& entry : graphs) {

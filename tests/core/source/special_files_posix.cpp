@@ -29,6 +29,14 @@ TEST(SpecialFiles, LoopsArePassedOverAndFifosReported) {
                 ElementsAre(HasSubstr("gone.npy: cannot be opened"), HasSubstr("pipe.npy: not a regular file")));
 }
 
+TEST(SpecialFiles, ALinkToALostRankIsReported) {
+    const TempFolder folder;
+    folder.write("step0/rank0/layer.npy", floatNpy({1}));
+    fs::create_directory_symlink("/unmounted/rank1", folder / "step0/rank1");
+    EXPECT_THAT(problemTexts(openDump(folder.path())),
+                ElementsAre(HasSubstr("rank1: it is a link to something that is not there")));
+}
+
 TEST(SpecialFiles, ALinkDoesNotLeadAWriteIntoTheDump) {
     const TempFolder folder;
     folder.write("run/step0/layer.npy", floatNpy({1}));

@@ -1,0 +1,113 @@
+#include "core/source/folder/passed_over.h"
+
+#include "core/formats/dump_format.h"
+#include "core/formats/name_mapping.h"
+#include "core/source/run_folder.h"
+
+#include <algorithm>
+#include <set>
+
+namespace dumpscope {
+namespace {
+
+/// What unpacking the file would give, if that could be dump data.
+std::optional<std::string_view> unpackedName(std::string_view name) {
+    // Most names are those of tensors, and there can be a million.
+    if (isDigits(name.substr(name.size() - 1)) || name.ends_with(".npy") || name.ends_with(".pt")) {
+        return std::nullopt;
+    }
+    for (const std::string_view extension :
+         {".zip", ".tar", ".tgz", ".tar.gz", ".tar.zst", ".tar.xz", ".tar.bz2", ".7z"}) {
+        if (const std::optional<std::string_view> stem = stemOf(name, extension)) {
+            return stem;
+        }
+    }
+    for (const std::string_view extension : {".gz", ".zst", ".xz", ".bz2"}) {
+        const std::optional<std::string_view> stem = stemOf(name, extension);
+        if (stem && recogniseFile(*stem).kind != FileKind::Other) {
+            return stem;
+        }
+    }
+    return std::nullopt;
+}
+
+void addUnreadFiles(const Folder& folder, std::vector<Error>& unread) {
+    // CANN replaces a name that is too long by a number of many digits.
+    constexpr std::size_t kFewestDigits = 12;
+    std::uint64_t numbered = 0;
+    bool hasMapping = false;
+    for (const std::string_view name : folder.names()) {
+        hasMapping |= name == kMappingFile;
+        if (name.size() >= kFewestDigits && isDigits(name)) {
+            ++numbered;
+        }
+        const std::optional<std::string_view> unpacked = unpackedName(name);
+        if (unpacked && !stampOf(folder.pathOf(*unpacked))) {
+            unread.push_back({folder.pathOf(name), Message("it is packed, and was not read; unpack it")});
+        }
+    }
+    if (numbered > 0 && !hasMapping) {
+        unread.push_back(
+            {folder.path,
+             Message::plural("{} file is named by digits and was not read, as mapping.csv is missing",
+                             "{} files are named by digits and were not read, as mapping.csv is missing", numbered)});
+    }
+}
+
+bool holdsOnlyLooseArrays(const PlacedFolder& placed) {
+    const auto isLoose = [](std::string_view name) {
+        const DumpFile file = recogniseFile(name);
+        return name != kMappingFile && (file.kind == FileKind::Other || file.hasPlainName);
+    };
+    return !placed.folder.filesWereChosen && std::ranges::all_of(placed.folder.names(), isLoose);
+}
+
+} // namespace
+
+std::vector<Error> findUnreadData(const Discovery& discovery) {
+    std::vector<Error> unread;
+    for (const Folder& folder : discovery.folders) {
+        if (!folder.filesWereChosen) {
+            addUnreadFiles(folder, unread);
+        }
+    }
+    for (const std::string& link : discovery.danglingLinks) {
+        // One with a dump file's name fails when it is read.
+        if (recogniseFile(afterLast(link, '/')).kind == FileKind::Other) {
+            unread.push_back({link, Message("it is a link to something that is not there")});
+        }
+    }
+    return unread;
+}
+
+std::vector<Error> keepThoseInRuns(std::vector<Error> unread, std::span<const Unit> units) {
+    if (unread.empty() || units.empty()) {
+        return unread;
+    }
+    std::set<std::string_view> runs;
+    for (const Unit& unit : units) {
+        runs.insert(runFolderOf(unit.place.run, unit.folders.front().folder.path));
+    }
+    std::erase_if(unread, [&](const Error& item) {
+        return std::ranges::none_of(runs, [&](std::string_view run) { return isAtOrBelow(item.file, run); });
+    });
+    return unread;
+}
+
+std::vector<Error> dropLooseArrays(std::vector<Unit>& units) {
+    std::vector<Error> dropped;
+    for (const Unit& unit : units) {
+        for (const PlacedFolder& placed : unit.folders) {
+            if (!holdsOnlyLooseArrays(placed)) {
+                return {};
+            }
+            dropped.push_back(
+                {placed.folder.path,
+                 Message("its arrays were not read, as they lie beside bundles; open them by their names")});
+        }
+    }
+    units.clear();
+    return dropped;
+}
+
+} // namespace dumpscope

@@ -1,0 +1,19 @@
+#pragma once
+
+#include "core/source/folder/discovery.h"
+#include "core/source/folder/placement.h"
+
+// What looks like dump data and is not read must be named, as it could hide the fault.
+namespace dumpscope {
+
+/// Archives, compressed dump files, files that only a lost mapping.csv could name, and links to nothing.
+std::vector<Error> findUnreadData(const Discovery& discovery);
+
+/// Those of `unread` that lie in the folder of a run. All of them if there is no run.
+std::vector<Error> keepThoseInRuns(std::vector<Error> unread, std::span<const Unit> units);
+
+/// For where bundles lie. Loose arrays, such as exported tensors, must not hide those: if the units hold nothing else,
+/// they are dropped and named.
+std::vector<Error> dropLooseArrays(std::vector<Unit>& units);
+
+} // namespace dumpscope

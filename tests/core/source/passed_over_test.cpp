@@ -1,0 +1,52 @@
+#include "core/report/bundle_export.h"
+#include "tests/support/dump_files.h"
+#include "tests/support/temp_folder.h"
+
+#include <gmock/gmock.h>
+
+namespace dumpscope::test {
+namespace {
+
+using testing::ElementsAre;
+using testing::HasSubstr;
+using testing::IsEmpty;
+
+TEST(PassedOver, PackedAndNamelessFilesInARunAreNamed) {
+    const TempFolder folder;
+    folder.write("run/step0/a.npy", floatNpy({1}));
+    for (const char* harmless : {"code.zip", "run/step0.tar.gz", "run/notes.txt.gz", "run/step0/7"}) {
+        folder.write(harmless, "x");
+    }
+    EXPECT_THAT(problemTexts(openDump(folder.path())), IsEmpty());
+
+    for (const char* data : {"run/step1.TAR.GZ", "run/step2/dump.json.gz", "run/step3/1234567890123456"}) {
+        folder.write(data, "x");
+    }
+    EXPECT_THAT(problemTexts(openDump(folder.path())),
+                ElementsAre(HasSubstr("step1.TAR.GZ: it is packed"), HasSubstr("dump.json.gz: it is packed"),
+                            HasSubstr("step3: 1 file is named by digits")));
+}
+
+TEST(PassedOver, AnExportedArrayDoesNotHideBundles) {
+    const TempFolder dump;
+    const TempFolder bundles;
+    dump.write(mindsporePath(0, "Add-op1"), floatNpy({1}));
+    const Catalog original = openDump(dump.path());
+    must(writeBundle(original, bundles / "run.dscope", {}, {}));
+    bundles.write("exported/a.npy", floatNpy({2}));
+    const Catalog catalog = openDump(bundles.path());
+    EXPECT_EQ(tensorNames(catalog), tensorNames(original));
+    EXPECT_THAT(problemTexts(catalog), ElementsAre(HasSubstr("exported: its arrays were not read")));
+}
+
+TEST(PassedOver, ASampledDumpSaysSo) {
+    const TempFolder dump;
+    dump.write(mindsporePath(0, "Add-op1"), floatNpy({1}));
+    dump.write("rank_0/.dump_metadata/data_dump.json", R"({"e2e_dump_settings": {"sample_mode": 0, "sample_num": 5}})");
+    EXPECT_THAT(problemTexts(openDump(dump.path())), IsEmpty());
+    dump.write("rank_0/.dump_metadata/data_dump.json", R"({"e2e_dump_settings": {"sample_mode": 1, "sample_num": 5}})");
+    EXPECT_THAT(problemTexts(openDump(dump.path())), ElementsAre(HasSubstr("only the first 5 elements")));
+}
+
+} // namespace
+} // namespace dumpscope::test
