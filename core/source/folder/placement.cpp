@@ -126,6 +126,39 @@ void separateRuns(const std::map<std::string, std::vector<PlacedPath*>>& byTime)
     }
 }
 
+/// Folders such as node0 and node1 that lie side by side are one job, if no rank is in two of them.
+void joinNodes(std::vector<PlacedPath>& paths) {
+    std::map<std::pair<std::string_view, std::string>, std::vector<PlacedPath*>> byParentAndName;
+    for (PlacedPath& path : paths) {
+        const FolderPath& placement = path.placement;
+        std::string name(afterLast(placement.rest, '/'));
+        const bool isNumbered = std::erase_if(name, [](char c) { return c >= '0' && c <= '9'; }) > 0;
+        // CANN numbers the devices of every host from 0, and has its own rule for runs.
+        if (isNumbered && placement.time.empty()) {
+            byParentAndName[{placement.rest.substr(0, placement.rest.rfind('/')), name}].push_back(&path);
+        }
+    }
+    for (const auto& [key, members] : byParentAndName) {
+        std::map<std::int64_t, std::string_view> nodeOfRank;
+        std::set<std::string_view> nodes;
+        bool sharesRanks = false;
+        for (const PlacedPath* member : members) {
+            if (const FolderPath& placement = member->placement; placement.rank) {
+                nodes.insert(placement.rest);
+                sharesRanks |= nodeOfRank.try_emplace(*placement.rank, placement.rest).first->second != placement.rest;
+            }
+        }
+        if (sharesRanks || nodes.size() < 2) {
+            continue;
+        }
+        for (PlacedPath* member : members) {
+            if (member->placement.rank) {
+                member->run = std::string(key.first) + member->placement.runSuffix;
+            }
+        }
+    }
+}
+
 } // namespace
 
 std::vector<Unit> placeFolders(std::vector<Folder> folders) {
@@ -135,6 +168,7 @@ std::vector<Unit> placeFolders(std::vector<Folder> folders) {
             paths.push_back(placePath(folder, *sample));
         }
     }
+    joinNodes(paths);
     std::map<std::string, std::map<std::string, std::vector<PlacedPath*>>> byRootAndTime;
     for (PlacedPath& path : paths) {
         if (!path.placement.time.empty()) {

@@ -276,6 +276,17 @@ TEST_F(Reading, ReportsFilesThatShrinkOrVanishBeforeTheScan) {
               std::pair(std::uint64_t{2}, std::uint64_t{1}));
 }
 
+TEST_F(Reading, JoinsOneFolderForEachNodeIntoOneJob) {
+    for (const char* path :
+         {"job/node0/step0/rank0", "job/node1/step0/rank1", "tries/run1/step0/rank0", "tries/run1/step0/rank1",
+          "tries/run2/step0/rank1", "pair/gpu/step0/rank0", "pair/npu/step0/rank1"}) {
+        folder.write(std::string(path) + "/a.npy", floatNpy({1}));
+    }
+    EXPECT_THAT(coverageOf(openDump(folder / "job")).runs, ElementsAre(folder / "job"));
+    EXPECT_EQ(coverageOf(openDump(folder / "tries")).runs.size(), 2U);
+    EXPECT_EQ(coverageOf(openDump(folder / "pair")).runs.size(), 2U);
+}
+
 TEST_F(Reading, SnapshotsGrowInOrder) {
     for (int task = 0; task < 2500; ++task) {
         folder.write(cannPath(0, task / 1500, "Add", "a", task), oneOutput("a", static_cast<float>(task)));
