@@ -97,6 +97,9 @@ RecordedStatistics decode(const pb::Recorded& m) {
             .extremesShowNonFinite = m.extremes_show_non_finite()};
 }
 
+/// In the strings of a message.
+using Positions = std::unordered_map<StringId, std::uint32_t>;
+
 class Encoder {
 public:
     Encoder(const Pools& pools, pb::Chunk& message, const Redaction* redaction)
@@ -104,7 +107,7 @@ public:
 
     void add(const FileRecord& file) {
         pb::File& m = *m_message.add_files();
-        m.set_folder(folder(file.folder));
+        m.set_folder(redacted(file.folder, m_folders, &Redaction::folder));
         m.set_head(text(file.head));
         m.set_number(file.number);
         m.set_tail(text(file.tail));
@@ -148,7 +151,7 @@ public:
         }
         m.set_spec(spec->second);
         m.set_file(tensor.file);
-        m.set_argument(text(tensor.argument));
+        m.set_argument(redacted(tensor.argument, m_arguments, &Redaction::argument));
         m.set_original(text(tensor.original));
         m.set_slot(tensor.slot);
         m.set_offset(tensor.offset);
@@ -192,11 +195,14 @@ private:
         return entry->second;
     }
 
-    std::uint32_t folder(StringId id) {
-        const auto [entry, isNew] = m_folders.try_emplace(id, m_message.strings_size());
+    template <class Redact>
+    std::uint32_t redacted(StringId id, Positions& known, Redact redact) {
+        if (m_redaction == nullptr) {
+            return text(id);
+        }
+        const auto [entry, isNew] = known.try_emplace(id, m_message.strings_size());
         if (isNew) {
-            m_message.add_strings(m_redaction != nullptr ? m_redaction->folder(m_pools.strings[id])
-                                                         : m_pools.strings[id]);
+            m_message.add_strings((m_redaction->*redact)(m_pools.strings[id]));
         }
         return entry->second;
     }
@@ -204,8 +210,9 @@ private:
     const Pools& m_pools;
     pb::Chunk& m_message;
     const Redaction* m_redaction;
-    std::unordered_map<StringId, std::uint32_t> m_folders;
-    std::unordered_map<StringId, std::uint32_t> m_strings;
+    Positions m_folders;
+    Positions m_arguments;
+    Positions m_strings;
     std::unordered_map<FormId, std::uint32_t> m_specs;
 };
 

@@ -8,6 +8,7 @@ namespace dumpscope {
 struct Redaction {
     std::function<std::string(const std::string& folder)> folder;
     std::function<bool(const std::string& name, const std::string& value)> keeps;
+    std::function<std::string(const std::string& argument)> argument;
 };
 
 /// A chunk as compressed bytes that need no pools to be understood. Problems are left out: a chunk with any is never

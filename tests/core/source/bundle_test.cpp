@@ -153,6 +153,29 @@ TEST_F(Bundle, LeavesOutValuesPathsAndSourceOnRequest) {
     EXPECT_EQ(headlineOf(must(diagnose(openDump(bare), {}))), "Overflow in Mul-op1 (step 0, rank 2)");
 }
 
+TEST_F(Bundle, WithoutValuesAndPathsKeepsNoTextOrListThatTheModelWasGiven) {
+    own.write("dump/step0/dump.json", R"({"data": {"Tensor.my_op.0.forward": {
+    "input_args": [[{"type": "int", "value": 424242}], {"type": "str", "value": "MARK prompt"},
+                   {"type": "slice", "value": [434343, null]}, {"type": "float", "value": 0.125}],
+    "input_kwargs": {"files": {"/home/MARK/a.txt": {"dtype": "torch.int64", "shape": [1], "md5": "44444444"},
+                               "MARK key": {"type": "int", "value": 1}}},
+    "output": [{"dtype": "torch.float32", "shape": "MARK", "Max": "MARK"}]}}})");
+    own.write("dump/step1/" + cannPath(0, 0, "Print", "p", 1),
+              containerFile("p", {floats(Direction::Output, {1})},
+                            {{"summary", "MARK"}, {"log", "MARK"}, {"ids", "[454545]"}}));
+    own.write("dump/ge_proto_00001_graph_1_Build.txt",
+              R"(graph { op { name: "a" type: "Print" attr { key: "note" value { s: "MARK" } } } })");
+    const std::string whole = unpackedText(write(own / "dump", "whole.dscope"));
+    const std::string path = write(own / "dump", "bare.dscope", {{.omitsValues = true, .omitsPaths = true}});
+    const std::string bare = unpackedText(path);
+    for (const char* mark : {"MARK", "424242", "434343", "44444444", "454545"}) {
+        EXPECT_THAT(whole, HasSubstr(mark));
+        EXPECT_THAT(bare, Not(HasSubstr(mark)));
+    }
+    EXPECT_THAT(bare, HasSubstr("0.125"));
+    EXPECT_EQ(openDump(path).problems().size(), 1U);
+}
+
 TEST_F(Bundle, KeepsGraphsAndTheFaultsOfLogs) {
     run.add("b", {out({1})});
     run.folder.write(
