@@ -2,8 +2,10 @@
 
 #include "core/formats/dump_format.h"
 #include "core/formats/graph_choice.h"
+#include "core/source/run_folder.h"
 
 #include <algorithm>
+#include <map>
 #include <set>
 
 namespace dumpscope {
@@ -117,11 +119,13 @@ std::vector<GraphSet::Entry> takeGraphsFrom(std::vector<Folder>& folders) {
 void addGraphsBeside(std::span<const Unit> units, std::vector<GraphSet::Entry>& entries) {
     std::set<std::string> folders;
     std::set<std::string> runs;
+    std::map<std::string, std::string_view> runOfGraphFolder;
     for (const Unit& unit : units) {
         runs.insert(unit.place.run);
         for (const PlacedFolder& folder : unit.folders) {
             if (!folder.rankFolder.empty()) {
                 folders.insert(folder.rankFolder + "/graphs");
+                runOfGraphFolder[folder.rankFolder + "/graphs"] = runFolderOf(unit.place.run, folder.rankFolder);
             } else if (folder.graph) {
                 folders.insert({parentOf(unit.place.run), parentOf(parentOf(unit.place.run))});
             }
@@ -133,9 +137,11 @@ void addGraphsBeside(std::span<const Unit> units, std::vector<GraphSet::Entry>& 
     }
     // A folder of graphs speaks for the runs in the nearest folder above it that has any.
     for (GraphSet::Entry& entry : entries) {
+        if (const auto run = runOfGraphFolder.find(parentOf(entry.path)); entry.rank && run != runOfGraphFolder.end()) {
+            entry.root = run->second;
+        }
         const auto holdsARun = [&] {
-            return std::ranges::any_of(
-                runs, [&](const std::string& run) { return (run + "/").starts_with(entry.root + "/"); });
+            return std::ranges::any_of(runs, [&](const std::string& run) { return isAtOrBelow(run, entry.root); });
         };
         while (!entry.rank && !entry.root.empty() && !runs.empty() && !holdsARun()) {
             entry.root = parentOf(entry.root);

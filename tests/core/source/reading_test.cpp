@@ -283,6 +283,14 @@ TEST_F(Reading, JoinsOneFolderForEachNodeIntoOneJob) {
         folder.write(std::string(path) + "/a.npy", floatNpy({1}));
     }
     EXPECT_THAT(coverageOf(openDump(folder / "job")).runs, ElementsAre(folder / "job"));
+    for (const char* rank : {"graphs/host1/rank_0", "graphs/host2/rank_1"}) {
+        folder.write(std::string(rank) + "/Net/0/0/Add.Add-op1.0.0.1767225600000000.output.0.DefaultFormat.npy",
+                     floatNpy({1}));
+        folder.write(std::string(rank) + "/graphs/ms_output_trace_code_graph_0.pb", "");
+    }
+    const Catalog joined = openDump(folder / "graphs");
+    EXPECT_FALSE(joined.hasSeveralRuns());
+    EXPECT_EQ(joined.graphs().entriesFor(joined[TensorId(1)].place()).size(), 1U);
     EXPECT_EQ(coverageOf(openDump(folder / "tries")).runs.size(), 2U);
     EXPECT_EQ(coverageOf(openDump(folder / "pair")).runs.size(), 2U);
 }
