@@ -162,7 +162,10 @@ Result<ExitCode> runCheck(const Arguments& arguments, const Job& job) {
     RETURN_IF_ERROR(
         deliver(checkReport(result, problems, arguments.format, writing), arguments, arguments.output, writing));
     const bool selectedAny = std::ranges::any_of(result.tallies, [](const auto& tally) { return tally.selected > 0; });
-    return exitCodeFor(!result.hits.empty(), !problems.empty() || !result.unchecked.empty(), selectedAny);
+    const bool filterSelectsNothing =
+        !selectedAny && (!result.idleInFilter.empty() || !result.absentFromFilter.empty());
+    const bool hasGaps = !problems.empty() || !result.unchecked.empty() || result.lacksPlaces();
+    return exitCodeFor(!result.hits.empty(), hasGaps && !filterSelectsNothing, selectedAny);
 }
 
 } // namespace dumpscope::cli

@@ -87,6 +87,12 @@ Message idlePartMessage(const IdlePart& part, const Selector& selector) {
     return Message("no tensor is among the {}", selectorText(selector));
 }
 
+std::string absentText(const AbsentPlaces& absent) {
+    return listText(
+        {absent.ranks.empty() ? "" : ranksText(absent.ranks), absent.steps.empty() ? "" : stepsText(absent.steps)},
+        "; ");
+}
+
 std::string scopeTitle(const TensorView& tensor) {
     if (!tensor.scope().empty()) {
         return tensor.scope();
@@ -140,6 +146,9 @@ std::string headlineOf(const CheckResult& result) {
         parts.push_back(translatedPlural("{} more check could not be made", "{} more checks could not be made",
                                          result.unchecked.size()));
     }
+    if (result.lacksPlaces() || !result.idleInFilter.empty()) {
+        parts.emplace_back(translated("some of what was asked for is not in the dump"));
+    }
     return listText(parts, "; ");
 }
 
@@ -147,12 +156,13 @@ std::vector<std::string> remarksOf(const CheckResult& result) {
     std::vector<std::string> remarks;
     for (std::size_t i = 0; i < result.selections.size(); ++i) {
         if (const std::optional<AbsentPlaces>& absent = result.selections[i].absent) {
-            const std::string places = listText({absent->ranks.empty() ? "" : ranksText(absent->ranks),
-                                                 absent->steps.empty() ? "" : stepsText(absent->steps)},
-                                                "; ");
             remarks.push_back(translated("Not in what was opened, and so not checked: {} of the watchpoint \"{}\".",
-                                         places, result.set.watchpoints[i].name));
+                                         absentText(*absent), result.set.watchpoints[i].name));
         }
+    }
+    if (!result.absentFromFilter.empty()) {
+        remarks.push_back(
+            translated("Not in what was opened, and so not checked: {}.", absentText(result.absentFromFilter)));
     }
     return remarks;
 }
@@ -165,6 +175,9 @@ std::vector<Error> allProblems(const CheckResult& result, const std::string& wat
             problems.push_back({watchFile, Message("watchpoint \"{}\": {}", watchpoint.name,
                                                    idlePartMessage(part, watchpoint.selector))});
         }
+    }
+    for (const IdlePart& part : result.idleInFilter) {
+        problems.push_back({{}, idlePartMessage(part, {.nodes = {part.text}})});
     }
     problems.insert(problems.end(), result.problems.begin(), result.problems.end());
     return problems;

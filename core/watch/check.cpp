@@ -19,7 +19,7 @@ using Clock = std::chrono::steady_clock;
 class Checker {
 public:
     Checker(const std::shared_ptr<const Evaluator>& evaluator, const WatchSet& set, const TensorFilter& filter)
-        : m_evaluator(*evaluator), m_catalog(evaluator->catalog()), m_blank{evaluator, set} {
+        : m_evaluator(*evaluator), m_catalog(evaluator->catalog()), m_blank{evaluator, set}, m_filter(filter) {
         for (const Watchpoint& watchpoint : set.watchpoints) {
             const Rule& rule = m_blank.rules.emplace_back(watchpoint);
             m_matchers.emplace_back(m_catalog, watchpoint.selector, set.categories);
@@ -110,8 +110,15 @@ public:
                 std::vector<IdlePart> idleParts =
                     findIdleSelectorParts(m_catalog, watchpoint.selector, result.set.categories);
                 const AbsentPlaces absent = absentPlacesOf(m_catalog, watchpoint.selector);
-                const bool lacksPlaces = idleParts.empty() && !(absent.ranks.empty() && absent.steps.empty());
+                const bool lacksPlaces = idleParts.empty() && !absent.empty();
                 result.selections[i] = {std::move(idleParts), lacksPlaces ? std::optional(absent) : std::nullopt};
+            }
+        }
+        if (m_catalog.size() > 0) {
+            result.absentFromFilter = absentPlacesOf(m_catalog, {.ranks = m_filter.ranks, .steps = m_filter.steps});
+            for (const std::string& node : m_filter.nodes) {
+                std::ranges::move(findIdleSelectorParts(m_catalog, {.nodes = {node}}, {}),
+                                  std::back_inserter(result.idleInFilter));
             }
         }
         if (asksForOverflows) {
@@ -138,6 +145,7 @@ private:
     const Evaluator& m_evaluator;
     const Catalog& m_catalog;
     CheckResult m_blank;
+    TensorFilter m_filter;
     std::deque<SelectorMatcher> m_matchers;
     /// Empty if there is no filter.
     std::vector<bool> m_admitted;

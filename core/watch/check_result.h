@@ -53,6 +53,12 @@ struct CheckResult {
     /// Overflow records that match no operator.
     std::vector<Error> problems;
 
+    /// What the filter of the whole check asks for in vain.
+    AbsentPlaces absentFromFilter;
+    std::vector<IdlePart> idleInFilter;
+
+    /// Whether a watchpoint or the filter asks for ranks or steps that the dump lacks.
+    bool lacksPlaces() const;
     const Catalog& catalog() const { return evaluator->catalog(); }
     TensorView tensorOf(const Outcome& outcome) const { return catalog()[outcome.tensor]; }
     const Watchpoint& watchpointOf(const Outcome& outcome) const { return set.watchpoints[outcome.watchpoint]; }

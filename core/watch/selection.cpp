@@ -50,7 +50,21 @@ std::string suggestion(const Catalog& catalog, std::string_view text, StringId E
             }
         }
     }
-    return names.empty() || isGlob(text) ? "" : std::string(nearestName(text, names));
+    return names.empty() ? "" : std::string(nearestName(text, names));
+}
+
+/// A glob is mostly written around a type, which frameworks spell differently.
+std::string nearestPattern(const Catalog& catalog, std::string pattern) {
+    if (!isGlob(pattern)) {
+        return suggestion(catalog, pattern, &Execution::name);
+    }
+    std::erase(pattern, '*');
+    const std::string type = suggestion(catalog, pattern, &Execution::type);
+    if (type.empty()) {
+        return {};
+    }
+    const std::string glob = fmt::format("*{}*", type);
+    return selectsAny(catalog, {.nodes = {glob}}, {}) ? glob : suggestion(catalog, pattern, &Execution::name);
 }
 
 } // namespace
@@ -139,12 +153,13 @@ std::vector<IdlePart> findIdleSelectorParts(const Catalog& catalog, const Select
     std::vector<IdlePart> parts;
     for (const std::string& node : selector.nodes) {
         if (!selectsAny(catalog, {.nodes = {node}}, categories)) {
-            parts.push_back({IdlePart::Kind::Node, node, suggestion(catalog, node, &Execution::name)});
+            parts.push_back({IdlePart::Kind::Node, node, nearestPattern(catalog, node)});
         }
     }
     for (const std::string& type : selector.types) {
         if (!selectsAny(catalog, {.types = {type}}, categories)) {
-            parts.push_back({IdlePart::Kind::Type, type, suggestion(catalog, type, &Execution::type)});
+            parts.push_back(
+                {IdlePart::Kind::Type, type, isGlob(type) ? "" : suggestion(catalog, type, &Execution::type)});
         }
     }
     for (const std::string& category : selector.categories) {

@@ -62,6 +62,8 @@ std::vector<IdlePart> findIdleSelectorParts(const Catalog& catalog, const Select
                                             const Categories& categories);
 
 struct AbsentPlaces {
+    bool empty() const { return ranks.empty() && steps.empty(); }
+
     NumberSet ranks;
     NumberSet steps;
 };
