@@ -21,7 +21,8 @@ protected:
 };
 
 TEST_F(HealthyDump, IsIncompleteForWhatIsAskedForAndAbsent) {
-    const std::string watch = own.write("w.toml", "[[watchpoint]]\ncondition = \"nan\"\nranks = \"0|5\"\n");
+    const std::string watch =
+        own.write("w.toml", "[[watchpoint]]\ncondition = \"general_overflow\"\nranks = \"0|5\"\n");
     for (const std::vector<std::string>& choice :
          std::vector<std::vector<std::string>>{{"--watch", watch},
                                                {"--recommended", "--step", "0|7"},
