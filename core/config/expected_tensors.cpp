@@ -57,7 +57,7 @@ void addInputs(const NodeRef& ref, bool keepsPorts, std::vector<Candidate>& all)
             }
             // A constant that is no tensor has no device memory.
             if (input.spec->shape || (*ref.graph)[source.node].role != NodeRole::Constant || keepsPorts) {
-                all.push_back(std::move(input));
+                all.push_back(input);
             }
         }
     }
