@@ -2,6 +2,8 @@
 
 #include "core/catalog/query.h"
 
+#include <algorithm>
+
 namespace dumpscope {
 
 BadValues::BadValues(const TensorView& tensor) {

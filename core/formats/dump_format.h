@@ -3,6 +3,10 @@
 #include "core/catalog/kernel_fault.h"
 #include "core/formats/plan.h"
 
+#include <functional>
+#include <span>
+#include <stop_token>
+
 namespace dumpscope {
 
 /// What a file with a whole execution holds.

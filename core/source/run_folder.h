@@ -4,17 +4,13 @@
 
 namespace dumpscope {
 
-inline bool isAtOrBelow(std::string_view path, std::string_view folder) {
-    return path.starts_with(folder) && (path.size() == folder.size() || path[folder.size()] == '/');
-}
+bool isAtOrBelow(std::string_view path, std::string_view folder);
 
-/// The folder that holds all steps and ranks of a run, from the run's name and one of its folders. The name is that
-/// folder's path, and may go on with more, such as the name of a network.
-inline std::string_view runFolderOf(std::string_view run, std::string_view folder) {
-    while (!isAtOrBelow(folder, run) && run.find('/') != std::string_view::npos) {
-        run = run.substr(0, run.rfind('/'));
-    }
-    return run;
-}
+/// The folder above `folder` that holds the steps and ranks of its run. A run is named by that folder's path, which may
+/// go on with more, such as the name of a network, and has `*` for the numbers of a job's nodes.
+std::string_view runFolderOf(std::string_view run, std::string_view folder);
+
+/// The start of the run's name that stands for that folder.
+std::string_view runNameOfFolder(std::string_view run, std::string_view folder);
 
 } // namespace dumpscope

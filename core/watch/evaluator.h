@@ -61,7 +61,7 @@ public:
 private:
     /// What a scan does not change.
     struct Index {
-        explicit Index(const Catalog& snapshot) : catalog(snapshot), overflows(catalog) {}
+        explicit Index(Catalog snapshot) : catalog(std::move(snapshot)), overflows(catalog) {}
 
         Catalog catalog;
         Overflows overflows;

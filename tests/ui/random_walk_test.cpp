@@ -116,6 +116,7 @@ protected:
         const Diagnosis diagnosis = must(diagnose(session.catalog(), {}));
         // A click in the list of findings may have put any of them on top.
         std::vector<std::string> titles;
+        titles.reserve(diagnosis.findings.size());
         for (const Finding& finding : diagnosis.findings) {
             titles.push_back(titleOf(diagnosis.catalog, finding));
         }

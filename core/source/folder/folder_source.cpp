@@ -269,6 +269,8 @@ Result<FolderSource::Listing> FolderSource::list(const Job& job) {
         graphs.insert(graphs.begin(), graphEntryOf(real));
     }
     std::vector<Error> unread = findUnreadData(discovery);
+    std::erase_if(unread,
+                  [&](const Error& item) { return isOfOtherPlace(item.file, m_options.steps, m_options.ranks); });
     std::vector<Unit> units = placeFolders(std::move(discovery.folders));
     if (!bundles.empty()) {
         std::ranges::move(dropLooseArrays(units), std::back_inserter(discovery.problems));
@@ -366,7 +368,12 @@ Result<Catalog> FolderSource::read(const Job& job, const SnapshotHandler& onSnap
         present.insert(unit.place);
     }
     for (const auto& [place, chunks] : m_whole) {
-        if (m_options.keepsDeletedSteps && present.insert(place).second) {
+        // A run gets another name when a second node appears, and its files are then read under that.
+        const auto isStillListed = [&](const auto& chunk) {
+            return !chunk->files.empty() && notes->folders.contains(m_pools->strings[chunk->files.front().folder]);
+        };
+        if (m_options.keepsDeletedSteps && !present.contains(place) && std::ranges::none_of(chunks, isStillListed)) {
+            present.insert(place);
             units.insert(std::ranges::upper_bound(units, place, {}, &Unit::place), {place});
         }
     }

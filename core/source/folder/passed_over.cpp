@@ -80,16 +80,44 @@ std::vector<Error> findUnreadData(const Discovery& discovery) {
     return unread;
 }
 
+bool isOfOtherPlace(std::string_view path, const NumberSet& steps, const NumberSet& ranks) {
+    // The innermost label counts, as it does for the folders that are read.
+    std::optional<std::int64_t> step;
+    std::optional<std::int64_t> rank;
+    const std::vector<std::string_view> parts = split(path, '/');
+    for (const std::string_view part : std::span(parts).last(std::min<std::size_t>(parts.size(), 3))) {
+        const std::string_view stem = part.substr(0, part.find('.'));
+        if (const auto number = numberAfter(stem, "step")) {
+            step = number;
+        }
+        if (const auto number = numberAfter(stem, "rank")) {
+            rank = number;
+        }
+    }
+    return (step && !steps.admits(step)) || (rank && !ranks.admits(rank));
+}
+
 std::vector<Error> keepThoseInRuns(std::vector<Error> unread, std::span<const Unit> units) {
     if (unread.empty() || units.empty()) {
         return unread;
     }
     std::set<std::string_view> runs;
+    // Loose files make no run of all that lies below their folder.
+    std::set<std::string_view> looseFolders;
     for (const Unit& unit : units) {
-        runs.insert(runFolderOf(unit.place.run, unit.folders.front().folder.path));
+        const std::string& folder = unit.folders.front().folder.path;
+        if (unit.place.step || unit.place.rank) {
+            runs.insert(runFolderOf(unit.place.run, folder));
+        } else {
+            looseFolders.insert(folder);
+        }
     }
     std::erase_if(unread, [&](const Error& item) {
-        return std::ranges::none_of(runs, [&](std::string_view run) { return isAtOrBelow(item.file, run); });
+        const std::string_view path = item.file;
+        const bool isBesideLooseFiles =
+            looseFolders.contains(path) || looseFolders.contains(path.substr(0, path.rfind('/')));
+        return !isBesideLooseFiles &&
+               std::ranges::none_of(runs, [&](std::string_view run) { return isAtOrBelow(path, run); });
     });
     return unread;
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/base/number_set.h"
 #include "core/source/folder/discovery.h"
 #include "core/source/folder/placement.h"
 
@@ -8,6 +9,9 @@ namespace dumpscope {
 
 /// Archives, compressed dump files, files that only a lost mapping.csv could name, and links to nothing.
 std::vector<Error> findUnreadData(const Discovery& discovery);
+
+/// Whether the end of its path names a step or a rank that was not asked for.
+bool isOfOtherPlace(std::string_view path, const NumberSet& steps, const NumberSet& ranks);
 
 /// Those of `unread` that lie in the folder of a run. All of them if there is no run.
 std::vector<Error> keepThoseInRuns(std::vector<Error> unread, std::span<const Unit> units);

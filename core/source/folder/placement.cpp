@@ -126,13 +126,26 @@ void separateRuns(const std::map<std::string, std::vector<PlacedPath*>>& byTime)
     }
 }
 
+/// "node*" for "node12".
+std::string withStarsForNumbers(std::string_view name) {
+    std::string pattern;
+    for (const char letter : name) {
+        if (letter < '0' || letter > '9') {
+            pattern += letter;
+        } else if (!pattern.ends_with('*')) {
+            pattern += '*';
+        }
+    }
+    return pattern;
+}
+
 /// Folders such as node0 and node1 that lie side by side are one job, if no rank is in two of them.
 void joinNodes(std::vector<PlacedPath>& paths) {
     std::map<std::pair<std::string_view, std::string>, std::vector<PlacedPath*>> byParentAndName;
     for (PlacedPath& path : paths) {
         const FolderPath& placement = path.placement;
-        std::string name(afterLast(placement.rest, '/'));
-        const bool isNumbered = std::erase_if(name, [](char c) { return c >= '0' && c <= '9'; }) > 0;
+        const std::string name = withStarsForNumbers(afterLast(placement.rest, '/'));
+        const bool isNumbered = name.find('*') != std::string::npos;
         // CANN numbers the devices of every host from 0, and has its own rule for runs.
         if (isNumbered && placement.time.empty()) {
             byParentAndName[{placement.rest.substr(0, placement.rest.rfind('/')), name}].push_back(&path);
@@ -153,7 +166,7 @@ void joinNodes(std::vector<PlacedPath>& paths) {
         }
         for (PlacedPath* member : members) {
             if (member->placement.rank) {
-                member->run = std::string(key.first) + member->placement.runSuffix;
+                member->run = joinPath(key.first, key.second) + member->placement.runSuffix;
             }
         }
     }

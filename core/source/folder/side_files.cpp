@@ -125,7 +125,7 @@ void addGraphsBeside(std::span<const Unit> units, std::vector<GraphSet::Entry>& 
         for (const PlacedFolder& folder : unit.folders) {
             if (!folder.rankFolder.empty()) {
                 folders.insert(folder.rankFolder + "/graphs");
-                runOfGraphFolder[folder.rankFolder + "/graphs"] = runFolderOf(unit.place.run, folder.rankFolder);
+                runOfGraphFolder[folder.rankFolder + "/graphs"] = runNameOfFolder(unit.place.run, folder.rankFolder);
             } else if (folder.graph) {
                 folders.insert({parentOf(unit.place.run), parentOf(parentOf(unit.place.run))});
             }

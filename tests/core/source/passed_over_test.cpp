@@ -27,6 +27,18 @@ TEST(PassedOver, PackedAndNamelessFilesInARunAreNamed) {
                             HasSubstr("step3: 1 file is named by digits")));
 }
 
+TEST(PassedOver, WhatWasNotAskedForIsNoProblem) {
+    const TempFolder folder;
+    folder.write("run/step1/a.npy", floatNpy({1}));
+    folder.write("run/step0.tgz", "x");
+    EXPECT_THAT(problemTexts(openDump(folder / "run", {.steps = NumberSet::only(1)})), IsEmpty());
+    EXPECT_EQ(problemTexts(openDump(folder / "run", {.steps = NumberSet::only(0)})).size(), 1U);
+
+    folder.write("loose/a.npy", floatNpy({1}));
+    folder.write("loose/data/images.zip", "x");
+    EXPECT_THAT(problemTexts(openDump(folder / "loose")), IsEmpty());
+}
+
 TEST(PassedOver, AnExportedArrayDoesNotHideBundles) {
     const TempFolder dump;
     const TempFolder bundles;

@@ -282,7 +282,14 @@ TEST_F(Reading, JoinsOneFolderForEachNodeIntoOneJob) {
           "tries/run2/step0/rank1", "pair/gpu/step0/rank0", "pair/npu/step0/rank1"}) {
         folder.write(std::string(path) + "/a.npy", floatNpy({1}));
     }
-    EXPECT_THAT(coverageOf(openDump(folder / "job")).runs, ElementsAre(folder / "job"));
+    EXPECT_THAT(coverageOf(openDump(folder / "job")).runs, ElementsAre(folder / "job/node*"));
+
+    folder.write("job/retry_node0/step0/rank0/a.npy", floatNpy({1}));
+    folder.write("job/retry_node1/step0/rank1/a.npy", floatNpy({1}));
+    folder.write("job/code.zip", "x");
+    const Catalog twoJobs = openDump(folder / "job");
+    EXPECT_THAT(coverageOf(twoJobs).runs, ElementsAre(folder / "job/node*", folder / "job/retry_node*"));
+    EXPECT_TRUE(twoJobs.problems().empty());
     for (const char* rank : {"graphs/host1/rank_0", "graphs/host2/rank_1"}) {
         folder.write(std::string(rank) + "/Net/0/0/Add.Add-op1.0.0.1767225600000000.output.0.DefaultFormat.npy",
                      floatNpy({1}));
@@ -293,6 +300,14 @@ TEST_F(Reading, JoinsOneFolderForEachNodeIntoOneJob) {
     EXPECT_EQ(joined.graphs().entriesFor(joined[TensorId(1)].place()).size(), 1U);
     EXPECT_EQ(coverageOf(openDump(folder / "tries")).runs.size(), 2U);
     EXPECT_EQ(coverageOf(openDump(folder / "pair")).runs.size(), 2U);
+}
+
+TEST_F(Reading, CountsANodeOnceWhenASecondAppears) {
+    folder.write("node0/step0/rank0/a.npy", floatNpy({1}));
+    const auto source = openSource({folder.path()}, {.willReadAgain = true, .keepsDeletedSteps = true});
+    EXPECT_EQ(must(source->read({})).size(), 1U);
+    folder.write("node1/step0/rank1/a.npy", floatNpy({1}));
+    EXPECT_EQ(must(source->read({})).size(), 2U);
 }
 
 TEST_F(Reading, SnapshotsGrowInOrder) {
