@@ -27,8 +27,11 @@ public:
     }
 
     bool matches(const TensorView& tensor) const {
-        return m_forms[tensor.record().form.index()] || occursIn(tensor.execution().name) ||
-               occursIn(tensor.execution().type) || occursIn(tensor.execution().module);
+        const Execution& op = tensor.execution();
+        if (m_forms[tensor.record().form.index()] || occursIn(op.name) || occursIn(op.type)) {
+            return true;
+        }
+        return op.module != StringId() && occursIn(op.module);
     }
 
 private:
@@ -57,7 +60,7 @@ public:
         const bool isInPlace = m_filter.steps.admits(tensor.place().step) && m_filter.ranks.admits(tensor.place().rank);
         const bool isAtPort =
             m_filter.io.value_or(tensor.io()) == tensor.io() && m_filter.slot.value_or(tensor.slot()) == tensor.slot();
-        if (!isInPlace || !isAtPort || !m_nodes.matches(tensor)) {
+        if (!isInPlace || !isAtPort || (!m_filter.nodes.empty() && !m_nodes.matches(tensor))) {
             return false;
         }
         const bool hasWords = std::ranges::all_of(m_words, [&](const auto& word) { return word.matches(tensor); });

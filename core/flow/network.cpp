@@ -223,10 +223,13 @@ std::optional<NodeId> searchNodes(const Graph& graph, const Outline& outline, st
                                   std::optional<NodeId> after) {
     const std::string lower = lowerCase(trimmed(words));
     const std::vector<std::string_view> parts = split(lower, ' ');
+    // Each single part of a module's path is in the name as well.
+    const bool mayBePath = lower.find_first_of("./") != std::string::npos;
     for (std::size_t tried = 0; tried < graph.nodes.size() && !lower.empty(); ++tried) {
         const std::size_t i = (tried + (after ? after->index() + 1 : 0)) % graph.nodes.size();
         const GraphNode& node = graph.nodes[i];
-        const std::string text = lowerCase(fmt::format("{} {} {}", node.name, node.type, moduleOfKernel(node.name)));
+        const std::string text =
+            lowerCase(node.name + " " + node.type + " " + (mayBePath ? moduleOfKernel(node.name) : ""));
         if (outline.itemOf(NodeId(i)) &&
             std::ranges::all_of(parts, [&](std::string_view part) { return text.find(part) != std::string::npos; })) {
             return NodeId(i);

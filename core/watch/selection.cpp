@@ -115,7 +115,7 @@ bool SelectorMatcher::matches(const TensorView& tensor) const {
         return m_selector.steps.admits(tensor.place().step) && m_selector.ranks.admits(tensor.place().rank) &&
                m_selector.graphs.admits(tensor.execution().graph);
     };
-    if (!hasDirection || !isInPlace() || !m_nodes.matches(tensor)) {
+    if (!hasDirection || !isInPlace() || (!m_selector.nodes.empty() && !m_nodes.matches(tensor))) {
         return false;
     }
     if (!m_types.empty() && !m_types.matches(tensor, tensor.execution().type)) {
