@@ -42,11 +42,14 @@ void sayEarlyVerdict(const std::string& headline) {
 }
 
 ReadOptions readOptionsFor(const Arguments& arguments, bool everyStep, OpenTensorHandler whileOpen) {
+    const bool choosesTensors = !arguments.filter.nodes.empty() || arguments.filter.io || arguments.filter.slot;
     return {.steps = everyStep ? NumberSet() : arguments.filter.steps,
             .ranks = arguments.filter.ranks,
             .reinterpretations = arguments.reinterpretations,
             .cacheFolder = arguments.useCache ? defaultCacheFolder() : "",
             .willReadAgain = arguments.follow,
+            .willScanAll = arguments.command == runDiagnose || (arguments.command == runStats && !choosesTensors),
+            .lastsUntilExit = true,
             .whileOpen = std::move(whileOpen),
             .graphs = arguments.graphs,
             .keepsDeletedSteps = arguments.follow,

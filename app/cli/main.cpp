@@ -1,5 +1,6 @@
 #include "app/cli/arguments.h"
 #include "app/cli/terminal.h"
+#include "core/base/system/heap.h"
 #include "core/base/system/host.h"
 #include "core/source/remote/hosts.h"
 
@@ -14,6 +15,7 @@ ExitCode run(int argc, const char* const* argv) {
         return *code;
     }
     const auto& arguments = std::get<Arguments>(parsed);
+    growHeapInLargeSteps();
     setLanguage(arguments.language);
     remote::connectionSettings().threads = arguments.threads;
 

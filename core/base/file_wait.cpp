@@ -11,7 +11,7 @@ namespace {
 constexpr std::chrono::microseconds kSlowCall{200};
 constexpr std::size_t kLongestTimedRead = 512 * kKiB;
 /// While no call is slow, reading the clock for each would cost a few percent.
-constexpr unsigned kCallsPerSample = 5;
+constexpr unsigned kCallsPerSample = 13;
 
 // A slow call adds to the score, and a fast one takes 1 off.
 constexpr int kWeightOfSlowCall = 4;

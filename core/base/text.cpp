@@ -1,5 +1,7 @@
 #include "core/base/text.h"
 
+#include "core/base/bytes.h"
+
 #include <fmt/core.h>
 #include <utf8cpp/utf8.h>
 
@@ -36,6 +38,21 @@ bool controlsTerminal(char32_t code) {
     const bool control = code < 0x20 || (code >= 0x7F && code < 0xA0);
     const bool reversesText = (code >= 0x202A && code <= 0x202E) || (code >= 0x2066 && code <= 0x2069);
     return control || reversesText;
+}
+
+/// A word at a time, as a million names are sorted with it.
+std::size_t commonPrefixSize(std::string_view a, std::string_view b) {
+    const std::size_t size = std::min(a.size(), b.size());
+    std::size_t at = 0;
+    for (; at + sizeof(std::uint64_t) <= size; at += sizeof(std::uint64_t)) {
+        if (const auto bits = load<std::uint64_t>(asBytes(a), at) ^ load<std::uint64_t>(asBytes(b), at); bits != 0) {
+            return at + static_cast<std::size_t>(std::countr_zero(bits)) / 8;
+        }
+    }
+    while (at < size && a[at] == b[at]) {
+        ++at;
+    }
+    return at;
 }
 
 } // namespace
@@ -78,20 +95,22 @@ bool equalsIgnoringCase(std::string_view a, std::string_view b) {
 }
 
 bool naturallyBefore(std::string_view a, std::string_view b) {
-    auto start = static_cast<std::size_t>(std::ranges::mismatch(a, b).in1 - a.begin());
-    while (start > 0 && isDigits(a.substr(start - 1, 1))) {
-        --start;
+    const std::size_t at = commonPrefixSize(a, b);
+    const auto hasDigitAt = [](std::string_view text, std::size_t i) { return i < text.size() && isDigit(text[i]); };
+    const bool differInNumber = (at > 0 && isDigit(a[at - 1])) || (hasDigitAt(a, at) && hasDigitAt(b, at));
+    if (differInNumber) {
+        std::size_t end = at;
+        while (hasDigitAt(a, end) && hasDigitAt(b, end)) {
+            ++end;
+        }
+        if (hasDigitAt(a, end) != hasDigitAt(b, end)) {
+            return hasDigitAt(b, end);
+        }
     }
-    const auto digitsIn = [start](std::string_view text) {
-        const std::string_view rest = text.substr(start);
-        return std::ranges::find_if_not(rest, isDigit) - rest.begin();
-    };
-    const auto digitsInA = digitsIn(a);
-    const auto digitsInB = digitsIn(b);
-    if (digitsInA > 0 && digitsInB > 0 && digitsInA != digitsInB) {
-        return digitsInA < digitsInB;
+    if (at == a.size() || at == b.size()) {
+        return at < b.size();
     }
-    return a.substr(start) < b.substr(start);
+    return std::char_traits<char>::lt(a[at], b[at]);
 }
 
 std::string_view afterLast(std::string_view text, char separator) {

@@ -25,13 +25,14 @@ private:
     bool m_isGlob;
 };
 
-/// Remembers a yes or no for each string of a pool, for any number of threads. A million tensors share far fewer names.
-class StringMemo {
+/// Remembers a yes or no for each value of a pool, for any number of threads. A million tensors share far fewer names.
+template <class Value, class Pool = Interner<Value>>
+class Memo {
 public:
-    explicit StringMemo(const StringPool& strings) : m_answers(strings.size()) {}
+    explicit Memo(const Pool& pool) : m_answers(pool.size()) {}
 
     template <class Ask>
-    bool get(StringId id, Ask ask) const {
+    bool get(Id<Value> id, Ask ask) const {
         std::atomic<Answer>& answer = m_answers[id.index()];
         Answer known = answer.load(std::memory_order_relaxed);
         if (known == Answer::NotAsked) {
@@ -46,6 +47,8 @@ private:
 
     mutable std::vector<std::atomic<Answer>> m_answers;
 };
+
+using StringMemo = Memo<std::string, StringPool>;
 
 /// Tells whether any of some patterns selects the operator of a tensor. With no patterns, all are selected.
 class NodeMatcher {

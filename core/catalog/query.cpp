@@ -19,17 +19,12 @@ constexpr double kRecordedPrecision = 1e-5;
 class WordMatcher {
 public:
     WordMatcher(const Catalog& catalog, std::string_view word)
-        : m_strings(catalog.pools().strings), m_pattern("*" + lowerCase(word) + "*"), m_memo(m_strings) {
-        for (std::size_t form = 0, count = catalog.pools().forms.size(); form < count; ++form) {
-            const TensorForm& known = catalog.pools().forms[FormId(form)];
-            m_forms.push_back(equalsIgnoringCase(known.typeName(), word) ||
-                              equalsIgnoringCase(known.formatName(), word));
-        }
-    }
+        : m_strings(catalog.pools().strings), m_word(word), m_pattern("*" + lowerCase(word) + "*"), m_memo(m_strings),
+          m_forms(catalog.pools().forms) {}
 
     bool matches(const TensorView& tensor, const CallLayers& layers) const {
         const Execution& op = tensor.execution();
-        if (m_forms[tensor.formId().index()] || occursIn(op.name) || occursIn(op.type)) {
+        if (namesFormOf(tensor) || occursIn(op.name) || occursIn(op.type)) {
             return true;
         }
         if (op.module != StringId()) {
@@ -40,14 +35,22 @@ public:
     }
 
 private:
+    bool namesFormOf(const TensorView& tensor) const {
+        return m_forms.get(tensor.formId(), [&] {
+            return equalsIgnoringCase(tensor.form().typeName(), m_word) ||
+                   equalsIgnoringCase(tensor.form().formatName(), m_word);
+        });
+    }
+
     bool occursIn(StringId id) const {
         return m_memo.get(id, [&] { return matchesGlob(m_pattern, lowerCase(m_strings[id])); });
     }
 
     const StringPool& m_strings;
+    std::string m_word;
     std::string m_pattern;
     StringMemo m_memo;
-    std::vector<bool> m_forms;
+    Memo<TensorForm> m_forms;
 };
 
 class FilterMatcher {
@@ -203,6 +206,10 @@ void rankTexts(const Catalog& catalog, TensorField field, const CallLayers& laye
 Health healthOf(const TensorView& tensor) {
     const Statistics& statistics = tensor.statistics();
     if (statistics.isPlainlyBelow(traits(tensor.form().originalType()).largest / 2)) {
+        return Health::Clean;
+    }
+    if (const Summary* summary = statistics.computed();
+        summary != nullptr && summary->finite() == summary->count && summary->saturated == 0) {
         return Health::Clean;
     }
     if (statistics.hasNan() == true) {

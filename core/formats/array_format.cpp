@@ -68,13 +68,13 @@ private:
                       .encoding = encoding,
                       .hasPlainName = true,
                       .parts = {.op = {.name = stem}}};
-        const std::vector<std::string_view> fields = split(stem, '.');
+        std::string_view name = stem;
+        const std::string_view timeField = takeLast(name, '.');
         const bool isOneArray = encoding == FileEncoding::Npy || encoding == FileEncoding::Pt;
-        if (isOneArray && fields.size() >= 3 && fields.back().size() == kTimeDigits) {
-            const auto time = parseNumber<std::uint64_t>(fields.back());
-            const std::string_view slotField = fields[fields.size() - 2];
-            if (const auto slot = parseNumber<std::uint32_t>(slotField); slot && time) {
-                file.parts = {.op = {.name = {stem.data(), slotField.data() - 1}, .time = *time}, .slot = *slot};
+        if (isOneArray && timeField.size() == kTimeDigits && name.find('.') != std::string_view::npos) {
+            const auto time = parseNumber<std::uint64_t>(timeField);
+            if (const auto slot = parseNumber<std::uint32_t>(takeLast(name, '.')); slot && time) {
+                file.parts = {.op = {.name = name, .time = *time}, .slot = *slot};
             }
         }
         return file;

@@ -98,6 +98,9 @@ struct DumpFile {
         return kind == FileKind::Tensor && hasPlainName && parts.op.time == 0 && encoding != FileEncoding::Npy;
     }
 
+    /// Whether each of its arrays has a key, so that no execution is named after the file alone.
+    bool namesEachArray() const { return encoding == FileEncoding::Npz || encoding == FileEncoding::Safetensors; }
+
     /// Null if its kind is `Other`.
     const DumpFormat* format = nullptr;
     FileKind kind = FileKind::Other;

@@ -7,15 +7,6 @@
 
 namespace dumpscope {
 
-std::vector<std::string_view> Folder::names() const {
-    std::vector<std::string_view> all;
-    all.reserve(static_cast<std::size_t>(std::ranges::count(nameList, '\0')));
-    for (std::size_t at = 0; at < nameList.size(); at += all.back().size() + 1) {
-        all.emplace_back(&nameList[at]);
-    }
-    return all;
-}
-
 std::string_view FolderPath::back(std::size_t skipped) const {
     std::string_view path = rest;
     for (; skipped > 0 && !path.empty(); --skipped) {

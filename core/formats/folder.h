@@ -15,16 +15,13 @@ struct FileSection {
 
 /// The files directly in one folder.
 struct Folder {
-    void add(std::string_view name) { nameList.append(name).push_back('\0'); }
-    std::vector<std::string_view> names() const;
     std::string pathOf(std::string_view name) const { return joinPath(path, name); }
     /// The path to judge its place in a dump by. It need not exist.
     const std::string& layoutPath() const { return unpackedPath.empty() ? path : unpackedPath; }
 
     /// Absolute, without a closing slash.
     std::string path;
-    /// All names, each ended by a zero byte: one allocation, as there can be a million.
-    std::string nameList;
+    std::vector<std::string> names;
     /// The user named these files, so they are read whatever they are called.
     bool filesWereChosen = false;
     /// Short names from mapping.csv that were taken off the list as copies of other files, and are not missing.

@@ -54,7 +54,7 @@ Merit meritOf(std::string_view name) {
 
 } // namespace
 
-std::vector<std::string> chooseGraphFiles(std::span<const std::string_view> names) {
+std::vector<std::string> chooseGraphFiles(std::span<const std::string> names) {
     std::vector<std::string_view> candidates;
     std::ranges::copy_if(names, std::back_inserter(candidates), isGraphFileName);
     const Merit best = candidates.empty() ? Merit() : meritOf(std::ranges::max(candidates, {}, meritOf));

@@ -5,7 +5,7 @@
 namespace dumpscope {
 
 /// Of the files in one folder, those worth reading: the Build stage where there are several, in its best form.
-std::vector<std::string> chooseGraphFiles(std::span<const std::string_view> names);
+std::vector<std::string> chooseGraphFiles(std::span<const std::string> names);
 
 /// Whether a file that the user named is a graph, and not part of a dump.
 bool isChosenGraph(const std::string& path);

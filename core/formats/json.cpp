@@ -238,9 +238,16 @@ void appendText(std::string& text, const JsonValue& value) {
 } // namespace
 
 Result<rapidjson::Document> parseJson(std::string_view text) {
-    rapidjson::Document document;
+    return parseJsonInto(nullptr, text);
+}
+
+Result<rapidjson::Document> parseJsonInto(rapidjson::MemoryPoolAllocator<>* pool, std::string_view text) {
+    rapidjson::Document document(pool);
+    std::string copy;
+    copy.reserve(text.size() + kJsonPadding);
+    copy = text;
     ValueBuilder builder(document, nullptr, {});
-    if (const std::optional<Fault> fault = parseInPlace(std::string(text), builder)) {
+    if (const std::optional<Fault> fault = parseInPlace(std::move(copy), builder)) {
         return fail(fault->message(text));
     }
     return document;

@@ -26,6 +26,8 @@ constexpr std::uint64_t kMaxJsonFileSize = 2 * kGiB;
 
 /// The document owns its strings. An error names the line, and leaves the file to the caller.
 Result<rapidjson::Document> parseJson(std::string_view text);
+/// The same with the memory of `pool`, which must outlive the document.
+Result<rapidjson::Document> parseJsonInto(rapidjson::MemoryPoolAllocator<>* pool, std::string_view text);
 
 /// Key and value last only for the call.
 using JsonMemberVisitor = std::function<void(std::string_view key, const JsonValue& value)>;

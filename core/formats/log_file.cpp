@@ -93,10 +93,11 @@ bool isLogName(std::string_view name) {
     if (name == "dump_error_info.log") {
         return false;
     }
-    if (isDigits(afterLast(name, '.'))) {
-        name = name.substr(0, name.rfind('.'));
+    std::string_view last = afterLast(name, '.');
+    if (isDigits(last) && last.size() < name.size()) {
+        name.remove_suffix(last.size() + 1);
+        last = afterLast(name, '.');
     }
-    const std::string_view last = afterLast(name, '.');
     const bool hasExtension = last.size() < name.size();
     const auto is = [last](std::string_view word) { return equalsIgnoringCase(last, word); };
     return is("stdout") || is("stderr") || (hasExtension && (is("log") || is("out") || is("err")));

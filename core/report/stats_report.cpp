@@ -57,6 +57,32 @@ std::string barsOf(const Histogram& histogram) {
     return text;
 }
 
+struct HealthCounts {
+    std::size_t nonFinite = 0;
+    std::size_t unknown = 0;
+};
+
+HealthCounts countHealth(const Catalog& catalog, std::span<const TensorId> tensors) {
+    constexpr std::size_t kTensorsPerTask = 4096;
+    std::atomic<std::size_t> nonFinite = 0;
+    std::atomic<std::size_t> unknown = 0;
+    parallelForRanges(tensors.size(), kTensorsPerTask, [&](std::size_t begin, std::size_t end) {
+        HealthCounts part;
+        for (const TensorId id : tensors.subspan(begin, end - begin)) {
+            const TensorView tensor = catalog[id];
+            const Health health = healthOf(tensor);
+            if (isBad(health) && health != Health::Saturated) {
+                ++part.nonFinite;
+            } else if (health == Health::Unknown && tensor.form().count() != 0) {
+                ++part.unknown;
+            }
+        }
+        nonFinite += part.nonFinite;
+        unknown += part.unknown;
+    });
+    return {nonFinite, unknown};
+}
+
 } // namespace
 
 std::vector<Column> statisticsColumns() {
@@ -115,17 +141,7 @@ void appendStatistics(const TensorView& tensor, std::vector<Cell>& cells) {
 
 Report statsReport(const Catalog& catalog, std::span<const TensorId> tensors) {
     Report report = reportOn(catalog, translated("tensors"));
-    std::size_t nonFinite = 0;
-    std::size_t unknown = 0;
-    for (const TensorId id : tensors) {
-        const TensorView tensor = catalog[id];
-        const Health health = healthOf(tensor);
-        if (isBad(health) && health != Health::Saturated) {
-            ++nonFinite;
-        } else if (health == Health::Unknown && tensor.form().count() != 0) {
-            ++unknown;
-        }
-    }
+    const auto [nonFinite, unknown] = countHealth(catalog, tensors);
     report.isAlarming = nonFinite > 0;
     if (tensors.empty()) {
         report.headline = translated("Nothing was checked");

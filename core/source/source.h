@@ -32,6 +32,10 @@ struct ReadOptions {
     std::string cacheFolder;
     /// Lets a later `read` skip what has not changed even without an index, at the cost of examining each file.
     bool willReadAgain = false;
+    /// All values will be scanned. Where files are slow, that is then done while each is open for its header.
+    bool willScanAll = false;
+    /// The process ends soon after the source, so its millions of records need not be freed one by one.
+    bool lastsUntilExit = false;
     OpenTensorHandler whileOpen;
     /// Graph files beside those that are found.
     std::vector<std::string> graphs;

@@ -28,7 +28,7 @@ enum class LayoutUncertainty : std::uint8_t {
 /// All that follows from a `TensorSpec`: the logical shape, and where each element lies.
 class TensorForm {
 public:
-    explicit TensorForm(TensorSpec spec);
+    explicit TensorForm(TensorSpec spec = {});
 
     const TensorSpec& spec() const { return m_spec; }
     ElementType type() const { return m_spec.type; }

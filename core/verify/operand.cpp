@@ -1,6 +1,5 @@
 #include "core/verify/operand.h"
 
-#include "core/source/value_source.h"
 #include "core/tensor/kernels/kernels.h"
 
 #include <algorithm>
@@ -68,7 +67,7 @@ void Operand::readInto(Range positions, std::vector<Real>& values) const {
         filled += piece.size();
     };
     const Result<> outcome =
-        valuesOf(*m_tensor).visitElements(*m_tensor, {m_first + positions.begin, m_first + positions.end}, append);
+        m_reading->reader.visit(*m_tensor, {m_first + positions.begin, m_first + positions.end}, append);
     if (!outcome || filled != values.size()) {
         if (!m_reading->hasFailed.exchange(true) && !outcome && !outcome.error().cancelled) {
             m_tensor->setUnreadable(outcome.error());
@@ -112,7 +111,7 @@ std::vector<double> Operand::readBroadcast(const Shape& shape, Range positions) 
 }
 
 std::vector<double> Operand::gather(std::span<const std::int64_t> positions) const {
-    // Reading this many elements takes about as long as opening the file again.
+    // Reading this many elements takes about as long as one more read.
     constexpr std::int64_t kLongestGap = 8192;
     constexpr std::int64_t kLongestRead = std::int64_t{1} << 18;
     std::vector<double> values(positions.size());

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/catalog/catalog.h"
-#include "core/tensor/elements.h"
+#include "core/source/element_reader.h"
 #include "core/verify/unchecked.h"
 
 #include <atomic>
@@ -31,6 +31,7 @@ struct OperandReading {
     /// Applied to each floating-point input, for a kernel that narrows its inputs first. May be null.
     double (*narrow)(double) = nullptr;
     std::atomic<bool> hasFailed = false;
+    ElementReader reader;
 };
 
 /// A tensor of a call, or a number in the place of one. Cheap to copy, and for any thread.

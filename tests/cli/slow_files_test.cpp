@@ -15,6 +15,10 @@ TEST_F(SlowFiles, GiveTheSameAnswersAlsoWithFewOpenFilesAllowed) {
     for (int i = 0; i < 300; ++i) {
         own.write(fmt::format("many/{}.npy", i), floatNpy({static_cast<float>(i)}));
     }
+    // Where files are slow, this one is scanned while it is open for its header.
+    std::vector<float> large(1 << 20, 3);
+    large.back() = NAN;
+    own.write("many/900.npy", floatNpy(large));
     const std::vector<std::vector<std::string>> commands{{"stats", own / "many"},
                                                          {"diagnose", demo},
                                                          {"verify", demo},

@@ -1,12 +1,14 @@
 #include "core/base/file_wait.h"
 #include "core/base/interner.h"
-#include "core/base/pool.h"
+#include "core/base/parallel_algorithms.h"
 
 #include <gmock/gmock.h>
 
+#include <algorithm>
 #include <atomic>
 #include <future>
 #include <numeric>
+#include <random>
 
 namespace dumpscope::test {
 namespace {
@@ -51,9 +53,38 @@ TEST(StringPool, GivesOneIdToEqualTextOnAllThreads) {
     StringPool pool;
     std::vector<StringId> ids(4000);
     parallelFor(ids.size(), [&](std::size_t i) { ids[i] = pool.intern(std::to_string(i % 1000)); });
-    EXPECT_EQ(pool.size(), 1001);
     for (std::size_t i = 0; i < ids.size(); ++i) {
+        ASSERT_EQ(ids[i], ids[i % 1000]);
+        ASSERT_LT(ids[i].index(), pool.size());
         ASSERT_EQ(pool[ids[i]], std::to_string(i % 1000));
+    }
+}
+
+TEST(StringPool, KeepsTheTextsOfTwoPoolsApartOnOneThread) {
+    StringPool first;
+    StringPool second;
+    (void)second.intern("other");
+    for (int round = 0; round < 2; ++round) {
+        EXPECT_EQ(first[first.intern("name")], "name");
+        EXPECT_EQ(second[second.intern("name")], "name");
+    }
+    EXPECT_EQ(first[StringId()], "");
+}
+
+TEST(Pool, SortsAndFindsAsTheStandardLibraryDoes) {
+    std::mt19937 random(1); // NOLINT(cert-msc32-c,cert-msc51-cpp)
+    for (const std::size_t size : {0, 1, 4095, 8193, 50'001}) {
+        std::vector<std::uint32_t> numbers(size);
+        std::ranges::generate(numbers, [&] { return static_cast<std::uint32_t>(random() % 20'000); });
+        for (const std::uint32_t limit : {0, 2, 100, 20'000}) {
+            const auto isSmall = [limit](std::uint32_t number) { return number < limit; };
+            EXPECT_EQ(parallelFindIf(std::span(numbers), isSmall),
+                      static_cast<std::size_t>(std::ranges::find_if(numbers, isSmall) - numbers.begin()));
+        }
+        std::vector<std::uint32_t> expected = numbers;
+        std::ranges::sort(expected);
+        parallelSort(std::span(numbers), std::less());
+        EXPECT_EQ(numbers, expected);
     }
 }
 

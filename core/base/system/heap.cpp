@@ -35,6 +35,16 @@ void returnLargeBlocksToSystem() {
 #endif
 }
 
+void growHeapInLargeSteps() {
+#ifdef __GLIBC__
+    constexpr int kStep = 8 << 20;
+    ::mallopt(M_TOP_PAD, kStep);
+    // The C library now no longer raises these by itself, so they start where it would end.
+    ::mallopt(M_MMAP_THRESHOLD, 4 * kStep);
+    ::mallopt(M_TRIM_THRESHOLD, 8 * kStep);
+#endif
+}
+
 void preferHugePages([[maybe_unused]] void* memory, [[maybe_unused]] std::size_t size) {
 #ifdef MADV_HUGEPAGE
     if (const std::span<char> pages = hugePagesIn(memory, size); !pages.empty()) {

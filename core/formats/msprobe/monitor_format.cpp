@@ -92,25 +92,25 @@ public:
 
     /// A file whose steps cannot be found stays in the folder, and is reported when that is read.
     std::map<std::int64_t, Folder> splitIntoSteps(Folder& folder) const override {
-        const std::vector<std::string_view> names = folder.names();
+        const std::vector<std::string>& names = folder.names;
         std::vector<Result<StepSections>> found(names.size());
         parallelFor(names.size(), [&](std::size_t i) { found[i] = stepsOf(folder, names[i]); });
         std::map<std::int64_t, Folder> steps;
         Folder rest;
         for (std::size_t i = 0; i < names.size(); ++i) {
             if (!found[i]) {
-                rest.add(names[i]);
+                rest.names.emplace_back(names[i]);
                 continue;
             }
             for (auto& [step, sections] : *found[i]) {
                 Folder& part = steps[step];
                 part.path = folder.path;
                 part.filesWereChosen = folder.filesWereChosen;
-                part.add(names[i]);
+                part.names.emplace_back(names[i]);
                 part.sections.emplace(names[i], std::move(sections));
             }
         }
-        folder.nameList = std::move(rest.nameList);
+        folder.names = std::move(rest.names);
         return steps;
     }
 

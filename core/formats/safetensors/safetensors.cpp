@@ -12,28 +12,31 @@ namespace {
 
 constexpr std::uint64_t kLengthSize = 8;
 
-constexpr auto kTypeNames = std::to_array<std::pair<std::string_view, std::string_view>>({
-    {"BOOL", "bool"},
-    {"U8", "uint8"},
-    {"I8", "int8"},
-    {"U16", "uint16"},
-    {"I16", "int16"},
-    {"U32", "uint32"},
-    {"I32", "int32"},
-    {"U64", "uint64"},
-    {"I64", "int64"},
-    {"F16", "float16"},
-    {"BF16", "bfloat16"},
-    {"F32", "float32"},
-    {"F64", "float64"},
-    {"C64", "complex64"},
-    {"F8_E4M3", "float8_e4m3fn"},
-    {"F8_E5M2", "float8_e5m2"},
-    {"F8_E8M0", "float8_e8m0"},
+using enum ElementType;
+
+constexpr auto kTypes = std::to_array<std::pair<std::string_view, ElementType>>({
+    {"F32", Float32},
+    {"BF16", BFloat16},
+    {"F16", Float16},
+    {"F64", Float64},
+    {"BOOL", Bool},
+    {"U8", UInt8},
+    {"I8", Int8},
+    {"U16", UInt16},
+    {"I16", Int16},
+    {"U32", UInt32},
+    {"I32", Int32},
+    {"U64", UInt64},
+    {"I64", Int64},
+    {"C64", Complex64},
+    {"F8_E4M3", Float8E4M3},
+    {"F8_E5M2", Float8E5M2},
+    {"F8_E8M0", Float8E8M0},
 });
 
 std::optional<Shape> integersOf(const JsonValue& list) {
     Shape numbers;
+    numbers.reserve(jsonItems(list).size());
     for (const JsonValue& item : jsonItems(list)) {
         if (!item.IsInt64() || item.GetInt64() < 0) {
             return std::nullopt;
@@ -51,8 +54,12 @@ Result<StoredArray> arrayOf(std::string_view name, const JsonValue& entry) {
     if (!type || range.size() != 2 || range[0] > range[1] || !spec.shape || !elementCount(*spec.shape)) {
         return fail(Message("the entry {} lacks a valid type, shape or range of bytes", excerpt(name)));
     }
-    const auto* known = std::ranges::find(kTypeNames, *type, &decltype(kTypeNames)::value_type::first);
-    spec.setType(known != kTypeNames.end() ? known->second : *type);
+    if (const auto* known = std::ranges::find(kTypes, *type, &decltype(kTypes)::value_type::first);
+        known != kTypes.end()) {
+        spec.type = known->second;
+    } else {
+        spec.setType(*type);
+    }
     spec.size = static_cast<std::uint64_t>(range[1] - range[0]);
     if (const std::uint64_t needed = storedBytes(spec.type, *elementCount(*spec.shape));
         spec.type != ElementType::Untyped && *spec.size != needed) {
@@ -74,7 +81,10 @@ Result<NamedArrays> readArrays(const File& file) {
         return file.fail(Message("the header claims {}; the limit is {}", sizeText(length), sizeText(kMaxHeaderSize)));
     }
     ASSIGN_OR_RETURN(const Bytes text, file.view(kLengthSize, length, scratch));
-    const Result<rapidjson::Document> header = parseJson(asText(text));
+    // A small header then takes nothing from the heap.
+    std::array<std::uint64_t, 256> firstBlock; // NOLINT(cppcoreguidelines-pro-type-member-init)
+    rapidjson::MemoryPoolAllocator<> pool(firstBlock.data(), sizeof firstBlock);
+    const Result<rapidjson::Document> header = parseJsonInto(&pool, asText(text));
     if (!header) {
         return file.fail(header.error().message);
     }
@@ -90,8 +100,10 @@ Result<NamedArrays> readArrays(const File& file) {
             damage.add(array.error().message);
         }
     }
-    std::ranges::stable_sort(
-        listed, {}, [](const NamedArray& named) { return std::pair(named.array.offset, *named.array.spec.size); });
+    const auto rangeOf = [](const NamedArray& named) { return std::pair(named.array.offset, *named.array.spec.size); };
+    if (!std::ranges::is_sorted(listed, {}, rangeOf)) {
+        std::ranges::stable_sort(listed, {}, rangeOf);
+    }
 
     NamedArrays result;
     std::uint64_t end = 0;
@@ -108,7 +120,9 @@ Result<NamedArrays> readArrays(const File& file) {
         }
     }
     // The format keeps no order of its own, and its writers sort by the width of the type.
-    std::ranges::stable_sort(result.arrays, naturallyBefore, &NamedArray::name);
+    if (!std::ranges::is_sorted(result.arrays, naturallyBefore, &NamedArray::name)) {
+        std::ranges::stable_sort(result.arrays, naturallyBefore, &NamedArray::name);
+    }
     result.damage = damage.error(file.path());
     return result;
 }

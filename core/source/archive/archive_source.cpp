@@ -148,7 +148,7 @@ private:
             if (packed.packing == Packing::Archive) {
                 RETURN_IF_ERROR(addAll({&packed.path, 1}, packed.budget, depth + 1));
             } else {
-                packed.folder->add(packed.stem);
+                packed.folder->names.emplace_back(packed.stem);
             }
         }
         moveAll(found.folders, m_result.folders);
@@ -173,7 +173,7 @@ private:
         if (folder.filesWereChosen) {
             return;
         }
-        const std::vector<std::string_view> names = folder.names();
+        const std::vector<std::string>& names = folder.names;
         std::set<std::string_view> taken;
         for (const std::string_view name : names) {
             const std::optional<PackedName> packed = packedNameOf(name);

@@ -1,7 +1,7 @@
 #include "core/source/archive/packed_name.h"
 
 #include "core/formats/dump_format.h"
-#include "core/formats/graph_choice.h"
+#include "core/formats/graph_file.h"
 #include "core/formats/log_file.h"
 #include "core/formats/name_mapping.h"
 #include "core/source/bundle/bundle_file.h"
@@ -64,7 +64,7 @@ bool looksLikeDumpData(std::string_view name) {
         return packed->packing != Packing::Compressed || looksLikeDumpData(packed->stem);
     }
     return recogniseFile(name).kind != FileKind::Other || isBundleName(name) || name == kMappingFile ||
-           isShortenedName(name) || isLogName(name) || !chooseGraphFiles({&name, 1}).empty();
+           isShortenedName(name) || isLogName(name) || isGraphFileName(name);
 }
 
 } // namespace dumpscope

@@ -1,5 +1,7 @@
 #include "core/source/folder/chunk_builder.h"
 
+#include "core/base/file_wait.h"
+#include "core/base/system/heap.h"
 #include "core/formats/dump_format.h"
 #include "core/source/folder/folder_values.h"
 #include "core/source/folder/split_calls.h"
@@ -26,6 +28,33 @@ Message descriptionOf(std::span<const OverflowReport> reports) {
         all = Message("{}; {}", all, report.description);
     }
     return all;
+}
+
+/// Most executions have no more files than this. The others are null.
+std::array<const PlannedFile*, 4> firstFilesOf(const PlannedExecution& execution) {
+    std::array<const PlannedFile*, 4> files{execution.file};
+    std::copy_n(execution.parts.begin(), std::min(execution.parts.size(), files.size()), files.begin());
+    for (std::size_t i = 0; i < execution.tensors.size() && i < files.size(); ++i) {
+        files[i] = execution.tensors[i].file;
+    }
+    return files;
+}
+
+/// The files of a plan lie in the order in which they were listed, which is as good as random. This loads what the next
+/// executions need, one pointer further for each that is nearer.
+[[gnu::always_inline]] inline void prefetchAhead(std::span<const PlannedExecution> next, const StringPool& strings) {
+    if (next.size() < 3) {
+        return;
+    }
+    prefetch(&next[2]);
+    prefetch(&strings[next[1].record.name]);
+    for (const PlannedFile* file : firstFilesOf(next[1])) {
+        prefetch(file);
+    }
+    prefetch(strings[next[0].record.name].data());
+    for (const PlannedFile* file : firstFilesOf(next[0])) {
+        prefetch(file != nullptr ? file->name.data() : nullptr);
+    }
 }
 
 class ChunkBuilder {
@@ -66,7 +95,7 @@ public:
     void reserveFor(std::span<const PlannedExecution> executions) {
         std::size_t tensors = 0;
         for (const PlannedExecution& planned : executions) {
-            tensors += planned.tensors.size() + planned.listed.size();
+            tensors += std::max<std::size_t>(planned.tensors.size() + planned.listed.size() + planned.parts.size(), 1);
         }
         m_chunk->executions.edit().reserve(executions.size());
         m_chunk->tensors.edit().reserve(tensors);
@@ -209,7 +238,9 @@ private:
         const auto addJoined = [&](std::span<OpenExecution> files) {
             const DumpFile& first = files.front().planned->named;
             begin(planned.record);
-            first.format->nameOperator(first, m_op, m_strings);
+            if (files.front().planned != planned.parts.front()) {
+                first.format->nameOperator(first, m_op, m_strings);
+            }
             m_op.task = first.parts.op.task;
             m_op.stream = first.parts.op.stream;
             m_op.time = first.parts.op.time;
@@ -233,19 +264,26 @@ private:
         const Result<File> file = m_reader.open(source);
         Result<NamedArrays> content =
             file.and_then([&](const File& open) { return source.named.format->readArrays(open, source.named); });
-        if (!content) {
+        const auto beginArray = [&](const std::string& key) {
             begin(planned.record);
+            const std::string_view stem = source.named.parts.op.name;
+            if (key.empty()) {
+                m_op.name = m_strings.intern(stem);
+            } else {
+                m_op.name = m_strings.intern(planned.prefixesArrays ? joinPath(stem, key) : key);
+            }
+            if (!key.empty() || source.named.namesEachArray()) {
+                m_op.occurrence = 0;
+            }
+        };
+        if (!content) {
+            beginArray({});
             addUnreadable({}, source, content.error());
             end(planned.format);
             return;
         }
         for (NamedArray& named : content->arrays) {
-            begin(planned.record);
-            if (!named.name.empty()) {
-                m_op.name =
-                    m_strings.intern(planned.prefixesArrays ? joinPath(m_strings[m_op.name], named.name) : named.name);
-                m_op.occurrence = 0;
-            }
+            beginArray(named.name);
             TensorEntry tensor{.array = std::move(named.array)};
             addTensor(tensor, source, &*file);
             end(planned.format);
@@ -356,14 +394,22 @@ private:
             return;
         } else if (const Summary* known = m_context.known.find(m_chunk->files.back(), record, formId)) {
             statistics = Statistics(*known);
-        } else if (file->isInMemory() && record.offset < kFirstPackedOffset && bytesToRead(form) <= kBlockBytes) {
-            if (const Result<Summary> summary = summarizeTensor({file, record.offset, &form})) {
+        } else if (record.offset < kFirstPackedOffset && isWorthScanningNow(*file, form)) {
+            if (const Result<Summary> summary = summarizeTensor({file, record.offset, &form}, {m_context.stop})) {
                 statistics = Statistics(*summary);
             }
             if (m_context.whileOpen) {
                 m_context.whileOpen(contentKey(m_chunk->files.back(), record, formId), {file, record.offset, &form});
             }
         }
+    }
+
+    /// A larger tensor is left to the scan, which shows its progress and can be resumed.
+    bool isWorthScanningNow(const File& file, const TensorForm& form) const {
+        if (m_context.willScanAll && filesAreSlow()) {
+            return bytesToRead(form) <= kShareBytes;
+        }
+        return file.isInMemory() && bytesToRead(form) <= kBlockBytes;
     }
 
     /// Graphs can be large, so they are read only for what the dump leaves open.
@@ -418,11 +464,9 @@ private:
 std::shared_ptr<Chunk> buildChunk(std::span<const PlannedExecution> executions, const BuildContext& context) {
     ChunkBuilder builder(context);
     builder.reserveFor(executions);
-    for (const PlannedExecution& execution : executions) {
-        if (context.stop.stop_requested()) {
-            break;
-        }
-        builder.add(execution);
+    for (std::size_t at = 0; at < executions.size() && !context.stop.stop_requested(); ++at) {
+        prefetchAhead(executions.subspan(at + 1), context.pools.strings);
+        builder.add(executions[at]);
     }
     return builder.finish();
 }

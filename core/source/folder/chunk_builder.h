@@ -16,6 +16,7 @@ struct BuildContext {
     const KnownSummaries& known;
     std::span<const Reinterpretation> reinterpretations;
     const OpenTensorHandler& whileOpen;
+    bool willScanAll;
     const GraphSet& graphs;
     std::stop_token stop;
 };

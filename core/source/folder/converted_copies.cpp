@@ -18,7 +18,7 @@ struct Original {
 using Originals = std::unordered_map<std::uint64_t, Original>;
 
 bool hasMapping(const Folder& folder) {
-    return folder.nameList.find(kMappingFile) != std::string::npos;
+    return std::ranges::find(folder.names, kMappingFile) != folder.names.end();
 }
 
 /// Calls `visit(name, realName)` for each file. A faulty mapping is left for the plan to report.
@@ -26,15 +26,16 @@ template <class Visit>
 void forEachFile(const Folder& folder, Visit visit) {
     const auto mapping =
         hasMapping(folder) ? readNameMapping(folder.pathOf(kMappingFile)).value_or(NameMapping()) : NameMapping();
-    for (const std::string_view name : folder.names()) {
+    for (const std::string_view name : folder.names) {
         const auto real = mapping.empty() ? mapping.end() : mapping.find(std::string(name));
         visit(name, real == mapping.end() ? name : afterLast(real->second, '/'));
     }
 }
 
 bool mayHoldCopies(const Unit& unit, const Folder& folder) {
+    const auto namesInputOrOutput = [](std::string_view name) { return name.find("put.") != std::string_view::npos; };
     return !unit.place.step && !unit.place.rank && !folder.filesWereChosen &&
-           (folder.nameList.find("put.") != std::string::npos || hasMapping(folder));
+           (std::ranges::any_of(folder.names, namesInputOrOutput) || hasMapping(folder));
 }
 
 Originals containersIn(const std::vector<Unit>& units) {
@@ -84,6 +85,9 @@ bool isWholeContainer(const std::string& path, const DumpFormat& format) {
 }
 
 void dropCopiesInOtherFolders(std::vector<Unit>& units, const std::stop_token& stop) {
+    if (units.size() == 1) {
+        return;
+    }
     std::vector<Folder*> suspects;
     for (Unit& unit : units) {
         for (PlacedFolder& placed : unit.folders) {
@@ -92,7 +96,7 @@ void dropCopiesInOtherFolders(std::vector<Unit>& units, const std::stop_token& s
             }
         }
     }
-    if (suspects.empty() || units.size() == 1) {
+    if (suspects.empty()) {
         return;
     }
     Originals originals = containersIn(units);
@@ -100,19 +104,22 @@ void dropCopiesInOtherFolders(std::vector<Unit>& units, const std::stop_token& s
         return;
     }
     for (Folder* folder : suspects) {
-        std::string kept;
+        std::vector<std::string> kept;
         forEachFile(*folder, [&](std::string_view name, std::string_view realName) {
             if (stop.stop_requested() || !isCopy(*folder, realName, originals)) {
-                kept.append(name).push_back('\0');
+                kept.emplace_back(name);
             } else if (name != realName) {
                 folder->mappedCopies.emplace_back(name);
             }
         });
-        const bool keepsOnlyMapping = !folder->mappedCopies.empty() && kept == std::string(kMappingFile) + '\0';
-        folder->nameList = keepsOnlyMapping ? "" : std::move(kept);
+        const bool keepsOnlyMapping = !folder->mappedCopies.empty() && kept.size() == 1 && kept.front() == kMappingFile;
+        if (keepsOnlyMapping) {
+            kept.clear();
+        }
+        folder->names = std::move(kept);
     }
     std::erase_if(units, [](const Unit& unit) {
-        return std::ranges::all_of(unit.folders, [](const auto& placed) { return placed.folder.nameList.empty(); });
+        return std::ranges::all_of(unit.folders, [](const auto& placed) { return placed.folder.names.empty(); });
     });
 }
 

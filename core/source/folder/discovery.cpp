@@ -36,7 +36,7 @@ Result<Listing> list(const std::string& path, const std::stop_token& stop) {
         if (entry.isFolder) {
             listing.subfolders.push_back({listing.folder.pathOf(entry.name), entry.isLink});
         } else {
-            listing.folder.add(entry.name);
+            listing.folder.names.emplace_back(entry.name);
         }
         if (entry.isLink && !entry.isFolder && !os::statusOf(listing.folder.pathOf(entry.name))) {
             listing.danglingLinks.push_back(listing.folder.pathOf(entry.name));
@@ -100,7 +100,7 @@ private:
             }
         }
         std::ranges::move(listing->danglingLinks, std::back_inserter(m_result.danglingLinks));
-        if (!listing->folder.nameList.empty()) {
+        if (!listing->folder.names.empty()) {
             m_result.folders.push_back(std::move(listing->folder));
         } else if (listing->subfolders.empty()) {
             m_result.emptyFolders.push_back(std::move(listing->folder.path));
@@ -159,7 +159,7 @@ Result<Discovery> discover(std::span<const std::string> paths, const Job& job) {
         if (walk.isNew(path)) {
             Folder& folder = result.folders.emplace_back(Folder{.path = path, .filesWereChosen = true});
             for (const std::string& name : names) {
-                folder.add(name);
+                folder.names.emplace_back(name);
             }
         }
     }

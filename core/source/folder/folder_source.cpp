@@ -50,7 +50,7 @@ std::uint64_t stampsOf(const Unit& unit, FileGroup group, const Job& job, const 
     }
     for (std::size_t at = 0; at < unit.folders.size(); ++at) {
         const PlacedFolder& placed = unit.folders[at];
-        const std::vector<std::string_view> names = placed.folder.names();
+        const std::vector<std::string>& names = placed.folder.names;
         parallelForRanges(names.size(), kStampsPerTask, [&](std::size_t begin, std::size_t end) {
             const OpenFolder folder(placed.folder.path);
             const Hash folderHash = Hash().add(folder.path());
@@ -176,10 +176,11 @@ std::uint64_t keepChosen(std::vector<Unit>& units, const ReadOptions& options) {
 }
 
 std::uint64_t fileCount(const Unit& unit) {
-    return std::accumulate(
-        unit.folders.begin(), unit.folders.end(), std::uint64_t{0}, [](auto sum, const auto& placed) {
-            return sum + static_cast<std::uint64_t>(std::ranges::count(placed.folder.nameList, '\0'));
-        });
+    std::uint64_t count = 0;
+    for (const PlacedFolder& placed : unit.folders) {
+        count += placed.folder.names.size();
+    }
+    return count;
 }
 
 } // namespace
@@ -224,6 +225,7 @@ public:
                              .known = known,
                              .reinterpretations = options.reinterpretations,
                              .whileOpen = options.whileOpen,
+                             .willScanAll = options.willScanAll,
                              .graphs = *m_source.m_graphs,
                              .stop = m_job.stop};
         Plan plan = planUnit(unit, {*m_source.m_pools, m_cache, m_job.stop});
@@ -246,14 +248,14 @@ public:
     }
 
 private:
-    /// One thread opens the files of a chunk in turn. Where that is slow, there must be chunks for many threads.
+    /// One thread opens the files of a chunk in turn, while at the end the others have nothing left to do. Where
+    /// opening is slow, there must be chunks for many threads.
     std::size_t filesPerChunk() const {
         constexpr std::uint64_t kLeastChunks = 512;
         constexpr std::uint64_t kLeastFiles = 8;
-        if (!filesAreSlow()) {
-            return kTensorsPerChunk;
-        }
-        return std::clamp<std::uint64_t>(m_files / kLeastChunks, kLeastFiles, kTensorsPerChunk);
+        constexpr std::uint64_t kLeastFastFiles = 256;
+        return std::clamp<std::uint64_t>(m_files / kLeastChunks, filesAreSlow() ? kLeastFiles : kLeastFastFiles,
+                                         kTensorsPerChunk);
     }
 
     ChunkList earlierChunks(const Place& place) const {
@@ -279,7 +281,13 @@ private:
 FolderSource::FolderSource(std::vector<std::string> paths, ReadOptions options)
     : m_paths(std::move(paths)), m_options(std::move(options)) {}
 
-FolderSource::~FolderSource() = default;
+FolderSource::~FolderSource() {
+    if (m_options.lastsUntilExit) {
+        static auto* const kept = new std::vector<std::shared_ptr<const void>>;
+        kept->push_back(m_pools);
+        kept->push_back(std::make_shared<std::map<Place, ChunkList>>(std::move(m_whole)));
+    }
+}
 
 struct FolderSource::Listing {
     std::shared_ptr<CatalogNotes> notes;

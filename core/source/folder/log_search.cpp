@@ -38,7 +38,7 @@ std::vector<Incidents> searchUnasked(const std::vector<std::string>& paths, cons
 std::set<std::string> findUnnamedLogs(const std::vector<Folder>& folders, const Job& job) {
     std::vector<std::string> paths;
     for (const Folder& folder : folders) {
-        for (const std::string_view name : folder.names()) {
+        for (const std::string_view name : folder.names) {
             if (const DumpFile named = recogniseFile(name); named.kind != FileKind::Other && !named.isTentative()) {
                 return {};
             }
@@ -94,7 +94,7 @@ std::vector<HostLog> findLogsBesideDumps(const std::vector<Folder>& folders, con
     std::set<std::string> beside;
     for (const Folder& folder : folders) {
         const std::size_t before = dumps.size();
-        for (const std::string_view name : folder.names()) {
+        for (const std::string_view name : folder.names) {
             if (const std::optional<ExceptionDumpName> dump = exceptionDumpNameOf(folder.path, name)) {
                 dumps.push_back(*dump);
             }
@@ -126,7 +126,7 @@ std::vector<HostLog> takeLogsFrom(std::vector<Folder>& folders, const Job& job) 
         if (folder.filesWereChosen) {
             std::ranges::move(takeChosen(folder, isChosenLog), std::inserter(paths, paths.end()));
         }
-        for (const std::string_view name : folder.names()) {
+        for (const std::string_view name : folder.names) {
             // Programs and their results are named "a.out" too.
             if (isLogName(name) && (name.find(".log") != std::string_view::npos || mayBeLog(folder.pathOf(name)))) {
                 paths.insert(folder.pathOf(name));

@@ -16,7 +16,8 @@ namespace {
 /// The name of the dump file that a backup or an unfinished download stands for.
 std::optional<std::string_view> originalNameOf(std::string_view name) {
     // Most names are those of tensors, and there can be a million.
-    if (isDigits(name.substr(name.size() - 1)) || name.ends_with(".npy") || name.ends_with(".pt")) {
+    if (isDigits(name.substr(name.size() - 1)) || name.ends_with(".npy") || name.ends_with(".pt") ||
+        name.ends_with(".safetensors")) {
         return std::nullopt;
     }
     for (const std::string_view ending :
@@ -32,7 +33,7 @@ std::optional<std::string_view> originalNameOf(std::string_view name) {
 void addUnreadFiles(const Folder& folder, std::vector<Error>& unread) {
     std::uint64_t numbered = 0;
     bool hasMapping = false;
-    for (const std::string_view name : folder.names()) {
+    for (const std::string_view name : folder.names) {
         hasMapping |= name == kMappingFile;
         if (isShortenedName(name)) {
             ++numbered;
@@ -64,7 +65,7 @@ bool holdsOnlyLooseArrays(const PlacedFolder& placed) {
         const DumpFile file = recogniseFile(name);
         return name != kMappingFile && (file.kind == FileKind::Other || file.hasPlainName);
     };
-    return !placed.folder.filesWereChosen && std::ranges::all_of(placed.folder.names(), isLoose);
+    return !placed.folder.filesWereChosen && std::ranges::all_of(placed.folder.names, isLoose);
 }
 
 } // namespace

@@ -1,6 +1,6 @@
 #include "core/source/folder/placement.h"
 
-#include "core/base/pool.h"
+#include "core/base/parallel_algorithms.h"
 #include "core/formats/dump_format.h"
 #include "core/formats/name_mapping.h"
 
@@ -86,21 +86,18 @@ PlacedPath placePath(Folder& folder, const DumpFile& sample) {
 
 /// The name of one dump file of the folder, a producer's if there is any.
 std::optional<DumpFile> sampleOf(const Folder& folder) {
-    std::optional<DumpFile> sample;
-    for (std::size_t at = 0; at < folder.nameList.size(); at = folder.nameList.find('\0', at) + 1) {
-        const std::string_view name = folder.nameList.c_str() + at;
-        if (name == kMappingFile) {
-            return DumpFile{.kind = FileKind::Container};
-        }
+    const std::vector<std::string>& names = folder.names;
+    const auto showsProducer = [](std::string_view name) {
         const DumpFile file = recogniseFile(name);
-        if (file.kind != FileKind::Other && !file.hasPlainName) {
-            return file;
-        }
-        if (file.kind != FileKind::Other || folder.filesWereChosen) {
-            sample = DumpFile{.hasPlainName = true};
-        }
+        return name == kMappingFile || (file.kind != FileKind::Other && !file.hasPlainName);
+    };
+    if (const std::size_t at = parallelFindIf(std::span(names), showsProducer); at < names.size()) {
+        return names[at] == kMappingFile ? DumpFile{.kind = FileKind::Container} : recogniseFile(names[at]);
     }
-    return sample;
+    const auto isRead = [&](std::string_view name) {
+        return folder.filesWereChosen || recogniseFile(name).kind != FileKind::Other;
+    };
+    return std::ranges::any_of(names, isRead) ? std::optional(DumpFile{.hasPlainName = true}) : std::nullopt;
 }
 
 /// Each process of a job makes its own time folder, moments apart. A later one, or one that repeats a rank's step, is
@@ -236,7 +233,7 @@ std::vector<Unit> placeFolders(std::vector<Folder> folders) {
         for (auto& [step, part] : stepsInside[i]) {
             byPlace[{run, step, placement.rank}].push_back({.folder = std::move(part)});
         }
-        if (folder->nameList.empty()) {
+        if (folder->names.empty()) {
             continue;
         }
         PlacedFolder placed{.folder = std::move(*folder),

@@ -1,6 +1,6 @@
 #include "core/source/folder/plan.h"
 
-#include "core/base/pool.h"
+#include "core/base/parallel_algorithms.h"
 #include "core/base/system/heap.h"
 #include "core/formats/name_mapping.h"
 #include "core/ops/names.h"
@@ -17,26 +17,73 @@ namespace dumpscope {
 namespace {
 
 constexpr std::size_t kNamesPerTask = 4096;
+constexpr std::size_t kLookAhead = 8;
+
+/// What a member is to its execution.
+enum class Share : std::uint8_t {
+    OneTensor,
+    WholeExecution,
+    /// Its file has one side of an execution, or the replays of a captured stream. An exception dump has neither.
+    PartOfCall,
+    /// Only its content tells how many there are.
+    Arrays,
+};
 
 /// A container, a tensor file or a row of statistics, with the operator that it belongs to.
 struct Member {
     Execution op;
     std::uint32_t position = ExecutionOrder::kNotListed;
+    Share share = Share::OneTensor;
+    LaunchKind kind = LaunchKind::Operator;
+    bool isContainer = false;
     /// Without a time or a list, the number in a kernel's name is the best sign of the order.
     std::uint64_t kernel = UINT64_MAX;
+    /// Of a part of a call.
+    std::uint64_t callKey = 0;
     PlannedTensor tensor;
 
-    bool isWholeExecution() const { return tensor.file != nullptr && tensor.file->named.holdsWholeExecution(); }
-    LaunchKind kind() const { return tensor.file != nullptr ? tensor.file->named.parts.op.kind : LaunchKind::Operator; }
-    /// Its file has one side of an execution, or the replays of a captured stream. An exception dump has neither.
-    bool isPartOfCall() const {
-        return isWholeExecution() && !op.isException &&
-               (kind() != LaunchKind::Operator || tensor.file->named.parts.op.isCaptured);
-    }
-    bool mayHoldSeveralArrays() const { return tensor.file != nullptr && tensor.file->named.mayHoldSeveralArrays(); }
+    bool isWholeExecution() const { return share == Share::WholeExecution || share == Share::PartOfCall; }
     const DumpFormat* format() const {
         return tensor.file != nullptr ? tensor.file->named.format : tensor.listedIn->named.format;
     }
+};
+
+Share shareOf(const DumpFile& file, const Execution& op) {
+    if (!file.holdsWholeExecution()) {
+        return file.mayHoldSeveralArrays() ? Share::Arrays : Share::OneTensor;
+    }
+    const bool isSplit = file.parts.op.kind != LaunchKind::Operator || file.parts.op.isCaptured;
+    return isSplit && !op.isException ? Share::PartOfCall : Share::WholeExecution;
+}
+
+/// What gives a member its place in the order. It is all here, as sorting would miss the cache at every pointer.
+struct Turn {
+    explicit Turn(const Member& of)
+        : time(of.op.time), position(of.position), task(of.op.task), kernel(of.kernel), member(&of),
+          file(of.tensor.file), fileName(file != nullptr ? file->name : std::string_view()) {}
+
+    std::uint64_t time;
+    std::uint32_t position;
+    std::optional<std::uint32_t> task;
+    std::uint64_t kernel;
+    const Member* member;
+    /// Null for a row of statistics.
+    const PlannedFile* file;
+    std::string_view fileName;
+};
+
+/// Among equal times, files go by what else is known. Rows follow them, and keep their order.
+constexpr auto comesBefore = [](const Turn& a, const Turn& b) {
+    if (a.time != b.time) {
+        return a.time < b.time;
+    }
+    const bool isRowA = a.file == nullptr;
+    const bool isRowB = b.file == nullptr;
+    if (isRowA || isRowB) {
+        return isRowA == isRowB ? a.member < b.member : isRowB;
+    }
+    const auto keyOf = [](const Turn& turn) { return std::tie(turn.position, turn.task, turn.kernel); };
+    return keyOf(a) != keyOf(b) ? keyOf(a) < keyOf(b) : naturallyBefore(a.fileName, b.fileName);
 };
 
 std::uint64_t hashOf(std::optional<std::uint32_t> number) {
@@ -63,7 +110,7 @@ bool isShard(std::string_view stem) {
 /// Tensors that were converted from the files of an API repeat those of its kernels.
 void dropConvertedApiTensors(std::vector<Member>& members) {
     const auto isConvertedApiTensor = [](const Member& member) {
-        return member.kind() == LaunchKind::ApiCall && !member.isWholeExecution();
+        return member.kind == LaunchKind::ApiCall && !member.isWholeExecution();
     };
     if (std::ranges::none_of(members, isConvertedApiTensor)) {
         return;
@@ -73,7 +120,7 @@ void dropConvertedApiTensors(std::vector<Member>& members) {
     };
     std::unordered_set<std::uint64_t> sidesOfKernels;
     for (const Member& member : members) {
-        if (member.kind() == LaunchKind::KernelOfCall && !member.isWholeExecution()) {
+        if (member.kind == LaunchKind::KernelOfCall && !member.isWholeExecution()) {
             sidesOfKernels.insert(sideOf(member));
         }
     }
@@ -92,6 +139,7 @@ public:
             for (const PlannedFile& file : recogniseAll(folder.folder)) {
                 if (file.named.kind != FileKind::Other) {
                     files.push_back(&file);
+                    m_hasSlices |= file.named.parts.op.thread.has_value();
                 }
             }
         }
@@ -127,7 +175,7 @@ private:
     }
 
     const std::vector<PlannedFile>& recogniseAll(const Folder& folder) {
-        const std::vector<std::string_view> names = folder.names();
+        const std::vector<std::string>& names = folder.names;
         std::vector<PlannedFile>& files = m_plan.files.emplace_back();
         resizeAtOnce(files, names.size());
         parallelForRanges(names.size(), kNamesPerTask, [&](std::size_t begin, std::size_t end) {
@@ -136,9 +184,11 @@ private:
             }
         });
         applyMapping(folder, files);
-        for (PlannedFile& file : files) {
-            if (folder.filesWereChosen && file.named.kind == FileKind::Other) {
-                file.named = recogniseChosenFile(file.path(), file.name);
+        if (folder.filesWereChosen) {
+            for (PlannedFile& file : files) {
+                if (file.named.kind == FileKind::Other) {
+                    file.named = recogniseChosenFile(file.path(), file.name);
+                }
             }
         }
         return files;
@@ -147,7 +197,7 @@ private:
     /// A name that is too long for the file system is replaced by digits.
     void applyMapping(const Folder& folder, std::vector<PlannedFile>& files) {
         const std::string path = folder.pathOf(kMappingFile);
-        const bool mayBeThere = folder.filesWereChosen || folder.nameList.find(kMappingFile) != std::string::npos;
+        const bool mayBeThere = folder.filesWereChosen || std::ranges::count(folder.names, kMappingFile) > 0;
         if (!mayBeThere || !stampOf(path)) {
             return;
         }
@@ -184,8 +234,16 @@ private:
                      .isException =
                          name.isException || (folder.holdsExceptions && file.named.kind == FileKind::Container),
                      .time = name.time};
-        file.named.format->nameOperator(file.named, op, m_strings);
-        return listedIn(order, {.op = op, .tensor = {&file}});
+        if (!file.named.namesEachArray()) {
+            file.named.format->nameOperator(file.named, op, m_strings);
+        }
+        const Share share = shareOf(file.named, op);
+        return listedIn(order, {.op = op,
+                                .share = share,
+                                .kind = name.kind,
+                                .isContainer = file.named.kind == FileKind::Container,
+                                .callKey = share == Share::PartOfCall ? callKey(file) : 0,
+                                .tensor = {&file}});
     }
 
     Member listedIn(const ExecutionOrder& order, Member member) const {
@@ -232,19 +290,18 @@ private:
 
     /// What was converted from a container, or recorded about it, says nothing new beside the whole container.
     static void dropCopies(std::vector<Member>& members) {
-        const auto isContainer = [](const Member& m) { return m.tensor.file->named.kind == FileKind::Container; };
-        if (std::ranges::all_of(members, isContainer)) {
+        if (std::ranges::adjacent_find(members, std::not_equal_to(), &Member::isContainer) == members.end()) {
             return;
         }
         std::unordered_map<std::uint64_t, const PlannedFile*> containers;
         for (const Member& member : members) {
-            if (isContainer(member)) {
+            if (member.isContainer) {
                 containers.emplace(launchOf(member.tensor.file->named.parts.op), member.tensor.file);
             }
         }
         std::erase_if(members, [&](const Member& member) {
             const auto container = containers.find(launchOf(member.tensor.file->named.parts.op));
-            return !isContainer(member) && container != containers.end() &&
+            return !member.isContainer && container != containers.end() &&
                    isWholeContainer(container->second->path(), *container->second->named.format);
         });
     }
@@ -284,47 +341,43 @@ private:
         }
     }
 
-    /// Among equal times, rows keep their order, and files go by what else is known.
-    static bool comesBefore(const Member& a, const Member& b) {
-        const bool isRowA = a.tensor.file == nullptr;
-        const bool isRowB = b.tensor.file == nullptr;
-        if (isRowA || isRowB) {
-            return isRowA == isRowB ? &a < &b : isRowB;
-        }
-        const auto keyOf = [](const Member& m) { return std::tie(m.position, m.op.task, m.kernel); };
-        return keyOf(a) != keyOf(b) ? keyOf(a) < keyOf(b) : naturallyBefore(a.tensor.file->name, b.tensor.file->name);
-    }
-
     void groupMembers() {
-        std::vector<std::pair<std::uint64_t, const Member*>> byTime;
-        byTime.reserve(m_members.size());
+        std::vector<Turn> turns(m_members.begin(), m_members.end());
+        parallelSort(std::span(turns), comesBefore);
+        std::map<Share, std::size_t> counts;
         for (const Member& member : m_members) {
-            byTime.emplace_back(member.op.time, &member);
+            ++counts[member.share];
         }
-        std::ranges::sort(byTime, [](const auto& a, const auto& b) {
-            return a.first != b.first ? a.first < b.first : comesBefore(*a.second, *b.second);
-        });
         reserveAtOnce(m_plan.executions, m_plan.executions.size() + m_members.size());
+        const std::size_t expected = m_members.size() - (counts[Share::OneTensor] + counts[Share::PartOfCall]) / 2;
+        prefault(m_plan.executions.data(), expected * sizeof(PlannedExecution));
         std::pmr::monotonic_buffer_resource nodes;
         std::pmr::unordered_map<std::uint64_t, std::size_t> latest(&nodes);
-        latest.reserve(m_members.size());
-        CallGrouper calls(m_plan.executions);
-        const bool prefixesArrays = std::ranges::count_if(m_members, &Member::mayHoldSeveralArrays) > 1;
-        for (const auto& [time, member] : byTime) {
-            if (member->isPartOfCall()) {
-                calls.add(*member->tensor.file, member->op);
+        latest.reserve(counts[Share::OneTensor]);
+        CallGrouper calls(m_plan.executions, counts[Share::PartOfCall]);
+        const bool prefixesArrays = counts[Share::Arrays] > 1;
+        for (std::size_t at = 0; at < turns.size(); ++at) {
+            if (at + kLookAhead < turns.size()) {
+                prefetch(turns[at + kLookAhead].member);
+                prefetch(turns[at + kLookAhead].file);
+                prefetch(turns[at + kLookAhead].fileName.data());
+            }
+            const Member* member = turns[at].member;
+            if (member->share == Share::PartOfCall) {
+                calls.add(*member->tensor.file, member->op, member->callKey);
                 continue;
             }
-            if (member->isWholeExecution() || member->mayHoldSeveralArrays()) {
-                m_plan.executions.push_back({.record = member->op,
-                                             .format = member->format(),
-                                             .file = member->tensor.file,
-                                             .prefixesArrays = prefixesArrays && !isShard(m_strings[member->op.name])});
+            if (member->share != Share::OneTensor) {
+                m_plan.executions.push_back(
+                    {.record = member->op,
+                     .format = member->format(),
+                     .file = member->tensor.file,
+                     .prefixesArrays = prefixesArrays && !isShard(member->tensor.file->named.parts.op.name)});
                 continue;
             }
             // The two sides of a generated call have different numbers in their names.
             const std::uint64_t name =
-                member->kind() == LaunchKind::GeneratedCall ? hashOf(member->op.stream) : operatorKey(member->op);
+                member->kind == LaunchKind::GeneratedCall ? hashOf(member->op.stream) : operatorKey(member->op);
             const std::uint64_t key = Hash().add(name).add(member->op.type.index()).value();
             const auto [open, isFirst] = latest.try_emplace(key);
             if (isFirst || !join(m_plan.executions[open->second], *member)) {
@@ -366,6 +419,9 @@ private:
         for (PlannedExecution& execution : m_plan.executions) {
             execution.record.occurrence = counts[operatorKey(execution.record)]++;
         }
+        if (!m_hasSlices) {
+            return;
+        }
         for (PlannedExecution& execution : m_plan.executions) {
             if (execution.file != nullptr && execution.file->named.parts.op.thread) {
                 execution.filesOfOperator = counts[operatorKey(execution.record)];
@@ -377,6 +433,7 @@ private:
     StringPool& m_strings;
     Plan m_plan;
     std::vector<Member> m_members;
+    bool m_hasSlices = false;
 };
 
 } // namespace

@@ -15,8 +15,7 @@ std::string parentOf(std::string_view path) {
     return std::string(path.substr(0, path.rfind('/')));
 }
 
-void addFrom(const std::string& folder, std::span<const std::string_view> names,
-             std::vector<GraphSet::Entry>& entries) {
+void addFrom(const std::string& folder, std::span<const std::string> names, std::vector<GraphSet::Entry>& entries) {
     const std::string parent = parentOf(folder);
     const std::string_view parentName = afterLast(parent, '/');
     const bool isOfRank =
@@ -38,7 +37,7 @@ std::vector<std::string> takeFrom(std::vector<Folder>& folders,
         if (folder.filesWereChosen) {
             std::ranges::move(takeChosen(folder, isWantedIfChosen), std::back_inserter(paths));
         }
-        for (const std::string_view name : folder.names()) {
+        for (const std::string_view name : folder.names) {
             if (isNamedSo(name)) {
                 paths.push_back(folder.pathOf(name));
             }
@@ -53,14 +52,14 @@ std::vector<std::string> takeFrom(std::vector<Folder>& folders,
 std::vector<std::string> takeChosen(Folder& folder, const PathTest& isWanted) {
     std::vector<std::string> taken;
     Folder others;
-    for (const std::string_view name : folder.names()) {
+    for (const std::string_view name : folder.names) {
         if (isWanted(folder.pathOf(name))) {
             taken.push_back(folder.pathOf(name));
         } else {
-            others.add(name);
+            others.names.emplace_back(name);
         }
     }
-    folder.nameList = std::move(others.nameList);
+    folder.names = std::move(others.names);
     return taken;
 }
 
@@ -81,13 +80,13 @@ std::vector<GraphSet::Entry> takeGraphsFrom(std::vector<Folder>& folders) {
                 entries.push_back(graphEntryOf(path));
             }
         } else {
-            addFrom(folder.path, folder.names(), entries);
+            addFrom(folder.path, folder.names, entries);
         }
     }
     // A folder with nothing but one file means that file, whatever its name.
     if (entries.empty() && folders.size() == 1 && !folders.front().filesWereChosen &&
-        folders.front().names().size() == 1) {
-        if (const std::string path = folders.front().pathOf(folders.front().names().front()); isChosenGraph(path)) {
+        folders.front().names.size() == 1) {
+        if (const std::string path = folders.front().pathOf(folders.front().names.front()); isChosenGraph(path)) {
             entries.push_back(graphEntryOf(path));
         }
     }
@@ -110,8 +109,7 @@ void addGraphsBeside(std::span<const Unit> units, std::vector<GraphSet::Entry>& 
         }
     }
     for (const std::string& folder : folders) {
-        const std::vector<std::string> names = entriesOf(folder);
-        addFrom(folder, std::vector<std::string_view>(names.begin(), names.end()), entries);
+        addFrom(folder, entriesOf(folder), entries);
     }
     // A folder of graphs speaks for the runs in the nearest folder above it that has any.
     for (GraphSet::Entry& entry : entries) {

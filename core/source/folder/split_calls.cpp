@@ -71,20 +71,20 @@ bool continues(std::span<const OpenExecution> before, const OpenExecution& part)
 
 std::uint64_t callKey(const PlannedFile& file) {
     const LaunchName& launch = file.named.parts.op;
-    Hash key = Hash().add(file.folder->path);
+    Hash key = Hash().add(reinterpret_cast<std::uintptr_t>(file.folder));
     if (launch.kind == LaunchKind::Operator) {
         return key.add(file.name).value();
     }
     return key.add(launch.kind == LaunchKind::Function ? launch.name : launch.type).value();
 }
 
-void CallGrouper::add(const PlannedFile& file, const Execution& record) {
+void CallGrouper::add(const PlannedFile& file, const Execution& record, std::uint64_t key) {
     const LaunchName& launch = launchNameOf(&file);
     const std::size_t next = m_executions.size();
     const auto [last, isFirstOfStream] = m_lastCallOfStream.try_emplace(launch.stream, next);
     std::size_t& position = last->second;
     if (launch.kind != LaunchKind::GeneratedCall) {
-        position = m_calls.try_emplace(callKey(file), next).first->second;
+        position = m_calls.try_emplace(key, next).first->second;
     } else if (!isFirstOfStream) {
         // Its files follow each other on their stream, and nothing else shows that they belong together.
         const LaunchName& before = launchNameOf(m_executions[position].parts.back());
@@ -94,6 +94,7 @@ void CallGrouper::add(const PlannedFile& file, const Execution& record) {
     }
     if (position == next) {
         m_executions.push_back({.record = record, .format = file.named.format});
+        m_executions.back().parts.reserve(2);
     }
     m_executions[position].parts.push_back(&file);
 }

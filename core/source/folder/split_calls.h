@@ -3,6 +3,7 @@
 #include "core/source/folder/dump_file_reader.h"
 
 #include <functional>
+#include <memory_resource>
 #include <unordered_map>
 
 // Calls whose inputs and outputs lie in separate files. The names say which call a file belongs to; only its header
@@ -15,15 +16,18 @@ std::uint64_t callKey(const PlannedFile& file);
 /// Gathers files, which are given in time order, as the `parts` of their calls.
 class CallGrouper {
 public:
-    explicit CallGrouper(std::vector<PlannedExecution>& executions) : m_executions(executions) {}
+    CallGrouper(std::vector<PlannedExecution>& executions, std::size_t files) : m_executions(executions) {
+        m_calls.reserve(files);
+    }
 
-    /// `record` is what the file's name says.
-    void add(const PlannedFile& file, const Execution& record);
+    /// `record` is what the file's name says, and `key` is its `callKey`.
+    void add(const PlannedFile& file, const Execution& record, std::uint64_t key);
 
 private:
     std::vector<PlannedExecution>& m_executions;
+    std::pmr::monotonic_buffer_resource m_nodes;
     /// Positions among the executions.
-    std::unordered_map<std::uint64_t, std::size_t> m_calls;
+    std::pmr::unordered_map<std::uint64_t, std::size_t> m_calls{&m_nodes};
     std::unordered_map<std::optional<std::uint32_t>, std::size_t> m_lastCallOfStream;
 };
 

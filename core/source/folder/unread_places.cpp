@@ -31,7 +31,7 @@ void addWithParents(std::string_view path, std::set<std::string_view>& paths) {
 bool maySkipSteps(const PlacedFolder& placed) {
     const auto isLimited = [&](const DumpFormat* format) { return !format->findLimits(placed).empty(); };
     const auto isOverflow = [](std::string_view name) { return recogniseFile(name).kind == FileKind::Overflow; };
-    return std::ranges::any_of(dumpFormats(), isLimited) || std::ranges::any_of(placed.folder.names(), isOverflow);
+    return std::ranges::any_of(dumpFormats(), isLimited) || std::ranges::any_of(placed.folder.names, isOverflow);
 }
 
 /// A folder with dump files, which others of its run may resemble.

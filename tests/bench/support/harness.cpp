@@ -33,7 +33,7 @@ Work process(std::vector<std::string> arguments, const std::vector<int>& goodSta
 std::vector<std::string> filesIn(const std::string& folder) {
     std::vector<std::string> paths;
     for (const Folder& found : must(discover({&folder, 1}, {})).folders) {
-        for (const std::string_view name : found.names()) {
+        for (const std::string_view name : found.names) {
             paths.push_back(found.pathOf(name));
         }
     }

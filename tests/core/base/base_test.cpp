@@ -22,6 +22,27 @@ TEST(Text, GlobsCrossScopesAndKeepBracketsLiteral) {
     EXPECT_FALSE(matchesGlob("?", ""));
 }
 
+RC_GTEST_PROP(Text, NamesAreOrderedByTheirNumbersAndThenByTheirLetters, ()) {
+    using Parts = std::tuple<int, char, int>;
+    const auto parts =
+        rc::gen::tuple(rc::gen::inRange(0, 120), rc::gen::element('.', '_', 'a', '\xe5'), rc::gen::inRange(0, 1200));
+    const std::string prefix(*rc::gen::inRange<std::size_t>(0, 20), 'x');
+    const auto nameOf = [&](const Parts& name) {
+        return prefix + std::to_string(std::get<0>(name)) + std::get<1>(name) + std::to_string(std::get<2>(name));
+    };
+    const auto keyOf = [](const Parts& name) {
+        return std::tuple(std::get<0>(name), static_cast<unsigned char>(std::get<1>(name)), std::get<2>(name));
+    };
+    const Parts a = *parts;
+    Parts b = *parts;
+    if (*rc::gen::arbitrary<bool>()) {
+        std::get<0>(b) = std::get<0>(a);
+    }
+    RC_ASSERT(naturallyBefore(nameOf(a), nameOf(b)) == (keyOf(a) < keyOf(b)));
+    RC_ASSERT(!naturallyBefore(nameOf(a), nameOf(a)));
+    RC_ASSERT(naturallyBefore(prefix, nameOf(a)));
+}
+
 TEST(Text, PrintableSpellsOutWhatWouldSteerATerminal) {
     EXPECT_EQ(printable("a\x1b[2J\n"), "a\\u001b[2J\\u000a");
     EXPECT_EQ(printable("卷积\xFF"), "卷积\uFFFD");

@@ -1,3 +1,4 @@
+#include "core/source/element_reader.h"
 #include "core/source/scan.h"
 #include "tests/support/run_writer.h"
 
@@ -49,6 +50,22 @@ TEST(ChangingFiles, GiveTheRightStatisticsOrAProblemWhateverTheTiming) {
     EXPECT_GE(unreadable, 3U);
     EXPECT_EQ(catalog.problems().size(), unreadable);
 }
+
+#ifndef _WIN32
+TEST(ChangingFiles, AreOpenedOnceByAReaderOfManyRanges) {
+    const TempFolder dump;
+    const std::string path = dump.write("a.npy", floatNpy({1, 2, 3, 4}));
+    const Catalog catalog = must(openSource({dump.path()}, {})->read({}));
+    ElementArray read;
+    const auto append = [&](const Elements& piece) { read.append(piece); };
+    ElementReader reader;
+    must(reader.visit(catalog[TensorId(0)], {2, 4}, append));
+    fs::remove(path);
+    must(reader.visit(catalog[TensorId(0)], {0, 1}, append));
+    EXPECT_EQ(read.values(), (std::vector<double>{3, 4, 1}));
+    EXPECT_FALSE(ElementReader().visit(catalog[TensorId(0)], {0, 1}, append));
+}
+#endif
 
 TEST(ChangingFiles, AreRecalledFromTheIndexAsTheyWereUntilTheyAreReadAgain) {
     const TempFolder dump;
