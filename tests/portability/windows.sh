@@ -12,8 +12,8 @@ cmake --build build/windows --parallel "$(nproc)" --target core_tests ui_tests
 . tests/package/common.sh
 enter_scratch
 exec {server_output}< <(exec Xvfb -displayfd 1 -screen 0 1600x1000x24 -nolisten tcp -noreset 2>/dev/null)
-server=$!
-trap 'wineserver --kill; kill "$server"; cd / && rm -rf --one-file-system "$scratch"' EXIT
+helpers=("$!")
+trap 'wineserver --kill; kill "${helpers[@]}"; cd / && rm -rf --one-file-system "$scratch"' EXIT
 read -r -u "$server_output" display
 export DISPLAY=:$display WINEPREFIX=$scratch/wine WINEDEBUG=-all WINEDLLOVERRIDES='mscoree,mshtml='
 
@@ -34,6 +34,21 @@ for view in overview layers graph tensor; do
     expect 0 '' wine "$installed/dumpscope.exe" 'C:\数据\demo' --view "$view" --screenshot "$view.png"
 done
 expect 0 '' wine "$installed/dumpscope.exe" run.dscope --language zh --screenshot bundle.png
+
+# A Linux host without Dumpscope, which is given the server that the installer carries.
+x86_64-w64-mingw32-g++-posix -static -o "$WINEPREFIX/drive_c/ssh.exe" "$checkout/tests/portability/relay_ssh_windows.cpp" -lws2_32
+RELAY_SECRET=$(od -An -N16 -tx8 /dev/urandom | tr -d ' ')
+export RELAY_SECRET DUMPSCOPE_SSH='C:\ssh.exe'
+exec {host_output}< <(exec /usr/bin/python3 "$checkout/tests/portability/relay_host.py")
+helpers+=("$!")
+read -r -u "$host_output" RELAY_PORT
+export RELAY_PORT
+expect 2 'it has no dumpscope-cli' "${cli[@]}" diagnose "node1:$PWD/demo"
+expect 0 '' "${cli[@]}" install-server node1
+expect 1 'Overflow in attention' "${cli[@]}" diagnose "node1:$PWD/demo"
+expect 0 '' wine "$installed/dumpscope.exe" "node1:$PWD/demo" --view tensor --screenshot remote.png
+unset DUMPSCOPE_SSH
+
 mkdir -p "$checkout/build/windows/pictures"
 cp ./*.png "$checkout/build/windows/pictures"
 
