@@ -253,12 +253,6 @@ Result<rapidjson::Document> parseJsonInto(rapidjson::MemoryPoolAllocator<>* pool
     return document;
 }
 
-Result<std::optional<JsonDamage>> visitJsonFile(const std::string& path, const JsonVisitors& visitors,
-                                                const std::stop_token& stop) {
-    ASSIGN_OR_RETURN(std::string text, readFile(path, kMaxJsonFileSize));
-    return visitJsonText(std::move(text), path, visitors, stop);
-}
-
 Result<std::optional<JsonDamage>> visitJsonText(std::string text, const std::string& path, const JsonVisitors& visitors,
                                                 const std::stop_token& stop) {
     // The pool keeps this first block when it is cleared, so an ordinary member allocates nothing.

@@ -50,8 +50,6 @@ struct JsonDamage {
 /// document. Gives the damage at which it had to stop, if any; every whole member before that has been visited.
 Result<std::optional<JsonDamage>> visitJsonText(std::string text, const std::string& path, const JsonVisitors& visitors,
                                                 const std::stop_token& stop = {});
-Result<std::optional<JsonDamage>> visitJsonFile(const std::string& path, const JsonVisitors& visitors,
-                                                const std::stop_token& stop = {});
 
 // The getters take any value, and give nothing where it is of another kind.
 
