@@ -96,10 +96,10 @@ public:
         std::vector<Result<StepSections>> found(names.size());
         parallelFor(names.size(), [&](std::size_t i) { found[i] = stepsOf(folder, names[i]); });
         std::map<std::int64_t, Folder> steps;
-        Folder rest;
+        std::vector<std::string> rest;
         for (std::size_t i = 0; i < names.size(); ++i) {
             if (!found[i]) {
-                rest.names.emplace_back(names[i]);
+                rest.push_back(names[i]);
                 continue;
             }
             for (auto& [step, sections] : *found[i]) {
@@ -110,7 +110,7 @@ public:
                 part.sections.emplace(names[i], std::move(sections));
             }
         }
-        folder.names = std::move(rest.names);
+        folder.names = std::move(rest);
         return steps;
     }
 

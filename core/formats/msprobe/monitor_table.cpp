@@ -73,9 +73,7 @@ std::optional<Header> headerOf(CsvCells cells) {
 }
 
 Result<Header> readHeader(const File& file, CsvSplitter& splitter) {
-    if (file.size() > kMaxCsvFileSize) {
-        return file.fail(Message("the file has {}; the limit is {}", sizeText(file.size()), sizeText(kMaxCsvFileSize)));
-    }
+    RETURN_IF_ERROR(refuseLargerThan(file, kMaxCsvFileSize));
     Buffer scratch;
     ASSIGN_OR_RETURN(const Bytes head, file.view(0, std::min(file.size(), kHeadSize), scratch));
     const std::string_view text = asText(head);
