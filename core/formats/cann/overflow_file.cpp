@@ -8,7 +8,7 @@ constexpr std::uint64_t kMaxRecordSize = kMiB;
 
 Result<std::vector<OverflowEvent>> readEvents(const File& file, FileEncoding encoding) {
     if (encoding == FileEncoding::Json) {
-        ASSIGN_OR_RETURN(const std::string text, readFile(file.path(), kMaxRecordSize));
+        ASSIGN_OR_RETURN(const std::string text, readFile(file, kMaxRecordSize));
         return decodeOverflowJson(text);
     }
     ASSIGN_OR_RETURN(const ExecutionFile container, readContainer(file));
