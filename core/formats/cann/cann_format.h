@@ -4,7 +4,7 @@
 
 namespace dumpscope::cann {
 
-/// CANN's containers, statistics, overflow records and host logs.
+/// CANN's containers, statistics and overflow records.
 const DumpFormat& format();
 
 } // namespace dumpscope::cann
