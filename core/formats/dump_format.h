@@ -67,7 +67,8 @@ public:
     virtual Result<std::vector<std::string>> launchOrder(const PlacedFolder& folder) const;
     /// The steps in which the folder's graph ran, dumped or not, if that is recorded.
     virtual Result<std::optional<std::vector<std::int64_t>>> stepHistory(const PlacedFolder& folder) const;
-    /// Says so if the producer saved only a part of each tensor, which the files themselves do not show.
+    /// Says so if the producer saved only a part of each tensor, which the files themselves do not show; or why the
+    /// record of that cannot be read.
     virtual std::optional<Error> findSampling(const PlacedFolder& folder) const;
     /// How the producer was told to limit the dump, where that is recorded beside it.
     virtual std::vector<Message> findLimits(const PlacedFolder& folder) const;

@@ -125,9 +125,12 @@ public:
     std::optional<Error> findSampling(const PlacedFolder& folder) const override {
         constexpr std::uint64_t kDefaultSampleSize = 100;
         const std::string path = configurationFile(folder);
+        if (!stampOf(path)) {
+            return std::nullopt;
+        }
         const Result<rapidjson::Document> configuration = readSmallJson(path);
         if (!configuration) {
-            return std::nullopt;
+            return Error{path, configuration.error().message};
         }
         const JsonValue& settings = jsonMember(*configuration, "e2e_dump_settings");
         // On a GPU the setting has no effect.

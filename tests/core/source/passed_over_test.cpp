@@ -109,6 +109,8 @@ TEST(PassedOver, ASampledDumpSaysSo) {
     EXPECT_THAT(problemTexts(openDump(dump.path())), IsEmpty());
     dump.write("rank_0/.dump_metadata/data_dump.json", R"({"e2e_dump_settings": {"sample_mode": 1, "sample_num": 5}})");
     EXPECT_THAT(problemTexts(openDump(dump.path())), ElementsAre(HasSubstr("only the first 5 elements")));
+    dump.write("rank_0/.dump_metadata/data_dump.json", R"({"e2e_dump_settings": {"sample_mode": 1, "sample_num")");
+    EXPECT_THAT(problemTexts(openDump(dump.path())), ElementsAre(HasSubstr("the JSON is cut off")));
 }
 
 } // namespace
