@@ -238,12 +238,16 @@ private:
             file.named.format->nameOperator(file.named, op, m_strings);
         }
         const Share share = shareOf(file.named, op);
-        return listedIn(order, {.op = op,
-                                .share = share,
-                                .kind = name.kind,
-                                .isContainer = file.named.kind == FileKind::Container,
-                                .callKey = share == Share::PartOfCall ? callKey(file) : 0,
-                                .tensor = {&file}});
+        Member member = listedIn(order, {.op = op,
+                                         .share = share,
+                                         .kind = name.kind,
+                                         .isContainer = file.named.kind == FileKind::Container,
+                                         .callKey = share == Share::PartOfCall ? callKey(file) : 0,
+                                         .tensor = {&file}});
+        if (file.named.namesEachArray()) {
+            member.kernel = kernelNumber(name.name).value_or(UINT64_MAX);
+        }
+        return member;
     }
 
     Member listedIn(const ExecutionOrder& order, Member member) const {

@@ -99,5 +99,14 @@ TEST(NamedArrays, HaveTheirFilesNameOnlyWhereKeysCouldClash) {
     EXPECT_THAT(tensorNames(openDump(folder / "shards")), ElementsAre("u output 0", "v output 0"));
 }
 
+TEST(NamedArrays, FollowTheKernelNumbersInTheNamesOfTheirFiles) {
+    const TempFolder folder;
+    folder.write("Add-op10.npz", npzFile({{"x", floatNpy({1})}}, false));
+    folder.write("Mul-op2.safetensors", safetensorsFile({floatTensor("x", {2})}));
+    folder.write("Relu-op5.npy", floatNpy({3}));
+    EXPECT_THAT(tensorNames(openDump(folder.path())),
+                ElementsAre("Mul-op2/x output 0", "Relu-op5 output 0", "Add-op10/x output 0"));
+}
+
 } // namespace
 } // namespace dumpscope::test
