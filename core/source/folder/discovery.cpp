@@ -157,10 +157,7 @@ Result<Discovery> discover(std::span<const std::string> paths, const Job& job) {
     }
     for (const auto& [path, names] : chosenFiles) {
         if (walk.isNew(path)) {
-            Folder& folder = result.folders.emplace_back(Folder{.path = path, .filesWereChosen = true});
-            for (const std::string& name : names) {
-                folder.names.emplace_back(name);
-            }
+            result.folders.push_back({.path = path, .names = {names.begin(), names.end()}, .filesWereChosen = true});
         }
     }
     std::ranges::sort(result.folders, {}, &Folder::path);

@@ -51,15 +51,15 @@ std::vector<std::string> takeFrom(std::vector<Folder>& folders,
 
 std::vector<std::string> takeChosen(Folder& folder, const PathTest& isWanted) {
     std::vector<std::string> taken;
-    Folder others;
+    std::vector<std::string> others;
     for (const std::string_view name : folder.names) {
         if (isWanted(folder.pathOf(name))) {
             taken.push_back(folder.pathOf(name));
         } else {
-            others.names.emplace_back(name);
+            others.emplace_back(name);
         }
     }
-    folder.names = std::move(others.names);
+    folder.names = std::move(others);
     return taken;
 }
 
