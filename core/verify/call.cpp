@@ -269,14 +269,4 @@ Checkable<Call> Call::forward() const {
     return Call(*m_catalog, (*m_catalog)[*forward], m_reading);
 }
 
-Checkable<Operand> Call::gradientOf(const Call& forward, const Key& key) const {
-    const std::vector<TensorView> wanted = forward.inputsAt(key);
-    if (wanted.empty()) {
-        return unchecked(UncheckedReason::NoValues);
-    }
-    const auto found =
-        std::ranges::find(forward.m_inputs, wanted.front().id(), [](const Port& port) { return port.tensor.id(); });
-    return output(static_cast<int>(found - forward.m_inputs.begin()));
-}
-
 } // namespace dumpscope

@@ -80,9 +80,6 @@ public:
     /// call's first output.
     Checkable<Call> forward() const;
 
-    /// For such a call, the output that is the gradient of this input of `forward`. `NoValues` if it has none.
-    Checkable<Operand> gradientOf(const Call& forward, const Key& key) const;
-
 private:
     struct Port {
         TensorView tensor;
