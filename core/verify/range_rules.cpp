@@ -16,13 +16,6 @@ using Possible = Checkable<StatisticBounds>;
 /// What a fast approximation of a function between -1 and 1 may be off by.
 constexpr double kApproximation = 1e-3;
 
-Checkable<> requireForm(bool isModelled) {
-    if (!isModelled) {
-        return unchecked(UncheckedReason::NoReference);
-    }
-    return {};
-}
-
 bool hasTypeOfResult(const RangeCall& call, const TensorView& tensor) {
     return tensor.form().originalType() == call.outputs().front().form().originalType();
 }

@@ -47,4 +47,12 @@ inline Checkable<> requireShapes(bool fit) {
     return {};
 }
 
+/// `NoReference` unless the reference covers this form of the operator.
+inline Checkable<> requireForm(bool isCovered) {
+    if (!isCovered) {
+        return unchecked(UncheckedReason::NoReference);
+    }
+    return {};
+}
+
 } // namespace dumpscope

@@ -13,14 +13,6 @@ inline bool hasParameter(const Call& call, std::string_view name) {
     return call.meaning().signature.named(name) != nullptr;
 }
 
-/// `NoReference` unless the reference covers this form of the operator.
-inline Checkable<> requireForm(bool isCovered) {
-    if (!isCovered) {
-        return unchecked(UncheckedReason::NoReference);
-    }
-    return {};
-}
-
 /// `NoReference` if the call has an input tensor under any other name, which would change its result.
 Checkable<> requireOnlyTensors(const Call& call, std::initializer_list<std::string_view> names);
 
