@@ -16,6 +16,10 @@ ElementType resultType(const Call& call) {
 
 template <int kSign>
 Expectations addScaled(const Call& call) {
+    // PyTorch's old form `add(input, alpha, other)` has a third operand.
+    const bool isOldForm = call.tensor().framework() == Framework::PyTorch && !call.isKernel() && call.hasTensor(2) &&
+                           !call.hasTensor("alpha");
+    RETURN_IF_ERROR(requireForm(!isOldForm));
     const double alpha = kSign * call.number({"alpha", 2}).value_or(1);
     if (std::abs(alpha) == 1 && !(call.hasTensor(0) && call.hasTensor(1))) {
         // A number may have kept more digits than those of float32.
@@ -126,10 +130,12 @@ Expectations power(const Call& call) {
 
 template <class Combine>
 Expectations addCombined(const Call& call) {
+    // PyTorch's old form is `addcdiv(input, value, tensor1, tensor2)`.
+    const bool isOldForm = !call.hasTensor(1) && call.hasTensor(3);
     ASSIGN_OR_RETURN(const Operand x, call.input(0));
-    ASSIGN_OR_RETURN(const Operand a, call.input(1));
-    ASSIGN_OR_RETURN(const Operand b, call.input(2));
-    ASSIGN_OR_RETURN(const Operand factor, call.inputOr({"value", 3}, 1));
+    ASSIGN_OR_RETURN(const Operand a, call.input(isOldForm ? 2 : 1));
+    ASSIGN_OR_RETURN(const Operand b, call.input(isOldForm ? 3 : 2));
+    ASSIGN_OR_RETURN(const Operand factor, isOldForm ? call.input(1) : call.inputOr({"value", 3}, 1));
     ASSIGN_OR_RETURN(const Operand y, call.output());
     const auto formula = [type = y.type()](Estimate base, Estimate first, Estimate second, Estimate scale) {
         return base + mayRound(Combine()(mayRound(scale * first, type), second), type);

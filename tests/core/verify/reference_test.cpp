@@ -155,6 +155,19 @@ TEST_P(References, ArithmeticWithBroadcasting) {
     expectHeld("Tensor.float", {a}, tabulated(a.shape, Float32, [&](std::int64_t i) { return a[i]; }));
 }
 
+TEST_P(References, OldFormsWithTheFactorSecond) {
+    const Array x = draw({4, 16});
+    const Array a = draw({4, 16});
+    const Array b = result({4, 16}, [](auto i) { return i % 2 == 0 ? 2 : 4; });
+    expectHeld("Torch.addcdiv", {x, scalar(0.5), a, b},
+               result({4, 16}, [&](auto i) { return x[i] + a[i] / b[i] / 2; }));
+
+    Dump dump;
+    dump.forward("Torch.add", {dump(x), scalar(0.5), dump(a)}, {},
+                 {dump(result({4, 16}, [&](auto i) { return x[i] + a[i] / 2; }))});
+    EXPECT_EQ(dump.verdict(), "no_reference");
+}
+
 TEST_P(References, MovesAndLookups) {
     const Array x = draw({3, 4, 5});
     const Array y = draw({3, 4, 5});
