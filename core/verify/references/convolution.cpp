@@ -5,6 +5,7 @@
 #include <map>
 #include <random>
 #include <set>
+#include <string>
 
 // Convolution and pooling, of tensors of the shape [batch, channels, ...].
 
@@ -247,13 +248,18 @@ Expectations convolution(const Call& call) {
     return only(expectation);
 }
 
+/// As `max_pool2d` of [channels, height, width]. Only the function's name tells that from a batch of vectors.
+bool lacksBatchAxis(const Call& call, const Operand& x) {
+    return call.tensor().opType().find(std::to_string(x.rank() - 1) + 'd') != std::string::npos;
+}
+
 /// `combine` takes the elements under the window, and the number of its places.
 template <class Combine>
 Expectations pool(const Call& call, const Key& dilation, Combine combine) {
     ASSIGN_OR_RETURN(const Operand x, call.input(0));
     ASSIGN_OR_RETURN(const Operand y, call.output());
     RETURN_IF_ERROR(requireImages(x, y));
-    if (call.tensor().framework() != Framework::PyTorch || x.extent(1) != y.extent(1)) {
+    if (call.tensor().framework() != Framework::PyTorch || lacksBatchAxis(call, x) || x.extent(1) != y.extent(1)) {
         return unchecked(UncheckedReason::NoReference);
     }
     Window window{.image = spatialShape(x), .result = spatialShape(y)};

@@ -297,6 +297,14 @@ TEST_P(References, ProductsAndConvolution) {
                }));
 }
 
+TEST_P(References, PoolingWithoutABatchAxisIsUnchecked) {
+    const Array x = result({1, 2, 2}, [](auto i) { return static_cast<double>(i); });
+    Dump dump;
+    dump.forward("Functional.max_pool2d", {dump(x), integer(3), integer(1), integer(1)}, {},
+                 {dump(result({1, 2, 2}, [](auto) { return 3; }))});
+    EXPECT_EQ(dump.verdict(), "no_reference");
+}
+
 TEST_P(References, ComparisonsAndLogic) {
     // Few values, so that many are equal.
     const Array a = result({40}, [](auto i) { return i * i % 3; });
