@@ -1,6 +1,7 @@
 #include "core/tensor/pair_measure.h"
 
 #include "core/tensor/block_walk.h"
+#include "core/tensor/exact_spread.h"
 
 #include <array>
 #include <cmath>
@@ -174,10 +175,10 @@ Result<PairMeasurements> measurePair(const TensorSource& first, const TensorSour
     ASSIGN_OR_RETURN(const PairPart all, reader.mergeOver<PairPart>(job, add));
     PairMeasurements measured{.difference = all.difference, .isBitEqual = all.isBitEqual, .tolerance = rules.tolerance};
     if (request.firstSummary) {
-        measured.firstSummary = all.first;
+        ASSIGN_OR_RETURN(measured.firstSummary, withExactSpread(all.first, first, job));
     }
     if (request.secondSummary) {
-        measured.secondSummary = all.second;
+        ASSIGN_OR_RETURN(measured.secondSummary, withExactSpread(all.second, second, job));
     }
     if (all.worstRun.size() > 0) {
         ASSIGN_OR_RETURN(measured.worst, reader.locate(all.worstBlock, all.worstRun, rules));
