@@ -12,7 +12,6 @@ struct Interval {
     static Interval between(double a, double b) { return {std::min(a, b), std::max(a, b)}; }
     static Interval upTo(double magnitude) { return {-magnitude, magnitude}; }
 
-    bool overlaps(Interval other) const { return low <= other.high && other.low <= high; }
     double largestMagnitude() const { return std::max(-low, high); }
     double smallestMagnitude() const { return std::max({low, -high, 0.0}); }
     Interval widened(double margin) const { return {low - margin, high + margin}; }
