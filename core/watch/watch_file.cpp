@@ -4,6 +4,7 @@
 #include "core/base/text.h"
 
 #include <fmt/format.h>
+#include <re2/re2.h>
 #include <toml++/toml.h>
 
 #include <algorithm>
@@ -224,12 +225,18 @@ Result<> readCategories(const toml::node& node, Categories& categories) {
     return {};
 }
 
+/// Anywhere in the line, as a key may also stand in an inline table, and any of its parts may be quoted.
+bool hasDeepKey(std::string_view line) {
+    static const std::string kPart = R"re([\w-]+|"(?:[^"\\]|\\.)*"|'[^']*')re";
+    static const RE2 kDeepKey(fmt::format(R"((?:\.[ \t]*(?:{})[ \t]*){{{}}})", kPart, kMaxDotsInKey + 1));
+    return RE2::PartialMatch({line.data(), line.size()}, kDeepKey);
+}
+
 Result<toml::table> parseToml(std::string_view text) {
     std::size_t number = 0;
     for (const std::string_view line : split(text, '\n')) {
         ++number;
-        const std::string_view key = trimmed(line.substr(0, line.find_first_of("=#")));
-        if (!key.starts_with('"') && !key.starts_with('\'') && std::ranges::count(key, '.') > kMaxDotsInKey) {
+        if (hasDeepKey(line)) {
             return fail(Message("line {}: a key is nested more than {} deep", number, kMaxDotsInKey));
         }
     }

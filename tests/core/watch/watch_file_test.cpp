@@ -58,6 +58,21 @@ TEST(WatchFile, TakesWhatPeopleType) {
                                     "'5'\r\nnodes = 'a'\r\nIO = 'Input'\r\nsteps = [1, 3]\r\n")) == plain);
 }
 
+TEST(WatchFile, RefusesADeepKeyWhereverItStands) {
+    std::string parts;
+    std::string names;
+    for (int i = 0; i < 100; ++i) {
+        parts += R"(.a . "=#\"".'b')";
+        names += R"("model.layers.0.*", )";
+    }
+    for (const std::string& text : {"a" + parts + " = 1", "'a'" + parts + " = 1", "x = {a" + parts + " = 1}"}) {
+        const Result<WatchSet> set = parseWatchFile(text);
+        ASSERT_FALSE(set);
+        EXPECT_EQ(set.error().message.english(), "line 1: a key is nested more than 64 deep");
+    }
+    EXPECT_TRUE(parseWatchFile("[[watchpoint]]\ncondition = 'has_nan'\nnodes = [" + names + "]"));
+}
+
 TEST(WatchFile, NamesTheLineTheCauseAndTheNearestWord) {
     const std::vector<std::pair<std::string, std::string>> mistakes{
         {"condition = 'to_large'", R"(line 2: "to_large" is not a condition; did you mean "too_large"?)"},
