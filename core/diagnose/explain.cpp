@@ -436,7 +436,7 @@ private:
     }
 
     void explainIndex() {
-        m_evidence.indexFault = checkIndices(m_tensor.siblings());
+        m_evidence.indexFault = m_trace.indexFaults.at(m_cause.tensor);
         conclude(Mechanism::IndexOutOfRange, Confidence::Certain);
         if (const std::optional<std::int64_t> position =
                 m_inDepth ? findBadIndex(m_tensor, *m_evidence.indexFault, m_job) : std::nullopt) {

@@ -67,6 +67,11 @@ Carrier& Ledger::beginOnce(Visit& visit, const TensorView& tensor, const Origin&
     return carrier;
 }
 
+Carrier& Ledger::beginIndexFault(const Visit& visit, const TensorView& indices, const IndexFault& fault) {
+    m_trace.indexFaults.emplace(indices.id(), fault);
+    return begin(visit, indices, {OriginKind::IndexOutOfRange});
+}
+
 Carrier& Ledger::begin(const Visit& visit, const TensorView& tensor, Origin origin) {
     const bool mayBePadding = BadValues(tensor).any() && tensor.form().mayIncludePadding() && !isUniform(tensor);
     const bool isExplained = origin.kind == OriginKind::Placed || origin.kind == OriginKind::Unwritten;

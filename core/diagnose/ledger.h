@@ -35,6 +35,7 @@ public:
     Carrier& begin(const Visit& visit, const TensorView& tensor, Origin origin);
     /// The same, with one cause for all outputs of a call.
     Carrier& beginOnce(Visit& visit, const TensorView& tensor, const Origin& origin);
+    Carrier& beginIndexFault(const Visit& visit, const TensorView& indices, const IndexFault& fault);
     /// Harmless values have turned harmful in this tensor.
     Carrier& turn(Visit& visit, const TensorView& tensor, const Carrier& source);
     /// The tensor shows the same values again.

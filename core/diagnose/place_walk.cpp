@@ -79,7 +79,7 @@ private:
                         .mayUseGradients = m_passes.mayUseGradients(execution),
                         .isInGradients = m_passes.isInGradients(execution)};
             if (indexFault) {
-                read(visit, m_ledger.begin(visit, m_catalog[indexFault->indices], {OriginKind::IndexOutOfRange}));
+                read(visit, m_ledger.beginIndexFault(visit, m_catalog[indexFault->indices], *indexFault));
             }
             judge(visit, tensors);
         } else {

@@ -25,6 +25,7 @@ TracedPlace append(Trace& whole, const Trace& part, const Catalog& catalog, Chun
     for (const Mark& mark : part.marks) {
         whole.marks.push_back({mark.tensor, mark.role, CauseId(first + mark.cause.index())});
     }
+    whole.indexFaults.insert(part.indexFaults.begin(), part.indexFaults.end());
     traced.markCount = part.marks.size();
     return traced;
 }

@@ -2,6 +2,9 @@
 
 #include "core/base/job.h"
 #include "core/catalog/catalog.h"
+#include "core/diagnose/index_check.h"
+
+#include <map>
 
 // Gives every bad tensor a role and a cause. docs/diagnosis.md describes the model.
 
@@ -116,6 +119,8 @@ struct Trace {
     std::vector<Cause> causes;
     /// Sorted by tensor.
     std::vector<Mark> marks;
+    /// By the tensor of each `IndexOutOfRange` cause. The values that showed it may not be readable again.
+    std::map<TensorId, IndexFault> indexFaults;
     /// What was traced, unless some of it awaited the scan.
     std::optional<Catalog> finalFor;
 

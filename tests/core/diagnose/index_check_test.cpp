@@ -1,8 +1,11 @@
+#include "core/diagnose/diagnosis.h"
 #include "core/diagnose/index_check.h"
 #include "tests/support/run_writer.h"
 
 #include <fmt/format.h>
 #include <gmock/gmock.h>
+
+#include <filesystem>
 
 namespace dumpscope::test {
 namespace {
@@ -42,6 +45,19 @@ std::string indexFaultOfCall(std::string_view name, std::string_view indices) {
 std::string recordedIndices(int max, std::string_view type = "int64") {
     return fmt::format(R"({{"type": "torch.Tensor", "dtype": "torch.{}", "shape": [3, 2], "Max": {}, "Min": 0}})", type,
                        max);
+}
+
+TEST(IndexCheck, ExplainsAFaultWhoseFileIsGoneSinceItWasTraced) {
+    RunWriter run;
+    run.add("GatherNd", {in(std::vector<double>(16, 1), {2, 8}), indexTensor({1, 7, 2, 0}, {2, 2})});
+    const Catalog catalog = openDump(run.folder.path());
+    const std::shared_ptr<const Trace> trace = must(traceOf(catalog, nullptr, {}));
+    std::filesystem::remove(catalog[TensorId(1)].path());
+
+    const Diagnosis diagnosis = must(diagnose(catalog, {}, trace));
+    ASSERT_EQ(diagnosis.findings.size(), 1);
+    ASSERT_TRUE(diagnosis.findings.front().evidence.indexFault);
+    EXPECT_EQ(diagnosis.findings.front().evidence.indexFault->extent, 2);
 }
 
 TEST(IndexCheck, HoldsEachCoordinateAgainstItsOwnAxis) {
