@@ -157,8 +157,13 @@ void sumUp(Comparison& comparison) {
 } // namespace
 
 bool wraps(const TensorView& outer, const TensorView& inner) {
-    const bool isSameModule = inner.callKind() == CallKind::Module && inner.module() == outer.module();
-    return outer.callKind() == CallKind::Module && inner.module().starts_with(outer.module()) && !isSameModule;
+    if (outer.callKind() != CallKind::Module) {
+        return false;
+    }
+    if (inner.module() == outer.module()) {
+        return inner.callKind() != CallKind::Module;
+    }
+    return outer.module().empty() || inner.module().starts_with(outer.module() + '.');
 }
 
 void summarize(Comparison& comparison, const Job& job) {

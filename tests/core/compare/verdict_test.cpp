@@ -1,4 +1,5 @@
 #include "core/compare/comparison.h"
+#include "core/compare/divergence.h"
 #include "core/report/compare_text.h"
 #include "tests/support/array_calls.h"
 #include "tests/support/run_writer.h"
@@ -83,6 +84,16 @@ protected:
     const Values x = normal(1024, 1);
     const Values y = normal(1024, 2);
 };
+
+TEST_F(Verdict, DoesNotTakeAModuleForTheParentOfOneWhoseNameBeginsAlike) {
+    RunWriter run;
+    record(run, {call("Module.block.attn_norm.LayerNorm.forward.0", "", sized(1)),
+                 call("Module.block.attn.Attention.forward.0", "", sized(2)),
+                 call("Module.block.Block.forward.0", "", sized(3))});
+    const Catalog catalog = openDump(run.folder.path());
+    EXPECT_FALSE(wraps(catalog[TensorId(1)], catalog[TensorId(0)]));
+    EXPECT_TRUE(wraps(catalog[TensorId(2)], catalog[TensorId(1)]));
+}
 
 TEST_F(Verdict, HoldsAnOutputAgainstItsOwnInputs) {
     ours.add("Custom-op1", {in(noisy(x, 0.005, 3)), out(noisy(y, 0.008, 4))});
