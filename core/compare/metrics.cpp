@@ -107,6 +107,29 @@ double roundingOf(const Statistics& statistics) {
     return statistics.isRecorded() && statistics.brief() == nullptr ? statistics.recorded()->rounding : 0;
 }
 
+/// By how much the norm is too large, if both extremes are too large by about as much. Else 0.
+double commonGainOf(const Statistics& ours, const Statistics& theirs) {
+    constexpr double kLargestSpread = 0.2;
+    const auto gainOf = [](const std::optional<Number>& a, const std::optional<Number>& b) {
+        return toDouble(a.value_or(NAN)) / toDouble(b.value_or(NAN)) - 1;
+    };
+    const double gain = gainOf(ours.norm(), theirs.norm());
+    const auto agrees = [&](double other) { return std::abs(other - gain) < kLargestSpread * std::abs(gain); };
+    return agrees(gainOf(ours.max(), theirs.max())) && agrees(gainOf(ours.min(), theirs.min())) ? gain : 0;
+}
+
+/// Infinite if only one side has a kind of value that is not finite. Nothing if neither has any.
+std::optional<double> errorOfNonFinite(const Statistics& a, const Statistics& b, bool areMasked) {
+    std::optional<double> error;
+    for (const auto has : {&Statistics::hasNan, &Statistics::hasPosInf, &Statistics::hasNegInf}) {
+        if ((a.*has)() && (b.*has)() && ((a.*has)() == true || (b.*has)() == true)) {
+            const bool agree = (a.*has)() == (b.*has)() || (areMasked && has == &Statistics::hasNegInf);
+            error = std::max(error.value_or(0), agree ? 0 : HUGE_VAL);
+        }
+    }
+    return error;
+}
+
 } // namespace
 
 Result<double> parseTolerance(std::string_view text) {
@@ -172,29 +195,6 @@ std::optional<std::int64_t> worstInSubject(const TensorView& subject, const Tens
     const std::optional<Shape> index =
         own.indexOf(seen->layout().offsetOf(indexAt(seen->layout().shape(), *metrics.worst)));
     return index ? std::optional(Layout::rowMajor(own.shape()).offsetOf(*index)) : std::nullopt;
-}
-
-/// By how much the norm is too large, if both extremes are too large by about as much. Else 0.
-double commonGainOf(const Statistics& ours, const Statistics& theirs) {
-    constexpr double kLargestSpread = 0.2;
-    const auto gainOf = [](const std::optional<Number>& a, const std::optional<Number>& b) {
-        return toDouble(a.value_or(NAN)) / toDouble(b.value_or(NAN)) - 1;
-    };
-    const double gain = gainOf(ours.norm(), theirs.norm());
-    const auto agrees = [&](double other) { return std::abs(other - gain) < kLargestSpread * std::abs(gain); };
-    return agrees(gainOf(ours.max(), theirs.max())) && agrees(gainOf(ours.min(), theirs.min())) ? gain : 0;
-}
-
-/// Infinite if only one side has a kind of value that is not finite. Nothing if neither has any.
-std::optional<double> errorOfNonFinite(const Statistics& a, const Statistics& b, bool areMasked) {
-    std::optional<double> error;
-    for (const auto has : {&Statistics::hasNan, &Statistics::hasPosInf, &Statistics::hasNegInf}) {
-        if ((a.*has)() && (b.*has)() && ((a.*has)() == true || (b.*has)() == true)) {
-            const bool agree = (a.*has)() == (b.*has)() || (areMasked && has == &Statistics::hasNegInf);
-            error = std::max(error.value_or(0), agree ? 0 : HUGE_VAL);
-        }
-    }
-    return error;
 }
 
 /// The differences of the norms and of the means are lower bounds of the relative L2 error.

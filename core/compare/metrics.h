@@ -79,7 +79,7 @@ struct Metrics {
     float gain = 0;
     /// With `Basis::Statistics`: the relative L2 error that they suggest, beyond their own rounding.
     float suggestedError = 0;
-    /// Only with `Basis::Values`.
+    /// With `Basis::Values`. Sketches give only `relativeL2`, `isBitEqual` and `alignment`.
     Boxed<ValueMetrics> values;
     Basis basis = Basis::Nothing;
     /// With `Basis::Nothing`.

@@ -30,8 +30,6 @@ void merge(Stretch& whole, const Stretch& part) {
     }
 }
 
-} // namespace
-
 /// Also notes the clean output of each operator that has the least headroom.
 std::vector<Stretch> stretchesOf(const Diagnosis& diagnosis, ChunkRange chunks,
                                  std::unordered_map<StringId, Stretch>& tightest) {
@@ -53,6 +51,8 @@ std::vector<Stretch> stretchesOf(const Diagnosis& diagnosis, ChunkRange chunks,
     }
     return stretches;
 }
+
+} // namespace
 
 Profile profileOf(const Diagnosis& diagnosis, const TensorFilter& filter) {
     const Catalog& catalog = diagnosis.catalog;

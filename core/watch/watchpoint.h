@@ -62,7 +62,7 @@ struct WatchSet {
     /// `wish`, or that with a number if a watchpoint has this name already.
     std::string freeName(std::string_view wish) const;
 
-    /// Adds it under a free name, unless the same test of the same tensors is there already.
+    /// Adds each under a free name, unless the same test of the same tensors is there already.
     void addMissing(std::vector<Watchpoint> others);
 
     bool operator==(const WatchSet&) const = default;
