@@ -94,6 +94,17 @@ bool holdsNothing(const Catalog& catalog) {
     return catalog.size() == 0 && catalog.notes().logs.empty() && catalog.graphs().entries().empty();
 }
 
+/// What a part that is up to date was made from, so that its gaps are told again. A shard gives nothing: opened alone,
+/// it would lack the others.
+Result<Catalog> readFinishedPart(const Arguments& arguments, const std::string& path, const Job& job) {
+    if (!arguments.bundle.shard.empty()) {
+        return Catalog();
+    }
+    const Arguments reading{.command = arguments.command, .useCache = arguments.useCache};
+    OpenDump part(reading, {path});
+    return part.read(job);
+}
+
 Result<ExitCode> describeBundles(const Arguments& arguments, const Job& job) {
     OpenDump dump(arguments, arguments.paths);
     ASSIGN_OR_RETURN(const Catalog catalog, dump.read(job));
@@ -149,7 +160,7 @@ Result<ExitCode> runBundle(const Arguments& arguments, const Job& job) {
         options.part = {shard, survey};
     }
     const bool isDone = intoFolder && isUpToDate(path, options.part->survey, job);
-    ASSIGN_OR_RETURN(Catalog catalog, isDone ? Catalog() : dump.read(job));
+    ASSIGN_OR_RETURN(Catalog catalog, isDone ? readFinishedPart(arguments, path, job) : dump.read(job));
     BundleOverflow overflow;
     if (isDone) {
         say(translated("{} is up to date.", path));

@@ -81,6 +81,16 @@ TEST_F(BundleCli, TakesItsShareFromSlurmAndRedoesItWhenTheDumpChanges) {
     EXPECT_EQ(run({"bundle", dump, "--shard", "3/3", "--output", bundles}).status, 2);
 }
 
+TEST_F(BundleCli, TellsTheGapsOfAPartThatIsUpToDate) {
+    std::filesystem::resize_file(openDump(dump)[TensorId(0)].path(), 20);
+    const std::vector<std::string> arguments{"bundle", dump, "--output", bundles};
+    EXPECT_EQ(run(arguments).status, 3);
+    const ProcessOutcome again = run(arguments);
+    EXPECT_THAT(again.errors, HasSubstr("up to date"));
+    EXPECT_THAT(again.output, HasSubstr("Incomplete"));
+    EXPECT_EQ(again.status, 3);
+}
+
 TEST_F(BundleCli, GivesTheSameHitsAndTheirValues) {
     const std::string file = own / "run.dscope";
     const auto hitsOf = [&](const std::string& path) {
