@@ -106,10 +106,6 @@ Account accountOf(const Diagnosis& diagnosis) {
     return accountOf(diagnosis.catalog, diagnosis.findings.front());
 }
 
-std::vector<std::string> verdictLines(const Diagnosis& diagnosis) {
-    return accountOf(diagnosis).lines();
-}
-
 Illustrations illustrate(const Diagnosis& diagnosis, const Job& job) {
     if (diagnosis.findings.empty() || diagnosis.isOrderUnknown()) {
         return {};

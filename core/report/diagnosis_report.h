@@ -12,9 +12,6 @@ Account accountOf(const Diagnosis& diagnosis);
 Account accountOf(const Catalog& catalog, const Finding& finding);
 Account accountOf(const Incident& incident);
 
-/// The lines of the diagnosis's account.
-std::vector<std::string> verdictLines(const Diagnosis& diagnosis);
-
 /// Of the tensor that the verdict names.
 Illustrations illustrate(const Diagnosis& diagnosis, const Job& job);
 

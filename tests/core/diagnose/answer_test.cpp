@@ -42,9 +42,10 @@ TEST_F(Answer, RecoversTheLayerFromTheStack) {
     addLayer(1, f16("2, 8", -4, kInf));
     EXPECT_THAT(findings(), ElementsAre("Functional.linear.3.forward overflow"));
     EXPECT_EQ(headlineOf(result), "Overflow in layer.1.mlp.down (linear), step 0, rank 0");
-    EXPECT_THAT(verdictLines(result), AllOf(Contains("Source: zoo/net.py:17 in forward: y = self.down(self.up(x))"),
-                                            Contains("Your code: /home/train.py:5 in forward: model(batch)"),
-                                            Contains(HasSubstr("level mix"))));
+    EXPECT_THAT(accountOf(result).lines(),
+                AllOf(Contains("Source: zoo/net.py:17 in forward: y = self.down(self.up(x))"),
+                      Contains("Your code: /home/train.py:5 in forward: model(batch)"),
+                      Contains(HasSubstr("level mix"))));
 }
 
 TEST_F(Answer, ABackwardCallTakesTheLineOfItsForwardCall) {
@@ -72,7 +73,7 @@ TEST_F(Answer, GivesTheChainFromTheJumpToTheLoss) {
     EXPECT_THAT(chain(),
                 ElementsAre("grew Tensor.__mul__.0.forward", "began Torch.matmul.0.forward",
                             "became_nan Functional.softmax.0.forward", "reached_loss Functional.nll_loss.0.forward"));
-    EXPECT_THAT(verdictLines(result),
+    EXPECT_THAT(accountOf(result).lines(),
                 Contains(HasSubstr("×130 to 260 in Tensor.__mul__.0.forward, through the scalar 130")));
     EXPECT_EQ(origin().confidence, Confidence::Certain);
     EXPECT_THAT(remedy(), AllOf(HasSubstr("float32"), Not(HasSubstr("loss scale"))));
@@ -120,7 +121,7 @@ TEST_F(Answer, TellsWhichGradientsABucketHolds) {
 TEST_F(Answer, ACleanVerdictSaysWhatItDidNotJudge) {
     addLayer(0, f16("2, 8", -4, 4));
     EXPECT_THAT(findings(), IsEmpty());
-    EXPECT_THAT(verdictLines(result), ElementsAre(HasSubstr("Finite values were not judged")));
+    EXPECT_THAT(accountOf(result).lines(), ElementsAre(HasSubstr("Finite values were not judged")));
 }
 
 } // namespace
