@@ -85,6 +85,11 @@ std::string whereText(const Comparison& comparison, PairId id) {
     return whereText(comparison.subject[comparison[id].subject]);
 }
 
+/// Not even a checksum speaks for its values.
+bool restsOnStatistics(const ComparedPair& pair) {
+    return pair.metrics.basis == Metrics::Basis::Statistics && pair.metrics.checksums == Metrics::Checksums::Unknown;
+}
+
 std::string divergenceHeadline(const Comparison& comparison, const Divergence& divergence) {
     if (divergence.isOrderUnknown) {
         return translated("The runs differ, but the dump does not record which operator differed first");
@@ -95,8 +100,7 @@ std::string divergenceHeadline(const Comparison& comparison, const Divergence& d
     if (!divergence.position.layer.empty()) {
         where = listText({callText(tensor, divergence.position), placeText(tensor.place())});
     }
-    const bool isByStatistics =
-        pair.metrics.basis == Metrics::Basis::Statistics && pair.metrics.checksums == Metrics::Checksums::Unknown;
+    const bool isByStatistics = restsOnStatistics(pair);
     if (isByStatistics && pair.isMarginal) {
         return translated("First divergence in {}, but only just, and by statistics, which cannot see values that "
                           "changed places or a few wrong ones",
@@ -116,10 +120,6 @@ std::string closenessHeadline(const Comparison& comparison) {
     const bool isWhole =
         comparison.isComplete() && comparison.onlyInSubject.empty() && comparison.onlyInReference.empty();
     const bool isClose = comparison.count(Agreement::Close) > 0;
-    const auto restsOnStatistics = [](const ComparedPair& pair) {
-        return pair.metrics.basis == Metrics::Basis::Statistics &&
-               pair.metrics.checksums == Metrics::Checksums::Unknown;
-    };
     if (static_cast<std::size_t>(std::ranges::count_if(comparison.pairs, restsOnStatistics)) >
         comparison.pairs.size() / 10) {
         if (isClose) {

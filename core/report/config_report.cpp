@@ -21,11 +21,6 @@ std::vector<std::string> sentencesOf(const std::vector<Message>& messages) {
     return texts;
 }
 
-/// Unlike `listOf`, it owns its texts.
-CellList cellsOf(const std::vector<std::string>& texts) {
-    return {{texts.begin(), texts.end()}};
-}
-
 Table configFindingsTable(const ConfigCheck& check) {
     return {"findings",
             translated("Check"),
@@ -153,7 +148,7 @@ void addForecast(const ConfigReview& review, Report& report) {
     facts.emplace_back("per_step", recordOf(forecast.perStep));
     facts.emplace_back("per_step_by_kind", std::move(byKind));
     facts.emplace_back("per_rank", forecast.perRank ? Cell(recordOf(*forecast.perRank)) : Cell());
-    facts.emplace_back("assumptions", cellsOf(assumptionsOf(forecast, review.config)));
+    facts.emplace_back("assumptions", listOf(assumptionsOf(forecast, review.config)));
     report.csvTable = tensorsTable(forecast, *review.inventory);
     report.tables.insert(report.tables.begin(), {writesTable(forecast, *review.inventory), *report.csvTable});
 
@@ -228,7 +223,7 @@ Report draftReport(const ConfigDraft& draft) {
     report.facts.fields.emplace_back("configuration", std::string_view(draft.text));
     report.facts.fields.emplace_back("operators", listOf(draft.operators));
     const std::vector<std::string> advice = sentencesOf(draft.advice);
-    report.facts.fields.emplace_back("advice", cellsOf(advice));
+    report.facts.fields.emplace_back("advice", listOf(advice));
     report.remarks.insert(report.remarks.end(), advice.begin(), advice.end());
     return report;
 }

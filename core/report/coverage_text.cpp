@@ -24,6 +24,10 @@ std::string ranksText(const NumberSet& ranks) {
     return ranks.size() == 1 ? translated("rank {}", ranks.text()) : translated("ranks {}", ranks.text(", "));
 }
 
+std::string ranksAndStepsText(const NumberSet& ranks, const NumberSet& steps) {
+    return listText({ranks.empty() ? "" : ranksText(ranks), steps.empty() ? "" : stepsText(steps)}, "; ");
+}
+
 std::string extentOf(const Coverage& coverage) {
     std::vector<std::string> parts;
     if (coverage.runs.size() > 1) {

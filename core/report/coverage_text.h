@@ -19,5 +19,7 @@ Message emptyReason(const Catalog& catalog);
 /// "step 3" or "steps 0-2, 5"
 std::string stepsText(const NumberSet& steps);
 std::string ranksText(const NumberSet& ranks);
+/// "rank 1; steps 0-2". An empty set is left out.
+std::string ranksAndStepsText(const NumberSet& ranks, const NumberSet& steps);
 
 } // namespace dumpscope

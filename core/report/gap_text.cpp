@@ -54,11 +54,6 @@ std::string withFirstTensor(const std::string& text, const Gap& gap) {
     return gap.count == 1 ? withRemark(text, where) : translated("{} (first: {})", text, where);
 }
 
-std::string placesOfGap(const Gap& gap) {
-    return listText({gap.ranks.empty() ? "" : ranksText(gap.ranks), gap.steps.empty() ? "" : stepsText(gap.steps)},
-                    "; ");
-}
-
 std::string shortPlaceText(const Gap& gap) {
     const std::string place = placeText(gap.place);
     const std::string_view op = afterLast(gap.name, '/');
@@ -73,7 +68,7 @@ std::string shortPlaceText(const Gap& gap) {
                                 gap.count, place, op);
     }
     const bool hasOthers = gap.ranks.size() > 1 || gap.steps.size() > 1;
-    return hasOthers ? translated("{} (and others, in {})", text, placesOfGap(gap)) : text;
+    return hasOthers ? translated("{} (and others, in {})", text, ranksAndStepsText(gap.ranks, gap.steps)) : text;
 }
 
 std::string missingStepsText(const Gap& gap) {
@@ -111,7 +106,8 @@ std::string ownGapText(const Gap& gap) {
     case GapKind::Unscanned:
         return translatedPlural("{} tensor is not scanned", "{} tensors are not scanned", count);
     case GapKind::AbsentPlaces:
-        return translated("some of what was asked for is not in the dump ({})", placesOfGap(gap));
+        return translated("some of what was asked for is not in the dump ({})",
+                          ranksAndStepsText(gap.ranks, gap.steps));
     case GapKind::AbsentOperator:
         return noSuchOperator(gap.name, gap.nearest).text();
     case GapKind::UndecidedValues:

@@ -94,12 +94,6 @@ Message idlePartMessage(const IdlePart& part, const Selector& selector) {
     return Message("no tensor is among the {}", selectorText(selector));
 }
 
-std::string absentText(const AbsentPlaces& absent) {
-    return listText(
-        {absent.ranks.empty() ? "" : ranksText(absent.ranks), absent.steps.empty() ? "" : stepsText(absent.steps)},
-        "; ");
-}
-
 std::string scopeTitle(const TensorView& tensor) {
     if (!tensor.scope().empty()) {
         return tensor.scope();
@@ -162,7 +156,8 @@ std::vector<std::string> remarksOf(const CheckResult& result) {
     for (std::size_t i = 0; i < result.selections.size(); ++i) {
         if (const std::optional<AbsentPlaces>& absent = result.selections[i].absent) {
             remarks.push_back(translated("Not in what was opened, and so not checked: {} of the watchpoint \"{}\".",
-                                         absentText(*absent), result.set.watchpoints[i].name));
+                                         ranksAndStepsText(absent->ranks, absent->steps),
+                                         result.set.watchpoints[i].name));
         }
     }
     return remarks;

@@ -2,6 +2,7 @@
 
 #include "core/base/language.h"
 #include "core/flow/flow.h"
+#include "core/report/call_operands.h"
 #include "core/report/common_parts.h"
 #include "core/report/stats_report.h"
 
@@ -100,8 +101,7 @@ Table argumentsTable(std::span<const TicketOperand> operands, const Job& job) {
         };
         const std::vector<Argument> arguments = call->tensor.arguments();
         for (const Argument& argument : arguments) {
-            add(argument.name.empty() ? translated("argument {}", argument.position.value_or(0)) : argument.name,
-                argument.value.text(), argument.isDefault ? translated("by default") : "");
+            add(operandName(argument), argument.value.text(), argument.isDefault ? translated("by default") : "");
         }
         if (call->tensor.callKind() != CallKind::Kernel) {
             continue;
