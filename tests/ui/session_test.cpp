@@ -3,6 +3,7 @@
 #include "tests/ui/window_fixture.h"
 #include "ui/config/config_dialog.h"
 #include "ui/graph/graph_canvas.h"
+#include "ui/session/verify_controller.h"
 
 #include <QDialog>
 
@@ -109,6 +110,19 @@ TEST_F(HugeGraph, ClosingADialogDoesNotWaitForIt) {
     delete find<QDialog>("configDialog");
     window.reset();
     EXPECT_FALSE(isParsed());
+}
+
+TEST_F(Window, ALostHostEndsTheVerification) {
+    RunWriter run;
+    writeChainRun(run);
+    open(run.folder.path());
+    ui::VerifyController verification(window->session());
+    verification.start();
+    window->session().loseHost();
+    settle();
+
+    EXPECT_FALSE(verification.isRunning());
+    EXPECT_TRUE(verification.isStopped());
 }
 
 TEST_F(Window, AllAnalysesShareOneTrace) {

@@ -8,6 +8,14 @@ VerifyController::VerifyController(Session& session) : m_session(session) {
     connect(&session, &Session::contentChanged, this, &VerifyController::followSession);
     connect(&session, &Session::cancelRequested, this, &VerifyController::stop);
     connect(&m_lane, &JobLane::progressed, this, &VerifyController::progressed);
+    connect(&m_lane, &JobLane::becameIdle, this, [this] {
+        // A job that was dropped, as all are when a host is lost, delivers no outcome.
+        if (m_isRunning) {
+            m_isRunning = false;
+            m_isStopped = true;
+            Q_EMIT changed();
+        }
+    });
 }
 
 void VerifyController::clear() {
