@@ -9,6 +9,7 @@
 #include <QComboBox>
 #include <QLineEdit>
 #include <QMessageBox>
+#include <QSettings>
 
 namespace dumpscope::test {
 namespace {
@@ -42,6 +43,15 @@ TEST_F(RemoteWindow, BrowsesAHostAndOpensAFolderWithOneConnection) {
     EXPECT_THAT(textOf("Verdict"), HasSubstr("Overflow in attention (MatMul-op4)"));
     EXPECT_THAT(ui::recentPaths(), Contains(ui::toQt("node1:" + (dump / "demo"))));
     EXPECT_EQ(ssh.connections(), 1);
+}
+
+TEST_F(RemoteWindow, OpeningWithoutBrowsingKeepsTheRememberedFolder) {
+    const QStringList places{"node1", ui::toQt(dump / "demo")};
+    QSettings().setValue("remote/places", places);
+    click("Open remote");
+    click("Open");
+    EXPECT_THAT(ui::recentPaths(), Contains(ui::toQt("node1:" + (dump / "demo"))));
+    EXPECT_EQ(QSettings().value("remote/places").toStringList(), places);
 }
 
 TEST_F(RemoteWindow, ExploresOnAfterALostConnection) {

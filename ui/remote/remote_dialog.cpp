@@ -35,6 +35,15 @@ QList<std::pair<QString, QString>> rememberedPlaces() {
     return places;
 }
 
+QString lastFolderOn(const QString& hosts) {
+    for (const auto& [remembered, folder] : rememberedPlaces()) {
+        if (remembered == hosts) {
+            return folder;
+        }
+    }
+    return "~";
+}
+
 void rememberPlace(const QString& hosts, const QString& folder) {
     QStringList items{hosts, folder};
     for (const auto& [otherHosts, otherFolder] : rememberedPlaces().mid(0, kMostRememberedHosts)) {
@@ -122,12 +131,8 @@ RemoteDialog::RemoteDialog(QWidget* parent, const QString& title, PathsHandler u
 
 void RemoteDialog::startAtLastFolder() {
     m_entries->clear();
-    m_path->setText("~");
-    for (const auto& [hosts, folder] : rememberedPlaces()) {
-        if (hosts == m_hosts->currentText()) {
-            m_path->setText(folder);
-        }
-    }
+    m_listed.clear();
+    m_path->setText(lastFolderOn(m_hosts->currentText()));
 }
 
 std::vector<remote::HostAddress> RemoteDialog::typedHosts() {
@@ -217,7 +222,8 @@ void RemoteDialog::accept() {
     if (paths.empty()) {
         return;
     }
-    rememberPlace(m_hosts->currentText().trimmed(), m_listed.empty() ? "~" : toQt(m_listed));
+    const QString hosts = m_hosts->currentText().trimmed();
+    rememberPlace(hosts, m_listed.empty() ? lastFolderOn(hosts) : toQt(m_listed));
     m_use(std::move(paths));
     QDialog::accept();
 }
