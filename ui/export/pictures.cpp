@@ -2,6 +2,7 @@
 
 #include "core/base/language.h"
 #include "core/base/output.h"
+#include "core/base/text.h"
 #include "ui/widgets/dialogs.h"
 #include "ui/widgets/theme.h"
 
@@ -81,11 +82,12 @@ void askToSavePicture(QWidget* parent, Session& session, const QString& name, co
     askWhereToSave(parent, QObject::tr("Save the picture"), name + ".png", types,
                    [=, &session, draw = std::move(paint)](const std::string& path) {
                        session.write(path, [=, background = theme().surface](const Job& job) -> Result<std::string> {
-                           if (path.ends_with(".svg") && !kCanWriteSvg) {
+                           const bool asSvg = lowerCase(path).ends_with(".svg");
+                           if (asSvg && !kCanWriteSvg) {
                                return fail(path,
                                            Message("this build cannot write SVG; choose a name that ends in .png"));
                            }
-                           const QByteArray picture = render(bounds, path.ends_with(".svg"), background, draw, job);
+                           const QByteArray picture = render(bounds, asSvg, background, draw, job);
                            if (job.stopped()) {
                                return cancelled();
                            }
