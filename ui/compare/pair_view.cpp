@@ -161,7 +161,7 @@ void PairView::showPictures(PairPictures pictures, std::optional<std::int64_t> w
             });
     }
     if (cell) {
-        describe({{cell->row, cell->row + 1}, {cell->column, cell->column + 1}});
+        describe(singleCell(*cell));
     }
 }
 

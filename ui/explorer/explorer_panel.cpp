@@ -367,8 +367,7 @@ void ExplorerPanel::moveToPosition(std::int64_t position) {
     if (m_tensorMap) {
         const Shape index = m_tensorMap->planeIndex(indexAt(m_tensorMap->tensor().form().layout().shape(), position));
         moveTo(index);
-        const auto [row, column] = m_tensorMap->plane.cellOf(index);
-        inspect({{row, row + 1}, {column, column + 1}}, false);
+        inspect(singleCell(m_tensorMap->plane.cellOf(index)), false);
     }
 }
 

@@ -75,7 +75,7 @@ void MapView::paintEvent(QPaintEvent* /*event*/) {
         paintMarks(painter, key, *m_tiles.entries().at(key).tile);
     }
     if (m_current) {
-        const QRectF cell = rectOf({{m_current->row, m_current->row + 1}, {m_current->column, m_current->column + 1}});
+        const QRectF cell = rectOf(singleCell(*m_current));
         const QRectF frame = cell.united(QRectF(cell.center() - QPointF(4, 4), QSizeF(8, 8)));
         painter.setPen(QPen(theme().surface, 4));
         painter.drawRect(frame);

@@ -71,7 +71,7 @@ void MapView::resizeEvent(QResizeEvent* /*event*/) {
 void MapView::setCurrentCell(std::optional<CellPosition> cell) {
     m_current = cell;
     if (cell) {
-        const QPointF centre = rectOf({{cell->row, cell->row + 1}, {cell->column, cell->column + 1}}).center();
+        const QPointF centre = rectOf(singleCell(*cell)).center();
         if (!area().contains(centre)) {
             pan(area().center() - centre);
         }
@@ -90,8 +90,7 @@ void MapView::follow(MapView& leader) {
 void MapView::zoomToCells() {
     zoomAt(area().center(), HUGE_VAL);
     if (m_current) {
-        pan(area().center() -
-            rectOf({{m_current->row, m_current->row + 1}, {m_current->column, m_current->column + 1}}).center());
+        pan(area().center() - rectOf(singleCell(*m_current)).center());
     }
 }
 

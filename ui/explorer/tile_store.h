@@ -9,6 +9,10 @@
 
 namespace dumpscope::ui {
 
+inline CellRange singleCell(CellPosition cell) {
+    return {{cell.row, cell.row + 1}, {cell.column, cell.column + 1}};
+}
+
 /// The tiles of one tensor map that a view has asked for. It keeps a bounded number.
 class TileStore : public QObject {
     Q_OBJECT

@@ -121,7 +121,7 @@ void ValueGrid::moveTo(CellPosition cell, bool extends) {
             m_anchor = m_current;
         }
         setCurrentCell(m_current);
-        Q_EMIT chosen({{m_current.row, m_current.row + 1}, {m_current.column, m_current.column + 1}});
+        Q_EMIT chosen(singleCell(m_current));
     }
 }
 
