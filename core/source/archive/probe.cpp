@@ -37,12 +37,15 @@ std::optional<Destination> findDestination(const std::string& folder, std::strin
     return std::nullopt;
 }
 
-/// Compares until `compared` passes the limit.
+/// Once `compared` has passed the limit, only the size counts.
 bool hasSameContent(ArchiveReader& reader, const ArchiveEntry& entry, const std::string& path,
                     std::uint64_t& compared) {
     const Result<File> file = File::open(path);
     if (!file || (entry.size != 0 && file->size() != entry.size)) {
         return false;
+    }
+    if (compared > kMostProbed) {
+        return true;
     }
     bool differs = false;
     Buffer scratch;
@@ -77,14 +80,18 @@ Probe probeArchive(const File& file, std::string_view stem, const UnpackJob& job
     ArchiveReader reader(file, std::min(kMostProbed, job.budget.left()), job.stop, nullptr);
     std::optional<Destination> destination;
     std::uint64_t cost = 0;
-    for (; cost <= std::min(kMostProbed, job.budget.left()); cost += kCostOfEntry) {
+    bool isAtEnd = false;
+    // An unpacking may have been broken off. Where entries can be skipped, a copy is therefore followed to its end.
+    const auto mayGoOn = [&] {
+        const bool isFollowed = probe.verdict == IsCopy && reader.canSkip();
+        return cost <= job.budget.left() && (isFollowed || cost <= kMostProbed);
+    };
+    for (; mayGoOn(); cost += kCostOfEntry) {
         const Result<std::optional<ArchiveEntry>> entry = reader.next();
         if (!entry && reader.bytesDecompressed() <= kMostProbed) {
             probe.problem = {file.path(), entry.error().message};
         }
-        if (entry && !*entry && probe.verdict == Unknown) {
-            probe.verdict = HoldsOtherFiles;
-        }
+        isAtEnd = entry && !*entry;
         if (!entry || !*entry) {
             break;
         }
@@ -100,6 +107,13 @@ Probe probeArchive(const File& file, std::string_view stem, const UnpackJob& job
         probe.verdict = IsCopy;
         probe.originals.resize(std::min<std::size_t>(probe.originals.size(), 1));
         probe.originals.push_back(destination->pathOf(**entry));
+    }
+    if (isAtEnd && probe.verdict == Unknown) {
+        probe.verdict = HoldsOtherFiles;
+    } else if (!isAtEnd && probe.verdict == IsCopy && probe.problem.kind == ProblemKind::PassedOver) {
+        probe.verdict = Unknown;
+        probe.problem.message =
+            Message("its start lies unpacked beside it, and the rest was not read; open it by its name");
     }
     // The archives within one share its budget, and there may be very many.
     (void)job.budget.spend(std::max(cost, reader.bytesDecompressed()));

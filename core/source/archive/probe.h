@@ -25,7 +25,7 @@ struct Probe {
     std::vector<std::string> originals;
 };
 
-/// Reads at most 256 MiB, and stores nothing. `stem` is the archive's name without its extensions.
+/// Reads at most 256 MiB of content, and stores nothing. `stem` is the archive's name without its extensions.
 Probe probeArchive(const File& file, std::string_view stem, const UnpackJob& job);
 
 /// Whether a file whose name says nothing is an archive. A tensor that is stored as a zip is none.

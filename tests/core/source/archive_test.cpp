@@ -139,6 +139,26 @@ TEST(Archives, ACopyIsReadOnceAndOneThatDiffersIsReadToo) {
     EXPECT_THAT(placesAndMaxima(openDump(folder.path())), ElementsAre("step 0, rank 0: 1", "step 0, rank 0: 2"));
 }
 
+TEST(Archives, OneThatWasUnpackedOnlyInPartIsNoCopy) {
+    std::vector<PackedEntry> entries{{"step0/rank0/dump.json", dumpJsonWith(1)}};
+    // So many entries are more than the start that is probed.
+    entries.resize(66'000, {"notes", "", '5'});
+    entries.push_back({"step1/rank0/dump.json", dumpJsonWith(2)});
+    const std::string tar = tarFile(entries);
+
+    const TempFolder plain;
+    plain.write("step0/rank0/dump.json", dumpJsonWith(1));
+    plain.write("all.tar", tar);
+    EXPECT_THAT(placesAndMaxima(openDump(plain.path())), testing::Contains("step 1, rank 0: 2"));
+    plain.write("step1/rank0/dump.json", dumpJsonWith(2));
+    EXPECT_THAT(openDump(plain.path()).notes().mounts, IsEmpty());
+
+    const TempFolder compressed;
+    compressed.write("step0/rank0/dump.json", dumpJsonWith(1));
+    compressed.write("all.tar.gz", gzipFile(tar));
+    EXPECT_THAT(problemTexts(openDump(compressed.path())), ElementsAre(HasSubstr("the rest was not read")));
+}
+
 TEST(Archives, EntriesAndLinksStayInside) {
     const TempFolder folder;
     const std::string secret = folder.write("secret.npy", floatNpy({99}));
