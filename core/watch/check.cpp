@@ -71,7 +71,7 @@ public:
             Part part = parts[chunk];
             evaluator->catalog().forEachIn(chunk, [&](const TensorView& tensor) {
                 forEachRule(tensor, [&](std::size_t index) {
-                    if (tensor.form().count() != 0) {
+                    if (evaluator->isSubjectOf(tensor, m_blank.rules[index])) {
                         ++part.selected[index];
                     }
                     const Verdict verdict = evaluator->judge(tensor, m_blank.rules[index]);

@@ -184,8 +184,12 @@ Reading Evaluator::readChange(const TensorView& tensor, const TensorView& previo
     return {.value = change->absDifference == 0 ? 0.0 : static_cast<double>(ratio), .doubt = nonFinite};
 }
 
+bool Evaluator::isSubjectOf(const TensorView& tensor, const Rule& rule) const {
+    return tensor.form().count() != 0 && (!rule.onlyInFirstStep || previousSteps().isInFirstDumpedStep(tensor));
+}
+
 Verdict Evaluator::judge(const TensorView& tensor, const Rule& rule) const {
-    if (tensor.form().count() == 0 || (rule.onlyInFirstStep && !previousSteps().isInFirstDumpedStep(tensor))) {
+    if (!isSubjectOf(tensor, rule)) {
         return {};
     }
     if (rule.usesPreviousStep() && isBeforeFirstStep(tensor.chunk())) {

@@ -60,6 +60,8 @@ public:
 
     Reading read(const TensorView& tensor, const Rule& rule, Quantity quantity) const;
     Verdict judge(const TensorView& tensor, const Rule& rule) const;
+    /// False for an empty tensor, and after the first step for a rule about that step.
+    bool isSubjectOf(const TensorView& tensor, const Rule& rule) const;
 
     /// The tensor of the previous step, if the two can be compared element by element.
     std::optional<TensorView> comparablePrevious(const TensorView& tensor) const;

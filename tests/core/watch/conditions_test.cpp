@@ -316,6 +316,8 @@ TEST_F(Watch, InitUsesTheFirstDumpedStepAndSaysSo) {
     ASSERT_EQ(checked.hits.size(), 1);
     EXPECT_EQ(checked.tensorOf(checked.hits[0]).place().step, 3);
     EXPECT_THAT(noteOn(checked, checked.hits[0]), HasSubstr("first dumped step"));
+    EXPECT_EQ(checked.tallies[0].selected, 1);
+    EXPECT_EQ(result("init", "zero_percentage_ge = 100\nsteps = \"4\"").tallies[0].selected, 0);
 }
 
 TEST_F(Watch, EqualLastPartsInDifferentScopesDoNotCollide) {
