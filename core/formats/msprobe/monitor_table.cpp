@@ -192,6 +192,18 @@ public:
         }
     }
 
+    /// For the row that was read last, if it has no line end.
+    void warnOfCutLastCell(std::string_view line) {
+        const Column last = m_header.width - 1;
+        const bool isReal =
+            last == m_header.min || last == m_header.max || last == m_header.mean || last == m_header.norm;
+        const bool endsInNumber = line.find_last_of("0123456789.") == line.size() - 1;
+        if (isReal && m_cells.size() == m_header.width && endsInNumber) {
+            m_damage.add(
+                Message("the file has no last line end, so the value {} may be cut short", excerpt(m_cells.back())));
+        }
+    }
+
     MonitorRows finish(const std::string& path) {
         for (MonitorRow& row : m_rows) {
             if (m_header.isVersion1 && row.tensor.recorded) {
@@ -332,10 +344,8 @@ Result<StepSections> findMonitorSteps(const std::string& path) {
     std::optional<std::int64_t> current;
     FileSection* open = nullptr;
     std::string_view currentText;
-    bool hasRows = false;
     // A damaged row stays with the rows before it, and is reported when they are read.
     for (CsvLines lines(text); lines.next();) {
-        hasRows = true;
         const std::string_view stepText = peekStep(header, lines.text());
         if (!stepText.empty() && stepText == currentText) {
             continue;
@@ -355,7 +365,7 @@ Result<StepSections> findMonitorSteps(const std::string& path) {
         current = step;
         currentText = stepText;
     }
-    if (hasRows && sections.empty()) {
+    if (sections.empty()) {
         return file.fail(Message("no row has a step and as many cells as the header"));
     }
     return sections;
@@ -371,6 +381,9 @@ Result<MonitorRows> readMonitorRows(const std::string& path, std::span<const Fil
         ASSIGN_OR_RETURN(const std::string_view text, textOf(file, header, section, scratch));
         for (CsvLines lines(text); lines.next();) {
             reader.read(lines.text(), section.offset > 0 && section.size == UINT64_MAX);
+            if (!lines.ended()) {
+                reader.warnOfCutLastCell(lines.text());
+            }
         }
     }
     return reader.finish(path);

@@ -86,6 +86,13 @@ TEST_F(Monitor, ReadsATableThatASpreadsheetSortedAndSaved) {
     EXPECT_THAT(problemTexts(catalog), IsEmpty());
 }
 
+TEST_F(Monitor, NamesATableThatMayBeCutOff) {
+    write("actv_0-1.csv", "name,step,max\na.output,0,1.5\na.output,1,6.5");
+    write("actv_2-3.csv", "name,step,max\n");
+    EXPECT_THAT(problemTexts(open()), testing::UnorderedElementsAre(testing::HasSubstr("\"6.5\" may be cut short"),
+                                                                    testing::HasSubstr("actv_2-3.csv: no row")));
+}
+
 TEST_F(Monitor, KnowsHowFarVersion1Rounds) {
     const auto roundingOf = [&](std::string_view figure, int rows) {
         std::string table = "name,step,max\n";
