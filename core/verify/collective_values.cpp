@@ -90,8 +90,9 @@ public:
     void compare(std::int64_t first, std::span<const double> dumped, const ExpectedBlock& expected) {
         for (std::size_t i = 0; i < dumped.size(); ++i) {
             const double right = expected.values[i];
-            const bool isOpen = std::isnan(right) || std::isinf(expected.tolerances[i]);
-            if (isOpen || dumped[i] == right || std::abs(dumped[i] - right) <= expected.tolerances[i]) {
+            const bool isOpen = std::isinf(expected.tolerances[i]);
+            const bool isSame = dumped[i] == right || (std::isnan(right) && std::isnan(dumped[i]));
+            if (isOpen || isSame || std::abs(dumped[i] - right) <= expected.tolerances[i]) {
                 continue;
             }
             m_last = first + static_cast<std::int64_t>(i);

@@ -210,6 +210,19 @@ TEST_F(VerifyStatistics, FindsSwappedElementsOfAnAllGatherByValues) {
     EXPECT_THAT(result.findings.at(0).evidence.text(), HasSubstr("from position 70 to 71"));
 }
 
+TEST_F(VerifyStatistics, AnAllGatherMustCopyANanToo) {
+    std::vector parts{noise(), noise()};
+    const Numbers withNumber = joined(parts[0], parts[1]);
+    parts[0][3] = NAN;
+    for (const int rank : {0, 1}) {
+        moveTo(0, rank);
+        call("Distributed.all_gather_into_tensor.0",
+             {"null", saved(rank, "in", parts[static_cast<std::size_t>(rank)]), groupOf({0, 1})},
+             {saved(rank, "out", rank == 0 ? joined(parts[0], parts[1]) : withNumber)});
+    }
+    EXPECT_THAT(findings(), ElementsAre("Distributed.all_gather_into_tensor.0.forward 1 wrong_collective"));
+}
+
 TEST_F(VerifyStatistics, EachRankOfAReduceScatterGetsItsOwnPart) {
     const std::vector inputs{noise(), noise()};
     const Numbers sum = each(inputs[0], inputs[1], std::plus());
