@@ -209,6 +209,9 @@ Result<Comparison> compareRuns(const CompareRequest& request, const Job& job) {
     ASSIGN_OR_RETURN(result.referenceTrace, traceOf(result.reference, request.reference.trace, job));
     RETURN_IF_ERROR(judge(result, request.options, baseline, job));
     summarize(result, job);
+    if (job.stopped()) {
+        return cancelled();
+    }
 
     RETURN_IF_ERROR(addGaps(result, request, pairing, job));
     result.isWithItself = isWithItself(result);

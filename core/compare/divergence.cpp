@@ -172,8 +172,8 @@ void summarize(Comparison& comparison, const Job& job) {
         comparison.firstDivergence->isOrderUnknown = hasUnorderedRival(comparison, *comparison.firstDivergence);
         findCause(comparison, *comparison.firstDivergence, job);
     }
-    comparison.layers = errorByLayer(comparison);
     countPairs(comparison);
+    comparison.layers = errorByLayer(comparison);
     sumUp(comparison);
 }
 

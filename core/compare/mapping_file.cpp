@@ -72,7 +72,7 @@ Result<Mapping> readMapping(const std::string& path) {
             mapping.entries.clear();
             continue;
         }
-        if (cells->front().starts_with('#') || (filled < 2 && mapping.entries.empty() && !vendor)) {
+        if (filled == 0 || cells->front().starts_with('#') || (filled < 2 && mapping.entries.empty() && !vendor)) {
             continue;
         }
         const auto first =

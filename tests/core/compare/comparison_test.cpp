@@ -106,8 +106,9 @@ TEST_F(Compare, LetsAMappingOverrideNames) {
     for (const char* name : {"blocks/k", "blocks/q", "x", "z"}) {
         theirs.add(name, {out(scaled(1))});
     }
-    const Comparison result = run(
-        {.mapping = mappingOf("\xEF\xBB\xBFOur port;\r\nNPU;GPU\r\n\r\nenc/*;blocks/*\r\nx ; z\r\ny;*\r\ntypo;x\r\n")});
+    const Comparison result =
+        run({.mapping = mappingOf(
+                 "\xEF\xBB\xBFOur port;\r\nNPU;GPU\r\n\r\nenc/*;blocks/*\r\nx ; z\r\n;\r\ny;*\r\ntypo;x\r\n")});
     EXPECT_THAT(outputPairs(result), ElementsAre("enc/q=blocks/q", "enc/k=blocks/k", "x=z"));
     EXPECT_THAT(result.problems.at(0).message.text(), HasSubstr("no operator \"typo\""));
 }
