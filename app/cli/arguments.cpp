@@ -27,7 +27,8 @@ Result<std::uint64_t> parseSize(const std::string& text) {
     const std::string suffix = lowerCase(trimmed(text.substr(unit)));
     const std::size_t power = std::string_view("bkmgt").find(suffix.empty() ? 'm' : suffix.front());
     const std::optional<double> number = parseNumber<double>(text.substr(0, unit));
-    if (!number || power == std::string_view::npos) {
+    const std::string rest = suffix.substr(std::min<std::size_t>(suffix.size(), 1));
+    if (!number || power == std::string_view::npos || !(rest.empty() || rest == "b" || rest == "ib")) {
         return fail(Message("give a size such as 512M or 2G"));
     }
     return static_cast<std::uint64_t>(std::min(*number * static_cast<double>(1ULL << (10 * power)), 0x1p60));
@@ -136,8 +137,11 @@ private:
     }
 
     static void addNumbers(CLI::App& app, const std::string& option, const std::string& help, NumberSet& set) {
-        addParsed(app, option, "NUMBERS", help, NumberSet::parse,
-                  [&set](const NumberSet& more) { set = *NumberSet::parse(set.text() + "|" + more.text()); });
+        const auto wantsAll = std::make_shared<bool>(false);
+        addParsed(app, option, "NUMBERS", help, NumberSet::parse, [&set, wantsAll](const NumberSet& more) {
+            *wantsAll |= more.empty();
+            set = *wantsAll ? NumberSet() : *NumberSet::parse(set.text() + "|" + more.text());
+        });
     }
 
     void addReportOptions(CLI::App& app, Command command) {

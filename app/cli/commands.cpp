@@ -2,6 +2,7 @@
 
 #include "app/cli/terminal.h"
 #include "core/base/language.h"
+#include "core/base/system/path.h"
 #include "core/base/text.h"
 #include "core/demo/demo.h"
 #include "core/report/diagnosis_report.h"
@@ -65,6 +66,18 @@ Result<> refuseUnwritable(const Arguments& arguments) {
     return makesFolders ? Result<>() : checkWritable(arguments.output);
 }
 
+/// A new file would take the place of a link, so the report goes where the link leads. That is also the path which the
+/// guard of the dump has judged.
+Result<Output> openOutput(const std::string& file) {
+    if (file.empty() || areSameFile(file, "/dev/stdout")) {
+        return Output::standardOutput();
+    }
+    std::error_code ignored;
+    const std::filesystem::path path = os::pathOf(file);
+    const bool isLinkToFile = is_symlink(path, ignored) && is_regular_file(path, ignored);
+    return Output::create(isLinkToFile ? resolvedPath(file) : file);
+}
+
 } // namespace
 
 OpenDump::OpenDump(const Arguments& arguments, std::vector<std::string> paths, bool everyStep,
@@ -107,7 +120,7 @@ void sayVerdict(const Report& report) {
 
 Result<> deliver(const Report& report, const Arguments& arguments, const std::string& file, const Job& job) {
     clearProgress();
-    ASSIGN_OR_RETURN(Output output, file.empty() ? Output::standardOutput() : Output::create(file));
+    ASSIGN_OR_RETURN(Output output, openOutput(file));
     RETURN_IF_ERROR(writeReport(report, arguments.format, std::move(output), {job.stop},
                                 file.empty() ? styleOfStandardOutput() : TerminalStyle()));
     if (!file.empty() || arguments.format != ReportFormat::Table) {

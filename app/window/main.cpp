@@ -135,7 +135,11 @@ int run(int argc, char** argv) {
     if (!parser.isSet("screenshot")) {
         answerQuestionsOfSsh();
     }
-    applyTheme(parser.isSet("theme") ? parser.value("theme") == "dark" : prefersDark());
+    const QString theme = parser.value("theme").toLower();
+    if (parser.isSet("theme") && theme != "light" && theme != "dark") {
+        return refuse("--theme must be light or dark");
+    }
+    applyTheme(parser.isSet("theme") ? theme == "dark" : prefersDark());
 
     applyLanguage(parser.isSet("language") ? languageOf(parser.value("language").toStdString()) : preferredLanguage());
     MainWindow window;

@@ -27,6 +27,9 @@ Result<NumberSet> NumberSet::parse(std::string_view text) {
         }
         set.add(*first, *last);
     }
+    if (set.empty() && !trimmed(text).empty()) {
+        return fail(Message("\"{}\" is neither a number nor a rising range; write it like 0|5-8", text));
+    }
     return set;
 }
 

@@ -69,7 +69,8 @@ Table nodesTable(const Networks& networks) {
 } // namespace
 
 Report graphReport(const Catalog& catalog, const Networks& networks) {
-    Report report = catalog.size() > 0 ? reportOn(catalog, translated("graph")) : Report{.title = "Dumpscope: graph"};
+    Report report = catalog.size() > 0 ? reportOn(catalog, translated("graph"))
+                                       : Report{.title = "Dumpscope: " + std::string(translated("graph"))};
     std::vector<Error> problems = catalog.problems();
     problems.insert(problems.end(), networks.problems.begin(), networks.problems.end());
     // Gaps among the tensors do not matter to a graph.

@@ -143,6 +143,23 @@ TEST_F(Cli, FollowWaitsForAHalfWrittenFileAndRunsTheCommandOnce) {
     EXPECT_EQ(own.read("log"), "4 $(touch injected)\n");
 }
 
+TEST_F(Cli, AReportGoesWhereALinkLeads) {
+    addOperator("a", {1});
+    std::filesystem::create_symlink(own.write("report.csv", "old"), own / "latest.csv");
+    EXPECT_EQ(run({"stats", dump.path(), "--output", own / "latest.csv"}).status, 0);
+    EXPECT_TRUE(std::filesystem::is_symlink(own / "latest.csv"));
+    EXPECT_THAT(own.read("report.csv"), HasSubstr("float32"));
+}
+
+TEST_F(Cli, AllStepsStayChosenBesideOneAndSizesNeedARealUnit) {
+    addOperator("a", {NAN}, 0);
+    addOperator("a", {1}, 2);
+    EXPECT_EQ(run({"diagnose", dump.path(), "--step", "2", "--step", "all"}).status, 1);
+    EXPECT_EQ(run({"diagnose", dump.path(), "--step", "all", "--step", "2"}).status, 1);
+    EXPECT_EQ(run({"bundle", dump.path(), "-o", own / "a.dscope", "--budget", "5 GiB"}).status, 0);
+    EXPECT_EQ(run({"bundle", dump.path(), "-o", own / "a.dscope", "--budget", "5 grams"}).status, 2);
+}
+
 TEST_F(Cli, FollowReportsWhenInterrupted) {
     addOperator("a", {NAN});
     const ProcessOutcome outcome = check(kNanRule, {"--follow", "--on-hit", "kill -INT $PPID"});

@@ -64,6 +64,7 @@ TEST(NumberSet, ParsesMergesAndFindsGaps) {
     EXPECT_FALSE(set.admits(std::nullopt));
     EXPECT_TRUE(must(NumberSet::parse("All")).admits(std::nullopt));
     EXPECT_THAT(errorOf(NumberSet::parse("8-5")), HasSubstr("8-5"));
+    EXPECT_FALSE(NumberSet::parse(","));
 }
 
 RC_GTEST_PROP(NumberSet, SubtractsLikeTheBitsOfAWord, (std::uint16_t kept, std::uint16_t taken)) {
