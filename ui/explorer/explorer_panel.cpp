@@ -415,6 +415,9 @@ void ExplorerPanel::saveSlice() {
     askWhereToSave(this, tr("Save the slice"), "slice." + types.front().suffix, types,
                    [this, tensorMap = m_tensorMap, offersNpy](const std::string& path) {
                        m_session.write(path, [tensorMap, path, offersNpy](const Job& job) -> Result<std::string> {
+                           if (!offersNpy && lowerCase(path).ends_with(".npy")) {
+                               return fail(path, Message("this view can be saved only as CSV"));
+                           }
                            if (offersNpy && !lowerCase(path).ends_with(".csv")) {
                                RETURN_IF_ERROR(exportTensor(tensorMap->tensor(), path, job, tensorMap->plane.region()));
                            } else {

@@ -130,6 +130,7 @@ RemoteDialog::RemoteDialog(QWidget* parent, const QString& title, PathsHandler u
 }
 
 void RemoteDialog::startAtLastFolder() {
+    m_lane.drop();
     m_entries->clear();
     m_listed.clear();
     m_path->setText(lastFolderOn(m_hosts->currentText()));

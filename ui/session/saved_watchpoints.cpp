@@ -23,7 +23,10 @@ Result<std::optional<WatchSet>> SavedWatchpoints::loadIfChanged() {
     }
     // The next edit would overwrite it.
     const QString kept = toQt(m_path) + QDateTime::currentDateTime().toString(".yyyyMMdd-hhmmss");
-    QFile::copy(toQt(m_path), kept);
+    // A file that cannot be read cannot be copied either.
+    if (!QFile::copy(toQt(m_path), kept) && !QFile::rename(toQt(m_path), kept)) {
+        return tl::make_unexpected(saved.error());
+    }
     return fail(m_path, Message("{}; a copy is kept as {}", saved.error().message, toPath(kept)));
 }
 

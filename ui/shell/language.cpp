@@ -30,9 +30,17 @@ void chooseLanguage(const QString& name, MainWindow& window) {
     QSettings settings;
     settings.setValue("language", name);
     settings.sync();
+    if (preferredLanguage() == currentLanguage()) {
+        return;
+    }
+    // A live job cannot be opened again.
+    if (window.live().isListening() || window.live().isShown()) {
+        window.session().notify(QObject::tr("The language changes the next time you start Dumpscope."));
+        return;
+    }
     QStringList arguments{"--"};
     std::ranges::transform(window.session().paths(), std::back_inserter(arguments), toQt);
-    if (preferredLanguage() != currentLanguage() && window.close()) {
+    if (window.close()) {
         QProcess::startDetached(QApplication::applicationFilePath(), arguments);
     }
 }

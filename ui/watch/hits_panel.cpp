@@ -118,14 +118,15 @@ void HitsPanel::showStatus() {
         status = toQt(withGaps(headlineOf(*result), result->completeness));
     }
     m_status->setFullText(status);
+    const bool isFinished = result != nullptr && !m_watch.isChecking();
     if (m_watch.set().watchpoints.empty()) {
         m_view->setPlaceholder(tr("Nothing has been checked: there are no watchpoints yet."));
-    } else if (currentChoice<GroupedOutcomes::Kind>(m_kind) == GroupedOutcomes::Kind::Unchecked) {
+    } else if (isFinished && currentChoice<GroupedOutcomes::Kind>(m_kind) == GroupedOutcomes::Kind::Unchecked) {
         m_view->setPlaceholder(tr("Nothing that the watchpoints select was left unchecked."));
     } else {
         m_view->setPlaceholder(status);
     }
-    m_export->setEnabled(result != nullptr && !m_watch.isChecking());
+    m_export->setEnabled(isFinished);
 }
 
 void HitsPanel::step(int direction) {
