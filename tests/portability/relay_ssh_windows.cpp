@@ -1,9 +1,8 @@
 // Stands in for ssh under Wine, whose pipes do not reach Linux programs. It hands its last argument, and then its
 // standard input and output, to relay_host.py.
-#include <winsock2.h>
-
 #include <fcntl.h>
 #include <io.h>
+#include <winsock2.h>
 
 #include <array>
 #include <cstdlib>

@@ -83,7 +83,11 @@ constexpr auto comesBefore = [](const Turn& a, const Turn& b) {
         return isRowA == isRowB ? a.member < b.member : isRowB;
     }
     const auto keyOf = [](const Turn& turn) { return std::tie(turn.position, turn.task, turn.kernel); };
-    return keyOf(a) != keyOf(b) ? keyOf(a) < keyOf(b) : naturallyBefore(a.fileName, b.fileName);
+    if (keyOf(a) != keyOf(b)) {
+        return keyOf(a) < keyOf(b);
+    }
+    // Two folders of one place may have files of the same name. Then the earlier member comes first.
+    return a.member < b.member ? !naturallyBefore(b.fileName, a.fileName) : naturallyBefore(a.fileName, b.fileName);
 };
 
 std::uint64_t hashOf(std::optional<std::uint32_t> number) {

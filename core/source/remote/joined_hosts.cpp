@@ -3,6 +3,7 @@
 #include "core/source/joined_ranks.h"
 #include "core/source/remote/catalog_receiver.h"
 #include "core/source/remote/remote_values.h"
+#include "core/source/run_folder.h"
 
 namespace dumpscope::remote {
 namespace {
@@ -80,7 +81,7 @@ void addGraphsOfHost(const GraphSet& own, const RunMoves& moves, std::vector<Gra
             continue;
         }
         for (const auto& [run, move] : moves) {
-            if ((run + "/").starts_with(entry.root + "/")) {
+            if (isAtOrBelow(run, entry.root)) {
                 entries.push_back(entry);
                 entries.back().root = move.run;
                 entries.back().rank = JoinedRanks::shifted(entry.rank, move.rankOffset);
