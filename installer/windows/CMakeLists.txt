@@ -43,6 +43,9 @@ set(CPACK_PACKAGE_INSTALL_DIRECTORY Dumpscope)
 set(CPACK_PACKAGE_INSTALL_REGISTRY_KEY Dumpscope)
 set(CPACK_PACKAGE_EXECUTABLES dumpscope Dumpscope)
 set(CPACK_RESOURCE_FILE_LICENSE ${PROJECT_SOURCE_DIR}/LICENSE)
+# By default the installer is a 32-bit program, which a 64-bit Wine cannot run. CPack would put a hyphen before a
+# leading quotation mark, so another option comes first.
+set(CPACK_NSIS_EXECUTABLE_PRE_ARGUMENTS [[-V2 "-XTarget amd64-unicode"]])
 set(CPACK_NSIS_INSTALL_ROOT [[$PROGRAMFILES64]])
 set(CPACK_NSIS_EXECUTABLES_DIRECTORY .)
 set(CPACK_NSIS_INSTALLED_ICON_NAME dumpscope.exe)

@@ -13,7 +13,7 @@ cmake --build build/windows --parallel "$(nproc)" --target core_tests ui_tests
 enter_scratch
 exec {server_output}< <(exec Xvfb -displayfd 1 -screen 0 1600x1000x24 -nolisten tcp -noreset 2>/dev/null)
 helpers=("$!")
-trap 'wineserver --kill; kill "${helpers[@]}"; cd / && rm -rf --one-file-system "$scratch"' EXIT
+trap 'wineserver --kill || true; kill "${helpers[@]}"; cd / && rm -rf --one-file-system "$scratch"' EXIT
 read -r -u "$server_output" display
 export DISPLAY=:$display WINEPREFIX=$scratch/wine WINEDEBUG=-all WINEDLLOVERRIDES='mscoree,mshtml='
 
