@@ -116,7 +116,7 @@ TEST_F(Window, ALostHostEndsTheVerification) {
     RunWriter run;
     writeChainRun(run);
     open(run.folder.path());
-    ui::VerifyController verification(window->session());
+    ui::VerifyController verification(window->session(), window->diagnosis());
     verification.start();
     window->session().loseHost();
     settle();

@@ -279,6 +279,7 @@ TEST_F(Window, VerifiesTheDemoAndShowsItsWrongKernel) {
     EXPECT_THAT(textOf("Result of the verification"), HasSubstr("Wrong result in"));
     EXPECT_THAT(textOf("Details of the wrong result"), HasSubstr("the last 2 columns of 10"));
     EXPECT_TRUE(find("Map of the error")->isVisible());
+    EXPECT_THAT(selectedTensor(), HasSubstr("MatMul"));
     click("Show the wrong tensor");
     EXPECT_THAT(selectedTensor(), HasSubstr("Square"));
 }

@@ -19,6 +19,10 @@ std::shared_ptr<const std::vector<TensorId>> DiagnosisController::expectedTensor
     return m_outcome.expected;
 }
 
+bool DiagnosisController::isFinal() const {
+    return !m_session.isLoading() && m_outcome.diagnosis->catalog.isSameAs(m_session.catalog());
+}
+
 void DiagnosisController::clear() {
     m_lane.drop();
     m_outcome = {.diagnosis = std::make_shared<const Diagnosis>(),
@@ -77,8 +81,7 @@ void DiagnosisController::publish(Result<Outcome> outcome) {
     Q_EMIT changed();
 
     const Diagnosis& diagnosis = *m_outcome.diagnosis;
-    const bool isFinal = !m_session.isLoading() && diagnosis.catalog.isSameAs(m_session.catalog());
-    if (!isFinal || m_session.selection() || m_session.canGo(-1)) {
+    if (!isFinal() || m_session.selection() || m_session.canGo(-1)) {
         return;
     }
     if (!diagnosis.findings.empty()) {

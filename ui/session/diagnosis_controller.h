@@ -16,6 +16,8 @@ public:
 
     /// Never null. While the dump is being loaded, it is of an earlier snapshot.
     const std::shared_ptr<const Diagnosis>& result() const { return m_outcome.diagnosis; }
+    /// Whether the result is of all that the session holds.
+    bool isFinal() const;
     /// Of the step that the filter asks for.
     const Profile& profile() const { return m_outcome.profile; }
     const FaultTimeline& timeline() const { return m_outcome.timeline; }

@@ -2,10 +2,11 @@
 
 namespace dumpscope::ui {
 
-VerifyController::VerifyController(Session& session) : m_session(session) {
+VerifyController::VerifyController(Session& session, const DiagnosisController& diagnosis)
+    : m_session(session), m_diagnosis(diagnosis) {
     connect(&session, &Session::dumpChanged, this, &VerifyController::clear);
     connect(&session, &Session::stateChanged, this, &VerifyController::followSession);
-    connect(&session, &Session::contentChanged, this, &VerifyController::followSession);
+    connect(&diagnosis, &DiagnosisController::changed, this, &VerifyController::followSession);
     connect(&session, &Session::cancelRequested, this, &VerifyController::stop);
     connect(&m_lane, &JobLane::progressed, this, &VerifyController::progressed);
     connect(&m_lane, &JobLane::becameIdle, this, [this] {
@@ -29,7 +30,8 @@ void VerifyController::clear() {
 
 void VerifyController::followSession() {
     const bool isNew = !m_requested || !m_requested->isSameAs(m_session.catalog());
-    if (m_session.state() == Session::State::Ready && isNew && !m_isStopped && !m_isRunning) {
+    const bool isDiagnosed = m_session.state() == Session::State::Ready && m_diagnosis.isFinal();
+    if (isDiagnosed && isNew && !m_isStopped && !m_isRunning) {
         start();
     }
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/verify/verified_run.h"
+#include "ui/session/diagnosis_controller.h"
 #include "ui/session/job_lane.h"
 #include "ui/session/session.h"
 
@@ -8,12 +9,13 @@
 
 namespace dumpscope::ui {
 
-/// Verifies the open dump in the background, once it is scanned.
+/// Verifies the open dump in the background, once it is diagnosed: the verdict needs all cores, and its finding is the
+/// one to select.
 class VerifyController : public QObject {
     Q_OBJECT
 
 public:
-    explicit VerifyController(Session& session);
+    VerifyController(Session& session, const DiagnosisController& diagnosis);
 
     /// Null until there is one. It may be of an earlier catalog of the same dump.
     const std::shared_ptr<const VerifiedRun>& result() const { return m_result; }
@@ -34,6 +36,7 @@ private:
     void followSession();
 
     Session& m_session;
+    const DiagnosisController& m_diagnosis;
     std::shared_ptr<const VerifiedRun> m_result;
     /// What the latest verification was given.
     std::optional<Catalog> m_requested;

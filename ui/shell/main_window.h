@@ -63,7 +63,7 @@ private:
     Session m_session;
     HostController m_hosts{m_session};
     DiagnosisController m_diagnosis{m_session};
-    VerifyController m_verification{m_session};
+    VerifyController m_verification{m_session, m_diagnosis};
     WatchController m_watch{m_session};
     CompareController m_compare{m_session};
     LiveController m_live{m_session, m_watch};

@@ -1,6 +1,7 @@
 #include "core/compare/comparison.h"
 #include "core/formats/msprobe/schedule.h"
 #include "core/report/compare_text.h"
+#include "tests/support/archive_files.h"
 #include "tests/support/dump_files.h"
 #include "tests/support/executions.h"
 #include "tests/support/pt_writer.h"
@@ -106,7 +107,9 @@ TEST_F(CallOrder, AComparisonNamesNoFirstAmongCallsThatNothingOrders) {
     call("Torch.foo.0.forward", {1, 2}, {3, 4});
     call("Torch.bar.0.forward", {5, 6}, {7, 8});
     const TempFolder reference;
-    std::filesystem::copy(folder.path(), reference.path(), std::filesystem::copy_options::recursive);
+    for (const PackedEntry& file : entriesBelow(folder.path())) {
+        reference.write(file.path, file.content);
+    }
     const auto headline = [&] {
         return headlineOf(must(compareRuns({{openDump(folder.path())}, {openDump(reference.path())}}, {})));
     };
