@@ -23,6 +23,8 @@ target_compile_options(dumpscope_options INTERFACE
 
 if(WIN32)
     target_compile_definitions(dumpscope_options INTERFACE NOMINMAX WIN32_LEAN_AND_MEAN _WIN32_WINNT=0x0A00)
+    # GCC 12's own semaphore can miss its wake-up on Windows, and a std::stop_callback then waits for ever.
+    target_compile_definitions(dumpscope_options INTERFACE _GLIBCXX_USE_POSIX_SEMAPHORE)
     set(other_system posix)
 else()
     set(other_system windows)

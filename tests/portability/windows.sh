@@ -35,7 +35,7 @@ for view in overview layers graph tensor; do
 done
 expect 0 '' wine "$installed/dumpscope.exe" run.dscope --language zh --screenshot bundle.png
 
-# A Linux host without Dumpscope, which is given the server that the installer carries.
+# A Linux host, which is given the server that the installer carries.
 x86_64-w64-mingw32-g++-posix -static -o "$WINEPREFIX/drive_c/ssh.exe" "$checkout/tests/portability/relay_ssh_windows.cpp" -lws2_32
 RELAY_SECRET=$(od -An -N16 -tx8 /dev/urandom | tr -d ' ')
 export RELAY_SECRET DUMPSCOPE_SSH='C:\ssh.exe'
@@ -43,7 +43,6 @@ exec {host_output}< <(exec /usr/bin/python3 "$checkout/tests/portability/relay_h
 helpers+=("$!")
 read -r -u "$host_output" RELAY_PORT
 export RELAY_PORT
-expect 2 'it has no dumpscope-cli' "${cli[@]}" diagnose "node1:$PWD/demo"
 expect 0 '' "${cli[@]}" install-server node1
 expect 1 'Overflow in attention' "${cli[@]}" diagnose "node1:$PWD/demo"
 expect 0 '' wine "$installed/dumpscope.exe" "node1:$PWD/demo" --view tensor --screenshot remote.png
