@@ -130,7 +130,7 @@ private:
     /// An option whose text `parseText` turns into a value for `use`. It may be given several times.
     template <class Parse, class Use>
     static CLI::Option* addParsed(CLI::App& app, const std::string& name, const std::string& typeName,
-                                  const std::string& help, Parse parseText, Use use) {
+                                  const std::string& help, Parse parseText, const Use& use) {
         return app.add_option(name, help)->type_name(typeName)->take_all()->each([=](const std::string& text) {
             use(valueOrThrow(parseText(text)));
         });

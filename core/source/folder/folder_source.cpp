@@ -175,6 +175,13 @@ std::uint64_t keepChosen(std::vector<Unit>& units, const ReadOptions& options) {
     return plan.value();
 }
 
+void keepUntilExit(std::shared_ptr<const void> object) {
+    static std::mutex mutex;
+    static auto* const kObjects = new std::vector<std::shared_ptr<const void>>;
+    const std::scoped_lock lock(mutex);
+    kObjects->push_back(std::move(object));
+}
+
 std::uint64_t fileCount(const Unit& unit) {
     std::uint64_t count = 0;
     for (const PlacedFolder& placed : unit.folders) {
@@ -283,9 +290,8 @@ FolderSource::FolderSource(std::vector<std::string> paths, ReadOptions options)
 
 FolderSource::~FolderSource() {
     if (m_options.lastsUntilExit) {
-        static auto* const kept = new std::vector<std::shared_ptr<const void>>;
-        kept->push_back(m_pools);
-        kept->push_back(std::make_shared<std::map<Place, ChunkList>>(std::move(m_whole)));
+        keepUntilExit(m_pools);
+        keepUntilExit(std::make_shared<std::map<Place, ChunkList>>(std::move(m_whole)));
     }
 }
 
