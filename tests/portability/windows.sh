@@ -63,6 +63,9 @@ for tests in core_tests ui_tests; do
 done
 
 expect 0 '' wine "$installed/Uninstall.exe" /S
-wineserver --wait
+# The uninstaller goes on in a copy of itself.
+for _ in {1..60}; do
+    [ ! -e "$installed/dumpscope.exe" ] || sleep 1
+done
 [ ! -e "$installed/dumpscope.exe" ] || fail "the program is still there after it was uninstalled"
 echo "The installer, the command line and the window work under Wine."
