@@ -1,9 +1,9 @@
 #include "core/source/folder/chunk_builder.h"
 
 #include "core/base/file_wait.h"
-#include "core/base/system/heap.h"
 #include "core/formats/dump_format.h"
 #include "core/source/folder/folder_values.h"
+#include "core/source/folder/plan_prefetch.h"
 #include "core/source/folder/split_calls.h"
 #include "core/tensor/measure.h"
 
@@ -28,33 +28,6 @@ Message descriptionOf(std::span<const OverflowReport> reports) {
         all = Message("{}; {}", all, report.description);
     }
     return all;
-}
-
-/// Most executions have no more files than this. The others are null.
-std::array<const PlannedFile*, 4> firstFilesOf(const PlannedExecution& execution) {
-    std::array<const PlannedFile*, 4> files{execution.file};
-    std::copy_n(execution.parts.begin(), std::min(execution.parts.size(), files.size()), files.begin());
-    for (std::size_t i = 0; i < execution.tensors.size() && i < files.size(); ++i) {
-        files[i] = execution.tensors[i].file;
-    }
-    return files;
-}
-
-/// The files of a plan lie in the order in which they were listed, which is as good as random. This loads what the next
-/// executions need, one pointer further for each that is nearer.
-[[gnu::always_inline]] inline void prefetchAhead(std::span<const PlannedExecution> next, const StringPool& strings) {
-    if (next.size() < 3) {
-        return;
-    }
-    prefetch(&next[2]);
-    prefetch(&strings[next[1].record.name]);
-    for (const PlannedFile* file : firstFilesOf(next[1])) {
-        prefetch(file);
-    }
-    prefetch(strings[next[0].record.name].data());
-    for (const PlannedFile* file : firstFilesOf(next[0])) {
-        prefetch(file != nullptr ? file->name.data() : nullptr);
-    }
 }
 
 class ChunkBuilder {
