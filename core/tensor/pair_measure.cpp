@@ -162,12 +162,21 @@ Result<PairMeasurements> measurePair(const TensorSource& first, const TensorSour
         const auto& [a, b] = elements;
         const LocatedDifference found = measureDifference(a, b, rules);
         const auto begin = static_cast<std::int64_t>(found.first);
+        const bool isBitEqual = a.type == b.type && asText(a.bytes) == asText(b.bytes);
+        const Summary ofFirst = summarizesFirst ? summarize(a, first.form->originalType()) : Summary();
+        // Weights and inputs are mostly the same on both sides.
+        const bool hasSameSummary =
+            isBitEqual && summarizesFirst && first.form->originalType() == second.form->originalType();
+        Summary ofSecond;
+        if (summarizesSecond) {
+            ofSecond = hasSameSummary ? ofFirst : summarize(b, second.form->originalType());
+        }
         part.merge({.difference = found.difference,
-                    .isBitEqual = part.isBitEqual && a.type == b.type && asText(a.bytes) == asText(b.bytes),
+                    .isBitEqual = isBitEqual,
                     .worstBlock = block,
                     .worstRun = {begin, begin + static_cast<std::int64_t>(found.count)},
-                    .first = summarizesFirst ? summarize(a, first.form->originalType()) : Summary(),
-                    .second = summarizesSecond ? summarize(b, second.form->originalType()) : Summary()});
+                    .first = ofFirst,
+                    .second = ofSecond});
         if (meter != nullptr) {
             meter->advance(a.size());
         }

@@ -17,21 +17,31 @@ Real roundedUp(double bound) {
     return nearest < bound ? std::nextafter(nearest, std::numeric_limits<Real>::infinity()) : nearest;
 }
 
+template <class Real, class T>
+std::uint64_t countInStrip(const T* source, std::size_t size, Real low, Real high) {
+    const hn::ScalableTag<Real> d;
+    std::uint64_t inside = 0;
+    forEachVector(d, size, [&](std::size_t at, auto last) HWY_ATTR {
+        const auto values = loadPadded(d, source, at, size, last);
+        const auto between = hn::And(hn::Ge(values, hn::Set(d, low)), hn::Le(values, hn::Set(d, high)));
+        inside += hn::CountTrue(d, last ? hn::And(between, hn::FirstN(d, size - at)) : between);
+    });
+    return inside;
+}
+
 template <class Real>
 std::uint64_t countBetween(const Elements& elements, ValueRange range) {
-    const hn::ScalableTag<Real> d;
-    const auto low = hn::Set(d, roundedUp<Real>(range.low));
-    const auto high = hn::Set(d, -roundedUp<Real>(-range.high));
-    RealStrips<Real> strips(elements);
+    const Real low = roundedUp<Real>(range.low);
+    const Real high = -roundedUp<Real>(-range.high);
     std::uint64_t inside = 0;
     for (std::size_t first = 0, all = elements.size(); first < all; first += kShortStrip) {
         const std::size_t size = std::min(kShortStrip, all - first);
-        const Real* source = strips.at(first, size);
-        forEachVector(d, size, [&](std::size_t at, auto last) HWY_ATTR {
-            const auto values = loadPadded(d, source, at, size, last);
-            const auto between = hn::And(hn::Ge(values, low), hn::Le(values, high));
-            inside += hn::CountTrue(d, last ? hn::And(between, hn::FirstN(d, size - at)) : between);
-        });
+        const auto count = [&](const auto* source) HWY_ATTR { return countInStrip(source, size, low, high); };
+        if constexpr (std::is_same_v<Real, float>) {
+            inside += withFloatStrip(elements.part(first, size), count);
+        } else {
+            inside += count(RealStrips<Real>(elements).at(first, size));
+        }
     }
     return inside;
 }
@@ -67,11 +77,11 @@ Change measureOneByOne(const Elements& current, const Elements& previous) {
 }
 
 /// With `kAllFinite`, a sum that is not finite shows that the assumption was wrong. Either way it may have overflowed.
-template <bool kAllFinite, class T>
-Change measureFloats(const T* now, const T* before, std::size_t size) {
+template <bool kAllFinite, class A, class B>
+Change measureFloats(const A* now, const B* before, std::size_t size) {
     const hn::ScalableTag<float> d;
     const hn::ScalableTag<double> wide;
-    const std::size_t perFlush = 32 * hn::Lanes(d);
+    const std::size_t perFlush = 64 * hn::Lanes(d);
     auto allDifferences = hn::Zero(wide);
     auto allMagnitudes = hn::Zero(wide);
     Change change{.finite = size};
@@ -79,9 +89,7 @@ Change measureFloats(const T* now, const T* before, std::size_t size) {
         const std::size_t count = std::min(perFlush, size - first);
         auto differences = hn::Zero(d);
         auto magnitudes = hn::Zero(d);
-        forEachVector(d, count, [&](std::size_t at, auto last) HWY_ATTR {
-            auto x = loadPadded(d, now + first, at, count, last);
-            auto p = loadPadded(d, before + first, at, count, last);
+        const auto add = [&](auto x, auto p) HWY_ATTR __attribute__((always_inline)) {
             if constexpr (!kAllFinite) {
                 const auto skipped = hn::Not(hn::And(hn::IsFinite(x), hn::IsFinite(p)));
                 change.finite -= hn::CountTrue(d, skipped);
@@ -92,7 +100,8 @@ Change measureFloats(const T* now, const T* before, std::size_t size) {
             }
             differences = hn::Add(differences, hn::Abs(hn::Sub(x, p)));
             magnitudes = hn::Add(magnitudes, hn::Abs(p));
-        });
+        };
+        forEachVectorPair(d, now + first, before + first, count, add);
         allDifferences = addWidened(d, differences, allDifferences);
         allMagnitudes = addWidened(d, magnitudes, allMagnitudes);
     }

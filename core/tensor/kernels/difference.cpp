@@ -49,9 +49,17 @@ Difference measureOneByOne(const Elements& a, const Elements& b, const Differenc
     return all;
 }
 
-/// With `kAllPlain`, sums that are not finite show that a NaN or an infinity was among the values.
-template <class Real, bool kAllPlain, class T>
-Difference measureVectors(const T* a, const T* b, std::size_t size, const DifferenceRules& rules) {
+/// What a loop is prepared for. Each case takes more instructions than the one before.
+enum class Case : std::uint8_t {
+    /// Finite values, no zero in the reference, and sides of about one size.
+    Usual,
+    Finite,
+    Any,
+};
+
+/// If the values are not of `kCase`, `fits` tells so from the result.
+template <class Real, Case kCase, class A, class B>
+Difference measureVectors(const A* a, const B* b, std::size_t size, const DifferenceRules& rules) {
     const hn::ScalableTag<Real> d;
     const auto narrowed = [&](double value) HWY_ATTR {
         constexpr double kLargest = std::numeric_limits<Real>::max();
@@ -61,46 +69,101 @@ Difference measureVectors(const T* a, const T* b, std::size_t size, const Differ
     const auto relative = narrowed(rules.tolerance.relative);
     const auto maskLevel = narrowed(rules.maskLevel.value_or(NAN));
     const auto zero = hn::Zero(d);
-    auto aa = zero;
-    auto bb = zero;
-    auto ab = zero;
-    auto dd = zero;
-    auto errors = zero;
-    auto ratios = zero;
+    const hn::ScalableTag<double> wide;
+    auto allAa = hn::Zero(wide);
+    auto allBb = hn::Zero(wide);
+    auto allAb = hn::Zero(wide);
+    auto allDd = hn::Zero(wide);
+    auto allErrors = hn::Zero(wide);
+    auto allRatios = hn::Zero(wide);
     auto largestError = zero;
     auto largestRatio = zero;
     std::uint64_t skipped = 0;
     std::uint64_t outside = 0;
     std::uint64_t mismatched = 0;
-    forEachVector(d, size, [&](std::size_t at, auto last) HWY_ATTR {
-        auto x = loadPadded(d, a, at, size, last);
-        auto y = loadPadded(d, b, at, size, last);
-        if constexpr (!kAllPlain) {
-            const auto masked = hn::And(hn::Le(x, maskLevel), hn::Le(y, maskLevel));
-            const auto special = hn::Or(masked, hn::Not(hn::And(hn::IsFinite(x), hn::IsFinite(y))));
-            const auto same = hn::Or(hn::Or(masked, hn::Eq(x, y)), hn::And(hn::IsNaN(x), hn::IsNaN(y)));
-            skipped += hn::CountTrue(d, special);
-            mismatched += hn::CountTrue(d, hn::AndNot(same, special));
-            x = hn::IfThenZeroElse(special, x);
-            y = hn::IfThenZeroElse(special, y);
-        }
-        const auto error = hn::Abs(hn::Sub(x, y));
-        const auto magnitude = hn::Abs(y);
-        const auto ratio = hn::IfThenElseZero(hn::Gt(magnitude, zero), hn::Div(error, magnitude));
-        aa = hn::MulAdd(x, x, aa);
-        bb = hn::MulAdd(y, y, bb);
-        ab = hn::MulAdd(x, y, ab);
-        dd = hn::MulAdd(error, error, dd);
-        errors = hn::Add(errors, error);
-        ratios = hn::Add(ratios, ratio);
-        largestError = hn::Max(largestError, error);
-        largestRatio = hn::Max(largestRatio, ratio);
-        outside += hn::CountTrue(d, hn::Gt(error, hn::MulAdd(relative, magnitude, absolute)));
-    });
-    const auto sum = [&](auto values) HWY_ATTR { return hn::GetLane(hn::SumOfLanes(d, values)); };
+    const std::size_t perFlush = 256 * hn::Lanes(d);
+    for (std::size_t first = 0; first < size; first += perFlush) {
+        auto aa = zero;
+        auto bb = zero;
+        auto ab = zero;
+        auto dd = zero;
+        auto errors = zero;
+        auto ratios = zero;
+        const auto add = [&](auto x, auto y) HWY_ATTR __attribute__((always_inline)) {
+            if constexpr (kCase == Case::Any) {
+                const auto masked = hn::And(hn::Le(x, maskLevel), hn::Le(y, maskLevel));
+                const auto special = hn::Or(masked, hn::Not(hn::And(hn::IsFinite(x), hn::IsFinite(y))));
+                const auto same = hn::Or(hn::Or(masked, hn::Eq(x, y)), hn::And(hn::IsNaN(x), hn::IsNaN(y)));
+                skipped += hn::CountTrue(d, special);
+                mismatched += hn::CountTrue(d, hn::AndNot(same, special));
+                x = hn::IfThenZeroElse(special, x);
+                y = hn::IfThenZeroElse(special, y);
+            }
+            const auto error = hn::Abs(hn::Sub(x, y));
+            const auto magnitude = hn::Abs(y);
+            auto ratio = hn::Div(error, magnitude);
+            if constexpr (kCase != Case::Usual) {
+                ratio = hn::IfThenElseZero(hn::Gt(magnitude, zero), ratio);
+                ab = hn::MulAdd(x, y, ab);
+            }
+            aa = hn::MulAdd(x, x, aa);
+            bb = hn::MulAdd(y, y, bb);
+            dd = hn::MulAdd(error, error, dd);
+            errors = hn::Add(errors, error);
+            ratios = hn::Add(ratios, ratio);
+            largestError = hn::Max(largestError, error);
+            largestRatio = hn::Max(largestRatio, ratio);
+            outside += hn::CountTrue(d, hn::Gt(error, hn::MulAdd(relative, magnitude, absolute)));
+        };
+        forEachVectorPair(d, a + first, b + first, std::min(perFlush, size - first), add);
+        allAa = addWidened(d, aa, allAa);
+        allBb = addWidened(d, bb, allBb);
+        allAb = addWidened(d, ab, allAb);
+        allDd = addWidened(d, dd, allDd);
+        allErrors = addWidened(d, errors, allErrors);
+        allRatios = addWidened(d, ratios, allRatios);
+    }
+    const auto sum = [&](auto values) HWY_ATTR { return hn::GetLane(hn::SumOfLanes(wide, values)); };
     const auto largest = [&](auto values) HWY_ATTR { return hn::GetLane(hn::MaxOfLanes(d, values)); };
-    return {size - skipped,        outside,     mismatched,           sum(aa), sum(bb), sum(ab), sum(dd), sum(errors),
-            largest(largestError), sum(ratios), largest(largestRatio)};
+    return {.finite = size - skipped,
+            .outside = outside,
+            .mismatched = mismatched,
+            .aa = sum(allAa),
+            .bb = sum(allBb),
+            .ab = kCase == Case::Usual ? (sum(allAa) + sum(allBb) - sum(allDd)) / 2 : sum(allAb),
+            .dd = sum(allDd),
+            .absolute = sum(allErrors),
+            .largestAbsolute = largest(largestError),
+            .relative = sum(allRatios),
+            .largestRelative = largest(largestRatio)};
+}
+
+bool fits(const Difference& sums, Case assumed) {
+    if (!std::isfinite(static_cast<double>(sums.aa + sums.bb))) {
+        return false;
+    }
+    // Between sides of other sizes, the smaller would be lost in the sum that gives their product.
+    const bool areOfOneSize = sums.aa < 4 * sums.bb && sums.bb < 4 * sums.aa;
+    return assumed == Case::Finite || (areOfOneSize && std::isfinite(static_cast<double>(sums.relative)));
+}
+
+/// `expected` goes from strip to strip, as what one has the next is likely to have too.
+template <class A, class B>
+Difference measureFloats(const A* a, const B* b, std::size_t size, const DifferenceRules& rules, Case& expected) {
+    // Padding would bring in zeros.
+    if (expected == Case::Usual && size % hn::Lanes(hn::ScalableTag<float>()) == 0) {
+        if (const Difference sums = measureVectors<float, Case::Usual>(a, b, size, rules); fits(sums, Case::Usual)) {
+            return sums;
+        }
+        expected = Case::Finite;
+    }
+    if (expected != Case::Any) {
+        if (const Difference sums = measureVectors<float, Case::Finite>(a, b, size, rules); fits(sums, Case::Finite)) {
+            return sums;
+        }
+        expected = Case::Any;
+    }
+    return measureVectors<float, Case::Any>(a, b, size, rules);
 }
 
 bool allZero(const Elements& elements) {
@@ -116,16 +179,10 @@ bool isSound(const Difference& sums, const Elements& a, const Elements& b) {
            (sums.finite == 0 || ((sums.aa > kLeast || allZero(a)) && (sums.bb > kLeast || allZero(b))));
 }
 
-Difference measureStrip(const Elements& a, const Elements& b, const DifferenceRules& rules) {
+Difference measureStrip(const Elements& a, const Elements& b, const DifferenceRules& rules, Case& expected) {
     if (fitsFloat(a.type) && fitsFloat(b.type) && a.size() > kFewElements) {
         const Difference sums = withFloatStrips(a, b, [&](const auto* x, const auto* y) HWY_ATTR {
-            if (!rules.maskLevel) {
-                if (Difference hopeful = measureVectors<float, true>(x, y, a.size(), rules);
-                    std::isfinite(static_cast<double>(hopeful.aa + hopeful.bb))) {
-                    return hopeful;
-                }
-            }
-            return measureVectors<float, false>(x, y, a.size(), rules);
+            return measureFloats(x, y, a.size(), rules, expected);
         });
         if (isSound<float>(sums, a, b)) {
             return sums;
@@ -140,7 +197,7 @@ Difference measureStrip(const Elements& a, const Elements& b, const DifferenceRu
         RealStrips<double> x(a);
         RealStrips<double> y(b);
         if (const Difference sums =
-                measureVectors<double, false>(x.at(0, a.size()), y.at(0, b.size()), a.size(), rules);
+                measureVectors<double, Case::Any>(x.at(0, a.size()), y.at(0, b.size()), a.size(), rules);
             isSound<double>(sums, a, b)) {
             return sums;
         }
@@ -150,9 +207,10 @@ Difference measureStrip(const Elements& a, const Elements& b, const DifferenceRu
 
 LocatedDifference measureDifferenceAny(const Elements& a, const Elements& b, const DifferenceRules& rules) {
     LocatedDifference all;
+    Case expected = rules.maskLevel ? Case::Any : Case::Usual;
     for (std::size_t first = 0, size = a.size(); first < size; first += kShortStrip) {
         const std::size_t count = std::min(kShortStrip, size - first);
-        const Difference strip = measureStrip(a.part(first, count), b.part(first, count), rules);
+        const Difference strip = measureStrip(a.part(first, count), b.part(first, count), rules, expected);
         if (all.difference.isMilderThan(strip)) {
             all.first = first;
             all.count = count;

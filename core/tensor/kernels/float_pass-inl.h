@@ -55,8 +55,6 @@ struct KeyRange {
 struct Foresight {
     bool nonFinite = false;
     bool plainSumsFail = false;
-    /// Zeros and subnormals are frequent enough that counting them everywhere beats a mispredicted branch.
-    bool oftenSmall = false;
     double pivot = 0;
 };
 
@@ -82,7 +80,9 @@ public:
         auto highest = hn::Zero(d);
         auto lowest = hn::Zero(Unsigned());
         auto nearestZero = magnitudeBits;
+        auto nearestInStretch = magnitudeBits;
         auto signs = hn::Zero(d);
+        std::uint64_t withSign = 0;
         auto zeros = hn::Zero(d);
         auto negativeZeros = hn::Zero(d);
         auto small = hn::Zero(d);
@@ -118,31 +118,35 @@ public:
                 }
                 highest = hn::Max(highest, bits);
                 lowest = hn::Max(lowest, hn::BitCast(Unsigned(), bits));
-                signs = hn::Sub(signs, hn::BroadcastSignBit(bits));
             }
-            nearestZero = hn::Min(nearestZero, least);
-            if (last || seen.oftenSmall || !hn::AllFalse(d, hn::Lt(least, normal))) {
-                HWY_UNROLL(4)
-                for (std::size_t i = 0; i < kVectorsPerGroup; ++i) {
-                    zeros = counted(d, zeros, hn::Eq(bitsAt(i), hn::Zero(d)));
-                    negativeZeros = counted(d, negativeZeros, hn::Eq(bitsAt(i), hn::Not(magnitudeBits)));
-                    small = counted(d, small, hn::Lt(hn::And(bitsAt(i), magnitudeBits), normal));
-                }
-            }
+            const T* values = kNonFinite ? copy : elements;
+            countSigns(d, reinterpret_cast<const Bits*>(values), signs, withSign);
+            nearestInStretch = hn::Min(nearestInStretch, least);
             if (seen.plainSumsFail) {
                 return;
             }
-            const T* values = kNonFinite ? copy : elements;
             HWY_UNROLL(2)
             for (std::size_t i = 0; i < group; i += 4 * hn::Lanes(Reals())) {
-                const auto x0 = realsAt(values + i, 0);
-                const auto x1 = realsAt(values + i, 1);
-                const auto x2 = realsAt(values + i, 2);
-                const auto x3 = realsAt(values + i, 3);
+                const auto x0 = loadUnordered(Reals(), values + i, 0);
+                const auto x1 = loadUnordered(Reals(), values + i, 1);
+                const auto x2 = loadUnordered(Reals(), values + i, 2);
+                const auto x3 = loadUnordered(Reals(), values + i, 3);
                 sums = hn::Add(sums, hn::Add(hn::Add(x0, x1), hn::Add(x2, x3)));
                 squares = hn::Add(squares, hn::MulAdd(x3, x3, hn::MulAdd(x2, x2, hn::MulAdd(x1, x1, hn::Mul(x0, x0)))));
                 magnitudes = hn::Add(magnitudes, hn::Add(hn::Add(magnitudeOf(x0), magnitudeOf(x1)),
                                                          hn::Add(magnitudeOf(x2), magnitudeOf(x3))));
+            }
+        };
+
+        const auto countSmall = [&](const T* elements, std::size_t count) HWY_ATTR __attribute__((always_inline)) {
+            for (std::size_t first = 0; first < count; first += group) {
+                HWY_UNROLL(4)
+                for (std::size_t i = 0; i < kVectorsPerGroup; ++i) {
+                    const auto bits = hn::LoadU(d, reinterpret_cast<const Bits*>(elements + first) + i * hn::Lanes(d));
+                    zeros = counted(d, zeros, hn::Eq(bits, hn::Zero(d)));
+                    negativeZeros = counted(d, negativeZeros, hn::Eq(bits, hn::Not(magnitudeBits)));
+                    small = counted(d, small, hn::Lt(hn::And(bits, magnitudeBits), normal));
+                }
             }
         };
 
@@ -151,15 +155,23 @@ public:
         auto allMagnitudes = hn::Zero(wide);
         std::size_t at = 0;
         while (at < size) {
+            const std::size_t begin = at;
             for (const std::size_t end = std::min(size, at + 64 * hn::Lanes(Reals())); at + group <= end; at += group) {
                 addGroup(source + at, finite + at, group, std::false_type());
+            }
+            // Most stretches have no zeros or subnormals, and the loop above has no registers to count them in.
+            if (!hn::AllFalse(d, hn::Lt(nearestInStretch, normal))) {
+                countSmall(source + begin, at - begin);
             }
             if (at < size && at + group > size) {
                 Strip<T, kVectorsPerGroup * hn::MaxLanes(D())> padded{};
                 std::memcpy(padded.data(), source + at, (size - at) * sizeof(T));
                 addGroup(padded.data(), finite + at, size - at, std::true_type());
+                countSmall(padded.data(), group);
                 at += group;
             }
+            nearestZero = hn::Min(nearestZero, nearestInStretch);
+            nearestInStretch = magnitudeBits;
             allSums = addWidened(Reals(), sums, allSums);
             allSquares = addWidened(Reals(), squares, allSquares);
             allMagnitudes = addWidened(Reals(), magnitudes, allMagnitudes);
@@ -173,7 +185,7 @@ public:
             summary.negInf = total(d, negInf);
             summary.nan = at - total(d, finites) - summary.posInf - summary.negInf;
         }
-        const std::uint64_t withSign = total(d, signs);
+        withSign += total(d, signs);
         summary.zeros = total(d, hn::Add(zeros, negativeZeros)) - padding;
         summary.negative = withSign - total(d, negativeZeros);
         summary.subnormal = total(d, small) - padding - summary.zeros;
@@ -194,18 +206,6 @@ private:
     using Reals = hn::ScalableTag<RealOf<T>>;
     using Wide = hn::ScalableTag<double>;
     static constexpr std::size_t kVectorsPerGroup = 4;
-
-    /// The `i`th vector of values from `elements` on, in any order.
-    static HWY_INLINE hn::Vec<Reals> realsAt(const T* elements, std::size_t i) {
-        if constexpr (std::is_same_v<T, hwy::bfloat16_t> && HWY_TARGET != HWY_SCALAR) {
-            const auto pairs =
-                hn::LoadU(Words(), reinterpret_cast<const std::uint32_t*>(elements) + i / 2 * hn::Lanes(Words()));
-            return hn::BitCast(Reals(),
-                               i % 2 == 0 ? hn::ShiftLeft<16>(pairs) : hn::And(pairs, hn::Set(Words(), 0xFFFF0000U)));
-        } else {
-            return loadReals(Reals(), elements + i * hn::Lanes(Reals()));
-        }
-    }
 
     /// In integers, so that the compiler sees where it has this already.
     static HWY_INLINE hn::Vec<Reals> magnitudeOf(hn::Vec<Reals> values) {

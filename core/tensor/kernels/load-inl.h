@@ -72,6 +72,18 @@ HWY_INLINE hn::Vec<D> loadReals(D d, const Int* source) {
     }
 }
 
+/// The `i`th of an even number of vectors from `source` on, with the elements in any order.
+template <class D, class T>
+HWY_INLINE hn::Vec<D> loadUnordered(D d, const T* source, std::size_t i) {
+    if constexpr (std::is_same_v<T, hwy::bfloat16_t> && HWY_TARGET != HWY_SCALAR) {
+        const hn::RebindToUnsigned<D> words;
+        const auto pairs = hn::LoadU(words, reinterpret_cast<const std::uint32_t*>(source) + i / 2 * hn::Lanes(d));
+        return hn::BitCast(d, i % 2 == 0 ? hn::ShiftLeft<16>(pairs) : hn::And(pairs, hn::Set(words, 0xFFFF0000U)));
+    } else {
+        return loadReals(d, source + i * hn::Lanes(d));
+    }
+}
+
 /// Calls `step(at, last)` for each vector of `size` elements. `last` is true only for an incomplete one at the end.
 template <class D, class Step>
 HWY_INLINE void forEachVector(D d, std::size_t size, Step step) {
@@ -90,7 +102,7 @@ template <class D, class T, bool kLast>
 HWY_INLINE hn::Vec<D> loadPadded(D d, const T* source, std::size_t at, std::size_t size, std::bool_constant<kLast>) {
     if constexpr (kLast) {
         std::array<T, hn::MaxLanes(D())> padded{};
-        std::memcpy(padded.data(), source + at, (size - at) * sizeof(T));
+        std::memcpy(padded.data(), source + at, std::min(size - at, padded.size()) * sizeof(T));
         return loadReals(d, padded.data());
     } else {
         return loadReals(d, source + at);

@@ -13,7 +13,8 @@
 HWY_BEFORE_NAMESPACE();
 namespace dumpscope::HWY_NAMESPACE {
 
-constexpr std::size_t kShortStrip = 2048;
+/// Long enough that adding up the strips in `long double` takes little of the time.
+constexpr std::size_t kShortStrip = 8192;
 
 /// Gives strips of elements as `Real`, in place where they are that already.
 template <class Real>
@@ -84,18 +85,47 @@ bool forEachPair(const Elements& current, const Elements& previous, Use use) {
     return going;
 }
 
-/// Calls `use` with pointers to a strip of each side that `loadPadded` takes for floats.
+/// Calls `use` with a pointer to a strip that `loadPadded` takes for floats.
+template <class Use>
+HWY_INLINE auto withFloatStrip(const Elements& elements, Use use) {
+    if (elements.type == ElementType::Float16) {
+        return use(typed<hwy::float16_t>(elements));
+    }
+    if (elements.type == ElementType::BFloat16) {
+        return use(typed<hwy::bfloat16_t>(elements));
+    }
+    RealStrips<float> strips(elements);
+    return use(strips.at(0, elements.size()));
+}
+
+/// The same for two sides. The second is widened first unless it is of the first one's type.
 template <class Use>
 HWY_INLINE auto withFloatStrips(const Elements& a, const Elements& b, Use use) {
-    if (a.type == b.type && a.type == ElementType::Float16) {
-        return use(typed<hwy::float16_t>(a), typed<hwy::float16_t>(b));
+    return withFloatStrip(a, [&]<class T>(const T* first) HWY_ATTR {
+        if constexpr (!std::is_same_v<T, float>) {
+            if (a.type == b.type) {
+                return use(first, typed<T>(b));
+            }
+        }
+        RealStrips<float> second(b);
+        return use(first, second.at(0, b.size()));
+    });
+}
+
+/// Calls `step(x, y)` with vectors from the same places of `a` and `b`, in any order. Both are padded with zeros.
+template <class D, class A, class B, class Step>
+HWY_INLINE void forEachVectorPair(D d, const A* a, const B* b, std::size_t size, Step step) {
+    std::size_t done = 0;
+    if constexpr (std::is_same_v<A, B>) {
+        for (; done + 2 * hn::Lanes(d) <= size; done += 2 * hn::Lanes(d)) {
+            step(loadUnordered(d, a + done, 0), loadUnordered(d, b + done, 0));
+            step(loadUnordered(d, a + done, 1), loadUnordered(d, b + done, 1));
+        }
     }
-    if (a.type == b.type && a.type == ElementType::BFloat16) {
-        return use(typed<hwy::bfloat16_t>(a), typed<hwy::bfloat16_t>(b));
-    }
-    RealStrips<float> first(a);
-    RealStrips<float> second(b);
-    return use(first.at(0, a.size()), second.at(0, b.size()));
+    const std::size_t rest = size - done;
+    forEachVector(d, rest, [&](std::size_t at, auto last) HWY_ATTR __attribute__((always_inline)) {
+        step(loadPadded(d, a + done, at, rest, last), loadPadded(d, b + done, at, rest, last));
+    });
 }
 
 } // namespace dumpscope::HWY_NAMESPACE

@@ -22,7 +22,6 @@ Summary summarizeFloatStrip(const T* source, std::size_t size, BitLimits<BitsOf<
     if (seen.nonFinite) {
         std::tie(keys, sums) = FloatPass<T, true>::run(source, size, limits, seen, summary, finite.data());
     }
-    seen.oftenSmall = summary.zeros + summary.subnormal > size * sizeof(T) / (4 * kKiB);
     if (summary.finite() == 0) {
         return summary;
     }

@@ -28,6 +28,29 @@ HWY_INLINE hn::Vec<D> counted(D d, hn::Vec<D> counts, hn::Mask<D> mask) {
 #endif
 }
 
+/// Counts the sign bits of four vectors, either in the lanes of `counts` or in `count`.
+template <class D>
+HWY_INLINE void countSigns(D d, const hn::TFromD<D>* source, hn::Vec<D>& counts,
+                           [[maybe_unused]] std::uint64_t& count) {
+    const auto at = [&](std::size_t i) HWY_ATTR { return hn::LoadU(d, source + i * hn::Lanes(d)); };
+#if HWY_TARGET == HWY_AVX2
+    // Packing keeps the signs, and takes half the instructions. Highway's own would also put the lanes in order.
+    const auto signsOf = [](__m256i a, __m256i b) HWY_ATTR {
+        return hwy::PopCount(static_cast<std::uint32_t>(_mm256_movemask_epi8(_mm256_packs_epi16(a, b))));
+    };
+    if constexpr (sizeof(*source) == 2) {
+        count += signsOf(at(0).raw, at(1).raw) + signsOf(at(2).raw, at(3).raw);
+        return;
+    } else if constexpr (sizeof(*source) == 4) {
+        count += signsOf(_mm256_packs_epi32(at(0).raw, at(1).raw), _mm256_packs_epi32(at(2).raw, at(3).raw));
+        return;
+    }
+#endif
+    for (std::size_t i = 0; i < 4; ++i) {
+        counts = hn::Sub(counts, hn::BroadcastSignBit(at(i)));
+    }
+}
+
 /// The elements of a strip that equal `one` or `other`, neither of which is zero.
 template <class Int>
 std::uint64_t countEither(const Int* source, std::size_t size, Int one, Int other) {
