@@ -161,8 +161,7 @@ Result<std::string> readFile(const std::string& path, std::uint64_t limit) {
 Result<std::string> readFile(const File& file, std::uint64_t limit) {
     RETURN_IF_ERROR(refuseLargerThan(file, limit));
     std::string content;
-    // A parser may add some padding.
-    reserveAtOnce(content, file.size() + 16);
+    reserveAtOnce(content, file.size());
     content.resize(file.size());
     RETURN_IF_ERROR(file.read(0, std::as_writable_bytes(std::span(content))));
     return content;

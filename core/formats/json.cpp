@@ -12,33 +12,6 @@
 namespace dumpscope {
 namespace {
 
-/// Has room for a word of 8 bytes after its end.
-struct PaddedStream : rapidjson::InsituStringStream {
-    using GenericInsituStringStream::GenericInsituStringStream;
-};
-
-} // namespace
-} // namespace dumpscope
-
-template <>
-struct rapidjson::StreamTraits<dumpscope::PaddedStream> : rapidjson::StreamTraits<rapidjson::InsituStringStream> {};
-
-/// Half of an indented file is spaces, so they are passed a word at a time.
-template <>
-inline void rapidjson::SkipWhitespace(dumpscope::PaddedStream& is) {
-    constexpr std::uint64_t kSpaces = 0x2020'2020'2020'2020;
-    char* at = is.src_;
-    while (*at <= ' ' && (*at == ' ' || *at == '\n' || *at == '\r' || *at == '\t')) {
-        std::uint64_t word = 0;
-        std::memcpy(&word, at + 1, sizeof word);
-        at += 1 + std::countr_zero(word ^ kSpaces) / 8;
-    }
-    is.src_ = at;
-}
-
-namespace dumpscope {
-namespace {
-
 using rapidjson::SizeType;
 
 // Numbers arrive as text and go through from_chars, which is exact. The full-precision mode of RapidJSON 1.1 is slower,
@@ -115,7 +88,7 @@ private:
         return m_depth == 0 || (m_depth == 1 && m_visitors->onInnerMember && m_key == m_visitors->innerKey);
     }
 
-    bool refuse(Message reason) {
+    [[gnu::noinline]] bool refuse(Message reason) {
         m_refusal = std::move(reason);
         return false;
     }
@@ -141,10 +114,9 @@ private:
         return refuse(Message("a number is out of range"));
     }
 
-    bool endValue() {
-        if (m_depth != m_visitedDepth) {
-            return true;
-        }
+    bool endValue() { return m_depth != m_visitedDepth || handOverValue(); }
+
+    [[gnu::noinline]] bool handOverValue() {
         // Populate moves the finished value from the document's stack to its root.
         auto alreadyBuilt = [](rapidjson::Document&) { return true; };
         m_document.Populate(alreadyBuilt);
@@ -184,8 +156,7 @@ struct Fault {
 
 std::optional<Fault> parseInPlace(std::string text, ValueBuilder& builder) {
     const auto start = static_cast<std::size_t>(trimmed(text).data() - text.data());
-    text.append(kJsonPadding, '\0');
-    PaddedStream stream(text.data() + start);
+    rapidjson::InsituStringStream stream(text.data() + start);
     const rapidjson::ParseResult outcome = rapidjson::Reader().Parse<kParseFlags>(stream, builder);
     const std::size_t offset = start + stream.Tell();
     // The parser stops at a zero byte. After a crash, the unwritten end of a file can consist of them.
@@ -243,11 +214,8 @@ Result<rapidjson::Document> parseJson(std::string_view text) {
 
 Result<rapidjson::Document> parseJsonInto(rapidjson::MemoryPoolAllocator<>* pool, std::string_view text) {
     rapidjson::Document document(pool);
-    std::string copy;
-    copy.reserve(text.size() + kJsonPadding);
-    copy = text;
     ValueBuilder builder(document, nullptr, {});
-    if (const std::optional<Fault> fault = parseInPlace(std::move(copy), builder)) {
+    if (const std::optional<Fault> fault = parseInPlace(std::string(text), builder)) {
         return fail(fault->message(text));
     }
     return document;

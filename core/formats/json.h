@@ -20,8 +20,6 @@ using JsonValue = rapidjson::Value;
 
 /// No value nests deeper, so code may recurse over one.
 constexpr std::size_t kMaxJsonDepth = 64;
-/// A text with room for so many more bytes is not copied for parsing.
-constexpr std::size_t kJsonPadding = 8;
 constexpr std::uint64_t kMaxJsonFileSize = 2 * kGiB;
 
 /// The document owns its strings. An error names the line, and leaves the file to the caller.

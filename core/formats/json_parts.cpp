@@ -1,7 +1,5 @@
 #include "core/formats/json_parts.h"
 
-#include "core/formats/json.h"
-
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -49,9 +47,7 @@ Result<std::string> JsonParts::text(std::size_t part) const {
     const std::uint64_t begin = part == 0 ? 0 : m_cuts[part - 1] + 1;
     const std::uint64_t size = (isLast ? m_file.size() : m_cuts[part]) - begin;
     const std::string_view opening = part == 0 ? std::string_view() : m_opening;
-    std::string text;
-    text.reserve(opening.size() + size + 2 + kJsonPadding);
-    text.resize(opening.size() + size + (isLast ? 0 : 2), '}');
+    std::string text(opening.size() + size + (isLast ? 0 : 2), '}');
     std::ranges::copy(opening, text.begin());
     RETURN_IF_ERROR(m_file.read(begin, std::as_writable_bytes(std::span(text).subspan(opening.size(), size))));
     return text;
