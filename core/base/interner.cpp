@@ -19,6 +19,10 @@ std::unique_lock<std::mutex> lockBriefly(std::mutex& mutex) {
     return std::unique_lock(mutex);
 }
 
+void StringPool::prefetch(std::string_view text) const {
+    m_strings.prefetch(checksumOf(text));
+}
+
 StringId StringPool::add(std::string_view text) {
     return m_strings.intern(
         checksumOf(text), [text](const std::string& known) { return known == text; },

@@ -2,11 +2,12 @@
 
 #include "core/base/hash.h"
 #include "core/base/id.h"
-#include "core/base/system/thread_storage.h"
 
 #include <array>
+#include <atomic>
 #include <bit>
 #include <mutex>
+#include <span>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -28,25 +29,26 @@ public:
     /// The id of the stored value for which `matches` holds, or else of a new one from `make`.
     template <class Matches, class Make>
     Id<Value> intern(std::uint64_t hash, Matches matches, Make make) {
-        // The same values come again in each rank. What a thread has seen lately needs no lock.
-        ThreadState& thread = stateOfThread();
+        Shard& shard = m_shards[shardOf(hash)];
         const auto tag = static_cast<std::uint32_t>(hash) | kUsed;
-        Recent& seen = thread.recent[(hash >> 40) % thread.recent.size()];
-        if (seen.interner == m_serialNumber && seen.slot.tag == tag && matches((*this)[seen.slot.id])) {
-            return seen.slot.id;
+        const auto isMatch = [&](Id<Value> id) { return matches((*this)[id]); };
+        // The same values come again in each rank, and finding one needs no lock.
+        if (const Entry known = shard.find(tag, isMatch); known.tag != 0) {
+            return known.id;
         }
-        Shard& shard = m_shards[(hash >> 32) % m_shards.size()];
         const std::unique_lock lock = lockBriefly(shard.mutex);
-        if (2 * shard.used >= shard.table.size()) {
-            shard.grow();
+        if (const Entry known = shard.find(tag, isMatch); known.tag != 0) {
+            return known.id;
         }
-        Slot& slot = shard.find(tag, [&](Id<Value> id) { return matches((*this)[id]); });
-        if (slot.tag == 0) {
-            slot = {tag, append(make(), m_lanes[thread.serialNumber % m_lanes.size()])};
-            ++shard.used;
-        }
-        seen = {m_serialNumber, slot};
-        return slot.id;
+        thread_local const std::uint64_t kThread = nextSerialNumber();
+        const Id<Value> id = append(make(), m_lanes[kThread % m_lanes.size()]);
+        shard.add({tag, id});
+        return id;
+    }
+
+    /// Starts to load what `intern` will look at. For a new value that is never in the cache.
+    [[gnu::always_inline]] void prefetch(std::uint64_t hash) const {
+        __builtin_prefetch(m_shards[shardOf(hash)].firstSlotOf(static_cast<std::uint32_t>(hash) | kUsed));
     }
 
     const Value& operator[](Id<Value> id) const { return valueAt(id); }
@@ -61,19 +63,10 @@ private:
     static constexpr std::uint32_t kUsed = 1U << 31;
     static constexpr std::size_t kIdsPerRun = 32;
 
-    struct Slot {
+    /// Without a tag it is free.
+    struct alignas(8) Entry {
         std::uint32_t tag = 0;
         Id<Value> id;
-    };
-
-    struct Recent {
-        std::uint64_t interner = 0;
-        Slot slot;
-    };
-
-    struct ThreadState {
-        std::uint64_t serialNumber = nextSerialNumber();
-        std::vector<Recent> recent = std::vector<Recent>(16384);
     };
 
     /// Gives out a run of ids. Threads that took turns at one counter would spend their time waiting for it.
@@ -82,10 +75,7 @@ private:
         std::size_t next = 0;
     };
 
-    static ThreadState& stateOfThread() {
-        thread_local auto& state = newForThread<ThreadState>();
-        return state;
-    }
+    std::size_t shardOf(std::uint64_t hash) const { return (hash >> 32) % m_shards.size(); }
 
     Value& valueAt(Id<Value> id) const {
         const std::size_t position = std::size_t{id.index()} + kIdsPerRun;
@@ -116,36 +106,71 @@ private:
     }
 
     /// A flat table, as this is looked up several times for every file and a node-based one misses the cache more.
-    struct alignas(64) Shard {
-        std::mutex mutex;
-        std::vector<Slot> table;
-        std::size_t used = 0;
-
-        /// The matching slot, or the free one where it would be.
+    class Shard {
+    public:
+        /// Without the lock, it may overlook an entry.
         template <class Matches>
-        Slot& find(std::uint32_t tag, Matches matches) {
-            for (std::size_t at = tag;; ++at) {
-                if (Slot& slot = table[at & (table.size() - 1)];
-                    slot.tag == 0 || (slot.tag == tag && matches(slot.id))) {
-                    return slot;
+        Entry find(std::uint32_t tag, Matches matches) const {
+            // A table is published before its size, so it is never smaller.
+            const std::size_t size = m_size.load(std::memory_order_acquire);
+            const Slot* table = m_table.load(std::memory_order_acquire);
+            for (std::size_t step = 0; step < size; ++step) {
+                const Entry entry = table[(tag + step) & (size - 1)].load(std::memory_order_acquire);
+                if (entry.tag == 0 || (entry.tag == tag && matches(entry.id))) {
+                    return entry;
                 }
             }
+            return {};
+        }
+
+        const void* firstSlotOf(std::uint32_t tag) const {
+            const std::size_t size = m_size.load(std::memory_order_acquire);
+            return size == 0 ? nullptr : &m_table.load(std::memory_order_acquire)[tag & (size - 1)];
+        }
+
+        /// Needs the lock.
+        void add(Entry entry) {
+            if (2 * m_used >= m_size) {
+                grow();
+            }
+            place(entry, std::span(m_table.load(), m_size));
+            ++m_used;
+        }
+
+        /// In a cache line of its own, as threads that only search would lose theirs each time it is taken.
+        std::mutex mutex;
+
+    private:
+        using Slot = std::atomic<Entry>;
+
+        static void place(Entry entry, std::span<Slot> table) {
+            std::size_t at = entry.tag & (table.size() - 1);
+            while (table[at].load(std::memory_order_relaxed).tag != 0) {
+                at = (at + 1) & (table.size() - 1);
+            }
+            table[at].store(entry, std::memory_order_release);
         }
 
         void grow() {
-            const std::size_t size = std::max<std::size_t>(2 * table.size(), 16);
-            const std::vector<Slot> old = std::exchange(table, std::vector<Slot>(size));
-            for (const Slot& slot : old) {
-                if (slot.tag != 0) {
-                    find(slot.tag, [](Id<Value>) { return false; }) = slot;
+            std::vector<Slot> larger(std::max<std::size_t>(2 * m_size, 16));
+            for (const Slot& slot : std::span(m_table.load(), m_size)) {
+                if (const Entry entry = slot.load(std::memory_order_relaxed); entry.tag != 0) {
+                    place(entry, larger);
                 }
             }
+            m_table = m_tables.emplace_back(std::move(larger)).data();
+            m_size = m_tables.back().size();
         }
+
+        std::size_t m_used = 0;
+        alignas(64) std::atomic<Slot*> m_table = nullptr;
+        std::atomic<std::size_t> m_size = 0;
+        /// The earlier ones stay, as another thread may still be searching them.
+        std::vector<std::vector<Slot>> m_tables;
     };
 
     std::array<Shard, 256> m_shards;
     std::array<Lane, 16> m_lanes;
-    std::uint64_t m_serialNumber = nextSerialNumber();
     std::array<Value*, 33> m_starts{};
     /// Block k holds 2^k values, so none ever has to grow.
     std::array<std::vector<Value>, 33> m_blocks;
@@ -161,6 +186,8 @@ public:
     StringPool() { add({}); }
 
     StringId intern(std::string_view text) { return text.empty() ? StringId() : add(text); }
+    /// Call it a little before interning a text that is probably new.
+    void prefetch(std::string_view text) const;
     const std::string& operator[](StringId id) const { return m_strings[id]; }
     std::size_t size() const { return m_strings.size(); }
 

@@ -8,6 +8,18 @@
 
 namespace dumpscope {
 
+/// Runs both, at once if a thread is free. That thread helps with the loops of `longer` afterwards.
+template <class Longer, class Shorter>
+void parallelInvoke(Longer longer, Shorter shorter) {
+    parallelFor(2, [&](std::size_t which) {
+        if (which == 0) {
+            longer();
+        } else {
+            shorter();
+        }
+    });
+}
+
 /// As `std::sort`, on the worker pool.
 template <class Item, class Less>
 void parallelSort(std::span<Item> items, Less less) {

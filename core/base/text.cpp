@@ -12,10 +12,6 @@
 namespace dumpscope {
 namespace {
 
-char lower(char letter) {
-    return letter >= 'A' && letter <= 'Z' ? static_cast<char>(letter - 'A' + 'a') : letter;
-}
-
 bool isDigit(char letter) {
     return letter >= '0' && letter <= '9';
 }
@@ -26,7 +22,7 @@ std::size_t editDistance(std::string_view a, std::string_view b) {
     for (const char letter : a) {
         std::size_t diagonal = row[0]++;
         for (std::size_t j = 0; j < b.size(); ++j) {
-            const std::size_t replaced = diagonal + (lower(letter) == lower(b[j]) ? 0 : 1);
+            const std::size_t replaced = diagonal + (lowerLetter(letter) == lowerLetter(b[j]) ? 0 : 1);
             diagonal = row[j + 1];
             row[j + 1] = std::min({replaced, row[j] + 1, row[j + 1] + 1});
         }
@@ -57,10 +53,6 @@ std::size_t commonPrefixSize(std::string_view a, std::string_view b) {
 
 } // namespace
 
-bool isDigits(std::string_view text) {
-    return !text.empty() && std::ranges::all_of(text, isDigit);
-}
-
 std::vector<std::string_view> split(std::string_view text, char separator) {
     std::vector<std::string_view> fields;
     fields.reserve(12);
@@ -86,12 +78,8 @@ std::string_view trimmed(std::string_view text) {
 
 std::string lowerCase(std::string_view text) {
     std::string result(text);
-    std::ranges::transform(result, result.begin(), lower);
+    std::ranges::transform(result, result.begin(), lowerLetter);
     return result;
-}
-
-bool equalsIgnoringCase(std::string_view a, std::string_view b) {
-    return std::ranges::equal(a, b, {}, lower, lower);
 }
 
 bool naturallyBefore(std::string_view a, std::string_view b) {
@@ -111,10 +99,6 @@ bool naturallyBefore(std::string_view a, std::string_view b) {
         return at < b.size();
     }
     return std::char_traits<char>::lt(a[at], b[at]);
-}
-
-std::string_view afterLast(std::string_view text, char separator) {
-    return text.substr(text.rfind(separator) + 1);
 }
 
 bool matchesGlob(std::string_view pattern, std::string_view text) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <charconv>
 #include <cstdint>
 #include <optional>
@@ -19,7 +20,9 @@ std::optional<T> parseNumber(std::string_view text) {
 }
 
 /// True for one or more ASCII digits.
-bool isDigits(std::string_view text);
+inline bool isDigits(std::string_view text) {
+    return !text.empty() && std::ranges::all_of(text, [](char c) { return c >= '0' && c <= '9'; });
+}
 
 /// Keeps empty fields.
 std::vector<std::string_view> split(std::string_view text, char separator);
@@ -29,13 +32,20 @@ std::string_view trimmed(std::string_view text);
 
 /// Letter case is ASCII only, as in all the names and keywords of dumps.
 std::string lowerCase(std::string_view text);
-bool equalsIgnoringCase(std::string_view a, std::string_view b);
+inline char lowerLetter(char letter) {
+    return letter >= 'A' && letter <= 'Z' ? static_cast<char>(letter - 'A' + 'a') : letter;
+}
+inline bool equalsIgnoringCase(std::string_view a, std::string_view b) {
+    return std::ranges::equal(a, b, [](char x, char y) { return lowerLetter(x) == lowerLetter(y); });
+}
 
 /// Orders as people count: "layer2" before "layer10".
 bool naturallyBefore(std::string_view a, std::string_view b);
 
 /// What follows the last `separator`, or all of `text`.
-std::string_view afterLast(std::string_view text, char separator);
+inline std::string_view afterLast(std::string_view text, char separator) {
+    return text.substr(text.rfind(separator) + 1);
+}
 
 /// `*` is any text, `/` included, and `?` is any one byte. All else is literal, because scope names contain brackets.
 bool matchesGlob(std::string_view pattern, std::string_view text);

@@ -87,6 +87,7 @@ Catalog::Catalog() : Catalog(std::make_shared<Pools>(), std::make_shared<Catalog
 
 void Catalog::append(std::shared_ptr<const Chunk> chunk) {
     m_starts.push_back(size() + chunk->tensors.size());
+    m_chunksOfStretches.resize((size() + kStretch - 1) / kStretch, static_cast<std::uint32_t>(m_chunks.size()));
     m_chunks.push_back(std::move(chunk));
     m_moment = Moment::now();
 }
@@ -100,11 +101,6 @@ Catalog Catalog::latest() const {
 const GraphSet& Catalog::graphs() const {
     static const GraphSet kNone;
     return m_notes->graphs ? *m_notes->graphs : kNone;
-}
-
-TensorView Catalog::operator[](TensorId id) const {
-    const auto chunk = static_cast<std::size_t>(std::ranges::upper_bound(m_starts, id.index()) - m_starts.begin() - 1);
-    return tensorIn(chunk, static_cast<std::uint32_t>(id.index() - m_starts[chunk]));
 }
 
 std::vector<Error> Catalog::problems() const {

@@ -155,7 +155,13 @@ public:
     Catalog latest() const;
 
     std::size_t size() const { return m_starts.back(); }
-    TensorView operator[](TensorId id) const;
+    TensorView operator[](TensorId id) const {
+        std::size_t chunk = m_chunksOfStretches[id.index() / kStretch];
+        while (m_starts[chunk + 1] <= id.index()) {
+            ++chunk;
+        }
+        return tensorIn(chunk, static_cast<std::uint32_t>(id.index() - m_starts[chunk]));
+    }
 
     const Pools& pools() const { return *m_pools; }
     const CatalogNotes& notes() const { return *m_notes; }
@@ -189,11 +195,15 @@ public:
     std::vector<Error> problems() const;
 
 private:
+    static constexpr std::size_t kStretch = 256;
+
     std::shared_ptr<const Pools> m_pools;
     std::shared_ptr<const CatalogNotes> m_notes;
     ChunkList m_chunks;
     /// The id of each chunk's first tensor, and then the total.
     std::vector<std::size_t> m_starts{0};
+    /// For each `kStretch` tensors, the chunk of the first.
+    std::vector<std::uint32_t> m_chunksOfStretches;
     Moment m_moment = Moment::now();
 };
 

@@ -15,6 +15,27 @@ std::atomic<std::uint64_t>& clock() {
     return ticks;
 }
 
+struct NameParts {
+    std::string_view head;
+    std::uint64_t number = 0;
+    std::string_view tail;
+};
+
+NameParts partsOf(std::string_view name) {
+    constexpr std::size_t kShortestTimestamp = 13;
+    for (std::string_view rest = name; !rest.empty();) {
+        const std::string_view field = afterLast(rest, '.');
+        const std::size_t start = rest.size() - field.size();
+        if (field.size() >= kShortestTimestamp && field.front() != '0') {
+            if (const auto number = parseNumber<std::uint64_t>(field)) {
+                return {name.substr(0, start), *number, name.substr(rest.size())};
+            }
+        }
+        rest = rest.substr(0, start == 0 ? 0 : start - 1);
+    }
+    return {.head = name};
+}
+
 } // namespace
 
 FormId Pools::formOf(const TensorSpec& spec) {
@@ -34,19 +55,12 @@ void Pools::shareRecords(Chunk& chunk) {
 }
 
 FileRecord FileRecord::make(StringPool& strings, StringId folder, std::string_view name, FileStamp stamp) {
-    constexpr std::size_t kShortestTimestamp = 13;
-    for (std::string_view rest = name; !rest.empty();) {
-        const std::string_view field = afterLast(rest, '.');
-        const std::size_t start = rest.size() - field.size();
-        if (field.size() >= kShortestTimestamp && field.front() != '0') {
-            if (const auto number = parseNumber<std::uint64_t>(field)) {
-                return {folder, strings.intern(name.substr(0, start)), strings.intern(name.substr(rest.size())),
-                        *number, stamp};
-            }
-        }
-        rest = rest.substr(0, start == 0 ? 0 : start - 1);
-    }
-    return {folder, strings.intern(name), {}, 0, stamp};
+    const NameParts parts = partsOf(name);
+    return {folder, strings.intern(parts.head), strings.intern(parts.tail), parts.number, stamp};
+}
+
+void FileRecord::prefetch(const StringPool& strings, std::string_view name) {
+    strings.prefetch(partsOf(name).head);
 }
 
 std::string FileRecord::path(const StringPool& strings) const {

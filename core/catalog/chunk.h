@@ -60,6 +60,8 @@ struct FileRecord {
     FileStamp stamp;
 
     static FileRecord make(StringPool& strings, StringId folder, std::string_view name, FileStamp stamp);
+    /// Makes a later `make` with this name quicker.
+    static void prefetch(const StringPool& strings, std::string_view name);
     std::string path(const StringPool& strings) const;
 };
 

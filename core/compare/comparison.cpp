@@ -1,7 +1,7 @@
 #include "core/compare/comparison.h"
 
 #include "core/base/language.h"
-#include "core/base/pool.h"
+#include "core/base/parallel_algorithms.h"
 #include "core/base/system/heap.h"
 #include "core/compare/divergence.h"
 #include "core/compare/estimate.h"
@@ -12,6 +12,9 @@
 
 namespace dumpscope {
 namespace {
+
+/// Statistics take less time to compare than a task takes to start.
+constexpr std::size_t kPairsPerTask = 1024;
 
 /// Those that come after the last pair of their step and rank, so that no pair vouches for them.
 std::uint64_t countUnmatchedTail(const Catalog& catalog, std::span<const TensorId> unmatched,
@@ -89,21 +92,29 @@ Result<> addGaps(Comparison& result, const CompareRequest& request, const Pairin
 /// Gives a comparison its pairs with their metrics, and its catalogs all that was scanned on the way.
 Result<> measurePairs(Comparison& result, std::span<const TensorPair> pairs, const CompareOptions& options,
                       const Job& job) {
-    std::uint64_t elements = 0;
-    reserveAtOnce(result.pairs, pairs.size());
+    resizeAtOnce(result.pairs, pairs.size());
     // The ranks of a sum share their stand-ins, which are read only for the first.
     std::unordered_map<const StandIns*, std::size_t> firstWith;
-    const auto measuredFor = [&](std::size_t i) {
-        return pairs[i].standIns ? firstWith.at(pairs[i].standIns.get()) : i;
-    };
-    for (const TensorPair& pair : pairs) {
-        const bool isRepeat = pair.standIns && !firstWith.try_emplace(pair.standIns.get(), result.pairs.size()).second;
-        const TensorView tensor = comparedSubject(result.subject, pair);
-        if (tensor.hasElements() && !isRepeat) {
-            elements += tensor.form().layout().count();
+    for (std::size_t i = 0; i < pairs.size(); ++i) {
+        if (pairs[i].standIns != nullptr) {
+            firstWith.try_emplace(pairs[i].standIns, i);
         }
-        result.pairs.push_back({pair});
     }
+    const auto measuredFor = [&](std::size_t i) {
+        return pairs[i].standIns != nullptr ? firstWith.at(pairs[i].standIns) : i;
+    };
+    std::atomic<std::uint64_t> elements = 0;
+    parallelForRanges(pairs.size(), kPairsPerTask, [&](std::size_t begin, std::size_t end) {
+        std::uint64_t part = 0;
+        for (std::size_t i = begin; i < end; ++i) {
+            result.pairs[i] = {pairs[i]};
+            if (const TensorView tensor = comparedSubject(result.subject, pairs[i]);
+                tensor.hasElements() && measuredFor(i) == i) {
+                part += tensor.form().layout().count();
+            }
+        }
+        elements += part;
+    });
     ProgressMeter meter(job, translated("Comparing values"), elements);
     const auto measureOne = [&](std::size_t i) {
         if (ComparedPair& pair = result.pairs[i]; !job.stopped() && measuredFor(i) == i) {
@@ -118,8 +129,7 @@ Result<> measurePairs(Comparison& result, std::span<const TensorPair> pairs, con
                                        needsSketches(result.subject[pair.subject], result.reference[pair.reference]);
         }
     };
-    // Statistics take less time to compare than a task takes to start.
-    const std::size_t pairsPerTask = elements == 0 ? 1024 : 1;
+    const std::size_t pairsPerTask = elements == 0 ? kPairsPerTask : 1;
     parallelForRanges(result.pairs.size(), pairsPerTask, [&](std::size_t begin, std::size_t end) {
         for (std::size_t i = begin; i < end; ++i) {
             measureOne(i);
@@ -160,13 +170,21 @@ Result<Baseline> measureBaseline(const CompareRequest& request, const Job& job) 
 }
 
 bool isWithItself(const Comparison& result) {
-    const auto isOneTensor = [&](const ComparedPair& pair) {
+    const auto isSameFile = [&](const TensorView& a, const TensorView& b) {
+        const auto partsOf = [](const TensorView& tensor) {
+            const StringPool& strings = tensor.pools().strings;
+            const FileRecord& file = tensor.file();
+            return std::tie(strings[file.folder], strings[file.head], file.number, strings[file.tail]);
+        };
+        return partsOf(a) == partsOf(b);
+    };
+    const auto isOfTwoTensors = [&](const ComparedPair& pair) {
         const TensorView a = result.subject[pair.subject];
         const TensorView b = result.reference[pair.reference];
-        return a.place() == b.place() && a.op() == b.op() && a.path() == b.path();
+        return a.place() != b.place() || a.op() != b.op() || !isSameFile(a, b);
     };
     return !result.pairs.empty() && isSameDump(result.subject, result.reference) &&
-           std::ranges::all_of(result.pairs, isOneTensor);
+           parallelFindIf(std::span(result.pairs), isOfTwoTensors) == result.pairs.size();
 }
 
 } // namespace
@@ -198,6 +216,7 @@ Result<Comparison> compareRuns(const CompareRequest& request, const Job& job) {
                      pairTensors(request.subject, request.reference, request.mapping, request.nodes, job));
     Comparison result{.subject = request.subject.catalog,
                       .reference = request.reference.catalog,
+                      .standIns = std::move(pairing.standIns),
                       .onlyInSubject = std::move(pairing.onlyInSubject),
                       .onlyInReference = std::move(pairing.onlyInReference)};
 

@@ -18,20 +18,21 @@ inline bool wasJudged(Agreement agreement) {
     return agreement != Agreement::Unchecked && agreement != Agreement::SetAside;
 }
 
+/// There are millions, so the flags are packed into what `metrics` leaves of its last word.
 struct ComparedPair : TensorPair {
-    Metrics metrics;
+    [[no_unique_address]] Metrics metrics;
     Agreement agreement = Agreement::Unchecked;
     /// No compared operator made it: data, a weight or a constant.
-    bool isSource = false;
+    bool isSource : 1 = false;
     /// A weight or a constant, which may differ only by its cast.
-    bool isWeight = false;
+    bool isWeight : 1 = false;
     /// Its error is near the limit, on either side of it.
-    bool isMarginal = false;
+    bool isMarginal : 1 = false;
     /// Its error as a whole is explained, but not that of its worst element.
-    bool isLocal = false;
+    bool isLocal : 1 = false;
     /// Its error is large, but comes of a step that magnifies rounding, or follows from one.
-    bool isIllConditioned = false;
-    bool hasOtherType = false;
+    bool isIllConditioned : 1 = false;
+    bool hasOtherType : 1 = false;
     /// The largest error that would have counted as rounding.
     double allowed = 0;
     /// Of an output: its error beyond that of the operator's inputs.
@@ -113,6 +114,7 @@ struct Comparison {
     Catalog reference;
     /// In the subject's order.
     std::vector<ComparedPair> pairs;
+    StandInsList standIns;
     std::vector<TensorId> onlyInSubject;
     std::vector<TensorId> onlyInReference;
     /// Both sides are the same files, so their agreement shows nothing.

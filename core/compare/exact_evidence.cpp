@@ -90,7 +90,7 @@ bool isTransposed(const Comparison& comparison, const TensorPair& pair) {
     const std::optional<Shape>& ours = a.form().shape();
     const std::optional<Shape>& theirs = b.form().shape();
     // A graph compiler transposes a kernel's operands as it likes.
-    if (pair.standIns || a.callKind() == CallKind::Kernel || a.opType() != b.opType() || !ours || !theirs) {
+    if (pair.standIns != nullptr || a.callKind() == CallKind::Kernel || a.opType() != b.opType() || !ours || !theirs) {
         return false;
     }
     return ours->size() == 2 && ours != theirs && *theirs == Shape{ours->back(), ours->front()};

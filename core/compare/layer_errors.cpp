@@ -15,22 +15,32 @@ constexpr std::size_t kStretches = 32;
 std::vector<PairId> outputsToShow(const Comparison& comparison) {
     const std::optional<PairId> first =
         comparison.firstDivergence ? std::optional(comparison.firstDivergence->pair) : std::nullopt;
-    std::vector<PairId> outputs;
-    for (const ComparedPair& pair : comparison.pairs) {
+    const auto isShown = [&](const ComparedPair& pair) {
         const TensorView tensor = comparison.subject[pair.subject];
         const bool isResult = tensor.io() == Direction::Output && traits(tensor.form().originalType()).isFloating() &&
                               tensor.pass() != Pass::Update && !pair.isWeight;
-        if ((isResult && wasJudged(pair.agreement)) || comparison.idOf(pair) == first) {
+        return (isResult && wasJudged(pair.agreement)) || comparison.idOf(pair) == first;
+    };
+    const ComparedPair* chosen = first ? &comparison[*first] : nullptr;
+    if (!first) {
+        for (const ComparedPair& pair : comparison.pairs) {
+            if ((chosen == nullptr || pair.metrics.error > chosen->metrics.error) && isShown(pair)) {
+                chosen = &pair;
+            }
+        }
+    }
+    std::vector<PairId> outputs;
+    if (chosen == nullptr) {
+        return outputs;
+    }
+    const auto placeOf = [&](const ComparedPair& pair) -> const Place& {
+        return comparison.subject[pair.subject].place();
+    };
+    for (const ComparedPair& pair : std::ranges::equal_range(comparison.pairs, placeOf(*chosen), {}, placeOf)) {
+        if (isShown(pair)) {
             outputs.push_back(comparison.idOf(pair));
         }
     }
-    if (outputs.empty()) {
-        return outputs;
-    }
-    const PairId chosen =
-        first.value_or(std::ranges::max(outputs, {}, [&](PairId id) { return comparison[id].metrics.error; }));
-    const Place& place = comparison.subject[comparison[chosen].subject].place();
-    std::erase_if(outputs, [&](PairId id) { return comparison.subject[comparison[id].subject].place() != place; });
     return outputs;
 }
 

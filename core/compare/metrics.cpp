@@ -20,7 +20,8 @@ constexpr double kSlackOfExtremes = 4;
 /// along rows and columns, however, and do not cancel further than this.
 constexpr double kMostCancelled = 4;
 
-double ratio(long double part, long double whole) {
+template <class Real>
+double ratio(Real part, std::type_identity_t<Real> whole) {
     return part == 0 ? 0 : static_cast<double>(part / whole);
 }
 
@@ -83,7 +84,7 @@ Result<Metrics> measureValues(const TensorView& subject, const TensorView& refer
     } else if (noise > 0) {
         metrics.error = values.relativeL2;
     } else {
-        metrics.error = ratio(values.outOfTolerance, a.form->layout().count());
+        metrics.error = ratio<long double>(values.outOfTolerance, a.form->layout().count());
     }
     values.kullbackLeibler = answers.divergence;
     metrics.values = values;
@@ -110,17 +111,19 @@ double roundingOf(const Statistics& statistics) {
 /// By how much the norm is too large, if both extremes are too large by about as much. Else 0.
 double commonGainOf(const Statistics& ours, const Statistics& theirs) {
     constexpr double kLargestSpread = 0.2;
-    const auto gainOf = [](const std::optional<Number>& a, const std::optional<Number>& b) {
-        return toDouble(a.value_or(NAN)) / toDouble(b.value_or(NAN)) - 1;
+    const double gain = ours.normOrNan() / theirs.normOrNan() - 1;
+    const auto agrees = [&](double a, double b) {
+        return std::abs(a / b - 1 - gain) < kLargestSpread * std::abs(gain);
     };
-    const double gain = gainOf(ours.norm(), theirs.norm());
-    const auto agrees = [&](double other) { return std::abs(other - gain) < kLargestSpread * std::abs(gain); };
-    return agrees(gainOf(ours.max(), theirs.max())) && agrees(gainOf(ours.min(), theirs.min())) ? gain : 0;
+    return agrees(ours.maxOrNan(), theirs.maxOrNan()) && agrees(ours.minOrNan(), theirs.minOrNan()) ? gain : 0;
 }
 
 /// Infinite if only one side has a kind of value that is not finite. Nothing if neither has any.
 std::optional<double> errorOfNonFinite(const Statistics& a, const Statistics& b, bool areMasked) {
     std::optional<double> error;
+    if (a.isPlainlyBelow(HUGE_VAL) && b.isPlainlyBelow(HUGE_VAL)) {
+        return error;
+    }
     for (const auto has : {&Statistics::hasNan, &Statistics::hasPosInf, &Statistics::hasNegInf}) {
         if ((a.*has)() && (b.*has)() && ((a.*has)() == true || (b.*has)() == true)) {
             const bool agree = (a.*has)() == (b.*has)() || (areMasked && has == &Statistics::hasNegInf);
@@ -180,7 +183,7 @@ double unitRoundoffOf(ElementType type) {
 }
 
 bool isMasked(const Statistics& statistics) {
-    return statistics.hasNegInf() == true || toDouble(statistics.min().value_or(0.0)) <= kMaskLevel;
+    return statistics.minOrNan() <= kMaskLevel || (statistics.brief() == nullptr && statistics.hasNegInf() == true);
 }
 
 std::optional<std::int64_t> worstInSubject(const TensorView& subject, const TensorView& reference,
@@ -205,7 +208,6 @@ Metrics measureStatistics(const TensorView& subject, const TensorView& reference
         return {.obstacle =
                     a.known() ? Metrics::Obstacle::ReferenceLacksValues : Metrics::Obstacle::SubjectLacksValues};
     }
-    const auto real = [](const std::optional<Number>& number) { return toDouble(number.value_or(NAN)); };
     const bool areMasked = ignoresMasks && isMasked(a) && isMasked(b);
     std::optional<double> error = errorOfNonFinite(a, b, areMasked);
     const double rounding = roundingOf(a) + roundingOf(b);
@@ -221,20 +223,20 @@ Metrics measureStatistics(const TensorView& subject, const TensorView& reference
                 std::max(suggested, weight * ratio(std::max(difference - roundoff * std::abs(theirs), 0.0), scale));
         }
     };
-    const auto finite = [&](const std::optional<Number>& n) { return std::isfinite(real(n)) ? std::abs(real(n)) : 0; };
-    const double largest = std::max(areMasked ? 0 : finite(b.min()), finite(b.max()));
-    const double norm = real(b.norm());
-    add(real(a.max()), real(b.max()), kSlackOfExtremes * largest, kSlackOfExtremes);
+    const auto finite = [](double value) { return std::isfinite(value) ? std::abs(value) : 0; };
+    const double largest = std::max(areMasked ? 0 : finite(b.minOrNan()), finite(b.maxOrNan()));
+    const double norm = b.normOrNan();
+    add(a.maxOrNan(), b.maxOrNan(), kSlackOfExtremes * largest, kSlackOfExtremes);
     if (!areMasked) {
         const double root = std::sqrt(static_cast<double>(reference.form().count().value_or(1)));
         const double weight = std::clamp(root / 4, 1.0, kMostCancelled);
-        add(real(a.min()), real(b.min()), kSlackOfExtremes * largest, kSlackOfExtremes);
-        add(real(a.norm()), norm, norm, weight);
+        add(a.minOrNan(), b.minOrNan(), kSlackOfExtremes * largest, kSlackOfExtremes);
+        add(a.normOrNan(), norm, norm, weight);
         // Of added partial sums only the mean is known, which has no scale of its own.
-        if (!b.norm() && !b.max()) {
-            add(real(a.mean()), real(b.mean()), real(a.norm()) / root, weight);
+        if (std::isnan(norm) && !b.norm() && !b.max()) {
+            add(a.meanOrNan(), b.meanOrNan(), a.normOrNan() / root, weight);
         } else {
-            add(real(a.mean()), real(b.mean()), std::isfinite(norm) && norm > 0 ? norm / root : largest, weight);
+            add(a.meanOrNan(), b.meanOrNan(), std::isfinite(norm) && norm > 0 ? norm / root : largest, weight);
         }
     }
     if (!error) {

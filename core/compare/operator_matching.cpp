@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <array>
+#include <numeric>
 
 namespace dumpscope {
 namespace {
@@ -164,6 +165,14 @@ private:
 
 void matchOperators(std::span<const OperatorTraits> subject, std::span<const OperatorTraits> reference,
                     bool sizesMayDiffer, OperatorMatches& matches) {
+    // Most often both runs make the very same calls.
+    const auto isOpen = [](std::uint32_t partner) { return partner == OperatorMatches::kOpen; };
+    if (std::ranges::equal(subject, reference) && std::ranges::all_of(matches.ofSubject, isOpen) &&
+        std::ranges::all_of(matches.ofReference, isOpen)) {
+        std::iota(matches.ofSubject.begin(), matches.ofSubject.end(), 0);
+        matches.ofReference = matches.ofSubject;
+        return;
+    }
     Matcher(subject, reference, matches).run(sizesMayDiffer);
 }
 

@@ -17,6 +17,8 @@ struct OperatorTraits {
     /// Of its first output.
     std::int64_t elements = 0;
     std::uint32_t graph = 0;
+
+    bool operator==(const OperatorTraits&) const = default;
 };
 
 /// For each execution of either side, the position of its partner on the other.

@@ -13,6 +13,7 @@ struct OperatorName {
     explicit OperatorName(std::string_view name = {});
 
     std::uint64_t whole() const { return Hash().add(stem).add(number).value(); }
+    bool operator==(const OperatorName&) const = default;
 
     /// Without the running number, which one more operator in a run would shift.
     std::uint64_t stem = 0;

@@ -1,22 +1,11 @@
 #include "core/compare/operators.h"
 
 #include "core/base/text.h"
-#include "core/ops/names.h"
 
 #include <algorithm>
 
 namespace dumpscope {
 namespace {
-
-OperatorName renamed(std::string_view name, std::span<const Mapping::Entry> prefixes) {
-    const auto withoutStar = [](std::string_view prefix) { return prefix.substr(0, prefix.size() - 1); };
-    for (const auto& [from, to] : prefixes) {
-        if (const auto replaced = withPrefixReplaced(name, withoutStar(from.op), withoutStar(to.op))) {
-            return OperatorName(*replaced);
-        }
-    }
-    return OperatorName(name);
-}
 
 /// What each stage adds to the numbers of its layers, where it counts them from 0 again.
 std::vector<std::uint64_t> layerShiftsOf(const Catalog& catalog, const Pipeline& pipeline) {
@@ -39,8 +28,7 @@ std::vector<std::uint64_t> layerShiftsOf(const Catalog& catalog, const Pipeline&
 
 } // namespace
 
-Operators::Operators(const Catalog& catalog, const Pipeline& pipeline, std::span<const Mapping::Entry> prefixes)
-    : m_catalog(catalog) {
+Operators::Operators(const Catalog& catalog, const Pipeline& pipeline, NameCache& names) : m_catalog(catalog) {
     const std::vector<std::uint64_t> shifts = layerShiftsOf(catalog, pipeline);
     // The forward pass runs through the stages, and the backward pass back.
     std::vector<std::vector<TensorView>> fromBackward(pipeline.size());
@@ -48,7 +36,7 @@ Operators::Operators(const Catalog& catalog, const Pipeline& pipeline, std::span
         const bool isLast = stage + 1 == pipeline.size();
         forEachCall(catalog, pipeline[stage].front(), [&](const TensorView& call) {
             if (isLast || (fromBackward[stage].empty() && call.pass() == Pass::Forward)) {
-                add(call, stage, shifts[stage], prefixes);
+                add(call, stage, shifts[stage], names);
             } else {
                 fromBackward[stage].push_back(call);
             }
@@ -56,7 +44,7 @@ Operators::Operators(const Catalog& catalog, const Pipeline& pipeline, std::span
     }
     for (std::size_t stage = pipeline.size(); stage-- > 0;) {
         for (const TensorView& call : fromBackward[stage]) {
-            add(call, stage, shifts[stage], prefixes);
+            add(call, stage, shifts[stage], names);
         }
     }
     if (!m_firsts.empty()) {
@@ -64,16 +52,8 @@ Operators::Operators(const Catalog& catalog, const Pipeline& pipeline, std::span
     }
 }
 
-void Operators::add(const TensorView& call, std::uint64_t stage, std::uint64_t layerShift,
-                    std::span<const Mapping::Entry> prefixes) {
-    const auto nameOf = [&](std::string_view name) {
-        return layerShift == 0 ? renamed(name, prefixes) : renamed(withLayerShifted(name, layerShift), prefixes);
-    };
+void Operators::add(const TensorView& call, std::uint64_t stage, std::uint64_t layerShift, NameCache& names) {
     const Execution& op = call.execution();
-    const auto [type, isNew] = m_types.try_emplace(op.type);
-    if (isNew) {
-        type->second = Hash().add(comparableType(call.opType())).value();
-    }
     const std::span<const TensorRecord> tensors = call.chunk().tensorsOf(op);
     const auto output = std::ranges::find(tensors, Direction::Output, &TensorRecord::io);
     m_namesOriginals |= std::ranges::count(tensors, StringId(), &TensorRecord::original) < std::ssize(tensors);
@@ -82,9 +62,9 @@ void Operators::add(const TensorView& call, std::uint64_t stage, std::uint64_t l
         const FormId form = call.chunk().forms[op.firstTensor + static_cast<std::size_t>(output - tensors.begin())];
         elements = m_catalog.pools().forms[form].count().value_or(-1);
     }
-    OperatorTraits traits{.name = nameOf(call.op()),
-                          .scope = op.scope == StringId() ? 0 : nameOf(afterLast(call.scope(), '/')).whole(),
-                          .type = type->second,
+    OperatorTraits traits{.name = names.ofCall(op.name, layerShift),
+                          .scope = names.ofScope(op.scope, layerShift),
+                          .type = names.ofType(op.type),
                           .elements = elements,
                           .graph = op.graph.value_or(0)};
     // Each stage counts the calls of a function from 0.

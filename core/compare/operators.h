@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/compare/mapping_file.h"
+#include "core/compare/name_cache.h"
 #include "core/compare/operator_matching.h"
 #include "core/compare/stages.h"
 
@@ -20,8 +20,7 @@ class Operators {
 public:
     using Slot = std::pair<Direction, std::uint32_t>;
 
-    /// `prefixes` are the entries of a mapping that rename this side.
-    Operators(const Catalog& catalog, const Pipeline& pipeline, std::span<const Mapping::Entry> prefixes);
+    Operators(const Catalog& catalog, const Pipeline& pipeline, NameCache& names);
 
     const Catalog& catalog() const { return m_catalog; }
     std::uint32_t size() const { return static_cast<std::uint32_t>(m_firsts.size()); }
@@ -37,12 +36,11 @@ public:
     std::optional<Original> originalOf(const TensorView& output, const Job& job) const;
 
 private:
-    void add(const TensorView& call, std::uint64_t stage, std::uint64_t layerShift,
-             std::span<const Mapping::Entry> prefixes);
+    void add(const TensorView& call, std::uint64_t stage, std::uint64_t layerShift, NameCache& names);
+
     const Catalog& m_catalog;
     std::vector<TensorView> m_firsts;
     std::vector<OperatorTraits> m_traits;
-    std::unordered_map<StringId, std::uint64_t> m_types{{StringId(), 0}};
     std::vector<std::size_t> m_graphs;
     bool m_namesOriginals = false;
     std::unordered_map<std::uint64_t, std::vector<std::uint32_t>> m_byName;

@@ -147,7 +147,7 @@ bool hasPictures(const Comparison& comparison, PairId id) {
 
 Result<PairPictures> picturesOf(const Comparison& comparison, PairId id, const Job& job) {
     const ComparedPair& pair = comparison[id];
-    const StandIns standIns = pair.standIns ? *pair.standIns : StandIns();
+    const StandIns standIns = pair.standIns != nullptr ? *pair.standIns : StandIns();
     TensorMap ours = mapOf(comparison.subject, pair.subject, standIns.subject, standIns.pools);
     TensorMap theirs = mapOf(comparison.reference, pair.reference, standIns.reference, standIns.pools);
     const Alignment alignment = *align(ours.form(), theirs.form());

@@ -22,10 +22,10 @@ bool mayBeOfOneSize(const TensorView& a, const TensorView& b) {
 /// Pairs the tensors of two places.
 class PlacePairer {
 public:
-    PlacePairer(const Side& subject, const Side& reference, const PlacePair& places,
-                std::span<const Mapping::Entry> prefixes)
-        : m_places(places), m_ours(subject.catalog, places.subject, prefixes),
-          m_theirs(reference.catalog, places.reference, {}), m_matches(m_ours.size(), m_theirs.size()) {}
+    PlacePairer(const Side& subject, const Side& reference, const PlacePair& places, NameCache& ourNames,
+                NameCache& theirNames)
+        : m_places(places), m_ours(subject.catalog, places.subject, ourNames),
+          m_theirs(reference.catalog, places.reference, theirNames), m_matches(m_ours.size(), m_theirs.size()) {}
 
     /// Says on which sides the entry's names were found.
     std::pair<bool, bool> apply(const Mapping::Entry& entry) {
@@ -52,6 +52,11 @@ public:
         pairOriginals(m_ours, m_theirs, m_matches.ofSubject, job);
         pairOriginals(m_theirs, m_ours, m_matches.ofReference, job);
         std::vector<TensorPair> pairs;
+        std::size_t tensors = 0;
+        for (std::uint32_t at = 0; at < m_ours.size(); ++at) {
+            tensors += m_ours.first(at).execution().tensorCount;
+        }
+        pairs.reserve(tensors);
         for (std::uint32_t at = 0; at < m_ours.size(); ++at) {
             pairTensorsOf(at, pairs);
         }
@@ -227,10 +232,28 @@ std::optional<Error> unusedEntries(const Mapping& mapping, const NamesFound& fou
     return log.error(mapping.file);
 }
 
+/// Gives the mapping's entries their turn first.
+SplitPairs pairPlace(PlacePairer pairer, const Mapping& mapping, NamesFound& found, const Job& job) {
+    for (std::size_t i = 0; i < mapping.entries.size(); ++i) {
+        const Mapping::Entry& entry = mapping.entries[i];
+        const auto [isOurs, isTheirs] = entry.reference.isPrefix() ? std::pair(true, true) : pairer.apply(entry);
+        if (isOurs) {
+            found[i].inSubject = true;
+        }
+        if (isTheirs) {
+            found[i].inReference = true;
+        }
+    }
+    return pairer.finish(job);
+}
+
 /// The inputs and outputs of one side's places that are not done, in order.
 std::vector<TensorId> unpairedIn(const Catalog& catalog, std::span<const PlacePair> places, Pipeline PlacePair::* side,
                                  std::vector<bool> isDone) {
     std::vector<TensorId> unpaired;
+    if (std::ranges::find(isDone, false) == isDone.end()) {
+        return unpaired;
+    }
     for (const PlacePair& place : places) {
         for (const Stage& stage : place.*side) {
             for (const ChunkRange chunks : stage) {
@@ -264,12 +287,14 @@ Pairing joinParts(const Catalog& subject, const Catalog& reference, std::span<co
         count += part.pairs.size();
     }
     reserveAtOnce(all.pairs, count);
+    prefault(all.pairs.data(), count * sizeof(TensorPair));
     for (SplitPairs& part : parts) {
-        for (TensorPair& pair : part.pairs) {
+        for (const TensorPair& pair : part.pairs) {
             isOursDone[pair.subject.index()] = true;
             isTheirsDone[pair.reference.index()] = true;
-            all.pairs.push_back(std::move(pair));
         }
+        all.pairs.insert(all.pairs.end(), part.pairs.begin(), part.pairs.end());
+        std::ranges::move(part.standIns, std::back_inserter(all.standIns));
         all.unresolved.insert(all.unresolved.end(), part.unresolved.begin(), part.unresolved.end());
         mark(part.unresolved, isOursDone);
         mark(part.coveredInSubject, isOursDone);
@@ -328,22 +353,16 @@ Result<Pairing> pairTensors(const Side& subject, const Side& reference, const Ma
     });
     NamesFound found(mapping.entries.size());
     std::vector<SplitPairs> parts(places.size());
-    parallelFor(places.size(), [&](std::size_t place) {
-        if (job.stopped() || places[place].subject.empty()) {
-            return;
-        }
-        PlacePairer pairer(subject, reference, places[place], prefixes);
-        for (std::size_t i = 0; i < mapping.entries.size(); ++i) {
-            const Mapping::Entry& entry = mapping.entries[i];
-            const auto [isOurs, isTheirs] = entry.reference.isPrefix() ? std::pair(true, true) : pairer.apply(entry);
-            if (isOurs) {
-                found[i].inSubject = true;
-            }
-            if (isTheirs) {
-                found[i].inReference = true;
+    constexpr std::size_t kTasksPerThread = 8;
+    const std::size_t placesPerTask = places.size() / (kTasksPerThread * threadCount()) + 1;
+    parallelForRanges(places.size(), placesPerTask, [&](std::size_t begin, std::size_t end) {
+        NameCache ourNames(subject.catalog.pools().strings, prefixes);
+        NameCache theirNames(reference.catalog.pools().strings, {});
+        for (std::size_t at = begin; at < end && !job.stopped(); ++at) {
+            if (!places[at].subject.empty()) {
+                parts[at] = pairPlace({subject, reference, places[at], ourNames, theirNames}, mapping, found, job);
             }
         }
-        parts[place] = pairer.finish(job);
     });
     if (job.stopped()) {
         return cancelled();

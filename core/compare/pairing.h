@@ -40,21 +40,27 @@ struct TensorPair {
     /// is split differently from its reference count on from each other.
     std::uint32_t turn = 0;
     /// Null if the two tensors are compared as they are. Pairs that share it have the same metrics.
-    std::shared_ptr<const StandIns> standIns;
+    const StandIns* standIns = nullptr;
 };
+
+/// Owns what pairs point to.
+using StandInsList = std::vector<std::shared_ptr<const StandIns>>;
 
 /// The tensors whose forms, values, statistics and checksums are compared. All else about a pair, such as its calls
 /// and their arguments, is asked of the catalogs' own tensors.
 inline TensorView comparedSubject(const Catalog& subject, const TensorPair& pair) {
-    return pair.standIns && pair.standIns->subject ? pair.standIns->subject->latest() : subject[pair.subject];
+    return pair.standIns != nullptr && pair.standIns->subject ? pair.standIns->subject->latest()
+                                                              : subject[pair.subject];
 }
 inline TensorView comparedReference(const Catalog& reference, const TensorPair& pair) {
-    return pair.standIns && pair.standIns->reference ? pair.standIns->reference->latest() : reference[pair.reference];
+    return pair.standIns != nullptr && pair.standIns->reference ? pair.standIns->reference->latest()
+                                                                : reference[pair.reference];
 }
 
 struct Pairing {
     /// In the subject's order, each of its tensors at most once.
     std::vector<TensorPair> pairs;
+    StandInsList standIns;
     std::vector<TensorId> onlyInSubject;
     std::vector<TensorId> onlyInReference;
     /// Entries of the mapping that name no operator.

@@ -55,9 +55,10 @@ void PeerCalls::addPeers(const Stage& stage) {
     if (stage.size() == 1) {
         return;
     }
-    const Operators first(m_operators.catalog(), {{stage.front()}}, {});
+    NameCache names(m_operators.catalog().pools().strings, {});
+    const Operators first(m_operators.catalog(), {{stage.front()}}, names);
     for (const ChunkRange place : std::span(stage).subspan(1)) {
-        const Operators peer(m_operators.catalog(), {{place}}, {});
+        const Operators peer(m_operators.catalog(), {{place}}, names);
         OperatorMatches matches(first.size(), peer.size());
         matchOperators(first.traits(), peer.traits(), false, matches);
         for (std::uint32_t position = 0; position < first.size(); ++position) {

@@ -33,8 +33,7 @@ double shareOf(double part, double whole) {
     return part == 0 ? 0 : part / whole;
 }
 
-double finiteOrZero(const std::optional<Number>& number) {
-    const double value = toDouble(number.value_or(0.0));
+double finiteOrZero(double value) {
     return std::isfinite(value) ? value : 0;
 }
 
@@ -181,10 +180,10 @@ TensorError::TensorError(const Metrics& metrics, const TensorView& subject, cons
     const Statistics& ours = subject.statistics();
     const Statistics& theirs = reference.statistics();
     const bool areMasked =
-        isMasked(ours) && isMasked(theirs) && finiteOrZero(theirs.max()) < -finiteOrZero(theirs.min()) / 100;
-    lowest = std::min(finiteOrZero(ours.min()), finiteOrZero(theirs.min()));
-    largest = std::max({finiteOrZero(ours.max()), finiteOrZero(theirs.max()), areMasked ? 0 : -lowest});
-    norm = std::max(finiteOrZero(ours.norm()), finiteOrZero(theirs.norm()));
+        isMasked(ours) && isMasked(theirs) && finiteOrZero(theirs.maxOrNan()) < -finiteOrZero(theirs.minOrNan()) / 100;
+    lowest = std::min(finiteOrZero(ours.minOrNan()), finiteOrZero(theirs.minOrNan()));
+    largest = std::max({finiteOrZero(ours.maxOrNan()), finiteOrZero(theirs.maxOrNan()), areMasked ? 0 : -lowest});
+    norm = std::max(finiteOrZero(ours.normOrNan()), finiteOrZero(theirs.normOrNan()));
     if (areMasked || norm == 0) {
         norm = largest / kUsualCrest * std::sqrt(count);
     }

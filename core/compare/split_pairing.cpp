@@ -240,7 +240,7 @@ private:
     /// Each call of a fusion is held against its own section, where the reference can be cut.
     void addPairs(const Tensors& ours, const Resolution& resolution, std::optional<std::size_t> axis, MatchedBy how,
                   std::span<const std::uint32_t> turns) {
-        std::unordered_map<const Counterparts*, std::shared_ptr<const StandIns>> made;
+        std::unordered_map<const Counterparts*, const StandIns*> made;
         for (std::size_t rank = 0; rank < ours.size(); ++rank) {
             const Counterparts& all = *resolution[rank];
             Region section = wholeRegion(all.subject.shape);
@@ -258,8 +258,8 @@ private:
                 }
                 // The calls of a fusion each have the input that they share.
                 const bool isOwnInput = !axis && own.io() == Direction::Input && all.kind == StandIns::Kind::Part;
-                std::shared_ptr<const StandIns>& standIns = made[&all];
-                if (!standIns) {
+                const StandIns*& standIns = made[&all];
+                if (standIns == nullptr) {
                     standIns = standInsOf(isOwnInput ? ours[rank].front() : own, all);
                 }
                 addPair(own, all, standIns, how, turn);
@@ -268,7 +268,7 @@ private:
     }
 
     /// Null if none are needed.
-    std::shared_ptr<const StandIns> standInsOf(const TensorView& own, const Counterparts& counterparts) const {
+    const StandIns* standInsOf(const TensorView& own, const Counterparts& counterparts) {
         const TensorView* only = counterparts.subject.onlyTensor();
         StandIns standIns{.kind = counterparts.kind, .pools = m_resolver.pools()};
         if (only == nullptr || only->id() != own.id()) {
@@ -284,13 +284,15 @@ private:
         for (const Assembly::Part& part : counterparts.subject.parts) {
             standIns.ranks.add(part.tensor.place().rank.value_or(0));
         }
-        return standIns.subject || standIns.reference ? std::make_shared<const StandIns>(std::move(standIns)) : nullptr;
+        if (!standIns.subject && !standIns.reference) {
+            return nullptr;
+        }
+        return m_result.standIns.emplace_back(std::make_shared<const StandIns>(std::move(standIns))).get();
     }
 
-    void addPair(const TensorView& own, const Counterparts& counterparts, std::shared_ptr<const StandIns> standIns,
-                 MatchedBy how, std::uint32_t turn) {
-        m_result.pairs.push_back(
-            {own.id(), counterparts.reference.parts.front().tensor.id(), how, turn, std::move(standIns)});
+    void addPair(const TensorView& own, const Counterparts& counterparts, const StandIns* standIns, MatchedBy how,
+                 std::uint32_t turn) {
+        m_result.pairs.push_back({own.id(), counterparts.reference.parts.front().tensor.id(), how, turn, standIns});
     }
 
     void leaveUnresolved(const Tensors& ours) {

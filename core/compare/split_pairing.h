@@ -8,6 +8,7 @@ namespace dumpscope {
 /// The pairs of one step, or of one place.
 struct SplitPairs {
     std::vector<TensorPair> pairs;
+    StandInsList standIns;
     std::vector<TensorId> unresolved;
     /// Tensors that need no pair of their own: they are part of a stand-in, or exist only because of the split.
     std::vector<TensorId> coveredInSubject;

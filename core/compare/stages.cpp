@@ -75,7 +75,8 @@ std::int64_t widthOf(const Catalog& catalog, const Pipeline& pipeline) {
 }
 
 std::unordered_map<std::uint64_t, Shape> sizesByName(const Catalog& catalog, const Pipeline& pipeline) {
-    const Operators operators(catalog, pipeline, {});
+    NameCache names(catalog.pools().strings, {});
+    const Operators operators(catalog, pipeline, names);
     std::unordered_map<std::uint64_t, Shape> sizes;
     for (const OperatorTraits& call : operators.traits()) {
         sizes[call.name.stem].push_back(call.elements);
@@ -131,10 +132,11 @@ Pipeline pipelineOf(const Catalog& catalog, std::span<const ChunkRange> ranks) {
     if (ranks.size() <= 1) {
         return Pipeline(ranks.size(), Stage(ranks.begin(), ranks.end()));
     }
-    const Beginning first = beginningOf(catalog, ranks.front());
+    std::vector<Beginning> beginnings(ranks.size());
+    parallelFor(ranks.size(), [&](std::size_t rank) { beginnings[rank] = beginningOf(catalog, ranks[rank]); });
     std::vector<bool> isInFirst;
-    std::ranges::transform(ranks, std::back_inserter(isInFirst),
-                           [&](ChunkRange place) { return beginningOf(catalog, place) == first; });
+    std::ranges::transform(beginnings, std::back_inserter(isInFirst),
+                           [&](const Beginning& beginning) { return beginning == beginnings.front(); });
     // The stages follow each other in blocks of ranks, once or for each data-parallel group.
     const auto endOfFirst = std::find(isInFirst.begin(), isInFirst.end(), false);
     const auto width = static_cast<std::size_t>(endOfFirst - isInFirst.begin());

@@ -19,11 +19,11 @@ std::optional<RecordedRange> knownRangeOf(const TensorView& tensor) {
     if (found != ranges.end() && found->tensor == index) {
         return *found;
     }
-    const std::optional<RecordedStatistics> recorded = tensor.statistics().recorded();
-    if (!recorded || !recorded->min || !recorded->max) {
+    const Statistics& statistics = tensor.statistics();
+    if (statistics.brief() == nullptr && (!statistics.isRecorded() || !statistics.min() || !statistics.max())) {
         return std::nullopt;
     }
-    return RecordedRange{.min = toDouble(*recorded->min), .max = toDouble(*recorded->max)};
+    return RecordedRange{.min = statistics.minOrNan(), .max = statistics.maxOrNan()};
 }
 
 /// Nothing if it is not known. The extremes of a shard lie within those of the whole.

@@ -1,6 +1,7 @@
 #include "core/diagnose/across_steps.h"
 
 #include "core/base/hash.h"
+#include "core/base/pool.h"
 #include "core/catalog/query.h"
 #include "core/diagnose/call_view.h"
 #include "core/diagnose/neighbours.h"
@@ -73,28 +74,40 @@ bool isGradientOverflow(const Catalog& catalog, const Cause& cause) {
            (showsNoInputs && findEarlier(catalog, tensor, kReachOfMagnitude, isLargeGradient));
 }
 
-RemainsByFault remainsOf(const Catalog& catalog, const Trace& trace, const TracedStep& step) {
+RemainsByFault remainsOnRank(const Catalog& catalog, const Trace& trace, const TracedPlace& rank) {
     RemainsByFault all;
-    for (const TracedPlace& rank : step) {
-        for (const Mark& mark : rank.marksIn(trace)) {
-            const Cause& cause = trace[mark.cause];
-            if (!cause.isFault()) {
-                continue;
-            }
-            const TensorView tensor = catalog[mark.tensor];
-            const auto [entry, isNew] = all.try_emplace(trace.rootOf(mark.cause));
-            Remains& remains = entry->second;
-            if (isNew) {
-                remains.isGradientOverflow = isGradientOverflow(catalog, trace[entry->first]);
-            }
-            remains.isInWeights =
-                remains.isInWeights || cause.originKind == OriginKind::BadWeight || isUpdatedWeight(tensor);
-            if (cause.isInGradients || tensor.pass() != Pass::Forward) {
-                remains.gradientSizes.insert(tensor.form().count());
-            } else if (BadValues(tensor).any() && !isScalar(tensor)) {
-                remains.stateSizes.emplace(rank.place->rank, tensor.form().count());
-            }
+    for (const Mark& mark : rank.marksIn(trace)) {
+        const Cause& cause = trace[mark.cause];
+        if (!cause.isFault()) {
+            continue;
         }
+        const TensorView tensor = catalog[mark.tensor];
+        Remains& remains = all[trace.rootOf(mark.cause)];
+        remains.isInWeights =
+            remains.isInWeights || cause.originKind == OriginKind::BadWeight || isUpdatedWeight(tensor);
+        if (cause.isInGradients || tensor.pass() != Pass::Forward) {
+            remains.gradientSizes.insert(tensor.form().count());
+        } else if (BadValues(tensor).any() && !isScalar(tensor)) {
+            remains.stateSizes.emplace(rank.place->rank, tensor.form().count());
+        }
+    }
+    return all;
+}
+
+RemainsByFault remainsOf(const Catalog& catalog, const Trace& trace, const TracedStep& step) {
+    std::vector<RemainsByFault> ofRanks(step.size());
+    parallelFor(step.size(), [&](std::size_t rank) { ofRanks[rank] = remainsOnRank(catalog, trace, step[rank]); });
+    RemainsByFault all;
+    for (RemainsByFault& ofRank : ofRanks) {
+        for (auto& [fault, part] : ofRank) {
+            Remains& remains = all[fault];
+            remains.isInWeights = remains.isInWeights || part.isInWeights;
+            remains.gradientSizes.merge(part.gradientSizes);
+            remains.stateSizes.merge(part.stateSizes);
+        }
+    }
+    for (auto& [fault, remains] : all) {
+        remains.isGradientOverflow = isGradientOverflow(catalog, trace[fault]);
     }
     return all;
 }

@@ -14,12 +14,9 @@ double limitOf(const TensorView& tensor) {
     return 0.9999 * traits(tensor.form().originalType()).largest;
 }
 
-std::optional<double> ifGood(const std::optional<Number>& extreme, const TensorView& tensor) {
-    if (!extreme) {
-        return std::nullopt;
-    }
-    const double value = toDouble(*extreme);
-    return !isFloating(tensor) || std::abs(value) < limitOf(tensor) ? std::optional(value) : std::nullopt;
+/// False for a NaN.
+bool isGoodValue(double value, const TensorView& tensor) {
+    return isFloating(tensor) ? std::abs(value) < limitOf(tensor) : !std::isnan(value);
 }
 
 } // namespace
@@ -67,10 +64,6 @@ bool isGood(const TensorView& tensor) {
     return tensor.statistics().known() && !BadValues(tensor).any();
 }
 
-bool isFloating(const TensorView& tensor) {
-    return traits(tensor.form().originalType()).isFloating();
-}
-
 bool isScalar(const TensorView& tensor) {
     return tensor.form().count() == 1;
 }
@@ -101,15 +94,27 @@ bool looksMasked(const TensorView& tensor) {
 }
 
 std::optional<double> goodMinimum(const TensorView& tensor) {
-    return ifGood(tensor.statistics().min(), tensor);
+    const double minimum = tensor.statistics().minOrNan();
+    return isGoodValue(minimum, tensor) ? std::optional(minimum) : std::nullopt;
 }
 
 std::optional<double> goodMaximum(const TensorView& tensor) {
-    return ifGood(tensor.statistics().max(), tensor);
+    const double maximum = tensor.statistics().maxOrNan();
+    return isGoodValue(maximum, tensor) ? std::optional(maximum) : std::nullopt;
+}
+
+bool hasGoodExtreme(const TensorView& tensor) {
+    return isGoodValue(tensor.statistics().minOrNan(), tensor) || isGoodValue(tensor.statistics().maxOrNan(), tensor);
 }
 
 double goodMagnitude(const TensorView& tensor) {
-    return std::max(std::abs(goodMinimum(tensor).value_or(0)), std::abs(goodMaximum(tensor).value_or(0)));
+    double magnitude = 0;
+    for (const double extreme : {tensor.statistics().minOrNan(), tensor.statistics().maxOrNan()}) {
+        if (isGoodValue(extreme, tensor)) {
+            magnitude = std::max(magnitude, std::abs(extreme));
+        }
+    }
+    return magnitude;
 }
 
 double largeMagnitudeFor(ElementType type) {

@@ -34,7 +34,11 @@ std::vector<TensorView> knownInputsOf(const TensorView& tensor);
 bool anyHasBadValues(std::span<const TensorView> tensors);
 /// It has statistics, and they show no bad value.
 bool isGood(const TensorView& tensor);
-bool isFloating(const TensorView& tensor);
+
+inline bool isFloating(const TensorView& tensor) {
+    return traits(tensor.form().originalType()).isFloating();
+}
+
 bool isScalar(const TensorView& tensor);
 
 /// Every element is the same.
@@ -47,6 +51,8 @@ bool looksMasked(const TensorView& tensor);
 /// The extremes, where they are known and are no bad values.
 std::optional<double> goodMinimum(const TensorView& tensor);
 std::optional<double> goodMaximum(const TensorView& tensor);
+/// Whether either is.
+bool hasGoodExtreme(const TensorView& tensor);
 /// The larger magnitude of those two, or 0.
 double goodMagnitude(const TensorView& tensor);
 /// The magnitude from which the products inside an operator may leave the range of a type.

@@ -21,11 +21,6 @@ bool isNear(const Carrier& carrier, ExecutionIndex execution) {
     return carrier.execution + kNearCalls >= execution;
 }
 
-/// Tensors that are all NaN or all Inf have the same statistics whatever made them.
-bool hasTellingContent(const TensorView& tensor) {
-    return goodMinimum(tensor) || goodMaximum(tensor);
-}
-
 std::optional<std::pair<std::size_t, std::int64_t>> rowKeyOf(const TensorView& tensor) {
     const std::optional<Shape>& shape = tensor.form().shape();
     if (!shape || shape->size() < 2) {
@@ -36,6 +31,9 @@ std::optional<std::pair<std::size_t, std::int64_t>> rowKeyOf(const TensorView& t
 
 /// Whether the good values of `part`, times `sign`, lie among those of `whole`.
 bool liesWithin(const TensorView& part, const TensorView& whole, double sign) {
+    if (!hasGoodExtreme(part)) {
+        return true;
+    }
     const double slack = kRounding * goodMagnitude(whole);
     const double low = goodMinimum(whole).value_or(-HUGE_VAL) - slack;
     const double high = goodMaximum(whole).value_or(HUGE_VAL) + slack;
@@ -86,7 +84,8 @@ Carrier& Carriers::add(const Carrier& carrier, std::optional<std::int64_t> count
     m_inOrder.push_back(&added);
     m_byTensor[added.tensor.id()] = &added;
     m_bySize[count.value_or(-1)].push_back(&added);
-    if (hasTellingContent(added.tensor)) {
+    // Tensors that are all NaN or all Inf have the same statistics whatever made them.
+    if (hasGoodExtreme(added.tensor)) {
         m_byContent[contentOf(added.tensor).value_or(0)] = &added;
     }
     if (isHarmful(added)) {
@@ -145,11 +144,11 @@ bool Carriers::canExplain(const Carrier& source, const Arrival& arrival) const {
     if (isHarmful(source)) {
         return source.bad.isNonFinite() || !arrival.bad.nan;
     }
+    if (hasKindsOf(source.bad, arrival.bad) && liesWithin(arrival.tensor, source.tensor, 1)) {
+        return true;
+    }
     const bool isSameSize = source.tensor.form().count() == arrival.tensor.form().count();
-    const bool fitsAsItIs = hasKindsOf(source.bad, arrival.bad) && liesWithin(arrival.tensor, source.tensor, 1);
-    const bool fitsNegated =
-        hasKindsOf(negated(source.bad), arrival.bad) && liesWithin(arrival.tensor, source.tensor, -1);
-    return fitsAsItIs || (isSameSize && fitsNegated);
+    return isSameSize && hasKindsOf(negated(source.bad), arrival.bad) && liesWithin(arrival.tensor, source.tensor, -1);
 }
 
 Carrier* Carriers::sourceOfSameSize(const Arrival& input) const {
@@ -230,8 +229,10 @@ Carrier* Carriers::waitingSourceOf(const Arrival& input) const {
 }
 
 Carrier* Carriers::sourceOf(const Arrival& input) const {
-    if (const auto same = m_byContent.find(contentOf(input.tensor).value_or(1)); same != m_byContent.end()) {
-        return same->second;
+    if (hasGoodExtreme(input.tensor)) {
+        if (const auto same = m_byContent.find(*contentOf(input.tensor)); same != m_byContent.end()) {
+            return same->second;
+        }
     }
     Carrier* sameSize = sourceOfSameSize(input);
     if (sameSize != nullptr && (isHarmful(*sameSize) || isNear(*sameSize, input.execution))) {

@@ -75,22 +75,18 @@ ChunkRange chunksOf(const Catalog& catalog, const Place& place) {
 
 std::optional<std::uint64_t> contentOf(const TensorView& tensor) {
     const Statistics& statistics = tensor.statistics();
-    const auto bitsOf = [](const std::optional<Number>& n) {
-        if (!n) {
-            return std::uint64_t{1};
-        }
-        return std::bit_cast<std::uint64_t>(std::isnan(toDouble(*n)) ? NAN : toDouble(*n));
-    };
+    if (!statistics.known()) {
+        return std::nullopt;
+    }
+    const auto bitsOf = [](double value) { return std::bit_cast<std::uint64_t>(std::isnan(value) ? NAN : value); };
     Hash hash;
     hash.add(static_cast<std::uint64_t>(tensor.form().originalType()))
         .add(static_cast<std::uint64_t>(tensor.form().count().value_or(-1)));
-    hash.add(bitsOf(statistics.min())).add(bitsOf(statistics.max()));
+    hash.add(bitsOf(statistics.minOrNan())).add(bitsOf(statistics.maxOrNan()));
     if (const Summary* summary = statistics.computed()) {
         return hash.add(summary->fingerprint).add(summary->zeros).add(summary->negative).add(summary->nan).value();
     }
-    return statistics.known()
-               ? std::optional(hash.add(bitsOf(statistics.mean())).add(bitsOf(statistics.norm())).value())
-               : std::nullopt;
+    return hash.add(bitsOf(statistics.meanOrNan())).add(bitsOf(statistics.normOrNan())).value();
 }
 
 class Flow::Builder {

@@ -68,9 +68,14 @@ Result<std::vector<OverflowReport>> DumpFormat::readOverflow(const File& /*file*
 }
 
 void DumpFormat::locate(std::span<Execution* const> executions, StringPool& strings) const {
+    std::vector<std::string> modules;
+    modules.reserve(executions.size());
     for (Execution* execution : executions) {
         execution->pass = passOfKernel(strings[execution->name]);
-        execution->module = strings.intern(moduleOfKernel(strings[execution->name]));
+        strings.prefetch(modules.emplace_back(moduleOfKernel(strings[execution->name])));
+    }
+    for (std::size_t i = 0; i < executions.size(); ++i) {
+        executions[i]->module = strings.intern(modules[i]);
     }
 }
 

@@ -57,16 +57,16 @@ void appendRef(const Catalog& catalog, const TensorView& tensor, std::vector<Cel
     if (catalog.hasSeveralRuns()) {
         cells.emplace_back(std::string_view(tensor.place().run));
     }
-    cells.push_back(cellOf(tensor.place().step));
-    cells.push_back(cellOf(tensor.place().rank));
-    cells.push_back(cellOf(tensor.execution().graph));
+    appendCell(tensor.place().step, cells);
+    appendCell(tensor.place().rank, cells);
+    appendCell(tensor.execution().graph, cells);
     cells.emplace_back(std::string_view(tensor.op()));
-    cells.push_back(textCell(std::string_view(tensor.opType())));
-    cells.push_back(countCell(tensor.execution().occurrence));
+    appendCell(tensor.opType(), cells);
+    cells.emplace_back(std::uint64_t{tensor.execution().occurrence});
     cells.emplace_back(directionName(tensor.io()));
-    cells.push_back(countCell(tensor.slot()));
-    cells.push_back(textCell(std::string_view(tensor.argument())));
-    cells.push_back(textCell(std::string_view(tensor.module())));
+    cells.emplace_back(std::uint64_t{tensor.slot()});
+    appendCell(tensor.argument(), cells);
+    appendCell(tensor.module(), cells);
 }
 
 CellList listOf(const std::vector<std::string>& texts) {
@@ -74,7 +74,10 @@ CellList listOf(const std::vector<std::string>& texts) {
 }
 
 Report reportOn(const Catalog& catalog, std::string_view title) {
-    const Coverage coverage = coverageOf(catalog);
+    return reportOn(catalog, coverageOf(catalog), title);
+}
+
+Report reportOn(const Catalog& catalog, const Coverage& coverage, std::string_view title) {
     Report report{.title = fmt::format("Dumpscope: {}", title), .facts = {{{"coverage", coverageRecord(coverage)}}}};
     if (catalog.size() == 0) {
         report.remarks.push_back(emptyReason(catalog).text());

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/catalog/catalog.h"
+#include "core/catalog/coverage.h"
 #include "core/report/report.h"
 
 // What the reports of all commands share. Whatever a report is made from must outlive it.
@@ -12,6 +12,7 @@ void appendRef(const Catalog& catalog, const TensorView& tensor, std::vector<Cel
 
 /// A report that names the dump and states its coverage.
 Report reportOn(const Catalog& catalog, std::string_view title);
+Report reportOn(const Catalog& catalog, const Coverage& coverage, std::string_view title);
 
 Table problemsTable(std::vector<Error> problems);
 

@@ -114,7 +114,7 @@ Illustrations illustrate(const Diagnosis& diagnosis, const Job& job) {
 }
 
 Report diagnosisReport(const Diagnosis& diagnosis, ReportFormat format, const Job& job) {
-    Report report = reportOn(diagnosis.catalog, translated("diagnosis"));
+    Report report = reportOn(diagnosis.catalog, diagnosis.coverage, translated("diagnosis"));
     report.headline = headlineOf(diagnosis);
     report.isAlarming = diagnosis.foundAnything();
     if (diagnosis.catalog.size() == 0 && diagnosis.foundAnything()) {

@@ -1,6 +1,7 @@
 #include "core/base/text.h"
 #include "core/report/writers.h"
 
+#include <fmt/format.h>
 #include <rapidjson/stringbuffer.h>
 #include <rapidjson/writer.h>
 
@@ -8,8 +9,6 @@
 
 namespace dumpscope {
 namespace {
-
-void appendJson(const Cell& cell, std::string& text);
 
 bool needsEscaping(std::string_view string) {
     // Without an early exit, so that it is vector code.
@@ -21,72 +20,77 @@ bool needsEscaping(std::string_view string) {
     return found != 0;
 }
 
-struct JsonAppender {
-    std::string& text;
+/// A dump has millions of cells, and this buffer's appends are inlined, unlike those of a string.
+class JsonText {
+public:
+    std::string_view view() const { return {m_text.data(), m_text.size()}; }
+    void addRaw(std::string_view json) { m_text.append(json); }
 
-    void operator()(std::monostate /*unknown*/) const { text += "null"; }
-    void operator()(bool flag) const { text += flag ? "true" : "false"; }
-    void operator()(const std::string& string) const { (*this)(std::string_view(string)); }
+    void add(const Cell& cell) {
+        std::visit([this](const auto& value) { addValue(value); }, static_cast<const Cell::variant&>(cell));
+    }
 
-    void operator()(const Number& number) const {
-        if (std::isfinite(toDouble(number))) {
-            appendExact(number, text);
+private:
+    void addValue(std::monostate /*unknown*/) { addRaw("null"); }
+    void addValue(bool flag) { addRaw(flag ? "true" : "false"); }
+    void addValue(const std::string& string) { addValue(std::string_view(string)); }
+
+    void addValue(const Number& number) {
+        // Most cells are small counts.
+        if (const auto* count = std::get_if<std::uint64_t>(&number); count != nullptr && *count < 10) {
+            m_text.push_back(static_cast<char>('0' + *count));
+        } else if (std::isfinite(toDouble(number))) {
+            m_text.reserve(m_text.size() + kLongestExactText);
+            m_text.resize(writeExact(number, m_text.end()) - m_text.begin());
         } else {
-            (*this)(exactText(number));
+            addValue(exactText(number));
         }
     }
 
-    void operator()(std::string_view string) const {
+    void addValue(std::string_view string) {
         if (!needsEscaping(string)) {
-            const std::size_t at = text.size();
-            text.resize(at + string.size() + 2, '"');
-            string.copy(&text[at + 1], string.size());
+            m_text.push_back('"');
+            addRaw(string);
+            m_text.push_back('"');
             return;
         }
         const std::string valid = validUtf8(string);
         rapidjson::StringBuffer buffer;
         rapidjson::Writer<rapidjson::StringBuffer>(buffer).String(valid.data(),
                                                                   static_cast<rapidjson::SizeType>(valid.size()));
-        text.append(buffer.GetString(), buffer.GetSize());
+        addRaw({buffer.GetString(), buffer.GetSize()});
     }
 
-    void operator()(const Shape* shape) const {
-        appendAll('[', *shape, ']', [this](std::int64_t extent) { appendExact(extent, text); });
+    void addValue(const Shape* shape) {
+        addAll('[', *shape, ']', [this](std::int64_t extent) { addValue(Number(extent)); });
     }
 
-    void operator()(const CellList& list) const {
-        appendAll('[', list.items, ']', [this](const Cell& item) { appendJson(item, text); });
+    void addValue(const CellList& list) {
+        addAll('[', list.items, ']', [this](const Cell& item) { add(item); });
     }
 
-    void operator()(const CellRecord& record) const {
-        appendAll('{', record.fields, '}', [this](const auto& field) {
-            (*this)(field.first);
-            text += ':';
-            appendJson(field.second, text);
+    void addValue(const CellRecord& record) {
+        addAll('{', record.fields, '}', [this](const auto& field) {
+            addValue(field.first);
+            m_text.push_back(':');
+            add(field.second);
         });
     }
 
-    template <class Items, class Append>
-    void appendAll(char open, const Items& items, char close, Append append) const {
-        text += open;
+    template <class Items, class AddItem>
+    void addAll(char open, const Items& items, char close, AddItem addItem) {
+        m_text.push_back(open);
         for (const auto& item : items) {
             if (&item != items.data()) {
-                text += ',';
+                m_text.push_back(',');
             }
-            append(item);
+            addItem(item);
         }
-        text += close;
+        m_text.push_back(close);
     }
-};
 
-void appendJson(const Cell& cell, std::string& text) {
-    // Most cells are small counts.
-    if (const auto* count = std::get_if<std::uint64_t>(std::get_if<Number>(&cell)); count != nullptr && *count < 10) {
-        text.push_back(static_cast<char>('0' + *count));
-        return;
-    }
-    std::visit(JsonAppender{text}, static_cast<const Cell::variant&>(cell));
-}
+    fmt::basic_memory_buffer<char, 2048> m_text;
+};
 
 void writeJsonTable(const Table& table, Output& output, const Job& job) {
     std::vector<std::string> keys;
@@ -96,14 +100,16 @@ void writeJsonTable(const Table& table, Output& output, const Job& job) {
     }
     output.write("\n\"" + std::string(table.key) + "\":[");
     const auto render = [&](std::size_t row, std::span<const Cell> cells, std::string& text) {
+        JsonText json;
         if (row > 0) {
-            text += ',';
+            json.addRaw(",");
         }
         for (std::size_t i = 0; i < cells.size(); ++i) {
-            text += keys[i];
-            appendJson(cells[i], text);
+            json.addRaw(keys[i]);
+            json.add(cells[i]);
         }
-        text += '}';
+        json.addRaw("}");
+        text += json.view();
     };
     writeRows(table, table.rows, render, output, job);
     output.write("]");
@@ -114,10 +120,10 @@ void writeJsonTable(const Table& table, Output& output, const Job& job) {
 void writeJson(const Report& report, Output& output, const Job& job) {
     CellRecord head{{{"summary", report.headline}}};
     head.fields.insert(head.fields.end(), report.facts.fields.begin(), report.facts.fields.end());
-    std::string text;
-    appendJson(head, text);
-    text.pop_back();
-    output.write(text);
+    JsonText json;
+    json.add(head);
+    // The object stays open for the tables.
+    output.write(json.view().substr(0, json.view().size() - 1));
     for (const Table& table : report.tables) {
         if (table.audience != Audience::People) {
             output.write(",");

@@ -47,6 +47,28 @@ Cell textCell(Text text) {
     return text.empty() ? Cell() : Cell(std::move(text));
 }
 
+/// As pushing `cellOf(value)` or `textCell(text)`, without the move, for tables of millions of rows.
+template <class T>
+void appendCell(const std::optional<T>& value, std::vector<Cell>& cells) {
+    if (!value) {
+        cells.emplace_back();
+    } else if constexpr (std::is_same_v<T, Shape>) {
+        cells.emplace_back(&*value);
+    } else if constexpr (std::is_same_v<T, std::uint32_t>) {
+        cells.emplace_back(std::uint64_t{*value});
+    } else {
+        cells.emplace_back(*value);
+    }
+}
+
+inline void appendCell(std::string_view text, std::vector<Cell>& cells) {
+    if (text.empty()) {
+        cells.emplace_back();
+    } else {
+        cells.emplace_back(text);
+    }
+}
+
 /// How people read a cell: six digits, "2×3", and nothing for an unknown one.
 std::string displayText(const Cell& cell);
 

@@ -6,7 +6,7 @@
 namespace dumpscope {
 
 std::string standInText(const TensorPair& pair) {
-    if (!pair.standIns) {
+    if (pair.standIns == nullptr) {
         return {};
     }
     const NumberSet& ranks = pair.standIns->ranks;
@@ -23,7 +23,7 @@ std::string standInText(const TensorPair& pair) {
 }
 
 std::string joinedTensorText(const TensorPair& pair) {
-    if (!pair.standIns || pair.standIns->kind == StandIns::Kind::Part) {
+    if (pair.standIns == nullptr || pair.standIns->kind == StandIns::Kind::Part) {
         return {};
     }
     const NumberSet& ranks = pair.standIns->ranks;

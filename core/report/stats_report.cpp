@@ -117,25 +117,25 @@ void appendStatistics(const TensorView& tensor, std::vector<Cell>& cells) {
     const Statistics& statistics = tensor.statistics();
     const bool typeIsKnown = form.type() != ElementType::Untyped || !form.spec().typeName.empty();
     const bool isLost = tensor.content() == Content::Unreadable || tensor.content() == Content::NotDumped;
-    cells.push_back(typeIsKnown ? Cell(form.typeName()) : Cell());
-    cells.push_back(cellOf(form.shape()));
-    cells.push_back(isLost ? Cell() : Cell(form.formatName()));
-    cells.push_back(cellOf(form.deviceShape()));
-    cells.push_back(isLost ? Cell() : cellOf(form.count()));
+    appendCell(typeIsKnown ? form.typeName() : "", cells);
+    appendCell(form.shape(), cells);
+    appendCell(isLost ? "" : form.formatName(), cells);
+    appendCell(form.deviceShape(), cells);
+    appendCell(isLost ? std::nullopt : form.count(), cells);
     for (const auto count : {&Statistics::nan, &Statistics::posInf, &Statistics::negInf, &Statistics::zeros,
                              &Statistics::negative, &Statistics::subnormal, &Statistics::saturated}) {
-        cells.push_back(cellOf((statistics.*count)()));
+        appendCell((statistics.*count)(), cells);
     }
-    cells.push_back(cellOf(statistics.min()));
-    cells.push_back(cellOf(statistics.max()));
+    appendCell(statistics.min(), cells);
+    appendCell(statistics.max(), cells);
     for (const auto average : {&Statistics::mean, &Statistics::deviation, &Statistics::absMean, &Statistics::norm}) {
-        cells.push_back(cellOf((statistics.*average)()));
+        appendCell((statistics.*average)(), cells);
     }
     cells.emplace_back(sourceOf(tensor));
     cells.push_back(noteOn(tensor));
-    cells.push_back(textCell(std::string_view(tensor.original())));
-    cells.push_back(cellOf(tensor.execution().stream));
-    cells.push_back(cellOf(tensor.execution().task));
+    appendCell(tensor.original(), cells);
+    appendCell(tensor.execution().stream, cells);
+    appendCell(tensor.execution().task, cells);
     cells.emplace_back(tensor.path());
 }
 

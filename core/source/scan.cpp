@@ -73,11 +73,17 @@ Result<Catalog> scan(const Catalog& catalog, std::span<const TensorId> tensors, 
 
 Result<Catalog> scan(const Catalog& catalog, const Job& job) {
     std::vector<TensorView> pending;
-    catalog.latest().forEach([&](const TensorView& tensor) {
-        if (tensor.awaitsScan()) {
-            pending.push_back(tensor);
+    const Catalog latest = catalog.latest();
+    for (std::size_t chunk = 0; chunk < latest.chunks().size(); ++chunk) {
+        if (!latest.chunks()[chunk]->statistics.mayChange()) {
+            continue;
         }
-    });
+        latest.forEachIn(chunk, [&](const TensorView& tensor) {
+            if (tensor.awaitsScan()) {
+                pending.push_back(tensor);
+            }
+        });
+    }
     return scanAll(catalog, std::move(pending), job);
 }
 

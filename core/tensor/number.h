@@ -26,6 +26,9 @@ inline std::partial_ordering compare(const Number& a, const Number& b) {
 /// The fewest digits that read back as the same number; or "nan", "inf" or "-inf".
 std::string exactText(const Number& number);
 void appendExact(const Number& number, std::string& text);
+constexpr std::size_t kLongestExactText = 32;
+/// The same into room for `kLongestExactText` characters. Gives the end.
+char* writeExact(const Number& number, char* target);
 
 /// For people: six digits, but integers in full.
 std::string shortText(const Number& number);

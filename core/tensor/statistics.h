@@ -53,6 +53,12 @@ public:
     std::optional<double> deviation() const;
     std::optional<double> norm() const;
 
+    /// For loops over all tensors, where an absent statistic needs no other treatment than a NaN.
+    double minOrNan() const { return brief() != nullptr ? brief()->min : toDouble(min().value_or(NAN)); }
+    double maxOrNan() const { return brief() != nullptr ? brief()->max : toDouble(max().value_or(NAN)); }
+    double meanOrNan() const { return brief() != nullptr ? brief()->mean : mean().value_or(NAN); }
+    double normOrNan() const { return brief() != nullptr ? brief()->norm : norm().value_or(NAN); }
+
     std::optional<std::uint64_t> nan() const { return pick(&Summary::nan, &RecordedStatistics::nan); }
     std::optional<std::uint64_t> posInf() const { return pick(&Summary::posInf, &RecordedStatistics::posInf); }
     std::optional<std::uint64_t> negInf() const { return pick(&Summary::negInf, &RecordedStatistics::negInf); }

@@ -1,7 +1,7 @@
 #include "core/formats/msprobe/call_context.h"
 
 #include "core/base/hash.h"
-#include "core/base/pool.h"
+#include "core/base/parallel_algorithms.h"
 #include "core/catalog/call_facts.h"
 #include "core/formats/json.h"
 
@@ -67,8 +67,7 @@ Result<> readShared(const std::string& path, ReadingCache& cache, const Read& re
 
 } // namespace
 
-CallContext::CallContext(std::string_view folder, const PlanContext& context, std::vector<Error>& problems)
-    : m_strings(context.pools.strings) {
+void CallContext::read(std::string_view folder, std::vector<Error>& problems) {
     const auto readTree = [this](std::string text, const std::string& path) -> Result<ModuleTree> {
         ASSIGN_OR_RETURN(Construct construct, readConstruct(std::move(text), path, m_strings));
         Scopes scopes = scopesOf(construct.parents, m_strings);
@@ -78,13 +77,8 @@ CallContext::CallContext(std::string_view folder, const PlanContext& context, st
         return readStacks(std::move(text), path, m_strings);
     };
     std::array<Result<>, 2> outcomes;
-    parallelFor(outcomes.size(), [&](std::size_t file) {
-        if (file == 0) {
-            outcomes[file] = readShared(joinPath(folder, kConstructFile), context.cache, readTree, m_tree);
-        } else {
-            outcomes[file] = readShared(joinPath(folder, kStackFile), context.cache, readAllStacks, m_stacks);
-        }
-    });
+    parallelInvoke([&] { outcomes[0] = readShared(joinPath(folder, kConstructFile), m_cache, readTree, m_tree); },
+                   [&] { outcomes[1] = readShared(joinPath(folder, kStackFile), m_cache, readAllStacks, m_stacks); });
     for (const Result<>& outcome : outcomes) {
         if (!outcome) {
             problems.push_back(outcome.error());
@@ -99,13 +93,22 @@ CallParents& CallContext::parents() {
     return *m_changedParents;
 }
 
-void CallContext::describe(PlannedExecution& call) {
+void CallContext::describe(std::span<PlannedExecution> calls) {
     if (m_changedParents) {
         m_tree = std::make_shared<const ModuleTree>(
             ModuleTree{.construct = {*m_changedParents, m_tree->construct.microSteps},
                        .scopes = scopesOf(*m_changedParents, m_strings)});
         m_changedParents.reset();
     }
+    constexpr std::size_t kCallsPerTask = 8192;
+    parallelForRanges(calls.size(), kCallsPerTask, [&](std::size_t begin, std::size_t end) {
+        for (PlannedExecution& call : calls.subspan(begin, end - begin)) {
+            describeCall(call);
+        }
+    });
+}
+
+void CallContext::describeCall(PlannedExecution& call) const {
     const StringId name = call.record.name;
     const Construct& construct = m_tree->construct;
     if (const auto parent = construct.parents.find(name); parent != construct.parents.end()) {

@@ -8,13 +8,15 @@ namespace dumpscope::msprobe {
 /// The module tree and the call stacks beside a dump.json. Both are optional.
 class CallContext {
 public:
-    CallContext(std::string_view folder, const PlanContext& context, std::vector<Error>& problems);
+    explicit CallContext(const PlanContext& context) : m_strings(context.pools.strings), m_cache(context.cache) {}
 
-    /// For parents that the dump does not record. Add them before the first call of `describe`.
+    void read(std::string_view folder, std::vector<Error>& problems);
+
+    /// For parents that the dump does not record. Add them between `read` and `describe`.
     CallParents& parents();
 
-    /// Sets the scope, the stack and the micro step of a named call.
-    void describe(PlannedExecution& call);
+    /// Sets the scope, the stack and the micro step of named calls.
+    void describe(std::span<PlannedExecution> calls);
 
 private:
     struct ModuleTree {
@@ -23,7 +25,10 @@ private:
         std::unordered_map<StringId, StringId> scopes;
     };
 
+    void describeCall(PlannedExecution& call) const;
+
     StringPool& m_strings;
+    ReadingCache& m_cache;
     /// Ranks whose files are equal share these.
     std::shared_ptr<const ModuleTree> m_tree = std::make_shared<const ModuleTree>();
     std::shared_ptr<const Stacks> m_stacks = std::make_shared<const Stacks>();

@@ -283,24 +283,25 @@ private:
 
     FormId formOf(const TensorMembers& members) {
         const std::string_view type = members.dtype != nullptr ? jsonString(*members.dtype).value_or("") : "";
+        m_shape.clear();
         const bool hasShape = isGiven(members.shape) && readShape(*members.shape);
-        m_formKey = type;
-        if (hasShape) {
-            m_formKey += '\0';
-            m_formKey += asText(std::as_bytes(std::span(m_shape)));
+        Hash key;
+        key.add(type);
+        for (const std::int64_t extent : m_shape) {
+            key.add(static_cast<std::uint64_t>(extent));
         }
-        const auto [known, isNew] = m_forms.try_emplace(m_formKey);
-        if (isNew) {
+        RecentForm& recent = m_recentForms[key.value() % m_recentForms.size()];
+        const bool isSameShape = hasShape ? recent.shape == m_shape : !recent.shape;
+        if (!recent.form || recent.type != type || !isSameShape) {
             TensorSpec spec{.shape = hasShape ? std::optional(m_shape) : std::nullopt};
             spec.setType(type);
-            known->second = m_pools.formOf(spec);
+            recent = {std::string(type), spec.shape, m_pools.formOf(spec)};
         }
-        return known->second;
+        return *recent.form;
     }
 
-    /// Into `m_shape`.
+    /// Appends to `m_shape`.
     bool readShape(const JsonValue& value) {
-        m_shape.clear();
         for (const JsonValue& item : jsonItems(value)) {
             // Some JSON tools write every number with a fraction.
             const double extent = item.IsInt() ? item.GetInt() : toDouble(jsonNumber(item).value_or(std::nan("")));
@@ -354,10 +355,15 @@ private:
                              excerpt(value), expected));
     }
 
+    struct RecentForm {
+        std::string type;
+        std::optional<Shape> shape;
+        std::optional<FormId> form;
+    };
+
     Pools& m_pools;
-    /// By the name of the type, a zero byte, and the bytes of the extents.
-    std::unordered_map<std::string, FormId> m_forms;
-    std::string m_formKey;
+    /// By a hash of the type's name and the shape.
+    std::vector<RecentForm> m_recentForms = std::vector<RecentForm>(512);
     Shape m_shape;
     std::string_view m_key;
     std::string m_path;

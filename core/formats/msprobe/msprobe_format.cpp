@@ -1,5 +1,6 @@
 #include "core/formats/msprobe/msprobe_format.h"
 
+#include "core/base/pool.h"
 #include "core/base/system/thread_storage.h"
 #include "core/formats/msprobe/call_name.h"
 #include "core/formats/msprobe/layouts.h"
@@ -44,6 +45,31 @@ std::string_view moduleOfScope(std::string_view scope) {
         rest.remove_suffix(std::min(rest.size(), inner.size() + 1));
     }
     return {};
+}
+
+void locateByNames(std::span<Execution* const> executions, Framework framework, StringPool& strings) {
+    StringId lastScope;
+    StringId moduleOfLastScope;
+    for (Execution* execution : executions) {
+        execution->framework = framework;
+        const std::string_view name = strings[execution->name];
+        const std::optional<CallName> call = CallName::parse(name);
+        if (!call) {
+            execution->kind = name.ends_with(".debug") ? CallKind::Saved : CallKind::Api;
+            continue;
+        }
+        const std::string_view scope = strings[execution->scope];
+        execution->kind = call->kind;
+        if (call->kind == CallKind::Api && std::exchange(lastScope, execution->scope) != execution->scope) {
+            moduleOfLastScope = strings.intern(moduleOfScope(scope));
+        }
+        execution->module = call->kind == CallKind::Api ? moduleOfLastScope : strings.intern(modulePathOf(*call));
+        if (call->isBackward()) {
+            execution->pass = Pass::Backward;
+        } else if (isOneOf(scope.substr(0, scope.find('/')), {"optimizer", "clip_grad"})) {
+            execution->pass = Pass::Update;
+        }
+    }
 }
 
 /// The parent that construct.json gives a backward call is the module whose hook ran last, which may be another.
@@ -132,28 +158,10 @@ public:
 
     void locate(std::span<Execution* const> executions, StringPool& strings) const override {
         const Framework framework = frameworkOf(executions, strings);
-        StringId lastScope;
-        StringId moduleOfLastScope;
-        for (Execution* execution : executions) {
-            execution->framework = framework;
-            const std::string_view name = strings[execution->name];
-            const std::optional<CallName> call = CallName::parse(name);
-            if (!call) {
-                execution->kind = name.ends_with(".debug") ? CallKind::Saved : CallKind::Api;
-                continue;
-            }
-            const std::string_view scope = strings[execution->scope];
-            execution->kind = call->kind;
-            if (call->kind == CallKind::Api && std::exchange(lastScope, execution->scope) != execution->scope) {
-                moduleOfLastScope = strings.intern(moduleOfScope(scope));
-            }
-            execution->module = call->kind == CallKind::Api ? moduleOfLastScope : strings.intern(modulePathOf(*call));
-            if (call->isBackward()) {
-                execution->pass = Pass::Backward;
-            } else if (isOneOf(scope.substr(0, scope.find('/')), {"optimizer", "clip_grad"})) {
-                execution->pass = Pass::Update;
-            }
-        }
+        constexpr std::size_t kCallsPerTask = 8192;
+        parallelForRanges(executions.size(), kCallsPerTask, [&](std::size_t begin, std::size_t end) {
+            locateByNames(executions.subspan(begin, end - begin), framework, strings);
+        });
         takeModulesOfForwardCalls(executions, strings);
     }
 

@@ -1,6 +1,7 @@
 #include "core/formats/msprobe/plan_calls.h"
 
-#include "core/base/pool.h"
+#include "core/base/parallel_algorithms.h"
+#include "core/base/system/heap.h"
 #include "core/base/text.h"
 #include "core/catalog/call_facts.h"
 #include "core/formats/damage_log.h"
@@ -79,27 +80,34 @@ class DumpPlanner {
 public:
     DumpPlanner(std::string_view folder, DumpFiles& files, Plan& plan, const PlanContext& context)
         : m_folder(folder), m_files(files), m_plan(plan), m_pools(context.pools), m_strings(m_pools.strings),
-          m_stop(context.stop), m_context(folder, context, plan.problems), m_first(plan.executions.size()) {}
+          m_stop(context.stop), m_context(context), m_first(plan.executions.size()) {}
 
     void plan() {
         m_files.unused = m_files.tensors;
-        for (const PlannedFile* list : m_files.lists) {
-            addListed(*list);
+        std::vector<Result<DumpJson>> dumps;
+        parallelInvoke(
+            [&] {
+                for (const PlannedFile* list : m_files.lists) {
+                    dumps.push_back(readDumpJson(list->path(), m_pools, m_stop));
+                }
+            },
+            [&] { m_context.read(m_folder, m_plan.problems); });
+        for (std::size_t i = 0; i < dumps.size(); ++i) {
+            addListed(*m_files.lists[i], std::move(dumps[i]));
         }
         addUnlisted();
         reportErrorLog();
-        const std::optional<Stage> stage = stageOf(m_folder);
-        for (PlannedExecution& call : std::span(m_plan.executions).subspan(m_first)) {
-            m_context.describe(call);
-            if (stage) {
+        const std::span<PlannedExecution> calls = std::span(m_plan.executions).subspan(m_first);
+        m_context.describe(calls);
+        if (const std::optional<Stage> stage = stageOf(m_folder)) {
+            for (PlannedExecution& call : calls) {
                 call.attributes.push_back({m_strings.intern(kStageAttribute), m_strings.intern(stage->name)});
             }
         }
     }
 
 private:
-    void addListed(const PlannedFile& list) {
-        Result<DumpJson> dump = readDumpJson(list.path(), m_pools, m_stop);
+    void addListed(const PlannedFile& list, Result<DumpJson> dump) {
         if (!dump) {
             m_plan.problems.push_back(dump.error());
             return;
@@ -117,7 +125,7 @@ private:
         std::ranges::move(limitsOf(*dump, m_strings), std::back_inserter(m_plan.limits));
         const std::vector<CallTrace> traces = wasSorted ? tracesOf(dump->operators) : std::vector<CallTrace>();
         const std::size_t first = m_plan.executions.size();
-        m_plan.executions.reserve(first + dump->operators.size());
+        reserveAtOnce(m_plan.executions, first + dump->operators.size());
         for (ListedCall& call : dump->operators) {
             addListedCall(std::move(call), dump->framework, list);
         }

@@ -34,11 +34,15 @@ constexpr auto kTypes = std::to_array<std::pair<std::string_view, ElementType>>(
     {"F8_E8M0", Float8E8M0},
 });
 
+bool isCount(const JsonValue& value) {
+    return value.IsInt64() && value.GetInt64() >= 0;
+}
+
 std::optional<Shape> integersOf(const JsonValue& list) {
     Shape numbers;
     numbers.reserve(jsonItems(list).size());
     for (const JsonValue& item : jsonItems(list)) {
-        if (!item.IsInt64() || item.GetInt64() < 0) {
+        if (!isCount(item)) {
             return std::nullopt;
         }
         numbers.push_back(item.GetInt64());
@@ -49,9 +53,11 @@ std::optional<Shape> integersOf(const JsonValue& list) {
 /// Its offset counts from the end of the header.
 Result<StoredArray> arrayOf(std::string_view name, const JsonValue& entry) {
     const std::optional<std::string_view> type = stringMember(entry, "dtype");
-    const Shape range = integersOf(jsonMember(entry, "data_offsets")).value_or(Shape());
+    const std::span<const JsonValue> range = jsonItems(jsonMember(entry, "data_offsets"));
+    const bool isRange =
+        range.size() == 2 && std::ranges::all_of(range, isCount) && range[0].GetInt64() <= range[1].GetInt64();
     TensorSpec spec{.shape = integersOf(jsonMember(entry, "shape"))};
-    if (!type || range.size() != 2 || range[0] > range[1] || !spec.shape || !elementCount(*spec.shape)) {
+    if (!type || !isRange || !spec.shape || !elementCount(*spec.shape)) {
         return fail(Message("the entry {} lacks a valid type, shape or range of bytes", excerpt(name)));
     }
     if (const auto* known = std::ranges::find(kTypes, *type, &decltype(kTypes)::value_type::first);
@@ -60,12 +66,12 @@ Result<StoredArray> arrayOf(std::string_view name, const JsonValue& entry) {
     } else {
         spec.setType(*type);
     }
-    spec.size = static_cast<std::uint64_t>(range[1] - range[0]);
+    spec.size = range[1].GetUint64() - range[0].GetUint64();
     if (const std::uint64_t needed = storedBytes(spec.type, *elementCount(*spec.shape));
         spec.type != ElementType::Untyped && *spec.size != needed) {
         return fail(Message("the tensor {} has {} bytes, but its shape needs {}", excerpt(name), *spec.size, needed));
     }
-    return StoredArray{std::move(spec), static_cast<std::uint64_t>(range[0])};
+    return StoredArray{std::move(spec), range[0].GetUint64()};
 }
 
 } // namespace

@@ -22,17 +22,22 @@ inline std::array<const PlannedFile*, 4> firstFilesOf(const PlannedExecution& ex
 /// The files of a plan lie in the order in which they were listed, which is as good as random. This loads what the next
 /// executions need, one pointer further for each that is nearer.
 [[gnu::always_inline]] inline void prefetchAhead(std::span<const PlannedExecution> next, const StringPool& strings) {
-    if (next.size() < 3) {
+    if (next.size() < 4) {
         return;
     }
-    prefetch(&next[2]);
-    prefetch(&strings[next[1].record.name]);
-    for (const PlannedFile* file : firstFilesOf(next[1])) {
+    prefetch(&next[3]);
+    prefetch(&strings[next[2].record.name]);
+    for (const PlannedFile* file : firstFilesOf(next[2])) {
         prefetch(file);
     }
-    prefetch(strings[next[0].record.name].data());
-    for (const PlannedFile* file : firstFilesOf(next[0])) {
+    prefetch(strings[next[1].record.name].data());
+    for (const PlannedFile* file : firstFilesOf(next[1])) {
         prefetch(file != nullptr ? file->name.data() : nullptr);
+    }
+    for (const PlannedFile* file : firstFilesOf(next[0])) {
+        if (file != nullptr) {
+            FileRecord::prefetch(strings, file->name);
+        }
     }
 }
 
