@@ -68,6 +68,8 @@ public:
     Result<> keepHead(std::uint64_t size);
 
     bool isInMemory() const { return m_head.size() == size(); }
+    /// It lies inside another file, so its stamp does not tell it from its neighbours there.
+    bool isPacked() const { return static_cast<bool>(m_reader); }
 
     /// Fills `target`, or fails if the file ends first.
     Result<> read(std::uint64_t offset, std::span<std::byte> target) const;

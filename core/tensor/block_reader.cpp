@@ -88,12 +88,13 @@ std::int64_t elementsIn(std::int64_t bytes, const TensorForm& form) {
     return bytes / static_cast<std::int64_t>(traits(form.type()).bytes());
 }
 
-Result<Bytes> BlockReader::readSpan(const TensorSource& source, Range span) {
+Result<Bytes> BlockReader::readSpan(const TensorSource& source, Range span, std::uint64_t readsOnTo) {
     const TensorSpec& spec = source.form->spec();
     const ElementTraits& type = traits(spec.type);
     const auto first = static_cast<std::uint64_t>(span.begin * type.bits / 8);
+    const std::uint64_t size = storedBytes(spec.type, span.end) - first;
     ASSIGN_OR_RETURN(const Bytes stored,
-                     source.file->view(source.offset + first, storedBytes(spec.type, span.end) - first, m_stored));
+                     m_stored.view(*source.file, source.offset + first, size, source.offset + readsOnTo));
     if (type.bits < 8) {
         const auto perByte = static_cast<std::size_t>(8 / type.bits);
         const std::span<std::byte> unpacked = m_converted.take(stored.size() * perByte);
@@ -119,7 +120,7 @@ Result<Elements> BlockReader::readUnordered(const TensorSource& source, const Re
     const ElementType type = source.form->type();
     const Range span = layout.span(block);
     const std::int64_t count = elementCount(block);
-    ASSIGN_OR_RETURN(const Bytes stored, readSpan(source, span));
+    ASSIGN_OR_RETURN(const Bytes stored, readSpan(source, span, source.form->spec().size.value_or(0)));
     // A device layout never uses a place twice, so a span of the right size holds no padding.
     if (span.size() == count && (source.form->deviceShape() || isRowMajorRun(layout, block))) {
         return Elements{type, stored};

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/base/file.h"
+#include "core/base/read_ahead.h"
 #include "core/tensor/tensor_form.h"
 
 namespace dumpscope {
@@ -42,9 +42,10 @@ public:
     Result<Elements> readLogical(const TensorSource& source, const Region& region);
 
 private:
-    Result<Bytes> readSpan(const TensorSource& source, Range span);
+    /// The caller will go on to read the bytes of the tensor up to `readsOnTo`.
+    Result<Bytes> readSpan(const TensorSource& source, Range span, std::uint64_t readsOnTo = 0);
 
-    Buffer m_stored;
+    ReadAhead m_stored;
     Buffer m_converted;
     Buffer m_gathered;
 };

@@ -1,6 +1,8 @@
 #include "core/demo/demo.h"
 #include "tests/cli/cli_fixture.h"
 
+#include <numeric>
+
 namespace dumpscope::test {
 namespace {
 
@@ -15,11 +17,15 @@ TEST_F(SlowFiles, GiveTheSameAnswersAlsoWithFewOpenFilesAllowed) {
     for (int i = 0; i < 300; ++i) {
         own.write(fmt::format("many/{}.npy", i), floatNpy({static_cast<float>(i)}));
     }
-    // Where files are slow, this one is scanned while it is open for its header.
-    std::vector<float> large(1 << 20, 3);
-    large.back() = NAN;
-    own.write("many/900.npy", floatNpy(large));
+    // Where files are slow, these are scanned while they are open for their headers, and are read ahead.
+    for (int i = 900; i < 904; ++i) {
+        std::vector<float> large(i % 2 == 0 ? 200'001 : 2'500'001);
+        std::iota(large.begin(), large.end(), static_cast<float>(i));
+        large.back() = NAN;
+        own.write(fmt::format("many/{}.npy", i), floatNpy(large));
+    }
     const std::vector<std::vector<std::string>> commands{{"stats", own / "many"},
+                                                         {"check", own / "many", "--recommended"},
                                                          {"diagnose", demo},
                                                          {"verify", demo},
                                                          {"check", demo, "--recommended"},

@@ -377,10 +377,10 @@ private:
         }
     }
 
-    /// A larger tensor is left to the scan, which shows its progress and can be resumed.
+    /// Where opening a file again costs little, a large tensor is left to the scan, which can be resumed.
     bool isWorthScanningNow(const File& file, const TensorForm& form) const {
         if (m_context.willScanAll && filesAreSlow()) {
-            return bytesToRead(form) <= kShareBytes;
+            return true;
         }
         return file.isInMemory() && bytesToRead(form) <= kBlockBytes;
     }

@@ -1,0 +1,35 @@
+#include "core/base/read_ahead.h"
+
+#include "core/base/file_wait.h"
+
+#include <algorithm>
+#include <utility>
+
+namespace dumpscope {
+namespace {
+
+/// The most that NFS transfers in one request.
+constexpr std::uint64_t kRequestSize = kMiB;
+
+} // namespace
+
+Result<Bytes> ReadAhead::view(const File& file, std::uint64_t offset, std::uint64_t size, std::uint64_t end) {
+    const std::uint64_t stampHash = file.stamp().hash();
+    const bool followsOn = stampHash == m_stampHash && offset == m_next && !file.isPacked() && !file.isInMemory();
+    m_stampHash = stampHash;
+    m_next = offset + size;
+    Bytes known = std::exchange(m_ahead, {});
+    if (!followsOn || known.size() < size) {
+        end = std::min({end, file.size(), offset + kRequestSize});
+        if (!followsOn || end <= m_next || !filesAreSlow()) {
+            return file.view(offset, size, m_memory);
+        }
+        const std::span<std::byte> target = m_memory.take(end - offset);
+        RETURN_IF_ERROR(file.read(offset, target));
+        known = target;
+    }
+    m_ahead = known.subspan(size);
+    return known.first(size);
+}
+
+} // namespace dumpscope
