@@ -101,6 +101,29 @@ bool naturallyBefore(std::string_view a, std::string_view b) {
     return std::char_traits<char>::lt(a[at], b[at]);
 }
 
+std::pair<std::uint64_t, std::uint64_t> naturalPrefixOf(std::string_view name) {
+    constexpr std::size_t kSize = 16;
+    // A number is spelled as a zero, its length, and its digits. The longest length stands for all that are longer.
+    constexpr std::size_t kLongestNumber = 255;
+    std::array<unsigned char, kSize + 2> bytes{};
+    for (std::size_t at = 0, size = 0; at < name.size() && size < kSize; ++at) {
+        if (isDigit(name[at]) && (at == 0 || !isDigit(name[at - 1]))) {
+            const std::string_view rest = name.substr(at, kLongestNumber);
+            const auto length = static_cast<std::size_t>(std::ranges::find_if_not(rest, isDigit) - rest.begin());
+            bytes[size++] = '0';
+            bytes[size++] = static_cast<unsigned char>(length);
+            if (length == kLongestNumber) {
+                break;
+            }
+        }
+        bytes[size++] = static_cast<unsigned char>(name[at]);
+    }
+    const auto wordAt = [&](std::size_t at) {
+        return __builtin_bswap64(load<std::uint64_t>(std::as_bytes(std::span(bytes)), at));
+    };
+    return {wordAt(0), wordAt(kSize / 2)};
+}
+
 bool matchesGlob(std::string_view pattern, std::string_view text) {
     std::size_t p = 0;
     std::size_t afterStar = 0;

@@ -7,6 +7,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 namespace dumpscope {
@@ -41,6 +42,9 @@ inline bool equalsIgnoringCase(std::string_view a, std::string_view b) {
 
 /// Orders as people count: "layer2" before "layer10".
 bool naturallyBefore(std::string_view a, std::string_view b);
+
+/// The start of a name as numbers. Where those of two names differ, they are in the order of `naturallyBefore`.
+std::pair<std::uint64_t, std::uint64_t> naturalPrefixOf(std::string_view name);
 
 /// What follows the last `separator`, or all of `text`.
 inline std::string_view afterLast(std::string_view text, char separator) {

@@ -1,5 +1,6 @@
 #include "core/compare/divergence.h"
 
+#include "core/base/parallel_algorithms.h"
 #include "core/compare/cause.h"
 #include "core/compare/layer_errors.h"
 
@@ -173,8 +174,7 @@ void summarize(Comparison& comparison, const Job& job) {
         findCause(comparison, *comparison.firstDivergence, job);
     }
     countPairs(comparison);
-    comparison.layers = errorByLayer(comparison);
-    sumUp(comparison);
+    parallelInvoke([&] { comparison.layers = errorByLayer(comparison); }, [&] { sumUp(comparison); });
 }
 
 } // namespace dumpscope

@@ -105,7 +105,7 @@ bool scanIfReadable(const TensorView& tensor, const Job& job) {
 }
 
 double roundingOf(const Statistics& statistics) {
-    return statistics.isRecorded() && statistics.brief() == nullptr ? statistics.recorded()->rounding : 0;
+    return statistics.brief() == nullptr && statistics.isRecorded() ? statistics.recorded()->rounding : 0;
 }
 
 /// By how much the norm is too large, if both extremes are too large by about as much. Else 0.

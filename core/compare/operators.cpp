@@ -30,6 +30,14 @@ std::vector<std::uint64_t> layerShiftsOf(const Catalog& catalog, const Pipeline&
 
 Operators::Operators(const Catalog& catalog, const Pipeline& pipeline, NameCache& names) : m_catalog(catalog) {
     const std::vector<std::uint64_t> shifts = layerShiftsOf(catalog, pipeline);
+    std::size_t calls = 0;
+    for (const Stage& stage : pipeline) {
+        for (std::size_t chunk = stage.front().first; chunk < stage.front().end; ++chunk) {
+            calls += catalog.chunks()[chunk]->executions.size();
+        }
+    }
+    m_firsts.reserve(calls);
+    m_traits.reserve(calls);
     // The forward pass runs through the stages, and the backward pass back.
     std::vector<std::vector<TensorView>> fromBackward(pipeline.size());
     for (std::size_t stage = 0; stage < pipeline.size(); ++stage) {

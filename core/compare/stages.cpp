@@ -1,5 +1,6 @@
 #include "core/compare/stages.h"
 
+#include "core/base/pool.h"
 #include "core/catalog/call_facts.h"
 #include "core/compare/operators.h"
 

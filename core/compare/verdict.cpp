@@ -80,16 +80,22 @@ public:
     explicit RankJudge(const JudgingContext& context)
         : m_context(context), m_comparison(context.comparison), m_unwritten(m_comparison) {}
 
-    /// The pairs of one step.
-    void judgePlace(std::span<ComparedPair> pairs, Experience experience) {
+    /// The pairs of one step. After the last it frees its memory, which takes too long to do for one rank after
+    /// another.
+    void judgePlace(std::span<ComparedPair> pairs, Experience experience, bool isLast) {
         m_experience = std::move(experience);
         m_seen.reserve(pairs.size() / 2);
+        m_forwardCalls.reserve(pairs.size() / 4);
         forEachExecution(m_comparison.subject, pairs, [this](const TensorView& first, std::span<ComparedPair> ofCall) {
             if (!m_context.job.stopped()) {
                 judgeCall(first, ofCall);
             }
         });
         m_forwardCalls.clear();
+        if (isLast) {
+            m_seen.clear();
+            m_seenEarlier.clear();
+        }
     }
 
     const Experience& experience() const { return m_experience; }
@@ -458,8 +464,10 @@ Result<> judge(Comparison& comparison, const CompareOptions& options, const Base
         for (const PlacePairs& place : wave) {
             judges.try_emplace(place.place->rank, context);
         }
-        parallelFor(wave.size(),
-                    [&](std::size_t i) { judges.at(wave[i].place->rank).judgePlace(wave[i].pairs, experience); });
+        parallelFor(wave.size(), [&](std::size_t i) {
+            const std::optional<std::int64_t> rank = wave[i].place->rank;
+            judges.at(rank).judgePlace(wave[i].pairs, experience, placesLeft.at(rank) == 1);
+        });
         for (const PlacePairs& place : wave) {
             RankJudge& rankJudge = judges.at(place.place->rank);
             experience.allRanks.takeIn(rankJudge.experience().allRanks);

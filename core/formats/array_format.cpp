@@ -68,10 +68,12 @@ private:
                       .encoding = encoding,
                       .hasPlainName = true,
                       .parts = {.op = {.name = stem}}};
+        if (encoding != FileEncoding::Npy && encoding != FileEncoding::Pt) {
+            return file;
+        }
         std::string_view name = stem;
         const std::string_view timeField = takeLast(name, '.');
-        const bool isOneArray = encoding == FileEncoding::Npy || encoding == FileEncoding::Pt;
-        if (isOneArray && timeField.size() == kTimeDigits && name.find('.') != std::string_view::npos) {
+        if (timeField.size() == kTimeDigits && name.find('.') != std::string_view::npos) {
             const auto time = parseNumber<std::uint64_t>(timeField);
             if (const auto slot = parseNumber<std::uint32_t>(takeLast(name, '.')); slot && time) {
                 file.parts = {.op = {.name = name, .time = *time}, .slot = *slot};

@@ -136,7 +136,8 @@ Shape rowMajorStrides(const Shape& shape) {
 }
 
 Layout::Layout(Shape shape, std::vector<AxisMap> axes, std::vector<Part> parts)
-    : m_shape(std::move(shape)), m_axes(std::move(axes)), m_parts(std::move(parts)) {
+    : m_shape(std::move(shape)), m_count(elementCount(m_shape).value_or(0)), m_axes(std::move(axes)),
+      m_parts(std::move(parts)) {
     if (m_parts.empty()) {
         m_parts.push_back({wholeRegion(m_shape), 0, Shape(m_shape.size())});
         // What no index reaches is dropped, so that layouts that place elements alike compare equal.

@@ -79,7 +79,7 @@ public:
 
     const Shape& shape() const { return m_shape; }
     const std::vector<AxisMap>& axes() const { return m_axes; }
-    std::int64_t count() const { return *elementCount(m_shape); }
+    std::int64_t count() const { return m_count; }
 
     std::int64_t offsetOf(std::span<const std::int64_t> index) const;
     /// The inverse, for a layout that uses no place twice. Nothing for padding.
@@ -101,6 +101,7 @@ private:
     void splitInto(std::vector<Region>& pieces, Region region, std::int64_t limit) const;
 
     Shape m_shape;
+    std::int64_t m_count;
     std::vector<AxisMap> m_axes;
     std::vector<Part> m_parts;
 };

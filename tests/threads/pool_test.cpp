@@ -51,12 +51,13 @@ TEST(Pool, SpareThreadsTakeOverWhileFilesAreSlow) {
 
 TEST(StringPool, GivesOneIdToEqualTextOnAllThreads) {
     StringPool pool;
-    std::vector<StringId> ids(4000);
-    parallelFor(ids.size(), [&](std::size_t i) { ids[i] = pool.intern(std::to_string(i % 1000)); });
+    // The threads meet the same texts at the same time, and enough of them for the tables to grow meanwhile.
+    std::vector<StringId> ids(80'000);
+    parallelFor(ids.size(), [&](std::size_t i) { ids[i] = pool.intern(std::to_string(i / 4)); });
     for (std::size_t i = 0; i < ids.size(); ++i) {
-        ASSERT_EQ(ids[i], ids[i % 1000]);
+        ASSERT_EQ(ids[i], pool.intern(std::to_string(i / 4)));
         ASSERT_LT(ids[i].index(), pool.size());
-        ASSERT_EQ(pool[ids[i]], std::to_string(i % 1000));
+        ASSERT_EQ(pool[ids[i]], std::to_string(i / 4));
     }
 }
 

@@ -16,6 +16,8 @@ constexpr std::chrono::milliseconds kTick{25};
 constexpr std::chrono::milliseconds kLeastTimeBetweenSnapshots{250};
 /// The time between snapshots, as a multiple of what the views took for the last.
 constexpr int kPauseFactor = 12;
+/// A catalog that is being read is passed on when it has grown by one part in so many.
+constexpr std::size_t kLeastGrowth = 64;
 
 } // namespace
 
@@ -182,7 +184,13 @@ Result<Catalog> Session::readAndScan(const LoadRequest& request, const Job& job,
                 adopt(recalled);
             });
         } else {
-            showPart = [&](const Catalog& part) { partial.post([this, part] { adopt(part); }); };
+            showPart = [this, &partial, shown = std::size_t{0}](const Catalog& part) mutable {
+                // Copying a catalog takes time for each of its chunks.
+                if (part.chunks().size() > shown + shown / kLeastGrowth) {
+                    shown = part.chunks().size();
+                    partial.post([this, part] { adopt(part); });
+                }
+            };
         }
     }
 

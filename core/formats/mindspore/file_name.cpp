@@ -77,7 +77,7 @@ void takeWidthFromSize(TensorSpec& spec) {
 std::optional<TensorFileName> parseTensorFileName(std::string_view stem) {
     constexpr std::size_t kMostFieldsAfterSlot = 3;
     std::array<std::string_view, kMostFieldsAfterSlot + 1> after;
-    for (std::size_t count = 0; count < after.size(); ++count) {
+    for (std::size_t count = 0; count < after.size() && stem.find('.') != std::string_view::npos; ++count) {
         after[count] = takeLast(stem, '.');
         const auto slot = parseNumber<std::uint32_t>(after[count]);
         std::string_view before = stem;

@@ -111,20 +111,24 @@ Result<NamedArrays> readArrays(const File& file) {
         std::ranges::stable_sort(listed, {}, rangeOf);
     }
 
-    NamedArrays result;
-    std::uint64_t end = 0;
     for (NamedArray& named : listed) {
-        StoredArray& array = named.array;
-        array.offset += kLengthSize + length;
+        named.array.offset += kLengthSize + length;
+    }
+    std::uint64_t end = 0;
+    std::erase_if(listed, [&](const NamedArray& named) {
+        const StoredArray& array = named.array;
         if (array.offset > file.size() || *array.spec.size > file.size() - array.offset) {
             damage.add(Message("the file is cut off in the tensor {}", excerpt(named.name)));
-        } else if (array.offset < end) {
-            damage.add(Message("the tensor {} overlaps the one before it", excerpt(named.name)));
-        } else {
-            end = array.offset + *array.spec.size;
-            result.arrays.push_back(std::move(named));
+            return true;
         }
-    }
+        if (array.offset < end) {
+            damage.add(Message("the tensor {} overlaps the one before it", excerpt(named.name)));
+            return true;
+        }
+        end = array.offset + *array.spec.size;
+        return false;
+    });
+    NamedArrays result{.arrays = std::move(listed)};
     // The format keeps no order of its own, and its writers sort by the width of the type.
     if (!std::ranges::is_sorted(result.arrays, naturallyBefore, &NamedArray::name)) {
         std::ranges::stable_sort(result.arrays, naturallyBefore, &NamedArray::name);

@@ -69,7 +69,7 @@ public:
         while (!m_job.stopped() && !(m_next.empty() && m_links.empty())) {
             std::vector<std::string> level = std::exchange(m_next.empty() ? m_links : m_next, {});
             std::ranges::sort(level);
-            std::erase_if(level, [this](const std::string& path) { return !isNew(path); });
+            level = newOnesAmong(std::move(level));
             std::vector<Result<Listing>> listings(level.size());
             parallelFor(level.size(), [&](std::size_t i) {
                 listings[i] = list(level[i], m_job.stop);
@@ -81,12 +81,24 @@ public:
         }
     }
 
-    bool isNew(const std::string& path) {
-        const os::Outcome<os::FileStatus> status = os::statusOf(path + "/");
-        return !status || m_seen.insert(status->identity).second;
-    }
+    bool isNew(const std::string& path) { return isNew(os::statusOf(path + "/")); }
 
 private:
+    bool isNew(const os::Outcome<os::FileStatus>& status) { return !status || m_seen.insert(status->identity).second; }
+
+    /// Of several paths to one folder, the first stays.
+    std::vector<std::string> newOnesAmong(std::vector<std::string> paths) {
+        std::vector<os::Outcome<os::FileStatus>> statuses(paths.size());
+        parallelFor(paths.size(), [&](std::size_t i) { statuses[i] = os::statusOf(paths[i] + "/"); });
+        std::vector<std::string> newOnes;
+        for (std::size_t i = 0; i < paths.size(); ++i) {
+            if (isNew(statuses[i])) {
+                newOnes.push_back(std::move(paths[i]));
+            }
+        }
+        return newOnes;
+    }
+
     void take(Result<Listing>& listing) {
         if (!listing) {
             m_result.problems.push_back(listing.error());

@@ -105,15 +105,23 @@ std::shared_ptr<CatalogNotes> notesOf(Discovery& discovery, const std::vector<Un
     auto notes = std::make_shared<CatalogNotes>(
         CatalogNotes{.paths = std::move(discovery.paths), .problems = std::move(discovery.problems)});
     std::set<GraphKey> tried;
+    std::vector<std::pair<const PlacedFolder*, GraphKey>> graphs;
     for (const Unit& unit : units) {
         for (const PlacedFolder& folder : unit.folders) {
             notes->folders.emplace(folder.folder.path,
                                    unit.place.step || unit.place.rank || !folder.folder.filesWereChosen);
             const GraphKey key{unit.place.run, unit.place.rank, folder.graph};
             if (!folder.rankFolder.empty() && tried.insert(key).second) {
-                addNotesOfGraph(folder, key, *notes);
+                graphs.emplace_back(&folder, key);
             }
         }
+    }
+    std::vector<CatalogNotes> ofGraphs(graphs.size());
+    parallelFor(graphs.size(),
+                [&](std::size_t i) { addNotesOfGraph(*graphs[i].first, graphs[i].second, ofGraphs[i]); });
+    for (CatalogNotes& ofGraph : ofGraphs) {
+        std::ranges::move(ofGraph.problems, std::back_inserter(notes->problems));
+        notes->histories.merge(ofGraph.histories);
     }
     return notes;
 }
@@ -259,7 +267,7 @@ private:
     /// opening is slow, there must be chunks for many threads.
     std::size_t filesPerChunk() const {
         constexpr std::uint64_t kLeastChunks = 512;
-        constexpr std::uint64_t kLeastFiles = 8;
+        constexpr std::uint64_t kLeastFiles = 4;
         constexpr std::uint64_t kLeastFastFiles = 256;
         return std::clamp<std::uint64_t>(m_files / kLeastChunks, filesAreSlow() ? kLeastFiles : kLeastFastFiles,
                                          kTensorsPerChunk);

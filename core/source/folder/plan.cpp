@@ -60,7 +60,12 @@ Share shareOf(const DumpFile& file, const Execution& op) {
 struct Turn {
     explicit Turn(const Member& of)
         : time(of.op.time), position(of.position), task(of.op.task), kernel(of.kernel), member(&of),
-          file(of.tensor.file), fileName(file != nullptr ? file->name : std::string_view()) {}
+          file(of.tensor.file), fileName(file != nullptr ? file->name : std::string_view()) {
+        // Files without a time are mostly ordered by their names.
+        if (time == 0) {
+            namePrefix = naturalPrefixOf(fileName);
+        }
+    }
 
     std::uint64_t time;
     std::uint32_t position;
@@ -70,6 +75,7 @@ struct Turn {
     /// Null for a row of statistics.
     const PlannedFile* file;
     std::string_view fileName;
+    std::pair<std::uint64_t, std::uint64_t> namePrefix;
 };
 
 /// Among equal times, files go by what else is known. Rows follow them, and keep their order.
@@ -82,7 +88,9 @@ constexpr auto comesBefore = [](const Turn& a, const Turn& b) {
     if (isRowA || isRowB) {
         return isRowA == isRowB ? a.member < b.member : isRowB;
     }
-    const auto keyOf = [](const Turn& turn) { return std::tie(turn.position, turn.task, turn.kernel); };
+    const auto keyOf = [](const Turn& turn) {
+        return std::tie(turn.position, turn.task, turn.kernel, turn.namePrefix);
+    };
     if (keyOf(a) != keyOf(b)) {
         return keyOf(a) < keyOf(b);
     }

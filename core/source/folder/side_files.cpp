@@ -1,5 +1,6 @@
 #include "core/source/folder/side_files.h"
 
+#include "core/base/pool.h"
 #include "core/formats/dump_format.h"
 #include "core/formats/graph_choice.h"
 #include "core/source/run_folder.h"
@@ -15,14 +16,15 @@ std::string parentOf(std::string_view path) {
     return std::string(path.substr(0, path.rfind('/')));
 }
 
-void addFrom(const std::string& folder, std::span<const std::string> names, std::vector<GraphSet::Entry>& entries) {
+void addFrom(const std::string& folder, std::span<const std::string> names, const std::set<std::string>& known,
+             std::vector<GraphSet::Entry>& entries) {
     const std::string parent = parentOf(folder);
     const std::string_view parentName = afterLast(parent, '/');
     const bool isOfRank =
         folder.ends_with("/graphs") && (parentName.starts_with("rank_") || parentName.starts_with("device_"));
     for (const std::string& name : chooseGraphFiles(names)) {
         const std::string path = joinPath(folder, name);
-        if (std::ranges::count(entries, path, &GraphSet::Entry::path) == 0) {
+        if (!known.contains(path)) {
             entries.push_back(isOfRank ? graphEntryOf(path, numberOf(afterLast(parentName, '_')), parentOf(parent))
                                        : graphEntryOf(path, std::nullopt, folder));
         }
@@ -80,7 +82,7 @@ std::vector<GraphSet::Entry> takeGraphsFrom(std::vector<Folder>& folders) {
                 entries.push_back(graphEntryOf(path));
             }
         } else {
-            addFrom(folder.path, folder.names, entries);
+            addFrom(folder.path, folder.names, {}, entries);
         }
     }
     // A folder with nothing but one file means that file, whatever its name.
@@ -108,8 +110,13 @@ void addGraphsBeside(std::span<const Unit> units, std::vector<GraphSet::Entry>& 
             }
         }
     }
-    for (const std::string& folder : folders) {
-        addFrom(folder, entriesOf(folder), entries);
+    const std::vector<std::string> paths(folders.begin(), folders.end());
+    std::vector<std::vector<std::string>> listings(paths.size());
+    parallelFor(paths.size(), [&](std::size_t i) { listings[i] = entriesOf(paths[i]); });
+    std::set<std::string> known;
+    std::ranges::transform(entries, std::inserter(known, known.end()), &GraphSet::Entry::path);
+    for (std::size_t i = 0; i < paths.size(); ++i) {
+        addFrom(paths[i], listings[i], known, entries);
     }
     // A folder of graphs speaks for the runs in the nearest folder above it that has any.
     for (GraphSet::Entry& entry : entries) {

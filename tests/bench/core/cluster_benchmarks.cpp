@@ -60,11 +60,18 @@ void slowFiles(const TempFolder& data) {
     const std::vector<double> times =
         bestTimes({onSlowFiles(stats(data / "small")), onSlowFiles(fromIndex), onSlowFiles(stats(data / "large")),
                    onSlowFiles(parallelRead(data / "large", kReadingThreads))},
-                  2);
+                  3);
     report("stats, 1 ms for each call: small files a second", kFiles / times[0] / 1000, " k", AtLeast, 15);
     report("  from the index", kFiles / times[1] / 1000, " k", AtLeast, 30);
     report("  large files, to a plain read on 64 threads", 100 * times[3] / times[2], "%", AtLeast, 80,
            fmt::format("{:.1f} GB/s", gigabytesIn(data / "large") / times[2]));
+
+    writeLargeJob(data / "job", 256);
+    syncToDisk(data.path());
+    const Work diagnose = commandLine({"diagnose", data / "job", "--no-cache"});
+    const std::vector<double> ofJob = bestTimes({onSlowFiles(diagnose), diagnose}, 3);
+    report("diagnose of 256 ranks, time to fast files", ofJob[0] / ofJob[1], "x", AtMost, 2,
+           fmt::format("{:.2f} s", ofJob[0]));
 }
 
 } // namespace

@@ -7,6 +7,7 @@
 #include <rapidcheck/gtest.h>
 
 #include <filesystem>
+#include <random>
 
 namespace dumpscope::test {
 namespace {
@@ -41,6 +42,21 @@ RC_GTEST_PROP(Text, NamesAreOrderedByTheirNumbersAndThenByTheirLetters, ()) {
     RC_ASSERT(naturallyBefore(nameOf(a), nameOf(b)) == (keyOf(a) < keyOf(b)));
     RC_ASSERT(!naturallyBefore(nameOf(a), nameOf(a)));
     RC_ASSERT(naturallyBefore(prefix, nameOf(a)));
+}
+
+TEST(Text, PrefixesOfNamesAreInTheOrderOfTheNames) {
+    std::vector<std::string> names{"", std::string(254, '9'), std::string(255, '9'), std::string(256, '1')};
+    std::mt19937 random(1); // NOLINT(cert-msc32-c,cert-msc51-cpp)
+    for (int i = 0; i < 400; ++i) {
+        std::string& name = names.emplace_back(random() % 20, ' ');
+        std::ranges::generate(name, [&] { return std::string_view("0019.a\xE4")[random() % 7]; });
+    }
+    for (const std::string& a : names) {
+        for (const std::string& b : names) {
+            ASSERT_TRUE(naturalPrefixOf(a) >= naturalPrefixOf(b) || naturallyBefore(a, b)) << a << " " << b;
+        }
+    }
+    EXPECT_LT(naturalPrefixOf("part9.npy"), naturalPrefixOf("part10.npy"));
 }
 
 TEST(Text, PrintableSpellsOutWhatWouldSteerATerminal) {

@@ -1,4 +1,5 @@
 #include "core/compare/comparison.h"
+#include "core/tensor/float_codec.h"
 #include "core/tensor/kernels/difference.h"
 #include "tests/support/run_writer.h"
 
@@ -63,6 +64,87 @@ TEST(Difference, AgreesWithLongDoubleOnEveryInstructionSetAndAtEveryScale) {
         }
     }
     hwy::SetSupportedTargetsForTest(0);
+}
+
+/// Numbers from 1/8 to 8 with either sign and four bits of mantissa, which every type holds exactly.
+std::vector<float> shortNumbers(std::size_t count, std::mt19937& random) {
+    std::vector<float> numbers(count);
+    for (float& number : numbers) {
+        number = std::ldexp(static_cast<float>(16 + random() % 16), static_cast<int>(random() % 6) - 7);
+        number = random() % 2 == 0 ? number : -number;
+    }
+    return numbers;
+}
+
+std::string storedAs(ElementType type, const std::vector<float>& numbers) {
+    if (type == ElementType::Float32) {
+        return bytesOf(numbers);
+    }
+    std::vector<std::uint16_t> halves(numbers.size());
+    std::ranges::transform(numbers, halves.begin(), [&](float number) {
+        return type == ElementType::Float16 ? encodeFloat16(number) : encodeBFloat16(number);
+    });
+    return bytesOf(halves);
+}
+
+TEST(Difference, IsRightWhereTheKindOfValuesChangesAlongATensor) {
+    using enum ElementType;
+    constexpr std::size_t kPart = 16384;
+    std::mt19937 random(1); // NOLINT(cert-msc32-c,cert-msc51-cpp)
+    // Both start with ordinary values. Then one side is far smaller, or the reference has zeros, or both have NaN.
+    for (const auto& [ourFactor, theirFactor] : {std::pair(1.0F, 1.0F), {0x1p-10F, 1}, {0, 1}, {1, 0}, {NAN, NAN}}) {
+        std::vector<float> a = shortNumbers(3 * kPart + 21, random);
+        std::vector<float> b = shortNumbers(a.size(), random);
+        Difference expected;
+        for (std::size_t i = 0; i < a.size(); ++i) {
+            if (i / kPart == 1) {
+                a[i] *= ourFactor;
+                b[i] *= theirFactor;
+            }
+            const long double x = a[i];
+            const long double y = b[i];
+            const long double error = std::abs(x - y);
+            const long double ratio = y != 0 ? error / std::abs(y) : 0;
+            if (!std::isnan(error)) {
+                expected.merge({1, error > 0.5L + 0.25L * std::abs(y) ? 1U : 0U, 0, x * x, y * y, x * y, error * error,
+                                error, error, ratio, ratio});
+            }
+        }
+        for (const std::int64_t target : hwy::SupportedAndGeneratedTargets()) {
+            hwy::SetSupportedTargetsForTest(target);
+            for (const auto& [ours, theirs] : {std::pair(Float32, Float32),
+                                               {Float16, Float16},
+                                               {BFloat16, BFloat16},
+                                               {Float16, Float32},
+                                               {Float32, BFloat16},
+                                               {BFloat16, Float16}}) {
+                SCOPED_TRACE(fmt::format("{}: {} with {}, factors {} and {}", hwy::TargetName(target),
+                                         traits(ours).name, traits(theirs).name, ourFactor, theirFactor));
+                const std::string x = storedAs(ours, a);
+                const std::string y = storedAs(theirs, b);
+                const Difference got =
+                    measureDifference({ours, asBytes(x)}, {theirs, asBytes(y)}, {{0.25, 0.5}}).difference;
+                EXPECT_EQ(std::tie(got.finite, got.outside, got.mismatched, got.largestAbsolute),
+                          std::tie(expected.finite, expected.outside, expected.mismatched, expected.largestAbsolute));
+                for (const auto sum : {&Difference::aa, &Difference::bb, &Difference::dd, &Difference::absolute,
+                                       &Difference::relative, &Difference::largestRelative}) {
+                    EXPECT_NEAR(static_cast<double>(got.*sum / expected.*sum), 1, 2e-6);
+                }
+                EXPECT_NEAR(static_cast<double>((got.ab - expected.ab) / expected.bb), 0, 1e-6);
+            }
+        }
+        hwy::SetSupportedTargetsForTest(0);
+    }
+}
+
+TEST(Metrics, GiveTheCosineOfTensorsOfVeryDifferentSizes) {
+    std::mt19937 random(1); // NOLINT(cert-msc32-c,cert-msc51-cpp)
+    const std::vector<float> reference = shortNumbers(4096, random);
+    std::vector<float> tiny = reference;
+    for (float& number : tiny) {
+        number *= -1e-6F;
+    }
+    EXPECT_NEAR(compareFiles(floatNpy(tiny), floatNpy(reference)).metrics.values->cosine, -1, 1e-6);
 }
 
 TEST(Metrics, MatchValuesWorkedOutByHand) {
