@@ -8,8 +8,8 @@
 namespace dumpscope {
 namespace {
 
-/// The most that NFS transfers in one request.
-constexpr std::uint64_t kRequestSize = kMiB;
+/// A hundred threads may have a request in flight, and with larger ones their buffers cost more than is saved.
+constexpr std::uint64_t kRequestSize = 512 * kKiB;
 
 } // namespace
 

@@ -208,6 +208,9 @@ Health healthOf(const TensorView& tensor) {
     if (statistics.isPlainlyBelow(traits(tensor.form().originalType()).largest / 2)) {
         return Health::Clean;
     }
+    if (statistics.brief() != nullptr && std::isnan(statistics.minOrNan())) {
+        return Health::NaN;
+    }
     if (const Summary* summary = statistics.computed();
         summary != nullptr && summary->finite() == summary->count && summary->saturated == 0) {
         return Health::Clean;
@@ -264,6 +267,13 @@ std::optional<double> headroomBits(const TensorView& tensor) {
 }
 
 std::vector<TensorId> selectTensors(const Catalog& catalog, const TensorFilter& filter) {
+    if (filter == TensorFilter()) {
+        std::vector<TensorId> all(catalog.size());
+        for (std::size_t index = 0; index < all.size(); ++index) {
+            all[index] = TensorId(index);
+        }
+        return all;
+    }
     const FilterMatcher matcher(catalog, filter);
     return collectFrom<TensorId>(catalog, [&](const TensorView& tensor, std::vector<TensorId>& selected) {
         if (matcher.matches(tensor)) {

@@ -16,6 +16,8 @@ constexpr std::chrono::milliseconds kTick{25};
 constexpr std::chrono::milliseconds kLeastTimeBetweenSnapshots{250};
 /// The time between snapshots, as a multiple of what the views took for the last.
 constexpr int kPauseFactor = 12;
+constexpr std::chrono::microseconds kPausePerTensor{2};
+constexpr std::chrono::seconds kLongestPauseForSize{5};
 /// A catalog that is being read is passed on when it has grown by one part in so many.
 constexpr std::size_t kLeastGrowth = 64;
 
@@ -280,7 +282,9 @@ void Session::announceIfDue() {
         m_nextAnnouncement =
             m_announcedAt + std::max<FollowClock::duration>(kPauseFactor * work, kLeastTimeBetweenSnapshots);
     }
-    if (m_nextAnnouncement && now >= *m_nextAnnouncement) {
+    // The views take longer as the catalog grows, and should not hold up a reading that is soon done.
+    const auto pauseForSize = std::min<FollowClock::duration>(kPausePerTensor * m_catalog.size(), kLongestPauseForSize);
+    if (m_nextAnnouncement && now >= std::max(*m_nextAnnouncement, m_announcedAt + pauseForSize)) {
         announceContent();
     }
 }

@@ -267,7 +267,7 @@ private:
     /// opening is slow, there must be chunks for many threads.
     std::size_t filesPerChunk() const {
         constexpr std::uint64_t kLeastChunks = 512;
-        constexpr std::uint64_t kLeastFiles = 4;
+        constexpr std::uint64_t kLeastFiles = 8;
         constexpr std::uint64_t kLeastFastFiles = 256;
         return std::clamp<std::uint64_t>(m_files / kLeastChunks, filesAreSlow() ? kLeastFiles : kLeastFastFiles,
                                          kTensorsPerChunk);
