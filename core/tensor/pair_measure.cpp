@@ -43,10 +43,13 @@ public:
     }
 
     /// The row-major position of the worst place, which lies in `run` of `block`.
-    Result<std::int64_t> locate(const Region& block, Range run, const DifferenceRules& rules) const {
+    Result<std::int64_t> locate(Region block, Range run, const DifferenceRules& rules) const {
+        if (m_isFlat) {
+            block = {{block.front().begin + run.begin, block.front().begin + run.end}};
+        }
         ASSIGN_OR_RETURN(const BlockPair elements, read(block, m_isFlat));
-        // Without its padding, a block was in an order of its own.
-        if (m_isUnordered && !m_isFlat) {
+        // A flat block is now the run itself. Without its padding, any other was in an order of its own.
+        if (m_isUnordered) {
             run = {0, elementCount(block)};
         }
         const auto at =

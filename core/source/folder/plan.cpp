@@ -58,6 +58,7 @@ Share shareOf(const DumpFile& file, const Execution& op) {
 
 /// What gives a member its place in the order. It is all here, as sorting would miss the cache at every pointer.
 struct Turn {
+    Turn() = default;
     explicit Turn(const Member& of)
         : time(of.op.time), position(of.position), task(of.op.task), kernel(of.kernel), member(&of),
           file(of.tensor.file), fileName(file != nullptr ? file->name : std::string_view()) {
@@ -67,13 +68,13 @@ struct Turn {
         }
     }
 
-    std::uint64_t time;
-    std::uint32_t position;
+    std::uint64_t time = 0;
+    std::uint32_t position = 0;
     std::optional<std::uint32_t> task;
-    std::uint64_t kernel;
-    const Member* member;
+    std::uint64_t kernel = 0;
+    const Member* member = nullptr;
     /// Null for a row of statistics.
-    const PlannedFile* file;
+    const PlannedFile* file = nullptr;
     std::string_view fileName;
     std::pair<std::uint64_t, std::uint64_t> namePrefix;
 };
@@ -358,7 +359,12 @@ private:
     }
 
     void groupMembers() {
-        std::vector<Turn> turns(m_members.begin(), m_members.end());
+        std::vector<Turn> turns(m_members.size());
+        parallelForRanges(turns.size(), kNamesPerTask, [&](std::size_t begin, std::size_t end) {
+            for (std::size_t i = begin; i < end; ++i) {
+                turns[i] = Turn(m_members[i]);
+            }
+        });
         parallelSort(std::span(turns), comesBefore);
         std::map<Share, std::size_t> counts;
         for (const Member& member : m_members) {
