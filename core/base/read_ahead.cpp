@@ -1,6 +1,7 @@
 #include "core/base/read_ahead.h"
 
 #include "core/base/file_wait.h"
+#include "core/base/hash.h"
 
 #include <algorithm>
 #include <utility>
@@ -14,9 +15,13 @@ constexpr std::uint64_t kRequestSize = 512 * kKiB;
 } // namespace
 
 Result<Bytes> ReadAhead::view(const File& file, std::uint64_t offset, std::uint64_t size, std::uint64_t end) {
-    const std::uint64_t stampHash = file.stamp().hash();
-    const bool followsOn = stampHash == m_stampHash && offset == m_next && !file.isPacked() && !file.isInMemory();
-    m_stampHash = stampHash;
+    if (file.isInMemory() || file.isPacked()) {
+        m_ahead = {};
+        return file.view(offset, size, m_memory);
+    }
+    const std::uint64_t fileHash = Hash().add(file.path()).add(file.stamp().hash()).value();
+    const bool followsOn = fileHash == m_stampHash && offset == m_next;
+    m_stampHash = fileHash;
     m_next = offset + size;
     Bytes known = std::exchange(m_ahead, {});
     if (!followsOn || known.size() < size) {

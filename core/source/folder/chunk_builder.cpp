@@ -377,7 +377,7 @@ private:
         }
     }
 
-    /// Where opening a file again costs little, a large tensor is left to the scan, which can be resumed.
+    /// Where opening a file again costs little, a large tensor is left to the scan, which shows its progress in bytes.
     bool isWorthScanningNow(const File& file, const TensorForm& form) const {
         if (m_context.willScanAll && filesAreSlow()) {
             return true;

@@ -25,6 +25,8 @@ namespace {
 
 constexpr std::size_t kTensorsPerChunk = 1024;
 constexpr std::size_t kStampsPerTask = 64;
+/// The signature of a chunk that more follow. A place that ends with one is only good for its summaries.
+constexpr std::uint64_t kSignatureOfPart = 1;
 
 std::uint64_t stampHash(Hash folder, std::string_view name, const Result<FileStamp>& found) {
     const FileStamp stamp = found.value_or(FileStamp{UINT64_MAX});
@@ -207,7 +209,8 @@ public:
         : m_source(source), m_assembly(assembly), m_job(job), m_files(files),
           m_meter(job, translated("Reading headers"), files) {}
 
-    void read(std::size_t index, const Unit& unit) {
+    /// If it is cancelled, it gives what is worth keeping of the unit.
+    ChunkList read(std::size_t index, const Unit& unit) {
         const ReadOptions& options = m_source.m_options;
         ChunkList earlier = earlierChunks(unit.place);
         // Each file is stamped before it is read, so that one that changes meanwhile is read again the next time.
@@ -228,15 +231,15 @@ public:
                 m_assembly.put(index, i, earlier[i]);
             }
             m_meter.advance(files);
-            return;
+            return {};
         }
         if (m_job.stopped()) {
-            return;
+            return {};
         }
         const KnownSummaries known(std::move(earlier));
         BuildContext context{.pools = *m_source.m_pools,
                              .place = unit.place,
-                             .signature = isSigned ? 1U : 0U,
+                             .signature = isSigned ? kSignatureOfPart : 0,
                              .known = known,
                              .reinterpretations = options.reinterpretations,
                              .whileOpen = options.whileOpen,
@@ -252,14 +255,22 @@ public:
             }
         };
         m_assembly.expect(index, batches.size() + 1);
+        ChunkList built(batches.size());
         parallelFor(batches.size(), [&](std::size_t i) {
-            put(i, buildChunk(batches[i], context));
+            built[i] = buildChunk(batches[i], context);
+            put(i, built[i]);
             for (PlannedExecution& done : batches[i]) {
                 done.listed = std::vector<ListedTensor>();
             }
         });
+        if (m_job.stopped() && isSigned && KnownSummaries(built).size() > known.size()) {
+            std::erase_if(built, [](const auto& chunk) { return chunk->tensors.empty(); });
+            built.push_back(buildClosingChunk({}, context));
+            return built;
+        }
         context.signature = sign(&plan);
         put(batches.size(), buildClosingChunk(plan, context));
+        return {};
     }
 
 private:
@@ -392,6 +403,9 @@ Catalog FolderSource::recall(const Job& job) {
         }
     });
     std::set<StringId> folders;
+    std::erase_if(loaded, [](const ChunkList& chunks) {
+        return !chunks.empty() && chunks.back()->signature == kSignatureOfPart;
+    });
     for (const ChunkList& chunks : loaded) {
         for (const auto& chunk : chunks) {
             m_whole[chunk->place].push_back(chunk);
@@ -456,9 +470,11 @@ Result<Catalog> FolderSource::read(const Job& job, const SnapshotHandler& onSnap
     Assembly assembly(Catalog(m_pools, notes), units.size(), onSnapshot);
     Reading reading(*this, assembly, job,
                     std::transform_reduce(units.begin(), units.end(), std::uint64_t{0}, std::plus(), fileCount));
+    std::vector<ChunkList> unfinished(units.size());
+    m_unfinished.clear();
     parallelFor(units.size(), [&](std::size_t i) {
         if (!job.stopped()) {
-            reading.read(i, units[i]);
+            unfinished[i] = reading.read(i, units[i]);
         }
         units[i].folders = {};
     });
@@ -466,6 +482,8 @@ Result<Catalog> FolderSource::read(const Job& job, const SnapshotHandler& onSnap
         if (const ChunkList& chunks = assembly.chunksOf(i);
             !chunks.empty() && std::ranges::count(chunks, nullptr) == 0) {
             m_whole[units[i].place] = chunks;
+        } else if (!unfinished[i].empty()) {
+            m_unfinished[units[i].place] = std::move(unfinished[i]);
         }
     }
     if (job.stopped()) {
@@ -475,7 +493,12 @@ Result<Catalog> FolderSource::read(const Job& job, const SnapshotHandler& onSnap
 }
 
 Result<> FolderSource::saveIndex() {
-    return m_index ? m_index->save(m_whole, *m_pools) : Result<>();
+    if (!m_index) {
+        return {};
+    }
+    std::map<Place, ChunkList> places = m_unfinished;
+    places.insert(m_whole.begin(), m_whole.end());
+    return m_index->save(places, *m_pools);
 }
 
 } // namespace dumpscope

@@ -41,6 +41,8 @@ private:
     std::uint64_t m_graphsSignature = 0;
     /// The places that were read to their end.
     std::map<Place, ChunkList> m_whole;
+    /// What a cancelled reading has scanned of the others. It goes into the index, so that the next can resume.
+    std::map<Place, ChunkList> m_unfinished;
 };
 
 } // namespace dumpscope

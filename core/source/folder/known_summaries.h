@@ -12,6 +12,7 @@ public:
     explicit KnownSummaries(ChunkList chunks);
 
     const Summary* find(const FileRecord& file, const TensorRecord& tensor, FormId form) const;
+    std::size_t size() const { return m_summaries.size(); }
 
 private:
     ChunkList m_chunks;

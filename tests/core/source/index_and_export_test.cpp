@@ -70,6 +70,33 @@ TEST_F(Index, GivesTheSameCatalogWithoutReadingValues) {
     EXPECT_EQ(catalog[TensorId(0)].attributes(), attributes);
 }
 
+TEST_F(Index, KeepsWhatACancelledReadingHasScannedOfAStep) {
+    constexpr int kFiles = 600;
+    constexpr int kBeforeCancel = 300;
+    for (int i = 0; i < kFiles; ++i) {
+        dump.write(std::to_string(i) + ".npy", floatNpy({static_cast<float>(i)}));
+    }
+    letFilesAge();
+    std::atomic<int> scanned = 0;
+    std::stop_source stop;
+    ReadOptions options{.cacheFolder = cache.path()};
+    options.whileOpen = [&](std::uint64_t /*contentKey*/, const TensorSource& /*source*/) {
+        if (++scanned == kBeforeCancel) {
+            stop.request_stop();
+        }
+    };
+    const auto cancelledSource = openSource({dump.path()}, options);
+    ASSERT_FALSE(cancelledSource->read({stop.get_token()}));
+    must(cancelledSource->saveIndex());
+    EXPECT_EQ(openSource({dump.path()}, options)->recall({}).size(), 0U) << "a part must not pass for the step";
+
+    scanned = kBeforeCancel;
+    EXPECT_EQ(open(options), 0);
+    EXPECT_LE(scanned, kFiles);
+    ASSERT_EQ(catalog.size(), std::size_t{kFiles});
+    catalog.forEach([](const TensorView& tensor) { EXPECT_EQ(tensor.statistics().mean(), tensor.id().index()); });
+}
+
 TEST_F(Index, NoticesAnotherFileOfTheSameSizeAndTime) {
     const fs::file_time_type time = std::chrono::floor<std::chrono::seconds>(fs::file_time_type::clock::now());
     for (const float value : {1.0F, 2.0F}) {
