@@ -92,6 +92,7 @@ Result<> addGaps(Comparison& result, const CompareRequest& request, const Pairin
 /// Gives a comparison its pairs with their metrics, and its catalogs all that was scanned on the way.
 Result<> measurePairs(Comparison& result, std::span<const TensorPair> pairs, const CompareOptions& options,
                       const Job& job) {
+    returnFreeMemory();
     resizeAtOnce(result.pairs, pairs.size());
     // The ranks of a sum share their stand-ins, which are read only for the first.
     std::unordered_map<const StandIns*, std::size_t> firstWith;

@@ -45,6 +45,12 @@ void growHeapInLargeSteps() {
 #endif
 }
 
+void returnFreeMemory() {
+#ifdef __GLIBC__
+    ::malloc_trim(0);
+#endif
+}
+
 void preferHugePages([[maybe_unused]] void* memory, [[maybe_unused]] std::size_t size) {
 #ifdef MADV_HUGEPAGE
     if (const std::span<char> pages = hugePagesIn(memory, size); !pages.empty()) {

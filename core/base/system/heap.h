@@ -10,6 +10,9 @@ void returnLargeBlocksToSystem();
 /// For a short-lived process. Other threads than the first would otherwise ask the system for each page of their heaps.
 void growHeapInLargeSteps();
 
+/// Gives the system what many small blocks have left free, before a large one is made.
+void returnFreeMemory();
+
 // Faulting in fresh memory takes longer than filling it. These only advise the kernel, and change no byte.
 void preferHugePages(void* memory, std::size_t size);
 /// Has the pages mapped now, on all cores.
