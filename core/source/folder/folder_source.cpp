@@ -13,6 +13,7 @@
 #include "core/source/folder/log_search.h"
 #include "core/source/folder/passed_over.h"
 #include "core/source/folder/side_files.h"
+#include "core/source/folder/unit_stamps.h"
 #include "core/source/folder/unread_places.h"
 
 #include <algorithm>
@@ -24,52 +25,8 @@ namespace dumpscope {
 namespace {
 
 constexpr std::size_t kTensorsPerChunk = 1024;
-constexpr std::size_t kStampsPerTask = 64;
 /// The signature of a chunk that more follow. A place that ends with one is only good for its summaries.
 constexpr std::uint64_t kSignatureOfPart = 1;
-
-std::uint64_t stampHash(Hash folder, std::string_view name, const Result<FileStamp>& found) {
-    const FileStamp stamp = found.value_or(FileStamp{UINT64_MAX});
-    return folder.add(name).add(stamp.hash()).value();
-}
-
-/// The files that are read whole as text, and the others.
-enum class FileGroup : std::uint8_t { Tables, Tensors };
-
-/// Digits may stand for any name.
-bool mayBeTable(std::string_view name) {
-    const std::string_view extension = afterLast(name, '.');
-    return equalsIgnoringCase(extension, "json") || equalsIgnoringCase(extension, "csv") || isDigits(name);
-}
-
-/// With a plan whose files have been read, those count as they were when they were opened.
-std::uint64_t stampsOf(const Unit& unit, FileGroup group, const Job& job, const Plan* plan = nullptr) {
-    std::atomic<std::uint64_t> sum = 0;
-    if (group == FileGroup::Tables) {
-        for (const std::string& path : sideFilesOf(unit)) {
-            sum += stampHash({}, path, stampOf(path));
-        }
-    }
-    for (std::size_t at = 0; at < unit.folders.size(); ++at) {
-        const PlacedFolder& placed = unit.folders[at];
-        const std::vector<std::string>& names = placed.folder.names;
-        parallelForRanges(names.size(), kStampsPerTask, [&](std::size_t begin, std::size_t end) {
-            const OpenFolder folder(placed.folder.path);
-            const Hash folderHash = Hash().add(folder.path());
-            std::uint64_t part = 0;
-            for (std::size_t i = begin; i < end && !job.stopped(); ++i) {
-                const bool isTable = placed.folder.filesWereChosen || mayBeTable(names[i]);
-                if (isTable == (group == FileGroup::Tables)) {
-                    const std::optional<FileStamp> opened =
-                        plan != nullptr ? plan->files[at][i].stampWhenOpened : std::nullopt;
-                    part += stampHash(folderHash, names[i], opened ? *opened : folder.stampOf(names[i]));
-                }
-            }
-            sum += part;
-        });
-    }
-    return sum;
-}
 
 std::vector<std::span<PlannedExecution>> batchesOf(std::span<PlannedExecution> executions, std::size_t mostFiles) {
     std::vector<std::span<PlannedExecution>> batches;
